@@ -1,0 +1,96 @@
+"""What a dataset holds, what was left out of it, and whether its goals agree with the score sheets."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot.analysis import names
+from fairshot.analysis.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Contents:
+    dataset: Dataset
+    events: int
+    shots: int
+    penalties: int
+    goals: int  # from shots
+    own_goals: int
+    without_keeper: int  # shots in matches with freeze frames that show no keeper, or have no frame
+    matches: pd.DataFrame  # with goals counted from the events, and whether they `agree` with the score sheet
+    files: pd.DataFrame
+    left_out: pd.DataFrame
+
+
+def contents(dataset: Dataset) -> Contents:
+    shots, frames = dataset.table("shots"), dataset.table("freeze_frames")
+    matches = _with_goals(dataset)
+    with_keeper = frames.loc[frames["keeper"] & ~frames["teammate"], "shot_id"]
+    framed = shots[shots["match_id"].isin(frames["match_id"].unique())]
+    return Contents(
+        dataset,
+        events=int(matches["events"].sum()),
+        shots=len(shots),
+        penalties=int((shots["situation"] == "penalty").sum()),
+        goals=int(shots["goal"].sum()),
+        own_goals=len(dataset.table("own_goals")),
+        without_keeper=len(framed) - with_keeper.nunique(),
+        matches=matches,
+        files=dataset.table("files"),
+        left_out=_left_out(dataset),
+    )
+
+
+def seasons(dataset: Dataset) -> pd.DataFrame:
+    """A row for each competition and season in each upload, with its `match_ids`, so that it can be relabelled."""
+    copies, files = dataset.table("copies"), dataset.table("files")
+    # Loose files of one match each would make a row per match.
+    origin = copies[copies["kept"]].drop_duplicates("match_id").merge(files[["source", "upload", "batch"]])
+    alone = origin.groupby("upload")["match_id"].transform("size") == 1
+    several = alone.groupby(origin["batch"]).transform("sum") > 1
+    origin["files"] = origin["upload"].mask(alone & several, "Single matches, upload " + (origin["batch"] + 1).astype("str"))
+    groups = dataset.table("matches").merge(origin[["match_id", "files"]]).groupby(["competition", "season", "files"])
+    return groups.agg(
+        matches=("match_id", "size"), first_day=("date", "min"), last_day=("date", "max"), match_ids=("match_id", tuple)
+    ).reset_index()
+
+
+def _with_goals(dataset: Dataset) -> pd.DataFrame:
+    shots, matches, teams = dataset.table("shots"), dataset.table("matches"), names.teams(dataset)
+    goals = pd.concat([shots[shots["goal"] == 1], dataset.table("own_goals")]).value_counts(["match_id", "team_id"])
+    for side in ("home", "away"):
+        matches[side] = matches[f"{side}_id"].map(teams)
+        matches[f"{side}_goals"] = goals.reindex(matches.set_index(["match_id", f"{side}_id"]).index, fill_value=0).array
+    matches["checked"] = matches["home_score"].notna() & matches["away_score"].notna()
+    matches["agree"] = (matches["home_goals"] == matches["home_score"]) & (matches["away_goals"] == matches["away_score"])
+    return matches
+
+
+def _left_out(dataset: Dataset) -> pd.DataFrame:
+    shots, matches, files = dataset.table("shots"), dataset.table("matches"), dataset.table("files")
+    reasons = [
+        ("Files that could not be read", (files["status"] == "bad").sum(), "See the list of files for each cause."),
+        ("Files that are not needed", (files["status"] == "skipped").sum(), "Strays, and formats with nothing to add."),
+        ("Repeated matches", (~dataset.table("copies")["kept"]).sum(), "A match counts once; its latest upload is used."),
+        ("Repeated shots", files["repeated_shots"].sum(), "A shot that is in two files counts once."),
+        ("Own goals", len(dataset.table("own_goals")), "They count in the score, but are not shots."),
+        ("Shoot-out kicks", matches["shootout_kicks"].sum(), "They count neither as shots nor in the score."),
+        (
+            "Penalties",
+            (shots["situation"] == "penalty").sum(),
+            "Kept as shots, but left out of the xG model and the leaderboard.",
+        ),
+        (
+            "Shots without a location",
+            (shots["x"].isna() | shots["y"].isna()).sum(),
+            "Kept as shots, but they get no xG and are left out of the leaderboard.",
+        ),
+        ("Shots without a player", shots["player_id"].isna().sum(), "They get xG, but count for nobody."),
+        (
+            "Events that are not actions",
+            (matches["events"] - matches["actions"]).sum(),
+            "Receipts, lost duels, line-ups, stoppages and the like. Minutes played come from some of them.",
+        ),
+    ]
+    table = pd.DataFrame(reasons, columns=["what", "count", "why"]).astype({"count": int})
+    return table[table["count"] > 0]

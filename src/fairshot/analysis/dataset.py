@@ -1,0 +1,152 @@
+"""A dataset as it stands, and the way to its tables and results."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from fairshot import tables
+from fairshot.errors import FairshotError, NeedsData
+from fairshot.jobs import Runner, Task
+from fairshot.tables import Has
+from fairshot.workspace import Workspace, changes, datasets, results
+from fairshot.workspace.changes import Change, Upload
+from fairshot.workspace.results import Output, Result
+
+# Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
+INGEST_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Dataset:
+    runner: Runner
+    id: str
+    name: str
+    changes: tuple[Change, ...]
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.runner.workspace
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace.dataset_folder(self.id)
+
+    @functools.cached_property
+    def version(self) -> str:
+        return results.key_for("tables", INGEST_VERSION, changes.batches(self.changes), changes.labels(self.changes))
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A canonical table other than actions, or `files`, which says what became of each file."""
+        return self._tables.table(name)
+
+    def actions(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+        """The actions of a few whole matches at a time."""
+        from fairshot.ingest.duplicates import from_kept
+
+        wanted = list(columns or tables.SCHEMAS["actions"].names)
+        copies = self.table("copies")
+        for part in itertools.chain(*self._readings()):
+            read = part.arrow("actions", list(dict.fromkeys(["source", "match_id", *wanted]))).to_pandas()
+            if len(kept := from_kept(read, copies[copies["kept"]])):
+                yield kept[wanted]
+
+    @property
+    def has(self) -> set[Has]:
+        return set(map(Has, self._tables.facts["has"]))
+
+    @property
+    def providers(self) -> list[str]:
+        return list(self._tables.facts["providers"])
+
+    @property
+    def simulated(self) -> bool:
+        return tables.SIMULATED in self.providers
+
+    def require(self, *needs: Has) -> None:
+        for need in needs:
+            if need not in self.has:
+                raise NeedsData(f"{need}: {self.name} has none. Add {tables.SUPPLIED_BY[need]}.")
+
+    def in_job(self, key: str, title: str, work: Callable[..., Output], *arguments: Any) -> Result:
+        """The result of `work(dataset, *arguments)`, for work that is worth a progress bar."""
+        return self.runner.get(Task(self.id, key, title, functools.partial(_with_runner, self, work, arguments)))
+
+    def at_once(self, key: str, work: Callable[[], Output]) -> Result:
+        """The result of `work()`, for work that is over before a process could start."""
+        return results.find(self.workspace, self.id, key) or results.store(self.workspace, self.id, key, work())
+
+    @functools.cached_property
+    def _tables(self) -> Result:
+        return self.in_job(self.version, "Building the tables", _build_tables)
+
+    def _readings(self) -> list[list[Result]]:
+        return [readings(self, batch, self.folder / "uploads") for batch in changes.batches(self.changes)]
+
+
+def open_dataset(runner: Runner, name: str) -> Dataset:
+    found = datasets.find(runner.workspace, name)
+    if found is None:
+        known = ", ".join(datasets.listed(runner.workspace)) or "none"
+        raise FairshotError(f"There is no dataset called {name}. The workspace has: {known}.")
+    return as_it_stands(runner, *found)
+
+
+def as_it_stands(runner: Runner, name: str, dataset_id: str) -> Dataset:
+    log = changes.log(runner.workspace, dataset_id)
+    return Dataset(runner, dataset_id, name, tuple(entry.change for entry in log if not entry.undone))
+
+
+def readings(dataset: Dataset, uploads: Sequence[Upload], folder: Path) -> list[Result]:
+    """What the readers made of these uploads. Only the parts that are not stored yet are read."""
+    from fairshot.ingest import archives, parts
+
+    sources = [
+        parts.Source(upload.name, upload.sha256, folder / upload.sha256, member)
+        for upload in uploads
+        for member in archives.members(folder / upload.sha256, upload.name)
+    ]
+    keyed = {results.key_for("read", INGEST_VERSION, [s.id for s in part]): part for part in parts.split(sources)}
+    stored = {key: result for key in keyed if (result := results.find(dataset.workspace, dataset.id, key))}
+    unread = [key for key in keyed if key not in stored]
+    for key, read in zip(unread, parts.read_parts([keyed[key] for key in unread]), strict=True):
+        stored[key] = results.store(dataset.workspace, dataset.id, key, Output(read))
+        dataset.runner.report(0.9 * len(stored) / len(keyed))
+    return [stored[key] for key in keyed]
+
+
+def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple[Any, ...], runner: Runner) -> Output:
+    return work(replace(dataset, runner=runner), *arguments)
+
+
+def _build_tables(dataset: Dataset) -> Output:
+    from fairshot.ingest import assemble, parts
+
+    stored = [(batch, part) for batch, found in enumerate(dataset._readings()) for part in found]
+    read = {
+        name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in stored)]).to_pandas()
+        for name, schema in parts.SCHEMAS.items()
+        if name != "actions"
+    }
+    read["files"]["batch"] = [batch for batch, part in stored for _ in range(len(part.arrow("files", ["source"])))]
+    built = assemble.assemble(read, changes.labels(dataset.changes))
+    return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
+
+
+def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
+    shots, matches = built["shots"], built["matches"]
+    present = {
+        Has.SHOTS: len(shots),
+        Has.FREEZE_FRAMES: len(built["freeze_frames"]),
+        Has.PLACEMENT: shots["end_y"].count(),
+        Has.ALL_EVENTS: (matches["actions"] > matches["match_id"].map(shots["match_id"].value_counts()).fillna(0)).sum(),
+        Has.MINUTES: len(built["appearances"]) + len(built["player_seasons"]),
+        Has.DATES: matches["date"].count(),
+        Has.PROVIDER_XG: shots["provider_xg"].count(),
+    }
+    return [has for has, count in present.items() if count]

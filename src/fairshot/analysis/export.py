@@ -1,0 +1,64 @@
+"""Getting a dataset out again."""
+
+import io
+import re
+import zipfile
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fairshot import spreadsheet, tables
+from fairshot.analysis import names
+from fairshot.analysis.dataset import Dataset
+from fairshot.workspace import changes
+
+_SHOT_COLUMNS = [
+    *("shot_id", "competition", "season", "match", "date", "team", "opponent", "player_id", "player"),
+    *("period", "minute", "x", "y", "body_part", "situation", "goal", "provider_xg", "outcome", "provider"),
+]
+
+
+def shot_table(dataset: Dataset) -> pd.DataFrame:
+    """One row per shot, penalties included."""
+    shots = names.with_names(dataset, dataset.table("shots")).sort_values("date", kind="stable")
+    return shots.assign(
+        shot_id=public_ids(dataset, shots["shot_id"]),
+        match=public_ids(dataset, shots["match_id"]),
+        player_id=public_ids(dataset, shots["player_id"]),
+        date=shots["date"].dt.strftime("%Y-%m-%d"),
+    ).round({"x": 3, "y": 3})[_SHOT_COLUMNS]
+
+
+def public_ids(dataset: Dataset, ids: pd.Series) -> pd.Series:
+    """Ids as the provider writes them, so that they join to its files; with its name where two could be confused."""
+    return tables.without_provider(ids) if len(dataset.providers) == 1 and not dataset.simulated else ids
+
+
+def archive(dataset: Dataset) -> bytes:
+    """A zip of the canonical tables, and of the uploads and labels from which importing it rebuilds the dataset."""
+    from fairshot.ingest import labels
+
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
+        for name in tables.SCHEMAS.keys() - {"actions"}:
+            zipped.writestr(f"tables/{name}.csv", spreadsheet.to_csv(dataset.table(name)))
+        schema = tables.SCHEMAS["actions"]
+        with zipped.open("tables/actions.parquet", "w", force_zip64=True) as file, pq.ParquetWriter(file, schema) as writer:
+            for actions in dataset.actions():
+                writer.write_table(pa.Table.from_pandas(actions, schema, preserve_index=False))
+        uploads = [(number, upload) for number, batch in enumerate(changes.batches(dataset.changes), 1) for upload in batch]
+        for place, (number, upload) in enumerate(uploads, 1):
+            path = "/".join(map(safe_name, upload.name.split("/")))
+            folder = f"uploads/{labels.BATCH_FOLDER}{number}"
+            if f"{folder}/{path}" in zipped.NameToInfo:
+                folder += f"/{place}"
+            zipped.write(dataset.folder / "uploads" / upload.sha256, f"{folder}/{path}")
+        matches = dataset.table("matches")
+        zipped.writestr("labels.json", labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()}))
+    return content.getvalue()
+
+
+def safe_name(name: str) -> str:
+    """A file name that means the same on every system, and cannot lead out of its folder."""
+    return re.sub(r"[^\w .()-]+", "_", name).strip(". ") or "_"

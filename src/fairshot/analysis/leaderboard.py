@@ -1,0 +1,136 @@
+"""Who finishes better than expected, and whether it is more than luck."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import pandas as pd
+from scipy.special import expit, logit
+
+from fairshot import tables
+from fairshot.analysis import names, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.xg import Scored
+from fairshot.errors import NeedsData
+from fairshot.residual.binary import USUAL_MINIMUM, rank_actors
+from fairshot.residual.intervals import Alternative
+from fairshot.tables import Has
+from fairshot.workspace import results
+from fairshot.workspace.results import Output
+from fairshot.xg.model import OWN
+
+METHOD_VERSION = 1
+_AS_GOALS = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gax", "residual": "rgax"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which shots are compared, and how. These change rGAX, and never xG. Empty means all."""
+
+    competitions: tuple[str, ...] = ()
+    seasons: tuple[str, ...] = ()
+    body_parts: tuple[str, ...] = ()
+    first_day: date | None = None
+    last_day: date | None = None
+    provider_xg: bool = False
+    alternative: Alternative = Alternative.EITHER
+    min_shots: int = USUAL_MINIMUM
+
+
+@dataclass(frozen=True)
+class RowFilter:
+    """Which players are shown. These never change a number or a verdict."""
+
+    teams: tuple[str, ...] = ()
+    positions: tuple[str, ...] = ()
+    search: str = ""
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    dataset: Dataset
+    selection: Selection
+    scored: Scored
+    shots: pd.DataFrame  # those that were compared; `xg` is the one that was chosen
+    tested: pd.DataFrame  # everyone whom the adjusted values allow for
+    players: pd.DataFrame  # those who are shown
+
+    def shots_of(self, player_id: str) -> pd.DataFrame:
+        """With the xG that the player was measured against."""
+        shots = names.with_names(self.dataset, self.shots[self.shots["player_id"] == player_id])
+        alone = self.tested.set_index("player_id").loc[player_id, "alone"]
+        return shots.assign(xg=shots["outside_xg"]) if alone else shots
+
+
+def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None) -> Leaderboard:
+    selection = selection or Selection()
+    if selection.provider_xg:
+        dataset.require(Has.PROVIDER_XG)
+    scored = xg.scored(dataset)
+    shots = _selected(dataset, scored.shots, selection)
+    if shots.empty:
+        raise NeedsData("No shots are left with these filters. Widen the competition, season, dates or body part.")
+    # A minimum above the usual one only hides rows, or raising it would be a way to make a player look clear.
+    tests = replace(selection, min_shots=min(selection.min_shots, USUAL_MINIMUM))
+    key = results.key_for("leaderboard", METHOD_VERSION, scored.result.key, tests)
+    tested = dataset.at_once(key, lambda: Output({"players": _rank(dataset, scored, shots, tests)})).table("players")
+    players = _shown(tested[tested["shots"] >= selection.min_shots], shown or RowFilter())
+    return Leaderboard(dataset, selection, scored, shots, tested, players)
+
+
+def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+    matches = dataset.table("matches")
+    for column, chosen in (("competition", selection.competitions), ("season", selection.seasons)):
+        if chosen:
+            matches = matches[matches[column].isin(chosen)]
+    if selection.first_day:
+        matches = matches[matches["date"] >= pd.Timestamp(selection.first_day)]
+    if selection.last_day:
+        matches = matches[matches["date"] <= pd.Timestamp(selection.last_day)]
+    shots = shots[shots["match_id"].isin(matches["match_id"])]
+    if selection.body_parts:
+        shots = shots[shots["body_part"].isin(selection.body_parts)]
+    if selection.provider_xg:
+        shots = shots[shots["provider_xg"].notna()]
+        shots = shots.assign(xg=shots["provider_xg"], outside_xg=shots["provider_xg"], source="provider")
+    return shots
+
+
+def _rank(dataset: Dataset, scored: Scored, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+    rows = shots[["player_id", "goal", "xg", "outside_xg"]].set_axis(["actor", "outcome", "chance", "outside_chance"], axis=1)
+    context = scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
+    board = rank_actors(rows.assign(borrowed=shots["source"] != OWN), context, selection.min_shots, selection.alternative)
+    board = board.rename(columns=_AS_GOALS).join(names.shooters(dataset, shots)).join(_positions(dataset, shots))
+    if dataset.simulated:
+        board["true_rgax"] = _true_goals_added(dataset, shots)
+    return board.rename_axis("player_id").reset_index()
+
+
+def _positions(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
+    """`position` in the matches of these shots: where a player spent most minutes, or all that a player file lists."""
+    matches, spells = dataset.table("matches"), dataset.table("appearances")
+    matches = matches[matches["match_id"].isin(shots["match_id"].unique())]
+    spells = spells[spells["match_id"].isin(matches["match_id"])]
+    seconds = (spells["off_s"] - spells["on_s"]).groupby([spells["player_id"], spells["position"]]).sum()
+    main = seconds.sort_values(kind="stable").reset_index().groupby("player_id")["position"].last()
+    listed = dataset.table("player_seasons").merge(matches[["competition", "season"]].drop_duplicates()).dropna(subset="position")
+    lines = pd.DataFrame({line: listed["position"].str.contains(line) for line in tables.POSITIONS}).groupby(listed["player_id"]).any()
+    several = pd.Series([", ".join(lines.columns[row]) for row in lines.to_numpy(dtype=bool)], lines.index, dtype="str")
+    return pd.concat([main, several]).astype("str").to_frame("position")
+
+
+def _true_goals_added(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
+    """What rGAX estimates in a simulation: a player's true chances, less those of this league's average shooter."""
+    skill = shots["player_id"].map(dataset.table("players").set_index("player_id")["true_skill"])
+    plain = shots["provider_xg"]
+    typical = (skill * plain * (1 - plain)).sum() / (plain * (1 - plain)).sum()
+    return (expit(logit(plain) + skill) - expit(logit(plain) + typical)).groupby(shots["player_id"]).sum()
+
+
+def _shown(players: pd.DataFrame, shown: RowFilter) -> pd.DataFrame:
+    if shown.teams:
+        players = players[players["teams"].map(lambda teams: not set(teams).isdisjoint(shown.teams)).astype(bool)]
+    if shown.positions:
+        players = players[players["position"].str.contains("|".join(shown.positions))]
+    if search := names.searchable(shown.search.strip()):
+        players = players[players["name"].map(lambda name: search in names.searchable(name)).astype(bool)]
+    return players

@@ -1,0 +1,38 @@
+"""The reference models in use: a club's own where it has fitted them, otherwise those that come with Fairshot."""
+
+from pathlib import Path
+
+from fairshot import tables
+from fairshot.analysis.dataset import Dataset
+from fairshot.errors import FairshotError
+from fairshot.tables import Has
+from fairshot.workspace import Workspace
+from fairshot.xg import features, reference
+from fairshot.xg.reference import Reference
+
+
+def in_use(workspace: Workspace) -> dict[str, Reference]:
+    own = {kind: workspace.reference_folder / f"{kind}.json" for kind in reference.KINDS}
+    return {
+        kind: Reference.from_json(file.read_bytes()) if file.exists() else reference.shipped(kind)
+        for kind, file in own.items()
+    }
+
+
+def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
+    """Fits one reference model on the dataset and writes it into `folder`. Pinned models keep their own copies."""
+    dataset.require(Has.SHOTS, *([Has.FREEZE_FRAMES] if kind == reference.WITH_FRAMES else []))
+    if dataset.simulated:
+        raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
+    shots, frames, matches = features.modelled(dataset.table("shots")), dataset.table("freeze_frames"), dataset.table("matches")
+    known = features.shot_features(shots, frames if kind == reference.WITH_FRAMES else frames[:0])
+    seasons = sorted(set(matches["season"]))
+    trained_on = (
+        f"{len(matches):,} {' and '.join(tables.PROVIDERS[name] for name in dataset.providers)} matches of "
+        f"{', '.join(sorted(set(matches['competition'])))}, {' to '.join(dict.fromkeys([seasons[0], seasons[-1]]))}"
+    )
+    fitted = reference.fit_reference(kind, shots, known, trained_on, credit)
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f"{kind}.part"
+    draft.write_bytes(fitted.to_json())
+    return draft.replace(folder / f"{kind}.json")

@@ -1,0 +1,106 @@
+"""Fitting and pinning a dataset's xG model, and every shot's xG from it."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot.analysis import references
+from fairshot.analysis.dataset import Dataset
+from fairshot.errors import NeedsData
+from fairshot.tables import Has
+from fairshot.workspace import models, results
+from fairshot.workspace.models import Pin
+from fairshot.workspace.results import Output, Result
+from fairshot.xg import features, model
+from fairshot.xg.model import XgModel
+
+METHOD_VERSION = 1
+GROWTH_BEFORE_REFIT = 1.25
+
+
+@dataclass(frozen=True)
+class Scored:
+    """The non-penalty shots with their held-out `xg`, its `source`, and the reference models' `outside_xg`."""
+
+    pin: Pin
+    result: Result
+
+    @property
+    def shots(self) -> pd.DataFrame:
+        return self.result.table("shots")
+
+    @property
+    def features(self) -> pd.DataFrame:
+        """Row for row with `shots`."""
+        return features.with_levels(self.result.table("features"))
+
+    @property
+    def borrowed(self) -> list[str]:
+        """The data and credit of each reference model that gives shots their xG."""
+        return list(self.result.facts["borrowed"])
+
+    @property
+    def outside(self) -> list[str]:
+        """The same, of those behind `outside_xg`."""
+        return list(self.result.facts["outside"])
+
+    @property
+    def outgrown(self) -> bool:
+        return len(self.shots) >= GROWTH_BEFORE_REFIT * self.pin.shots
+
+
+def scored(dataset: Dataset) -> Scored:
+    """The first call fits and pins a model. Later ones use it, however the dataset has changed."""
+    dataset.require(Has.SHOTS)
+    if features.modelled(dataset.table("shots")).empty:
+        raise NeedsData(f"{dataset.name} has only penalties, or shots without a location, and xG needs others.")
+    if not pins(dataset):
+        refit(dataset, after=0)
+    return scored_by(dataset, pins(dataset)[-1])
+
+
+def refit(dataset: Dataset, after: int) -> None:
+    """Fits version `after` + 1 on the dataset as it stands, and pins it."""
+    dataset.in_job(results.key_for("fit", dataset.version, after), "Fitting the xG model", _fit, after + 1)
+
+
+def pins(dataset: Dataset) -> list[Pin]:
+    return models.pins(dataset.workspace, dataset.id)
+
+
+def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
+    return XgModel.from_json(models.load(dataset.workspace, dataset.id, pin))
+
+
+def scored_by(dataset: Dataset, pin: Pin) -> Scored:
+    key = results.key_for("xg", METHOD_VERSION, dataset.version, pin.sha256)
+    return Scored(pin, dataset.in_job(key, "Working out each shot's xG", _score, pin))
+
+
+def _fit(dataset: Dataset, number: int) -> Output:
+    shots = features.modelled(dataset.table("shots"))
+    known = features.shot_features(shots, dataset.table("freeze_frames"))
+    fitted = model.fit(
+        shots, known, references.in_use(dataset.workspace), lambda done: dataset.runner.report(0.1 + 0.8 * done)
+    )
+    dataset.runner.report(0.9)
+    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots))
+    for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
+        scored_by(dataset, pin)
+    return Output()
+
+
+def _score(dataset: Dataset, pin: Pin) -> Output:
+    fitted = pinned_model(dataset, pin)
+    shots = features.modelled(dataset.table("shots"))
+    known = features.shot_features(shots, dataset.table("freeze_frames"))
+    ours, outside = fitted.predict(shots, known), fitted.from_outside().predict(shots, known)
+
+    def credits(sources: pd.Series) -> list[str]:
+        used = set(sources.unique())
+        return [f"{it.trained_on}. {it.credit}".strip() for kind, it in fitted.references.items() if kind in used]
+
+    return Output(
+        {"shots": shots.join(ours).assign(outside_xg=outside["xg"]), "features": known},
+        {"borrowed": credits(ours["source"]), "outside": credits(outside["source"])},
+    )

@@ -1,0 +1,33 @@
+"""The `fairshot` command. Data goes to stdout; progress and notes go to stderr."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from fairshot.cli.parser import parser
+from fairshot.errors import FairshotError, plain_words
+
+BAD_INPUT = 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        if arguments.command is None:
+            from fairshot.server import launch
+
+            return launch.start(arguments.host, arguments.port, arguments.no_browser)
+        from fairshot.cli import commands
+
+        return commands.run(arguments)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (FairshotError, OSError) as error:
+        print(f"fairshot: {plain_words(error)}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,51 @@
+"""From `FILE...` or `--dataset` to a dataset."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from fairshot.analysis import importing
+from fairshot.analysis.dataset import Dataset, open_dataset
+from fairshot.analysis.importing import ImportReport
+from fairshot.errors import FairshotError
+from fairshot.jobs import Runner
+from fairshot.workspace import Workspace, catalogue
+
+
+def note(text: str) -> None:
+    """Control characters in a file's text could drive the terminal, so they are left out."""
+    print("".join(letter for letter in text if letter.isprintable()), file=sys.stderr)
+
+
+def runner_in(workspace: Workspace) -> Runner:
+    return Runner(workspace, announce=(lambda title: note(f"{title}...")) if sys.stderr.isatty() else None)
+
+
+def import_files(runner: Runner, name: str, paths: Sequence[Path]) -> ImportReport:
+    report = importing.import_delivery(runner, importing.deliver(runner, name, importing.files_under(paths)))
+    if not report.files_read:
+        raise FairshotError("\n".join(report.problems))
+    for problem in report.problems:
+        note(f"fairshot: left out {problem}")
+    return report
+
+
+@contextmanager
+def dataset_from(arguments: argparse.Namespace) -> Iterator[tuple[Dataset, bool]]:
+    """The dataset, and whether every file could be read. Files are read in a folder that is removed afterwards."""
+    if bool(arguments.files) == (arguments.dataset is not None):
+        raise FairshotError("Give either files or --dataset NAME.")
+    if arguments.dataset is not None:
+        yield open_dataset(runner_in(Workspace.open()), arguments.dataset), True
+        return
+    with tempfile.TemporaryDirectory(prefix="fairshot-") as folder:
+        runner = runner_in(Workspace.open(Path(folder)))
+        if (clubs_own := Workspace(catalogue.default_folder()).reference_folder).exists():
+            shutil.copytree(clubs_own, runner.workspace.reference_folder)
+        name = ", ".join(path.resolve().name for path in arguments.files).encode(errors="replace").decode()
+        report = import_files(runner, name if len(name) < 80 else f"{name[:76]}...", arguments.files)
+        yield open_dataset(runner, report.dataset_name), not report.problems

@@ -1,0 +1,59 @@
+"""The command line's grammar. It imports nothing heavy, so that `--help` is instant."""
+
+import argparse
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser("fairshot", description="Without a command, starts the app and opens the browser.")
+    root.add_argument("--host", help="the address to listen on (default: 127.0.0.1, this computer only)")
+    root.add_argument("--port", type=_between(1, 65_535), help="default: 8501, or the next free one")
+    root.add_argument("--no-browser", action="store_true", help="only print the signed-in address")
+    root.add_argument("--version", action="version", version=f"fairshot {metadata.version('fairshot')}")
+    commands = root.add_subparsers(dest="command", metavar="COMMAND")
+    files_help = "event files, folders or zips"
+
+    def on_data(name: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument("files", nargs="*", type=Path, metavar="FILE", help=files_help)
+        command.add_argument("--dataset", metavar="NAME", help="a dataset of the workspace, in place of files")
+        return command
+
+    on_data("shots", "CSV: one row per shot")
+
+    xg = on_data("xg", "JSON: the xG model's held-out scores, beside the base rate and the provider's xG")
+    xg.add_argument("--model", choices=["default"], default="default")
+    xg.add_argument("--split", choices=["match"], default="match")
+    xg.add_argument("--refit", action="store_true", help="fit the dataset's model again, on all that it now holds")
+
+    on_data("explain", "CSV: each non-penalty shot's xG and SHAP values, in log-odds")
+
+    board = on_data("leaderboard", "CSV: rGAX with its interval and a verdict, for each player")
+    board.add_argument("--role", choices=["shooter"], default="shooter")
+    board.add_argument("--min-shots", type=_between(1, 10**6), default=20, metavar="N", help="default: 20")
+    board.add_argument("--xg", choices=["fairshot", "provider"], default="fairshot", help="whose xG to use")
+    board.add_argument("--alternative", choices=["two-sided", "greater", "less"], default="two-sided")
+    for choice in ("competition", "season", "team", "position"):
+        board.add_argument(f"--{choice}", action="append", default=[], help="only this one; may be repeated")
+
+    summary = "add files to a dataset of the workspace, which is created if need be"
+    importing = commands.add_parser("import", help=summary, description=summary)
+    importing.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files_help)
+    importing.add_argument("--name", required=True, help="the dataset's name")
+
+    reference = on_data("reference", "fit the reference model that small datasets borrow, on your own data")
+    reference.add_argument("--freeze-frames", action=argparse.BooleanOptionalAction, required=True, help="which one")
+    reference.add_argument("--credit", default="", help="whose data it is, and on what terms")
+    reference.add_argument("--out", type=Path, metavar="FOLDER", help="default: the workspace, where it is then used")
+    return root
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least:,} to {most:,}, not {text}")
+        return int(text)
+
+    return whole_number

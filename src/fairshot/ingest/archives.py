@@ -1,0 +1,121 @@
+"""The files inside an upload. Archives are read in memory, and nothing in them is ever written under its own name."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from fairshot.errors import BadFile
+
+MAX_UPLOAD_BYTES = 2_000 * 2**20
+MAX_FILE_BYTES = 256 * 2**20
+MAX_UNPACKED_BYTES = 20 * 2**30
+MAX_FILES = 30_000
+MAX_NESTING = 3
+
+_DATA_SUFFIXES = ("", ".json", ".csv", ".tsv", ".txt", ".zip")
+_STRAY_FOLDERS = ("__macosx", "three-sixty")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError, ValueError)
+
+
+@dataclass(frozen=True)
+class Member:
+    """One file: the upload itself, or an entry of it."""
+
+    path: str  # as the analyst would name it: "season.zip/events/7.json"
+    entries: tuple[int, ...]  # its place in each archive on the way in, since a zip can hold a name twice
+    size: int
+
+
+def is_stray(path: str) -> bool:
+    """Whether a file found in a folder or an archive can be passed over unread."""
+    name = PurePosixPath(path.casefold())
+    return (
+        name.suffix not in _DATA_SUFFIXES
+        or name.name.startswith(".")
+        or any(folder in _STRAY_FOLDERS or folder == ".git" for folder in name.parts)
+    )
+
+
+def check_upload_size(size: int) -> None:
+    if size > MAX_UPLOAD_BYTES:
+        raise BadFile(f"is larger than the limit of {MAX_UPLOAD_BYTES // 2**20:,} MB for one upload. Split it.")
+
+
+def members(file: Path, name: str) -> list[Member]:
+    """Every file of an upload, by name. Refuses an archive past the limits from its directory alone."""
+    with file.open("rb") as stream:
+        zipped = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    if not zipped:
+        return [Member(name, (), file.stat().st_size)]
+    found: list[Member] = []
+    unpacked = 0
+    with _zip_faults(), zipfile.ZipFile(file) as archive:
+        if "[Content_Types].xml" in archive.namelist():
+            raise BadFile("is an Excel or Office file. Save the sheet as CSV, and upload that.")
+        for member in _walk(archive, Member(name, (), 0)):
+            found.append(member)
+            unpacked += member.size
+            if len(found) > MAX_FILES:
+                raise BadFile(f"holds more than the limit of {MAX_FILES:,} files. Split it.")
+            if unpacked > MAX_UNPACKED_BYTES:
+                raise BadFile(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GB. Split it.")
+    return sorted(found, key=lambda member: (member.path, member.entries))
+
+
+class Opener(ExitStack):
+    """Reads members, keeping the archives that it has opened until it is closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._open: dict[tuple[Path, tuple[int, ...]], zipfile.ZipFile] = {}
+
+    def read(self, file: Path, member: Member) -> bytes:
+        if member.size > MAX_FILE_BYTES:
+            raise BadFile(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB for one file. Split it.")
+        with _zip_faults():
+            return self._bytes(file, member.entries) if member.entries else file.read_bytes()
+
+    def _bytes(self, file: Path, entries: tuple[int, ...]) -> bytes:
+        outer = entries[:-1]
+        if (file, outer) not in self._open:
+            source = io.BytesIO(self._bytes(file, outer)) if outer else file
+            self._open[file, outer] = self.enter_context(zipfile.ZipFile(source))
+        archive = self._open[file, outer]
+        return _content(archive, archive.infolist()[entries[-1]])
+
+
+def _walk(archive: zipfile.ZipFile, parent: Member) -> Iterator[Member]:
+    for place, entry in enumerate(archive.infolist()):
+        if entry.is_dir():
+            continue
+        path = f"{parent.path}/{entry.filename}".replace("\\", "/")
+        member = Member(path, (*parent.entries, place), entry.file_size)
+        if path.casefold().endswith(".zip") and not is_stray(path):
+            if len(member.entries) >= MAX_NESTING:
+                raise BadFile(f"has zips nested more than {MAX_NESTING} deep. Unpack it first.")
+            if entry.file_size > MAX_FILE_BYTES:
+                raise BadFile(f"holds {entry.filename}, a zip of over {MAX_FILE_BYTES // 2**20} MB. Unpack it first.")
+            yield member
+            with zipfile.ZipFile(io.BytesIO(_content(archive, entry))) as inner:
+                yield from _walk(inner, member)
+        else:
+            yield member
+
+
+def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.flag_bits & 1:
+        raise BadFile("is protected by a password. Zip it again without one.")
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size + 1)  # never more than the size that was checked
+
+
+@contextmanager
+def _zip_faults() -> Iterator[None]:
+    try:
+        yield
+    except _ZIP_FAULTS as error:
+        raise BadFile(f"is a damaged or incomplete zip ({error}). Download or zip it again.") from error

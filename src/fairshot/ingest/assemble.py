@@ -1,0 +1,104 @@
+"""What many files held, joined into one dataset's tables. The order of files and rows makes no difference."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from fairshot import tables
+from fairshot.ingest import contracts
+from fairshot.ingest.duplicates import choose_copies, distinct_across_files, distinct_shots, from_kept
+from fairshot.ingest.labels import BATCH_FOLDER
+
+_ORDER = {
+    "matches": ["match_id"],
+    "teams": ["team_id"],
+    "players": ["player_id"],
+    "appearances": ["match_id", "team_id", "player_id"],
+    "player_seasons": ["player_id", "competition", "season"],
+    "shots": ["match_id", "elapsed_s", "minute", "shot_id"],
+    "freeze_frames": ["shot_id", "teammate", "x", "y"],
+    "own_goals": ["match_id", "minute", "team_id"],
+}
+_FROM_FIXTURES = ["competition", "season", "date", "home_id", "away_id", "home_score", "away_score"]
+
+
+def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, str]]) -> dict[str, pd.DataFrame]:
+    """The canonical tables but actions, plus `files` and `copies`, which say where everything came from.
+
+    `read` holds the readers' tables with their `source` column, and `files` with each source's `batch`: where
+    two files disagree, the later batch wins. `labels` gives matches the analyst's competition and season.
+    """
+    files = read["files"].sort_values(["batch", "source"], ascending=[False, True]).drop_duplicates("source")
+    sizes = read["matches"].groupby("source")["events"].sum()
+    exported_in = files["file"].str.extract(rf"/{BATCH_FOLDER}(\d+)/", expand=False).astype(float)
+    files = files.assign(exported_in=exported_in, size=files["source"].map(sizes))
+    files = files.sort_values(["batch", "exported_in", "size"], ascending=False, kind="stable")
+    rank = pd.Series(range(len(files)), index=files["source"])
+    best_first = {
+        name: table.iloc[table["source"].map(rank).argsort(kind="stable")].reset_index(drop=True)
+        for name, table in read.items()
+    }
+
+    copies = choose_copies(best_first["matches"], best_first["shots"], best_first["fixtures"])
+    kept = copies[copies["kept"]]
+    result = {name: from_kept(best_first[name], kept) for name in ("appearances", "freeze_frames")}
+    all_shots = from_kept(best_first["shots"], kept)
+    result["shots"] = distinct_shots(all_shots)
+    result["own_goals"] = distinct_across_files(from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"])
+    exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
+    result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(labels))
+    result["teams"] = _one_name_each(best_first["teams"], "team_id")
+    result["players"] = _players(best_first["players"], best_first["known_as"])
+    result["player_seasons"] = _player_seasons(best_first["player_seasons"], result["shots"], result["matches"])
+
+    canonical = {
+        name: result[name][tables.SCHEMAS[name].names].sort_values(order, ignore_index=True)
+        for name, order in _ORDER.items()
+    }
+    contracts.check(canonical)
+    repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
+    files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int)).drop(columns=["exported_in", "size"])
+    return canonical | {
+        "files": files.sort_values(["batch", "file"], ignore_index=True),
+        "copies": copies[["source", "read_as", "match_id", "kept"]],
+    }
+
+
+def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
+    matches = copies.groupby("match_id").first()
+    listed = fixtures.drop_duplicates("match_id").set_index("match_id").reindex(matches.index)
+    sides = matches[["home_id", "away_id"]]
+    same_teams = sides.eq(listed["home_id"], axis=0).any(axis=1) & sides.eq(listed["away_id"], axis=0).any(axis=1)
+    for column in _FROM_FIXTURES:
+        matches[column] = listed[column].where(same_teams & listed[column].notna(), matches[column])
+    edited = pd.DataFrame(list(labels.values()), index=list(labels), columns=["competition", "season"], dtype="str")
+    matches.update(edited)
+    return matches.fillna({"competition": tables.UNKNOWN_COMPETITION, "season": tables.UNKNOWN_SEASON}).reset_index()
+
+
+def _one_name_each(named: pd.DataFrame, key: str) -> pd.DataFrame:
+    """An id spelt two ways keeps the spelling that most files use, and ordinary capitals before all or none."""
+    votes = named.groupby([key, "name"], as_index=False).size()
+    votes["one_case"] = votes["name"].str.isupper() | votes["name"].str.islower()
+    votes = votes[votes["name"] != ""].sort_values(["one_case", "size", "name"], ascending=[True, False, True])
+    return votes.drop_duplicates(key)[[key, "name"]]
+
+
+def _players(players: pd.DataFrame, known_as: pd.DataFrame) -> pd.DataFrame:
+    usual = _one_name_each(known_as[known_as["player_id"].isin(players["player_id"])], "player_id")
+    names = pd.concat([usual, _one_name_each(players, "player_id")]).drop_duplicates("player_id")
+    return names.assign(true_skill=names["player_id"].map(players.groupby("player_id")["true_skill"].first()))
+
+
+def _player_seasons(totals: pd.DataFrame, shots: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
+    """A player file does not state its season. It is the one whose shot counts it repeats, or else the one it names."""
+    seasons = shots[["match_id", "player_id"]].merge(matches[["match_id", "competition", "season"]])
+    counted = seasons.groupby(["competition", "season", "player_id"]).size().rename("shots").astype(float).reset_index()
+    totals = totals.copy()
+    for _, file in totals.groupby("source"):
+        shooters = file.loc[file["shots"] > 0, ["player_id", "shots"]]
+        agreeing = counted.merge(shooters).value_counts(["competition", "season"])
+        if len(agreeing) and agreeing.iloc[0] > len(shooters) / 2:
+            totals.loc[file.index, ["competition", "season"]] = agreeing.index[0]
+    totals = totals.fillna({"competition": tables.UNKNOWN_COMPETITION, "season": tables.UNKNOWN_SEASON})
+    return totals.drop_duplicates(["player_id", "competition", "season"])

@@ -1,0 +1,80 @@
+"""Text cells to numbers, dates and vocabulary. Each error names the row, the column and the value."""
+
+import re
+from collections.abc import Mapping
+
+import pandas as pd
+
+from fairshot.errors import BadFile
+from fairshot.ingest.sheets import column_key
+
+_DAY_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d\d)(?!\d)"
+
+
+def refuse(cells: pd.Series, wrong: pd.Series, why: str) -> None:
+    """Stop at the first cell marked `wrong`."""
+    if wrong.any():
+        row = wrong.idxmax()
+        value = "empty" if pd.isna(cells[row]) else repr(cells[row][:60])
+        raise BadFile(f"row {row}: {cells.name} is {value}, {why}")
+
+
+def filled(cells: pd.Series) -> pd.Series:
+    refuse(cells, cells.isna(), "and every row needs one. Fill it in, or remove the row.")
+    return cells
+
+
+def shares(cells: pd.Series) -> pd.Series:
+    """Numbers from 0 to 1, written with a point, with a comma or as percentages."""
+    values = _decimals(cells.str.removesuffix("%").str.strip())
+    values = values.mask(cells.str.endswith("%"), values / 100)
+    refuse(cells, cells.notna() & values.isna(), "which is not a number. Correct the row.")
+    refuse(cells, (values < 0) | (values > 1), "but it must lie between 0 and 1. Correct the row.")
+    return values
+
+
+def whole_numbers(cells: pd.Series, most: float = 1e15) -> pd.Series:
+    """Counts and ids: 9197, 9197.0, 9,197 and 9.197 are all the same."""
+    values = _decimals(cells)
+    if (cells.notna() & (values % 1 != 0)).any():
+        values = _decimals(cells.str.replace(r"[.,' ](\d{3})\b", r"\1", regex=True))
+    refuse(cells, cells.notna() & (values % 1 != 0), "which is not a whole number. Correct the row.")
+    refuse(cells, (values < 0) | (values > most), f"but it must lie between 0 and {most:,.0f}. Correct the row.")
+    return values
+
+
+def words(cells: pd.Series, meanings: Mapping[str, str]) -> pd.Series:
+    """Each cell's meaning, whatever its letter case and spacing."""
+    values = known_words(cells, meanings)
+    refuse(cells, cells.notna() & values.isna(), f"which is none of {', '.join(meanings)}. Correct the row.")
+    return values
+
+
+def known_words(cells: pd.Series, meanings: Mapping[str, str]) -> pd.Series:
+    """As `words`, but a word without a meaning is missing."""
+    by_key = {column_key(word): meaning for word, meaning in meanings.items()}
+    return cells.map({cell: by_key.get(column_key(cell)) for cell in cells.dropna().unique()}).astype("str")
+
+
+def days(cells: pd.Series) -> pd.Series:
+    """Dates without their times. Day and month are told apart by the whole column, and never guessed."""
+    parts = cells.str.extract(_DAY_MONTH).astype(float)
+    day_first, month_first = (parts[0] > 12).any(), (parts[1] > 12).any()
+    if day_first == month_first:
+        unsure = parts[0].notna() & (parts[0] != parts[1])
+        refuse(cells, unsure, "and the file does not show whether day or month comes first. Write dates as 2024-12-31.")
+    parsed = {cell: _day(cell, day_first) for cell in cells.dropna().unique()}
+    values = pd.to_datetime(cells.map(parsed))
+    refuse(cells, cells.notna() & values.isna(), "which is not a date. Write dates as 2024-12-31.")
+    return values.astype("datetime64[ms]")
+
+
+def _day(cell: str, day_first: bool) -> pd.Timestamp | None:
+    if re.fullmatch(r"[2-7]\d{4}([.,]\d+)?", cell):  # a spreadsheet's day number
+        return pd.Timestamp("1899-12-30") + pd.Timedelta(days=int(cell[:5]))
+    when = pd.to_datetime(cell, format="mixed", dayfirst=day_first and not cell[:4].isdecimal(), errors="coerce")
+    return pd.Timestamp(when.date()) if pd.notna(when) and 1850 < when.year < 2200 else None
+
+
+def _decimals(cells: pd.Series) -> pd.Series:
+    return pd.to_numeric(cells.str.replace(",", "."), errors="coerce").astype(float)

@@ -1,0 +1,91 @@
+"""Reading many files. A part is a few dozen of them, read by one worker and stored together."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import joblib
+import pyarrow as pa
+
+from fairshot.errors import BadFile
+from fairshot.ingest import archives, formats, reading
+from fairshot.ingest.archives import Member
+from fairshot.tables import TEXT, schema
+
+READ, SKIPPED, BAD = "read", "skipped", "bad"
+SCHEMAS = {
+    **{name: columns.append(pa.field("source", TEXT)) for name, columns in reading.SCHEMAS.items()},
+    "files": schema(source=TEXT, upload=TEXT, sha256=TEXT, file=TEXT, status=TEXT, detail=TEXT),
+}
+_PART_BYTES = 48 * 2**20
+_MOST_WORKERS = 4  # each holds a part in memory
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read, and the upload that holds it."""
+
+    upload: str
+    sha256: str
+    stored_at: Path
+    member: Member
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(repr((self.sha256, self.member.path, self.member.entries)).encode()).hexdigest()[:20]
+
+
+Part = tuple[Source, ...]
+
+
+def split(sources: Sequence[Source]) -> list[Part]:
+    """Each archive gets parts of its own, which other uploads cannot change. Loose files share theirs."""
+    parts: list[list[Source]] = []
+    size, previous = 0, None
+    for source in sorted(sources, key=lambda source: (bool(source.member.entries), source.upload, source.sha256)):
+        archive = (source.upload, source.sha256) if source.member.entries else ()
+        if archive != previous or size >= _PART_BYTES:
+            parts.append([])
+            size, previous = 0, archive
+        parts[-1].append(source)
+        size += source.member.size
+    return [tuple(part) for part in parts]
+
+
+def read_parts(parts: Sequence[Part]) -> Iterator[dict[str, pa.Table]]:
+    """In the order given, on several cores when there is enough to pay for starting them."""
+    size = sum(source.member.size for part in parts for source in part)
+    workers = max(1, min(joblib.cpu_count(), _MOST_WORKERS, len(parts), size // _PART_BYTES))
+    yield from joblib.Parallel(workers, return_as="generator", batch_size=1)(map(joblib.delayed(read_part), parts))
+
+
+def read_part(part: Part) -> dict[str, pa.Table]:
+    """Every table, with a `source` column, and a `files` table that says what became of each file."""
+    found = {name: [columns.empty_table()] for name, columns in SCHEMAS.items()}
+    files = []
+    with archives.Opener() as opener:
+        for source in part:
+            status, detail, tables = _read(opener, source)
+            for name, table in tables.items():
+                found[name].append(table.append_column("source", pa.repeat(source.id, len(table))))
+            file = {"source": source.id, "upload": source.upload, "sha256": source.sha256, "file": source.member.path}
+            files.append(file | {"status": status, "detail": detail})
+    found["files"].append(pa.Table.from_pylist(files, SCHEMAS["files"]))
+    return {name: pa.concat_tables(pieces) for name, pieces in found.items()}
+
+
+def _read(opener: archives.Opener, source: Source) -> tuple[str, str, dict[str, pa.Table]]:
+    path = source.member.path
+    contained = "/" in path
+    if source.member.entries and path.casefold().endswith(".zip") and not archives.is_stray(path):
+        return SKIPPED, "is a zip, whose files are listed on their own.", {}
+    if contained and archives.is_stray(path):
+        return SKIPPED, "is not needed.", {}
+    try:
+        read = formats.read_file(opener.read(source.stored_at, source.member), path)
+    except formats.NotNeeded as why:
+        return SKIPPED, str(why), {}
+    except BadFile as error:
+        return SKIPPED if contained and isinstance(error, formats.UnknownFormat) else BAD, str(error), {}
+    return READ, read.format, read.tables

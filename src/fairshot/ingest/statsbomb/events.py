@@ -1,0 +1,86 @@
+"""An event file: one match."""
+
+import hashlib
+import re
+from pathlib import PurePosixPath
+
+import pyarrow as pa
+
+from fairshot.ingest import labels
+from fairshot.ingest.reading import Reading, from_rows
+from fairshot.ingest.statsbomb.actions import actions
+from fairshot.ingest.statsbomb.minutes import appearances
+from fairshot.ingest.statsbomb.schema import SHOOT_OUT, Event, decode, id_of, qualified
+from fairshot.ingest.statsbomb.shots import freeze_frames, shots
+from fairshot.ingest.statsbomb.timeline import Timeline, timeline
+
+
+def read_events(content: bytes | str, path: str) -> Reading:
+    events = decode(content, list[Event], "a StatsBomb event file")
+    fingerprint = qualified(hashlib.sha256(min(event.id for event in events).encode()).hexdigest()[:12])
+    match = timeline(_id_in_name(path) or fingerprint, events)
+    played = actions(match)
+    summary = {
+        "match_id": match.match_id,
+        "fingerprint": fingerprint,
+        "provider": "statsbomb",
+        "competition": labels.competition_from(path),
+        "season": labels.season_from(path),
+        "home_id": qualified(match.teams[0]),
+        "away_id": qualified(match.teams[1]),
+        "length_s": match.length_s,
+        "events": len(events),
+        "actions": len(played),
+        "shootout_kicks": sum(event.period == SHOOT_OUT and event.type.name == "Shot" for event in events),
+    }
+    teams = {event.team.id: event.team.name for event in match.events}
+    return Reading(
+        "StatsBomb events",
+        {
+            "matches": from_rows("matches", [summary]),
+            "teams": from_rows("teams", ({"team_id": qualified(key), "name": name} for key, name in teams.items())),
+            "players": _players(match),
+            "appearances": appearances(match),
+            "shots": shots(match),
+            "freeze_frames": freeze_frames(match),
+            "own_goals": _own_goals(match),
+            "actions": played,
+        },
+    )
+
+
+def _id_in_name(path: str) -> str | None:
+    """The file does not state its match's id, but StatsBomb names it after it. Years and dates are not ids."""
+    numbers = re.findall(r"(?<![0-9])[0-9]{4,7}(?![0-9])", PurePosixPath(path).stem)
+    ids = [number for number in numbers if not 1900 <= int(number) <= 2100]
+    return qualified(int(ids[0])) if len(ids) == 1 else None
+
+
+def _players(match: Timeline) -> pa.Table:
+    people = {}
+    for event in match.events:
+        if event.player:
+            people[event.player.id] = event.player.name
+        if event.tactics:
+            people.update((starter.player.id, starter.player.name) for starter in event.tactics.lineup)
+        if event.substitution and (replacement := event.substitution.replacement):
+            people[replacement.id] = replacement.name
+    return from_rows("players", ({"player_id": qualified(key), "name": name} for key, name in people.items()))
+
+
+def _own_goals(match: Timeline) -> pa.Table:
+    """An own goal is two events, one per team. "Own Goal Against" is the one that names the player."""
+    return from_rows(
+        "own_goals",
+        (
+            {
+                "match_id": match.match_id,
+                "team_id": match.opponent_id(event),
+                "player_id": id_of(event.player),
+                "minute": event.minute,
+                "elapsed_s": elapsed,
+            }
+            for event, elapsed in zip(match.events, match.elapsed_s, strict=True)
+            if event.type.name == "Own Goal Against"
+        ),
+    )

@@ -1,0 +1,134 @@
+"""The fields of StatsBomb's event files that Fairshot reads. msgspec skips the rest without building them."""
+
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from fairshot.errors import BadFile
+
+T = TypeVar("T")
+SHOOT_OUT = 5
+# Collectors can click a little beyond the lines. Anything further is in other units.
+Location = Annotated[tuple[Annotated[float, Meta(ge=-5, le=125)], ...], Meta(min_length=2, max_length=3)]
+Small = Annotated[int, Meta(ge=0, le=1_000_000)]
+
+
+class Code(Struct, gc=False, frozen=True):
+    name: str = ""
+
+
+class Someone(Struct, gc=False):
+    id: int
+    name: str = ""
+
+
+BLANK = Code()
+
+
+class Detail(Struct, gc=False):
+    """What the less elaborate event types add."""
+
+    type: Code = BLANK
+    outcome: Code = BLANK
+    body_part: Code = BLANK
+    card: Code = BLANK
+    end_location: Location | None = None
+    replacement: Someone | None = None
+    recovery_failure: bool = False
+    permanent: bool = False
+
+
+class Pass(Struct, gc=False):
+    end_location: Location | None = None
+    type: Code = BLANK
+    outcome: Code = BLANK
+    height: Code = BLANK
+    body_part: Code = BLANK
+    technique: Code = BLANK
+    cross: bool = False
+    cut_back: bool = False
+    through_ball: bool = False
+
+
+class InFrame(Struct, gc=False):
+    teammate: bool
+    location: Location | None = None
+    player: Someone | None = None
+    position: Code = BLANK
+
+
+class Shot(Struct, gc=False):
+    outcome: Code
+    type: Code = BLANK
+    body_part: Code = BLANK
+    technique: Code = BLANK
+    statsbomb_xg: Annotated[float, Meta(ge=0, le=1)] | None = None
+    end_location: Location | None = None
+    key_pass_id: str | None = None
+    first_time: bool = False
+    aerial_won: bool = False
+    deflected: bool = False
+    freeze_frame: list[InFrame] | None = None
+
+
+class Starter(Struct, gc=False):
+    player: Someone
+    position: Code = BLANK
+
+
+class Tactics(Struct, gc=False):
+    lineup: list[Starter]
+
+
+class Event(Struct, gc=False):
+    id: str
+    period: Annotated[int, Meta(ge=1, le=SHOOT_OUT)]
+    timestamp: str
+    type: Code
+    team: Someone
+    index: Small = 0
+    minute: Small | None = None
+    possession: Small | None = None
+    possession_team: Someone | None = None
+    play_pattern: Code = BLANK
+    player: Someone | None = None
+    position: Code = BLANK
+    location: Location | None = None
+    duration: float | None = None
+    under_pressure: bool | None = False
+    pass_: Pass | None = field(default=None, name="pass")
+    shot: Shot | None = None
+    tactics: Tactics | None = None
+    carry: Detail | None = None
+    duel: Detail | None = None
+    dribble: Detail | None = None
+    interception: Detail | None = None
+    clearance: Detail | None = None
+    ball_recovery: Detail | None = None
+    goalkeeper: Detail | None = None
+    foul_committed: Detail | None = None
+    bad_behaviour: Detail | None = None
+    substitution: Detail | None = None
+    player_off: Detail | None = None
+
+
+BODY_PARTS = {"Right Foot": "right_foot", "Left Foot": "left_foot", "Head": "head", "": None}
+SENDINGS_OFF = ("Red Card", "Second Yellow")
+
+
+def decode(content: bytes | str, shape: type[T], kind: str) -> T:
+    try:
+        return msgspec.json.decode(content, type=shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadFile(f"looks like {kind}, but part of it does not fit: {error}.") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadFile(f"looks like {kind}, but its JSON is broken ({error}). Download it again.") from error
+
+
+def qualified(provider_id: int | str) -> str:
+    return f"statsbomb:{provider_id}"
+
+
+def id_of(someone: Someone | None) -> str | None:
+    return qualified(someone.id) if someone else None

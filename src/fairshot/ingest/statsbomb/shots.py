@@ -1,0 +1,180 @@
+"""A match's shots, with what led up to each, and their freeze frames."""
+
+import math
+from typing import Any
+
+import pyarrow as pa
+
+from fairshot import pitch
+from fairshot.errors import BadFile
+from fairshot.ingest.reading import from_columns, from_rows, transposed
+from fairshot.ingest.statsbomb.schema import BODY_PARTS, Event, Location, Shot, id_of, qualified
+from fairshot.ingest.statsbomb.timeline import Timeline
+
+_OUTCOMES = {
+    "Goal": "goal",
+    "Saved": "saved",
+    "Saved to Post": "saved",
+    "Saved To Post": "saved",
+    "Blocked": "blocked",
+    "Post": "post",
+    "Off T": "off_target",
+    "Wayward": "off_target",
+    "Saved Off Target": "off_target",
+    "Saved Off T": "off_target",
+}
+_DEAD_BALLS = {"Penalty": "penalty", "Free Kick": "free_kick", "Corner": "corner"}
+_PATTERNS = {
+    "From Corner": "corner",
+    "From Free Kick": "set_piece",
+    "From Throw In": "throw_in",
+    "From Counter": "counter",
+}
+_RESTARTS = ("Corner", "Free Kick", "Throw-in")
+_TECHNIQUES = {
+    "Normal": "normal",
+    "Volley": "volley",
+    "Half Volley": "half_volley",
+    "Lob": "lob",
+    "Overhead Kick": "overhead_kick",
+    "Diving Header": "diving_header",
+    "Backheel": "backheel",
+}
+_LEAD_UP_S = 5.0
+# StatsBomb keeps a restart's label for the whole possession. After this long it is open play again.
+_SET_PIECE_S = 15.0
+_CROSSBAR = 2.67
+
+
+def shots(match: Timeline) -> pa.Table:
+    passes = {event.id: event for event in match.events if event.pass_}
+    return from_rows(
+        "shots", (_shot(match, at, passes) for at, event in enumerate(match.events) if event.type.name == "Shot")
+    )
+
+
+def freeze_frames(match: Timeline) -> pa.Table:
+    rows = [
+        (qualified(e.id), match.match_id, id_of(p.player), *p.location[:2], p.teammate, p.position.name == "Goalkeeper")
+        for e in match.events
+        if e.shot and e.type.name == "Shot"
+        for p in e.shot.freeze_frame or ()
+        if p.location
+    ]
+    columns = transposed(("shot_id", "match_id", "player_id", "x", "y", "teammate", "keeper"), rows)
+    in_metres = {"x": pitch.STATSBOMB.x_m(columns["x"]), "y": pitch.STATSBOMB.y_m(columns["y"])}
+    return from_columns("freeze_frames", columns | in_metres)
+
+
+def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
+    event = match.events[at]
+    shot = event.shot
+    if shot is None or shot.outcome.name not in _OUTCOMES:
+        stated = repr(shot.outcome.name) if shot else "missing"
+        raise BadFile(f"the outcome of shot {event.id} is {stated}, which is none of {', '.join(_OUTCOMES)}.")
+    x, y = _metres(event.location)
+    key_pass = passes.get(shot.key_pass_id or "")
+    assist_x, assist_y = _metres(key_pass.location if key_pass else None)
+    just_before = _events_before(match, at, _LEAD_UP_S)
+    end = shot.end_location or ()
+    return {
+        "shot_id": qualified(event.id),
+        "match_id": match.match_id,
+        "team_id": id_of(event.team),
+        "opponent_id": match.opponent_id(event),
+        "player_id": id_of(event.player),
+        "period": event.period,
+        "minute": event.minute,
+        "elapsed_s": match.elapsed_s[at],
+        "possession": event.possession,
+        "x": x,
+        "y": y,
+        "body_part": BODY_PARTS.get(shot.body_part.name, "other"),
+        "situation": _DEAD_BALLS.get(shot.type.name) or _phase(match, at),
+        "technique": _TECHNIQUES.get(shot.technique.name),
+        "first_time": float(shot.first_time),
+        "under_pressure": float(bool(event.under_pressure)),
+        "lead_up": _lead_up(event, shot, just_before),
+        "carry_m": _carry_m(match, at),
+        "assist": _assist(key_pass),
+        "assist_x": assist_x,
+        "assist_y": assist_y,
+        "assist_player_id": id_of(key_pass.player) if key_pass else None,
+        "goal": int(shot.outcome.name == "Goal"),
+        "outcome": _OUTCOMES[shot.outcome.name],
+        "deflected": float(shot.deflected),
+        "end_y": _metres(shot.end_location)[1],
+        "end_z": end[2] * pitch.GOAL_HEIGHT_M / _CROSSBAR if len(end) == 3 else None,
+        "provider_xg": shot.statsbomb_xg,
+    }
+
+
+def _metres(location: Location | None) -> tuple[float, float] | tuple[None, None]:
+    if location is None:
+        return None, None
+    return float(pitch.STATSBOMB.x_m(location[0])), float(pitch.STATSBOMB.y_m(location[1]))
+
+
+def _events_before(match: Timeline, at: int, within_s: float) -> list[Event]:
+    """Latest first, and never across the start of a period."""
+    start = at
+    while (
+        start > 0
+        and match.events[start - 1].period == match.events[at].period
+        and match.elapsed_s[at] - match.elapsed_s[start - 1] <= within_s
+    ):
+        start -= 1
+    return match.events[start:at][::-1]
+
+
+def _phase(match: Timeline, at: int) -> str:
+    phase = _PATTERNS.get(match.events[at].play_pattern.name, "open_play")
+    if phase in ("open_play", "counter"):
+        return phase
+    recent = _events_before(match, at, _SET_PIECE_S)
+    restarted = any((e.pass_ and e.pass_.type.name in _RESTARTS) or (e.shot and e.shot.type.name in _DEAD_BALLS) for e in recent)
+    return phase if restarted else "open_play"
+
+
+def _lead_up(event: Event, shot: Shot, just_before: list[Event]) -> str:
+    if shot.aerial_won:
+        return "aerial_duel"
+    lead_up = "none"
+    for earlier in just_before:
+        if earlier.team.id != event.team.id:
+            continue
+        if earlier.shot:
+            return "rebound"
+        if earlier.pass_:
+            break
+        if earlier.type.name == "Dribble":
+            return "take_on"
+        if earlier.type.name in ("Ball Recovery", "Interception"):
+            lead_up = "loose_ball"
+    return lead_up
+
+
+def _carry_m(match: Timeline, at: int) -> float | None:
+    """How far the shooter ran with the ball straight before shooting."""
+    shot = match.events[at]
+    for earlier in reversed(match.events[max(at - 6, 0) : at]):
+        if earlier.team.id == shot.team.id:
+            if not (earlier.carry and earlier.player == shot.player):
+                break
+            (x0, y0), (x1, y1) = _metres(earlier.location), _metres(earlier.carry.end_location)
+            return None if x0 is None or y0 is None or x1 is None or y1 is None else math.hypot(x1 - x0, y1 - y0)
+    return 0.0
+
+
+def _assist(key_pass: Event | None) -> str:
+    if key_pass is None or (ball := key_pass.pass_) is None:
+        return "none"
+    if ball.through_ball or ball.technique.name == "Through Ball":
+        return "through_ball"
+    if ball.cut_back:
+        return "cut_back"
+    if ball.cross:
+        return "cross"
+    if ball.body_part.name == "Head":
+        return "headed_pass"
+    return "high_pass" if ball.height.name == "High Pass" else "pass"

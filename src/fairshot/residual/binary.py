@@ -1,0 +1,56 @@
+"""The leaderboard of a yes-or-no outcome, such as rGAX for goals."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from fairshot.residual.basis import basis
+from fairshot.residual.engine import residual_sums
+from fairshot.residual.intervals import Alternative, goal_intervals
+from fairshot.residual.verdicts import benjamini_hochberg, verdicts
+
+USUAL_MINIMUM = 20
+# Below this, an actor makes up so much of the rows like their own that there is nobody to compare them with.
+LEAST_COMPARABLE = 0.4
+_NEVER_CERTAIN = 1e-4
+_ROUNDING_VARIANCE = 1 / 12
+
+
+def rank_actors(
+    rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_MINIMUM, alternative: Alternative = Alternative.EITHER
+) -> pd.DataFrame:
+    """Everyone with `min_rows` rows, best first, on an index of actors.
+
+    `rows` has `actor`, `outcome`, `chance` (out-of-fold, and blind to who acted), `borrowed` (whether that chance
+    comes from a model of other data) and `outside_chance` (one that always does).
+
+    `residual` is R / a, on the scale of the outcome, with `low`, `high`, `p`, `q` and `verdict`. An actor who is
+    `alone` has nobody to be compared with, and gets the raw sum against the outside chance instead.
+    """
+    chance, outside = (rows[name].clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN) for name in ("chance", "outside_chance"))
+    # A chance fitted on these rows stays out of the basis, where it would double the noise from the choice of folds.
+    context = features.copy(deep=False)
+    context.insert(0, "borrowed_log_odds", logit(chance).where(rows["borrowed"]))
+    sums = residual_sums(
+        rows["actor"], (rows["outcome"] - chance).to_numpy(), (chance * (1 - chance)).to_numpy(), basis(context)
+    )
+    alone = sums["a"] < LEAST_COMPARABLE
+    used = rows.assign(chance=chance.mask(rows["actor"].isin(sums.index[alone]), outside))
+    by_actor = used.groupby("actor")
+    board = by_actor.agg(rows=("outcome", "size"), observed=("outcome", "sum"), expected=("chance", "sum"))
+    board = board.join(sums).assign(alone=alone, raw=board["observed"] - board["expected"])
+    board = board[board["rows"] >= min_rows]
+
+    board["R"] = board["R"].mask(board["alone"], board["raw"])
+    share = board["a"].mask(board["alone"], 1.0)
+    excess = board["R"] / share
+    blur = (board["W"] / share**2 - board["V"]).mask(board["alone"], 0).clip(lower=_ROUNDING_VARIANCE)
+    chances, places = used["chance"].to_numpy(), by_actor.indices
+    limits = goal_intervals(
+        [chances[places[actor]] for actor in board.index], excess.to_numpy(), np.sqrt(blur.to_numpy()), alternative
+    )
+    board = board.join(limits.set_axis(board.index))
+    board["residual"] = excess.clip(-board["expected"], board["rows"] - board["expected"])
+    board["q"] = benjamini_hochberg(board["p"])
+    board["verdict"] = verdicts(board["p"], board["q"])
+    return board.drop(columns=["W", "V"]).sort_values("residual", ascending=False, kind="stable")

@@ -1,0 +1,56 @@
+"""Seasons of simulated matches."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+import pandas as pd
+
+from fairshot import tables
+from fairshot.simulation.clubs import Club, clubs
+from fairshot.simulation.match import Match
+
+COMPETITION = "Simulated League"
+_FIRST_YEAR = 2023
+
+
+def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35) -> dict[str, pd.DataFrame]:
+    """The canonical tables of a league in which everyone meets home and away each season.
+
+    `players.true_skill` is each player's finishing in log-odds, and `shots.provider_xg` the true chance of an
+    average finisher. The same seed gives the same league.
+    """
+    rng = random.Random(seed)
+    members = clubs(rng, teams, skill_sd)
+    rows = defaultdict(list)
+    actions = []
+    for year in range(_FIRST_YEAR, _FIRST_YEAR + seasons):
+        for week, home, away in _fixtures(members):
+            match = Match(rng, f"simulated:m{len(rows['matches']) + 1}", home, away)
+            match.play()
+            actions.append(pd.DataFrame(match.rows.pop("actions")).astype({"body_part": "str"}))
+            for name, table in match.rows.items():
+                rows[name] += table
+            rows["matches"].append(
+                {"match_id": match.id, "provider": tables.SIMULATED, "competition": COMPETITION}
+                | {"season": f"{year}/{year + 1}", "date": datetime(year, 8, 12) + timedelta(weeks=week)}
+                | {"home_id": home.id, "away_id": away.id, "home_score": match.home.goals, "away_score": match.away.goals}
+                | {"length_s": match.now_s, "events": len(actions[-1]), "actions": len(actions[-1]), "shootout_kicks": 0}
+            )
+    rows["teams"] = [{"team_id": club.id, "name": club.name} for club in members]
+    rows["players"] = [{"player_id": p.id, "name": p.name, "true_skill": p.skill} for c in members for p in c.squad]
+    found = {name: tables.conform(name, pd.DataFrame(rows[name])) for name in tables.SCHEMAS if name != "actions"}
+    return found | {"actions": tables.conform("actions", pd.concat(actions, ignore_index=True))}
+
+
+def _fixtures(members: list[Club]) -> Iterator[tuple[int, Club, Club]]:
+    """The circle method: one club stays put while the others turn round it, a step a week."""
+    fixed, *turning = members
+    for leg in range(2):
+        for step in range(len(turning)):
+            circle = [fixed, *turning[step:], *turning[:step]]
+            for place in range(len(circle) // 2):
+                pair = circle[place], circle[-1 - place]
+                home, away = pair if (step + leg) % 2 else pair[::-1]
+                yield leg * len(turning) + step, home, away

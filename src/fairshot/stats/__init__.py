@@ -1,0 +1,1 @@
+"""What every model shares: folds, learners and scores."""

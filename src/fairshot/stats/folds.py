@@ -1,0 +1,21 @@
+"""Cross-validation folds that do not move when data is added or reordered."""
+
+import hashlib
+
+import pandas as pd
+
+FOLDS = 5
+
+
+def digest(text: str) -> str:
+    """Short, and the same on every machine, unlike `hash`."""
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+def fold_of(group: str) -> int:
+    return int(digest(group), 16) % FOLDS
+
+
+def folds(groups: pd.Series) -> pd.Series:
+    """Each row's fold, from its group's id alone, so a group is never split."""
+    return groups.map({group: fold_of(group) for group in groups.unique()}).astype(int)

@@ -1,0 +1,71 @@
+"""How good probabilities are: whether they rank, and whether they come true as often as they say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+BINS = 10
+_NEVER_CERTAIN = 1e-6
+
+
+@dataclass(frozen=True)
+class Scores:
+    auc: float | None  # needs both outcomes
+    brier: float
+    log_loss: float
+    ece: float
+
+
+def score(outcome: ArrayLike, chance: ArrayLike) -> Scores:
+    y, p = np.asarray(outcome, dtype=float), np.asarray(chance, dtype=float)
+    bounded = np.clip(p, _NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
+    bins = calibration(y, p)
+    return Scores(
+        auc=auc(y, p),
+        brier=float(np.mean((y - p) ** 2)),
+        log_loss=float(-np.mean(y * np.log(bounded) + (1 - y) * np.log1p(-bounded))),
+        ece=float(np.average((bins["observed"] - bins["predicted"]).abs(), weights=bins["count"])),
+    )
+
+
+def auc(outcome: ArrayLike, chance: ArrayLike) -> float | None:
+    """The Mann-Whitney statistic: how often a success is rated above a failure, ties counting half."""
+    success = np.asarray(outcome) == 1
+    wins, losses = int(success.sum()), int((~success).sum())
+    if not wins or not losses:
+        return None
+    ranks = pd.Series(np.asarray(chance)).rank().to_numpy()
+    return float((ranks[success].sum() - wins * (wins + 1) / 2) / (wins * losses))
+
+
+def calibration(outcome: ArrayLike, chance: ArrayLike, bins: int = BINS) -> pd.DataFrame:
+    """Bins of equal count: the mean `predicted`, the `observed` rate and its exact 95% interval (Clopper-Pearson)."""
+    rows = pd.DataFrame({"outcome": np.asarray(outcome), "chance": np.asarray(chance)})
+    edges = np.quantile(rows["chance"], np.linspace(0, 1, bins + 1)[1:-1])
+    table = rows.groupby(np.searchsorted(edges, rows["chance"])).agg(
+        predicted=("chance", "mean"),
+        least=("chance", "min"),
+        most=("chance", "max"),
+        count=("outcome", "size"),
+        successes=("outcome", "sum"),
+    )
+    wins, losses = table["successes"], table["count"] - table["successes"]
+    return table.assign(
+        observed=wins / table["count"],
+        low=special.betaincinv(wins, losses + 1, 0.025).where(wins > 0, 0.0),
+        high=special.betaincinv(wins + 1, losses, 0.975).where(losses > 0, 1.0),
+    ).reset_index(drop=True)
+
+
+def calibration_p_value(outcome: ArrayLike, chance: ArrayLike) -> float:
+    """The Hosmer-Lemeshow test for probabilities that were not fitted on these rows.
+
+    Bins are made large enough to expect about five successes each, which its chi-square reference needs.
+    """
+    bins = calibration(outcome, chance, bins=int(np.clip(np.sum(chance) // 25, 1, BINS)))
+    predicted = bins["predicted"].clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
+    misfit = (bins["count"] * (bins["observed"] - predicted) ** 2 / (predicted * (1 - predicted))).sum()
+    return float(special.chdtrc(len(bins), misfit))

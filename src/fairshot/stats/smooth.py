@@ -1,0 +1,95 @@
+"""A ridge logistic regression on named terms, with exact SHAP values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+# The prior standard deviation of an effect in log-odds: per standard deviation of a number, or for a category.
+_PRIOR_SD = 0.4
+
+
+@dataclass(frozen=True)
+class Factor:
+    """One feature as a number: `value`, `log` (of one plus it), `missing`, or `is` a level."""
+
+    feature: str
+    form: str = "value"
+    level: str = ""
+
+    def of(self, features: pd.DataFrame) -> NDArray[np.float64]:
+        column = features[self.feature]
+        if self.form == "missing":
+            return np.asarray(column.isna(), dtype=float)
+        if self.form == "is":
+            return np.where(column.isna(), np.nan, column == self.level)
+        values = np.asarray(column, dtype=float)
+        return np.log1p(values) if self.form == "log" else values
+
+
+Term = tuple[Factor, ...]  # one factor, or the product of two
+
+
+@dataclass(frozen=True)
+class Effect:
+    """coefficient x (product of the centred factors - its training mean). A missing factor sits at its mean."""
+
+    term: Term
+    means: tuple[float, ...]
+    product_mean: float
+    coefficient: float
+
+
+@dataclass(frozen=True)
+class Smooth:
+    intercept: float  # the mean log-odds over the training rows, since every effect is centred
+    effects: tuple[Effect, ...]
+
+    def log_odds(self, features: pd.DataFrame) -> NDArray[np.float64]:
+        total = np.full(len(features), self.intercept)
+        for _, values in self._effects(features):
+            total += values
+        return total
+
+    def shap(self, features: pd.DataFrame) -> pd.DataFrame:
+        """Interventional SHAP values, which add up to `log_odds` less the intercept.
+
+        With both factors centred, fixing only one of them leaves the product's mean at zero, so the Shapley
+        formula gives each exactly half of the effect.
+        """
+        shares = {feature: np.zeros(len(features)) for feature in features}
+        for effect, values in self._effects(features):
+            for factor in effect.term:
+                shares[factor.feature] += values / len(effect.term)
+        return pd.DataFrame(shares, index=features.index)
+
+    def _effects(self, features: pd.DataFrame) -> list[tuple[Effect, NDArray[np.float64]]]:
+        values = _factors(features, [effect.term for effect in self.effects])
+        return [(e, e.coefficient * (_product(values, e.term, e.means) - e.product_mean)) for e in self.effects]
+
+
+def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term]) -> Smooth:
+    """Terms that do not vary in these rows are left out."""
+    from sklearn.linear_model import LogisticRegression
+
+    values = _factors(features, terms)
+    varies = {factor: len(np.unique(column[~np.isnan(column)])) for factor, column in values.items()}
+    terms = [term for term in terms if all(varies[factor] > 1 for factor in term)]
+    means = [tuple(float(np.nanmean(values[factor])) for factor in term) for term in terms]
+    scales = np.array([np.prod([np.nanstd(values[f]) if varies[f] > 2 else 1.0 for f in term]) for term in terms])
+    design = np.column_stack([_product(values, term, mean) for term, mean in zip(terms, means, strict=True)])
+    centres = design.mean(axis=0)
+    fitted = LogisticRegression(C=_PRIOR_SD**2, solver="newton-cholesky", tol=1e-8).fit((design - centres) / scales, outcome)
+    effects = map(Effect, terms, means, centres.tolist(), (fitted.coef_[0] / scales).tolist())
+    return Smooth(float(fitted.intercept_[0]), tuple(effects))
+
+
+def _factors(features: pd.DataFrame, terms: Sequence[Term]) -> dict[Factor, NDArray[np.float64]]:
+    return {factor: factor.of(features) for factor in {factor for term in terms for factor in term}}
+
+
+def _product(values: dict[Factor, NDArray[np.float64]], term: Term, means: tuple[float, ...]) -> NDArray[np.float64]:
+    centred = [np.nan_to_num(values[factor] - mean) for factor, mean in zip(term, means, strict=True)]
+    return np.asarray(np.prod(centred, axis=0))

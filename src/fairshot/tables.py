@@ -1,0 +1,179 @@
+"""The canonical tables and their vocabularies.
+
+Coordinates are those of `fairshot.pitch`, seen from the acting team. An id is "<provider>:<its own id>", so two
+providers' ids never meet. What a provider does not record is missing, not zero; a flag that can be missing is
+therefore a number, 0 or 1. Times ending in `_s` are on one clock that runs through stoppage time and both halves.
+"""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+PROVIDERS = {"statsbomb": "StatsBomb", "understat": "Understat", "simulated": "Simulation"}
+SIMULATED = "simulated"
+UNKNOWN_COMPETITION = "Unknown competition"
+UNKNOWN_SEASON = "Unknown season"
+
+POSITIONS = ("Goalkeeper", "Defender", "Midfielder", "Forward")
+BODY_PARTS = ("right_foot", "left_foot", "head", "other")
+# `free_kick` is shot directly; `set_piece` follows one that was passed.
+SITUATIONS = ("open_play", "counter", "corner", "set_piece", "throw_in", "free_kick", "penalty")
+TECHNIQUES = ("normal", "volley", "half_volley", "lob", "overhead_kick", "diving_header", "backheel")
+ASSISTS = ("none", "pass", "through_ball", "cross", "cut_back", "high_pass", "headed_pass", "lay_off")
+LEAD_UPS = ("none", "rebound", "take_on", "aerial_duel", "loose_ball")
+OUTCOMES = ("goal", "saved", "blocked", "post", "off_target")
+PASS_TYPES = (
+    *("pass", "cross", "throw_in", "goalkick"),
+    *("freekick_crossed", "freekick_short", "corner_crossed", "corner_short"),
+)
+SHOT_TYPES = ("shot", "shot_freekick", "shot_penalty")
+# SPADL's types, in which a carry is a `dribble`, plus the last three.
+ACTION_TYPES = (
+    *PASS_TYPES,
+    *SHOT_TYPES,
+    *("dribble", "take_on", "bad_touch", "foul", "tackle", "interception", "clearance"),
+    *("keeper_save", "keeper_claim", "keeper_punch", "keeper_pick_up"),
+    *("pressure", "block", "recovery"),
+)
+RESULTS = ("success", "fail", "offside", "owngoal", "yellow_card", "red_card")
+
+TEXT, NUMBER, WHOLE, YES_NO, DAY = pa.string(), pa.float64(), pa.int64(), pa.bool_(), pa.timestamp("ms")
+
+
+def schema(**columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns)
+
+
+SCHEMAS = {
+    "matches": schema(
+        match_id=TEXT,
+        provider=TEXT,
+        competition=TEXT,
+        season=TEXT,
+        date=DAY,
+        home_id=TEXT,
+        away_id=TEXT,
+        home_score=NUMBER,  # from the score sheet, not counted from events
+        away_score=NUMBER,
+        length_s=NUMBER,
+        events=NUMBER,  # missing where a file holds shots alone
+        actions=NUMBER,
+        shootout_kicks=NUMBER,
+    ),
+    "teams": schema(team_id=TEXT, name=TEXT),
+    "players": schema(player_id=TEXT, name=TEXT, true_skill=NUMBER),  # skill in log-odds; simulated players only
+    "appearances": schema(
+        match_id=TEXT,
+        team_id=TEXT,
+        player_id=TEXT,
+        position=TEXT,
+        starter=YES_NO,
+        on_s=NUMBER,
+        off_s=NUMBER,
+        sent_off=YES_NO,
+    ),
+    # Season totals, for providers without line-ups. `position` may list several, joined by ", ".
+    "player_seasons": schema(player_id=TEXT, competition=TEXT, season=TEXT, minutes=NUMBER, position=TEXT, shots=NUMBER),
+    "shots": schema(
+        shot_id=TEXT,
+        match_id=TEXT,
+        team_id=TEXT,
+        opponent_id=TEXT,
+        player_id=TEXT,
+        period=NUMBER,
+        minute=NUMBER,
+        elapsed_s=NUMBER,
+        possession=NUMBER,
+        x=NUMBER,
+        y=NUMBER,
+        body_part=TEXT,
+        situation=TEXT,
+        technique=TEXT,
+        first_time=NUMBER,
+        under_pressure=NUMBER,
+        lead_up=TEXT,
+        carry_m=NUMBER,
+        assist=TEXT,
+        assist_x=NUMBER,
+        assist_y=NUMBER,
+        assist_player_id=TEXT,
+        # From here on, not known when the ball is struck.
+        goal=WHOLE,
+        outcome=TEXT,
+        deflected=NUMBER,
+        end_y=NUMBER,
+        end_z=NUMBER,
+        provider_xg=NUMBER,
+    ),
+    "freeze_frames": schema(
+        shot_id=TEXT, match_id=TEXT, player_id=TEXT, x=NUMBER, y=NUMBER, teammate=YES_NO, keeper=YES_NO
+    ),
+    # `team_id` is the team that was given the goal; `player_id` is the opponent who put it in.
+    "own_goals": schema(match_id=TEXT, team_id=TEXT, player_id=TEXT, minute=NUMBER, elapsed_s=NUMBER),
+    "actions": schema(
+        action_id=TEXT,
+        match_id=TEXT,
+        order=WHOLE,
+        period=WHOLE,
+        elapsed_s=NUMBER,
+        duration_s=NUMBER,
+        possession=NUMBER,
+        possession_team_id=TEXT,
+        team_id=TEXT,
+        player_id=TEXT,
+        type=TEXT,
+        result=TEXT,
+        body_part=TEXT,
+        x=NUMBER,
+        y=NUMBER,
+        end_x=NUMBER,
+        end_y=NUMBER,
+    ),
+}
+
+
+def with_schema(columns: Mapping[str, Any] | pd.DataFrame, wanted: pa.Schema) -> pa.Table:
+    """The columns in their canonical order and types. Those that are not given are missing."""
+    given = {name: pa.array(columns[name], wanted.field(name).type, from_pandas=True) for name in columns}
+    rows = max(map(len, given.values()), default=0)
+    return pa.table([given.get(field.name, pa.nulls(rows, field.type)) for field in wanted], schema=wanted)
+
+
+def conform(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """`table` as the canonical table called `name`."""
+    return with_schema(table, SCHEMAS[name]).to_pandas()
+
+
+def provider_of(ids: pd.Series) -> pd.Series:
+    return ids.str.replace(r":.*", "", regex=True)
+
+
+def without_provider(ids: pd.Series) -> pd.Series:
+    """Ids as their provider writes them."""
+    return ids.str.replace(r"^[a-z]+:", "", regex=True)
+
+
+class Has(StrEnum):
+    """What a dataset may hold."""
+
+    SHOTS = "Shots"
+    FREEZE_FRAMES = "Freeze frames"
+    PLACEMENT = "Shot placement"
+    ALL_EVENTS = "All events"
+    MINUTES = "Minutes and positions"
+    DATES = "Dates"
+    PROVIDER_XG = "Provider's xG"
+
+
+SUPPLIED_BY = {
+    Has.SHOTS: "StatsBomb event files or Understat shot files",
+    Has.FREEZE_FRAMES: "StatsBomb event files",
+    Has.PLACEMENT: "StatsBomb event files",
+    Has.ALL_EVENTS: "StatsBomb event files",
+    Has.MINUTES: "StatsBomb event files or Understat player files",
+    Has.DATES: "StatsBomb's match file (matches/<competition>/<season>.json)",
+    Has.PROVIDER_XG: "files that carry the provider's own xG",
+}

@@ -1,0 +1,93 @@
+"""What must be said beside a number. Pages and commands say the same."""
+
+from fairshot.analysis.contents import Contents
+from fairshot.analysis.leaderboard import Leaderboard
+from fairshot.analysis.model_quality import Movement
+from fairshot.analysis.xg import Scored
+from fairshot.views.wording import count, listed
+from fairshot.xg.cross_fit import ENOUGH_SHOTS
+from fairshot.xg.model import OWN
+
+SIMULATED = "Simulated data: these clubs, players and matches are made up."
+_FEW_SHOOTERS = 8
+
+
+def of_contents(contents: Contents) -> list[str]:
+    matches = contents.matches
+    notes = []
+    if differing := int((matches["checked"] & ~matches["agree"]).sum()):
+        notes.append(
+            f"In {count(differing, 'match', 'matches')} the goals in the files differ from the score sheet, "
+            "so some shots are missing or wrong."
+        )
+    if len(contents.dataset.providers) > 1:
+        notes.append(
+            "This dataset mixes providers. Each gets its own xG model and its own player ids, "
+            "so a match or a player that both cover appears twice."
+        )
+    return notes
+
+
+def of_model(scored: Scored) -> list[str]:
+    notes = []
+    if scored.borrowed:
+        borrowed = int((scored.shots["source"] != OWN).sum())
+        notes.append(
+            f"{count(borrowed, 'shot')} get their xG from a reference model, because a model of their own takes "
+            f"{ENOUGH_SHOTS:,} shots from many matches and there were fewer at the last fit. "
+            f"It was fitted on {' And on '.join(scored.borrowed)}"
+        )
+    if scored.outgrown:
+        notes.append(
+            f"The data has grown from {scored.pin.shots:,} to {len(scored.shots):,} shots since the xG model was "
+            "fitted. Refit it on the xG model page, or with: fairshot xg --dataset NAME --refit"
+        )
+    return notes
+
+
+def of_leaderboard(board: Leaderboard) -> list[str]:
+    notes = [] if board.selection.provider_xg else of_model(board.scored)
+    if board.selection.provider_xg and (unrated := int(board.scored.shots["provider_xg"].isna().sum())):
+        notes.append(f"Left out for want of the provider's xG: {count(unrated, 'shot')}.")
+    most = int(board.shots["player_id"].value_counts().max()) if board.shots["player_id"].count() else 0
+    if most < board.selection.min_shots:
+        notes.append(
+            f"Nobody has {count(board.selection.min_shots, 'shot')}; the most is {most}. "
+            "Add matches, or lower the minimum."
+        )
+    if len(alone := board.players[board.players["alone"]]):
+        outside = "the provider's xG" if board.selection.provider_xg else "the reference model"
+        credit = "" if board.selection.provider_xg or board.scored.borrowed else f" It was fitted on {' And on '.join(board.scored.outside)}"
+        notes.append(
+            f"There is nobody to compare {listed(list(alone['name']))} with in these shots. In place of rGAX "
+            f"stands plain goals above xG, which trusts {outside} to be right for this league.{credit}"
+        )
+    notes += _narrow_comparison(board)
+    goals, expected = board.shots["goal"].sum(), board.shots["xg"].sum()
+    if abs(goals - expected) > max(4 * expected**0.5, 0.4 * expected):
+        notes.append(
+            f"These shots gave {count(goals, 'goal')} from {expected:.0f} xG, which is too far apart for luck. "
+            "If they were picked by how they ended (only goals, or only shots on target), no verdict here holds."
+        )
+    return notes
+
+
+def what_moved(moved: Movement) -> str:
+    if moved.largest_shift < 5e-4:
+        return f"Version {moved.after} of the model gives the same xG as version {moved.before}."
+    return (
+        f"From version {moved.before} to version {moved.after}, a shot's xG moved by {moved.mean_shift:.3f} "
+        f"on average, and by {moved.largest_shift:.2f} at most."
+    )
+
+
+def _narrow_comparison(board: Leaderboard) -> list[str]:
+    """rGAX is measured against the other shooters in the data, who may be nothing like a league."""
+    if board.players["alone"].all():
+        return []
+    shares = board.shots["player_id"].value_counts(normalize=True)
+    if shares.iloc[:_FEW_SHOOTERS].sum() > 0.9:
+        return ["A few players took nearly all of these shots, so rGAX compares them with each other, not with a league."]
+    if board.shots["team_id"].value_counts(normalize=True).iloc[0] > 0.3:
+        return ["One club took many of these shots, so its players are largely compared with their team-mates."]
+    return []

@@ -1,0 +1,1 @@
+def import_summary(r): return str(r)

@@ -1,0 +1,22 @@
+"""Small pieces of English."""
+
+from collections.abc import Sequence
+
+
+def count(number: float, one: str, several: str | None = None) -> str:
+    return f"{number:,.0f} {one if number == 1 else several or one + 's'}"
+
+
+def listed(words: Sequence[str], most: int = 4) -> str:
+    """ "A, B and C", cut short after `most`."""
+    shown = [*words[:most], *([f"{len(words) - most} more"] if len(words) > most else [])]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def one_in(chance: float) -> str:
+    """A probability as a coach would say it."""
+    if chance > 0.95:
+        return "nearly every time"
+    if chance > 0.4:
+        return f"about {round(10 * chance)} times in 10"
+    return f"about 1 time in {round(1 / chance)}" if chance > 0.01 else "less than 1 time in 100"

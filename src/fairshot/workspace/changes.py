@@ -1,0 +1,66 @@
+"""A dataset is its log of changes. Its tables can always be rebuilt from that, so any change can be undone."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from fairshot.workspace.catalogue import Workspace
+
+
+class Upload(msgspec.Struct, frozen=True, order=True):
+    name: str
+    sha256: str
+
+
+class Added(msgspec.Struct, frozen=True, tag="added"):
+    """Files that were uploaded together."""
+
+    uploads: tuple[Upload, ...]
+
+
+class Labelled(msgspec.Struct, frozen=True, tag="labelled"):
+    """The analyst's own competition and season for some matches."""
+
+    match_ids: tuple[str, ...]
+    competition: str
+    season: str
+
+
+Change = Added | Labelled
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    made_at: float
+    change: Change
+    undone: bool
+
+
+def log(workspace: Workspace, dataset_id: str) -> list[Entry]:
+    rows = workspace.read("SELECT * FROM changes WHERE dataset = ? ORDER BY number", dataset_id)
+    decoder = msgspec.json.Decoder(Change)
+    return [Entry(row["number"], row["made_at"], decoder.decode(row["body"]), bool(row["undone"])) for row in rows]
+
+
+def record(workspace: Workspace, dataset_id: str, change: Change) -> None:
+    body = msgspec.json.encode(change).decode()
+    workspace.write("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", dataset_id, time.time(), body)
+
+
+def set_undone(workspace: Workspace, dataset_id: str, number: int, undone: bool) -> None:
+    workspace.write("UPDATE changes SET undone = ? WHERE dataset = ? AND number = ?", undone, dataset_id, number)
+
+
+def batches(changes: Sequence[Change]) -> list[list[Upload]]:
+    """The uploads, oldest batch first. One that was uploaded again counts in its latest batch only."""
+    added = [change for change in changes if isinstance(change, Added)]
+    latest = {upload: number for number, change in enumerate(added) for upload in change.uploads}
+    return [sorted(upload for upload in latest if latest[upload] == number) for number in sorted(set(latest.values()))]
+
+
+def labels(changes: Sequence[Change]) -> dict[str, tuple[str, str]]:
+    edits = [change for change in changes if isinstance(change, Labelled)]
+    return {match_id: (edit.competition, edit.season) for edit in edits for match_id in edit.match_ids}

@@ -1,0 +1,74 @@
+"""Named datasets. Each has one folder, under its id, so deleting it leaves none of its data behind."""
+
+import secrets
+import shutil
+import sqlite3
+import unicodedata
+
+from fairshot.errors import FairshotError
+from fairshot.workspace.catalogue import Workspace
+
+_LONGEST_NAME = 80
+_HAS_CHANGES = "EXISTS (SELECT 1 FROM changes WHERE dataset = datasets.id)"
+
+
+def listed(workspace: Workspace) -> dict[str, str]:
+    """Name -> id, the one that was changed last coming first. A dataset appears with its first finished import."""
+    rows = workspace.read(
+        "SELECT name, id FROM datasets JOIN changes ON dataset = id GROUP BY id ORDER BY max(number) DESC"
+    )
+    return {row["name"]: row["id"] for row in rows}
+
+
+def find(workspace: Workspace, name: str) -> tuple[str, str] | None:
+    """The name as it is stored, and the id. Letter case and spacing do not matter."""
+    rows = workspace.read(f"SELECT name, id FROM datasets WHERE folded_name = ? AND {_HAS_CHANGES}", _folded(name))
+    return (rows[0]["name"], rows[0]["id"]) if rows else None
+
+
+def reserve(workspace: Workspace, name: str) -> tuple[str, str]:
+    """As `find`, for a dataset that is about to get files and may be new."""
+    name = _checked(name)
+    with workspace.transaction() as connection:
+        connection.execute("INSERT OR IGNORE INTO datasets VALUES (?, ?, ?)", (secrets.token_hex(8), name, _folded(name)))
+        connection.execute(f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, _folded(name)))
+        row = connection.execute("SELECT name, id FROM datasets WHERE folded_name = ?", (_folded(name),)).fetchone()
+    (workspace.folder / "datasets").mkdir(mode=0o700, exist_ok=True)
+    for part in ("uploads", "incoming", "models", "results"):
+        (workspace.dataset_folder(row["id"]) / part).mkdir(parents=True, exist_ok=True)
+    return row["name"], row["id"]
+
+
+def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
+    name = _checked(name)
+    # An import that came to nothing may still hold the name.
+    for row in workspace.read(
+        f"""SELECT id FROM datasets WHERE folded_name = ? AND NOT {_HAS_CHANGES}
+        AND NOT EXISTS (SELECT 1 FROM jobs WHERE dataset = datasets.id AND state = 'running')""",
+        _folded(name),
+    ):
+        delete(workspace, row["id"])
+    try:
+        workspace.write("UPDATE datasets SET name = ?, folded_name = ? WHERE id = ?", name, _folded(name), dataset_id)
+    except sqlite3.IntegrityError as error:
+        raise FairshotError(f"There is already a dataset called {name}. Choose another name.") from error
+    return name
+
+
+def delete(workspace: Workspace, dataset_id: str) -> None:
+    workspace.write("DELETE FROM datasets WHERE id = ?", dataset_id)
+    # Moved first, so that a job which is still running finds nowhere to write.
+    doomed = workspace.dataset_folder(dataset_id).with_suffix(".deleted")
+    if workspace.dataset_folder(dataset_id).exists():
+        shutil.rmtree(workspace.dataset_folder(dataset_id).rename(doomed))
+
+
+def _checked(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise FairshotError(f"A dataset's name needs 1 to {_LONGEST_NAME} characters; this one has {len(name)}.")
+    return name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

@@ -1,0 +1,1 @@
+"""Expected goals: shot features, the cross-fitted model, and the reference models for small datasets."""

@@ -1,0 +1,69 @@
+"""Models that never score a shot with anything fitted on that shot's match."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from fairshot.stats import folds
+from fairshot.stats.boosted import Boosted, fit_boosted
+from fairshot.xg.features import TERMS
+
+# A model of fewer shots learns its own shooters. Up to here the reference models are used.
+ENOUGH_SHOTS = 1_400
+_ENOUGH_PER_FOLD = 900
+_ENOUGH_GOALS = 40
+
+
+@dataclass(frozen=True)
+class CrossFit:
+    """One model without each fold, for the matches in that fold, and one of all folds, for any other match."""
+
+    without_fold: tuple[Boosted, ...]
+    of_all: Boosted
+    seen: dict[str, int]  # digests of each training match's id and of its lowest shot id -> the match's fold
+    shots: int
+
+    def scorers(self, shots: pd.DataFrame) -> Iterator[tuple[Boosted, pd.Index]]:
+        """Each model with the rows that it may score."""
+        marks = _marks(shots).map(lambda mark: self.seen.get(mark, np.nan))
+        fold = shots["match_id"].map(marks["match"].fillna(marks["shot"])).fillna(folds.FOLDS)
+        models = (*self.without_fold, self.of_all)
+        for number, rows in shots.groupby(fold).groups.items():
+            yield models[int(number)], rows
+
+
+def can_train(shots: pd.DataFrame) -> bool:
+    """Whether every fold leaves enough shots, goals and misses to learn from."""
+    fold = folds.folds(shots["match_id"])
+    rests = [shots["goal"][fold != number] for number in range(folds.FOLDS)]
+    return len(shots) >= ENOUGH_SHOTS and all(
+        len(rest) >= _ENOUGH_PER_FOLD and _ENOUGH_GOALS <= rest.sum() <= len(rest) - _ENOUGH_GOALS for rest in rests
+    )
+
+
+def cross_fit(
+    shots: pd.DataFrame, features: pd.DataFrame, trees: bool = True, progress: Callable[[float], None] | None = None
+) -> CrossFit:
+    in_order = shots["shot_id"].sort_values().index  # LightGBM's random splits would follow the order of the rows
+    features, goal = features.loc[in_order], shots.loc[in_order, "goal"].to_numpy(dtype=float)
+    fold = folds.folds(shots.loc[in_order, "match_id"]).to_numpy()
+    fits = joblib.Parallel(-1, prefer="threads", return_as="generator")(
+        joblib.delayed(fit_boosted)(features[fold != number], goal[fold != number], TERMS, trees)
+        for number in range(folds.FOLDS + 1)  # the last leaves nothing out
+    )
+    models = []
+    for model in fits:
+        models.append(model)
+        if progress:
+            progress(len(models) / (folds.FOLDS + 1))
+    seen = {mark: folds.fold_of(match) for match, *marks in _marks(shots).itertuples() for mark in marks}
+    return CrossFit(tuple(models[:-1]), models[-1], seen, len(shots))
+
+
+def _marks(shots: pd.DataFrame) -> pd.DataFrame:
+    """Two ways to know a match again. The shot's id still holds when a renamed file gives the match another id."""
+    lowest = shots[["match_id", "shot_id"]].sort_values("shot_id").drop_duplicates("match_id").set_index("match_id")
+    return pd.DataFrame({"match": lowest.index, "shot": lowest["shot_id"]}).map(folds.digest)

@@ -1,0 +1,43 @@
+"""Reference models: xG from other data, for datasets too small to train their own.
+
+They are cross-fitted like any other, so even a match that went into one is scored by a part that never saw it.
+"""
+
+from dataclasses import dataclass
+from importlib import resources
+
+import msgspec
+import pandas as pd
+
+from fairshot.errors import NeedsData
+from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, cross_fit
+from fairshot.xg.features import has_frame
+
+WITH_FRAMES, WITHOUT_FRAMES = KINDS = ("with_freeze_frames", "without_freeze_frames")
+
+
+@dataclass(frozen=True)
+class Reference:
+    trained_on: str
+    credit: str
+    model: CrossFit
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self, order="deterministic") + b"\n"
+
+    @staticmethod
+    def from_json(content: bytes) -> "Reference":
+        return msgspec.json.decode(content, type=Reference)
+
+
+def shipped(kind: str) -> Reference:
+    return Reference.from_json((resources.files("fairshot.xg") / "reference_models" / f"{kind}.json").read_bytes())
+
+
+def fit_reference(kind: str, shots: pd.DataFrame, features: pd.DataFrame, trained_on: str, credit: str) -> Reference:
+    """The smooth part alone, which travels to other leagues best and stays small."""
+    if kind == WITH_FRAMES:
+        shots, features = shots[has_frame(features)], features[has_frame(features)]
+    if not can_train(shots):
+        raise NeedsData(f"A reference model needs {ENOUGH_SHOTS:,} shots from many matches; there are {len(shots):,}.")
+    return Reference(trained_on, credit, cross_fit(shots, features, trees=False))
