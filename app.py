@@ -1,0 +1,32 @@
+"""Navigation and server wiring. Start it with `fairshot`, or with `streamlit run app.py`."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+if (source := Path(__file__).parent / "src").is_dir():  # a checkout runs without being installed
+    sys.path.insert(0, str(source))
+
+from fairshot.server import gate, launch
+
+# No icons: the browser would fetch the current page's from an outside server.
+PAGES = {
+    "Start": {"overview": "Overview", "data": "Data"},
+    "Performance": {"leaderboard": "Leaderboard"},
+    "Model": {"xg_model": "xG model", "explain": "Explain"},
+}
+
+
+def main() -> None:
+    from fairshot import ui
+
+    folder = Path(__file__).parent / "pages"
+    menu = {
+        group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
+        for group, pages in PAGES.items()
+    }
+    ui.run(st.navigation(menu, expanded=True))
+
+
+app = st.App(main, middleware=gate.middleware(), lifespan=launch.welcome)

@@ -19,4 +19,6 @@ def plain_words(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'The workspace'}: {error.strerror}."
-    return f"Fairshot ran into a fault of its own ({type(error).__name__}). The terminal that started it has the details."
+    return (
+        f"Fairshot ran into a fault of its own ({type(error).__name__}). The terminal that started it has the details."
+    )

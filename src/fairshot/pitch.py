@@ -4,6 +4,7 @@ Metres on 105 x 68, attacking towards x = 105, with y = 0 on the attacker's righ
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -35,21 +36,23 @@ class Landmarks:
     y_from_left: bool = False
 
     def x_m(self, x: ArrayLike) -> NDArray[np.float64]:
-        return np.interp(np.asarray(x, dtype=float), self._x_lines(), CANONICAL._x_lines())
+        return np.interp(np.asarray(x, dtype=float), self._x_lines, CANONICAL._x_lines)
 
     def y_m(self, y: ArrayLike) -> NDArray[np.float64]:
-        across = np.interp(np.asarray(y, dtype=float), self._y_lines(), CANONICAL._y_lines())
+        across = np.interp(np.asarray(y, dtype=float), self._y_lines, CANONICAL._y_lines)
         return WIDTH_M - across if self.y_from_left else across
 
-    def _x_lines(self) -> list[float]:
+    @cached_property
+    def _x_lines(self) -> NDArray[np.float64]:
         return _mirrored(self.from_goal_line, self.length)
 
-    def _y_lines(self) -> list[float]:
+    @cached_property
+    def _y_lines(self) -> NDArray[np.float64]:
         return _mirrored(self.from_touchline, self.width)
 
 
-def _mirrored(lines: tuple[float, ...], size: float) -> list[float]:
-    return [0.0, *lines, *(size - line for line in reversed(lines)), size]
+def _mirrored(lines: tuple[float, ...], size: float) -> NDArray[np.float64]:
+    return np.array([0.0, *lines, *(size - line for line in reversed(lines)), size])
 
 
 CANONICAL = Landmarks(

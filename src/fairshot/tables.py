@@ -76,7 +76,9 @@ SCHEMAS = {
         sent_off=YES_NO,
     ),
     # Season totals, for providers without line-ups. `position` may list several, joined by ", ".
-    "player_seasons": schema(player_id=TEXT, competition=TEXT, season=TEXT, minutes=NUMBER, position=TEXT, shots=NUMBER),
+    "player_seasons": schema(
+        player_id=TEXT, competition=TEXT, season=TEXT, minutes=NUMBER, position=TEXT, shots=NUMBER
+    ),
     "shots": schema(
         shot_id=TEXT,
         match_id=TEXT,

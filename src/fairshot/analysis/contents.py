@@ -48,7 +48,9 @@ def seasons(dataset: Dataset) -> pd.DataFrame:
     origin = copies[copies["kept"]].drop_duplicates("match_id").merge(files[["source", "upload", "batch"]])
     alone = origin.groupby("upload")["match_id"].transform("size") == 1
     several = alone.groupby(origin["batch"]).transform("sum") > 1
-    origin["files"] = origin["upload"].mask(alone & several, "Single matches, upload " + (origin["batch"] + 1).astype("str"))
+    origin["files"] = origin["upload"].mask(
+        alone & several, "Single matches, upload " + (origin["batch"] + 1).astype("str")
+    )
     groups = dataset.table("matches").merge(origin[["match_id", "files"]]).groupby(["competition", "season", "files"])
     return groups.agg(
         matches=("match_id", "size"), first_day=("date", "min"), last_day=("date", "max"), match_ids=("match_id", tuple)
@@ -60,9 +62,13 @@ def _with_goals(dataset: Dataset) -> pd.DataFrame:
     goals = pd.concat([shots[shots["goal"] == 1], dataset.table("own_goals")]).value_counts(["match_id", "team_id"])
     for side in ("home", "away"):
         matches[side] = matches[f"{side}_id"].map(teams)
-        matches[f"{side}_goals"] = goals.reindex(matches.set_index(["match_id", f"{side}_id"]).index, fill_value=0).array
+        matches[f"{side}_goals"] = goals.reindex(
+            matches.set_index(["match_id", f"{side}_id"]).index, fill_value=0
+        ).array
     matches["checked"] = matches["home_score"].notna() & matches["away_score"].notna()
-    matches["agree"] = (matches["home_goals"] == matches["home_score"]) & (matches["away_goals"] == matches["away_score"])
+    matches["agree"] = (matches["home_goals"] == matches["home_score"]) & (
+        matches["away_goals"] == matches["away_score"]
+    )
     return matches
 
 
@@ -71,7 +77,11 @@ def _left_out(dataset: Dataset) -> pd.DataFrame:
     reasons = [
         ("Files that could not be read", (files["status"] == "bad").sum(), "See the list of files for each cause."),
         ("Files that are not needed", (files["status"] == "skipped").sum(), "Strays, and formats with nothing to add."),
-        ("Repeated matches", (~dataset.table("copies")["kept"]).sum(), "A match counts once; its latest upload is used."),
+        (
+            "Repeated matches",
+            (~dataset.table("copies")["kept"]).sum(),
+            "A match counts once; its latest upload is used.",
+        ),
         ("Repeated shots", files["repeated_shots"].sum(), "A shot that is in two files counts once."),
         ("Own goals", len(dataset.table("own_goals")), "They count in the score, but are not shots."),
         ("Shoot-out kicks", matches["shootout_kicks"].sum(), "They count neither as shots nor in the score."),

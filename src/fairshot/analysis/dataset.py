@@ -144,7 +144,9 @@ def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
         Has.SHOTS: len(shots),
         Has.FREEZE_FRAMES: len(built["freeze_frames"]),
         Has.PLACEMENT: shots["end_y"].count(),
-        Has.ALL_EVENTS: (matches["actions"] > matches["match_id"].map(shots["match_id"].value_counts()).fillna(0)).sum(),
+        Has.ALL_EVENTS: (
+            matches["actions"] > matches["match_id"].map(shots["match_id"].value_counts()).fillna(0)
+        ).sum(),
         Has.MINUTES: len(built["appearances"]) + len(built["player_seasons"]),
         Has.DATES: matches["date"].count(),
         Has.PROVIDER_XG: shots["provider_xg"].count(),

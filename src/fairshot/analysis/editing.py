@@ -8,11 +8,11 @@ from fairshot.workspace import changes
 from fairshot.workspace.changes import Entry, Labelled
 
 
-def relabel(dataset: Dataset, match_ids: Sequence[str], competition: str, season: str) -> None:
-    competition, season = " ".join(competition.split()), " ".join(season.split())
-    if not competition or not season:
-        raise FairshotError("Competition and season cannot be empty.")
-    changes.record(dataset.workspace, dataset.id, Labelled(tuple(match_ids), competition, season))
+def relabel(dataset: Dataset, corrections: Sequence[tuple[Sequence[str], str, str]]) -> None:
+    """Each correction is some matches' ids, their competition and their season."""
+    edits = [Labelled(tuple(ids), _tidy(competition), _tidy(season)) for ids, competition, season in corrections]
+    for edit in edits:
+        changes.record(dataset.workspace, dataset.id, edit)
 
 
 def history(dataset: Dataset) -> list[Entry]:
@@ -21,3 +21,9 @@ def history(dataset: Dataset) -> list[Entry]:
 
 def set_undone(dataset: Dataset, number: int, undone: bool) -> None:
     changes.set_undone(dataset.workspace, dataset.id, number, undone)
+
+
+def _tidy(label: str) -> str:
+    if not isinstance(label, str) or not label.strip():
+        raise FairshotError("Competition and season cannot be empty.")
+    return " ".join(label.split())

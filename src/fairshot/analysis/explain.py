@@ -39,7 +39,9 @@ def explanation(dataset: Dataset) -> Explanation:
     key = results.key_for("shap", METHOD_VERSION, scored.result.key)
     values = dataset.in_job(key, "Explaining each shot", _explain, scored).table("shap")
     shap = values.drop(columns="base")
-    return Explanation(dataset, scored, names.with_names(dataset, scored.shots), values["base"], shap.loc[:, shap.any()])
+    return Explanation(
+        dataset, scored, names.with_names(dataset, scored.shots), values["base"], shap.loc[:, shap.any()]
+    )
 
 
 def of_shot(explained: Explanation, shot_id: str) -> ShotExplanation:

@@ -44,10 +44,15 @@ def archive(dataset: Dataset) -> bytes:
         for name in tables.SCHEMAS.keys() - {"actions"}:
             zipped.writestr(f"tables/{name}.csv", spreadsheet.to_csv(dataset.table(name)))
         schema = tables.SCHEMAS["actions"]
-        with zipped.open("tables/actions.parquet", "w", force_zip64=True) as file, pq.ParquetWriter(file, schema) as writer:
+        with (
+            zipped.open("tables/actions.parquet", "w", force_zip64=True) as file,
+            pq.ParquetWriter(file, schema) as writer,
+        ):
             for actions in dataset.actions():
                 writer.write_table(pa.Table.from_pandas(actions, schema, preserve_index=False))
-        uploads = [(number, upload) for number, batch in enumerate(changes.batches(dataset.changes), 1) for upload in batch]
+        uploads = [
+            (number, upload) for number, batch in enumerate(changes.batches(dataset.changes), 1) for upload in batch
+        ]
         for place, (number, upload) in enumerate(uploads, 1):
             path = "/".join(map(safe_name, upload.name.split("/")))
             folder = f"uploads/{labels.BATCH_FOLDER}{number}"
@@ -55,7 +60,9 @@ def archive(dataset: Dataset) -> bytes:
                 folder += f"/{place}"
             zipped.write(dataset.folder / "uploads" / upload.sha256, f"{folder}/{path}")
         matches = dataset.table("matches")
-        zipped.writestr("labels.json", labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()}))
+        zipped.writestr(
+            "labels.json", labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()})
+        )
     return content.getvalue()
 
 

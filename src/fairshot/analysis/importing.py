@@ -1,6 +1,7 @@
 """Adding files to a dataset. It changes in one step at the very end, or not at all."""
 
 import io
+import itertools
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import IO
 import msgspec
 import pandas as pd
 
-from fairshot.analysis.dataset import Dataset, as_it_stands, readings
+from fairshot.analysis.dataset import Dataset, as_it_stands, open_dataset, readings
 from fairshot.errors import BadFile
 from fairshot.ingest import archives, formats, parts, simulated
 from fairshot.jobs import Runner
@@ -97,14 +98,31 @@ def discard(runner: Runner, delivery: Delivery) -> None:
     shutil.rmtree(_incoming(runner, delivery), ignore_errors=True)
 
 
+def welcome(runner: Runner) -> None:
+    """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
+    workspace = runner.workspace
+    if workspace.setting("welcomed") is None:
+        if not datasets.listed(workspace):
+            add_simulated_league(runner)
+        workspace.store_setting("welcomed", "yes")
+
+
 def add_simulated_league(runner: Runner) -> str:
-    """Makes the dataset that a first start opens on, and returns its name."""
-    name, dataset_id = datasets.reserve(runner.workspace, SIMULATED_NAME)
+    """Returns the new dataset's name. Its matches are played when a page first asks for them."""
+    names = (SIMULATED_NAME if number == 1 else f"{SIMULATED_NAME} ({number})" for number in itertools.count(1))
+    name, dataset_id = datasets.reserve(
+        runner.workspace, next(n for n in names if not datasets.find(runner.workspace, n))
+    )
     stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED))
     upload = Upload(simulated.FILE_NAME, files.keep(stream, runner.workspace.dataset_folder(dataset_id) / "uploads"))
-    if not changes.log(runner.workspace, dataset_id):
-        changes.record(runner.workspace, dataset_id, Added((upload,)))
+    changes.record(runner.workspace, dataset_id, Added((upload,)))
     return name
+
+
+def holds_simulation(runner: Runner, name: str) -> bool:
+    """From the log alone, so that asking builds no tables."""
+    batches = changes.batches(open_dataset(runner, name).changes)
+    return any(upload.name == simulated.FILE_NAME for batch in batches for upload in batch)
 
 
 def _import(reserved: Dataset, delivery: Delivery) -> Output:
@@ -137,10 +155,7 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
     added = Added(tuple(sorted({Upload(row.upload, row.sha256) for row in read.itertuples()})))
     uploads = before.folder / "uploads"
     for sha256 in {upload.sha256 for upload in added.uploads}:
-        if not (uploads / sha256).exists():
-            # A copy, so that the delivery is still whole if this process dies and the job starts again.
-            with (folder / sha256).open("rb") as stream:
-                files.keep(stream, uploads)
+        files.keep_also(folder / sha256, uploads)  # not moved, in case this process dies and the job starts again
     try:
         copies = replace(before, changes=(*before.changes, added)).table("copies")
     except BadFile as error:

@@ -13,12 +13,20 @@ from fairshot.analysis.xg import Scored
 from fairshot.errors import NeedsData
 from fairshot.residual.binary import USUAL_MINIMUM, rank_actors
 from fairshot.residual.intervals import Alternative
+from fairshot.residual.verdicts import CLEAR, LUCK
 from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 from fairshot.xg.model import OWN
 
 METHOD_VERSION = 1
+_AS_ROWS = {
+    "player_id": "actor",
+    "goal": "outcome",
+    "xg": "chance",
+    "outside_xg": "outside_chance",
+    "provider_xg": "second_chance",
+}
 _AS_GOALS = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gax", "residual": "rgax"}
 
 
@@ -77,6 +85,18 @@ def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: Row
     return Leaderboard(dataset, selection, scored, shots, tested, players)
 
 
+def not_upheld(board: Leaderboard) -> list[str]:
+    """The players shown as clear who cannot be told from luck on the provider's xG.
+
+    rGAX allows only for what the files record. A provider's xG may know more about a player's chances than that.
+    """
+    clear = board.players[board.players["verdict"] == CLEAR]
+    if clear.empty or board.selection.provider_xg or board.shots["provider_xg"].isna().any():
+        return []
+    theirs = leaderboard(board.dataset, replace(board.selection, provider_xg=True)).tested
+    return list(clear.loc[clear["player_id"].isin(theirs.loc[theirs["verdict"] == LUCK, "player_id"]), "name"])
+
+
 def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
     matches = dataset.table("matches")
     for column, chosen in (("competition", selection.competitions), ("season", selection.seasons)):
@@ -96,9 +116,11 @@ def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd
 
 
 def _rank(dataset: Dataset, scored: Scored, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-    rows = shots[["player_id", "goal", "xg", "outside_xg"]].set_axis(["actor", "outcome", "chance", "outside_chance"], axis=1)
+    rows = shots[list(_AS_ROWS)].rename(columns=_AS_ROWS)
     context = scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
-    board = rank_actors(rows.assign(borrowed=shots["source"] != OWN), context, selection.min_shots, selection.alternative)
+    board = rank_actors(
+        rows.assign(borrowed=shots["source"] != OWN), context, selection.min_shots, selection.alternative
+    )
     board = board.rename(columns=_AS_GOALS).join(names.shooters(dataset, shots)).join(_positions(dataset, shots))
     if dataset.simulated:
         board["true_rgax"] = _true_goals_added(dataset, shots)
@@ -112,8 +134,16 @@ def _positions(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     spells = spells[spells["match_id"].isin(matches["match_id"])]
     seconds = (spells["off_s"] - spells["on_s"]).groupby([spells["player_id"], spells["position"]]).sum()
     main = seconds.sort_values(kind="stable").reset_index().groupby("player_id")["position"].last()
-    listed = dataset.table("player_seasons").merge(matches[["competition", "season"]].drop_duplicates()).dropna(subset="position")
-    lines = pd.DataFrame({line: listed["position"].str.contains(line) for line in tables.POSITIONS}).groupby(listed["player_id"]).any()
+    listed = (
+        dataset.table("player_seasons")
+        .merge(matches[["competition", "season"]].drop_duplicates())
+        .dropna(subset="position")
+    )
+    lines = (
+        pd.DataFrame({line: listed["position"].str.contains(line) for line in tables.POSITIONS})
+        .groupby(listed["player_id"])
+        .any()
+    )
     several = pd.Series([", ".join(lines.columns[row]) for row in lines.to_numpy(dtype=bool)], lines.index, dtype="str")
     return pd.concat([main, several]).astype("str").to_frame("position")
 

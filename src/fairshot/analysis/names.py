@@ -22,7 +22,9 @@ def shooters(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     by_player: dict[str, list[str]] = {}
     for player, team in spells.sort_values(ascending=False, kind="stable").index:
         by_player.setdefault(player, []).append(team)
-    table = pd.DataFrame({"teams": pd.Series(by_player, pd.Index(list(by_player), dtype="str"), dtype=object)}).sort_index()
+    table = pd.DataFrame(
+        {"teams": pd.Series(by_player, pd.Index(list(by_player), dtype="str"), dtype=object)}
+    ).sort_index()
     bare_ids = tables.without_provider(table.index.to_series())
     table["name"] = players(dataset).reindex(table.index).fillna("Player " + bare_ids)
     table["team"] = table["teams"].map(", ".join).astype("str")

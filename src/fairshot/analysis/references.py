@@ -19,12 +19,21 @@ def in_use(workspace: Workspace) -> dict[str, Reference]:
     }
 
 
+def fingerprint(workspace: Workspace) -> list[tuple[str, int]]:
+    """Changes when the club refits a reference model."""
+    return [(file.name, file.stat().st_mtime_ns) for file in sorted(workspace.reference_folder.glob("*.json"))]
+
+
 def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
     """Fits one reference model on the dataset and writes it into `folder`. Pinned models keep their own copies."""
     dataset.require(Has.SHOTS, *([Has.FREEZE_FRAMES] if kind == reference.WITH_FRAMES else []))
     if dataset.simulated:
         raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
-    shots, frames, matches = features.modelled(dataset.table("shots")), dataset.table("freeze_frames"), dataset.table("matches")
+    shots, frames, matches = (
+        features.modelled(dataset.table("shots")),
+        dataset.table("freeze_frames"),
+        dataset.table("matches"),
+    )
     known = features.shot_features(shots, frames if kind == reference.WITH_FRAMES else frames[:0])
     seasons = sorted(set(matches["season"]))
     trained_on = (

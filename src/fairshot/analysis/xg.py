@@ -61,7 +61,12 @@ def scored(dataset: Dataset) -> Scored:
 
 def refit(dataset: Dataset, after: int) -> None:
     """Fits version `after` + 1 on the dataset as it stands, and pins it."""
-    dataset.in_job(results.key_for("fit", dataset.version, after), "Fitting the xG model", _fit, after + 1)
+    dataset.in_job(results.key_for("fit", _inputs(dataset), after), "Fitting the xG model", _fit, after + 1)
+
+
+def up_to_date(dataset: Dataset) -> bool:
+    """Whether a refit would start from the very same data and references as the pinned model did."""
+    return pins(dataset)[-1].fitted_from == _inputs(dataset)
 
 
 def pins(dataset: Dataset) -> list[Pin]:
@@ -77,6 +82,10 @@ def scored_by(dataset: Dataset, pin: Pin) -> Scored:
     return Scored(pin, dataset.in_job(key, "Working out each shot's xG", _score, pin))
 
 
+def _inputs(dataset: Dataset) -> str:
+    return results.key_for("inputs", METHOD_VERSION, dataset.version, references.fingerprint(dataset.workspace))
+
+
 def _fit(dataset: Dataset, number: int) -> Output:
     shots = features.modelled(dataset.table("shots"))
     known = features.shot_features(shots, dataset.table("freeze_frames"))
@@ -84,7 +93,7 @@ def _fit(dataset: Dataset, number: int) -> Output:
         shots, known, references.in_use(dataset.workspace), lambda done: dataset.runner.report(0.1 + 0.8 * done)
     )
     dataset.runner.report(0.9)
-    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots))
+    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), _inputs(dataset))
     for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
         scored_by(dataset, pin)
     return Output()

@@ -44,7 +44,9 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     result = {name: from_kept(best_first[name], kept) for name in ("appearances", "freeze_frames")}
     all_shots = from_kept(best_first["shots"], kept)
     result["shots"] = distinct_shots(all_shots)
-    result["own_goals"] = distinct_across_files(from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"])
+    result["own_goals"] = distinct_across_files(
+        from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"]
+    )
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
     result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(labels))
     result["teams"] = _one_name_each(best_first["teams"], "team_id")
@@ -57,7 +59,9 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     }
     contracts.check(canonical)
     repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
-    files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int)).drop(columns=["exported_in", "size"])
+    files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int)).drop(
+        columns=["exported_in", "size"]
+    )
     return canonical | {
         "files": files.sort_values(["batch", "file"], ignore_index=True),
         "copies": copies[["source", "read_as", "match_id", "kept"]],

@@ -7,7 +7,9 @@ from fairshot.errors import BadFile
 from fairshot.ingest import labels, sheets, simulated, statsbomb, understat
 from fairshot.ingest.reading import Reading
 
-SUPPORTED = "Fairshot reads StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), and zips of them."
+SUPPORTED = (
+    "Fairshot reads StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), and zips of them."
+)
 
 # The keys that all appear near the top of such a file.
 _JSON_READERS: dict[tuple[str, ...], Callable[[bytes | str, str], Reading]] = {

@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection
 
 import charset_normalizer
-import clevercsv
 import pandas as pd
 
 from fairshot.errors import BadFile
@@ -31,6 +30,8 @@ def find_sheet(text: str, columns: Collection[str], at_least: int) -> pd.DataFra
     Only those columns are returned, under the spelling given. Blank cells are missing; empty rows and repeats
     of the header are dropped.
     """
+    import clevercsv  # slow to import, and most files are JSON
+
     wanted = {column_key(column): column for column in columns}
     lines = list(io.StringIO(text, newline=None))
     for above, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):

@@ -17,12 +17,16 @@ _ROUNDING_VARIANCE = 1 / 12
 
 
 def rank_actors(
-    rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_MINIMUM, alternative: Alternative = Alternative.EITHER
+    rows: pd.DataFrame,
+    features: pd.DataFrame,
+    min_rows: int = USUAL_MINIMUM,
+    alternative: Alternative = Alternative.EITHER,
 ) -> pd.DataFrame:
     """Everyone with `min_rows` rows, best first, on an index of actors.
 
     `rows` has `actor`, `outcome`, `chance` (out-of-fold, and blind to who acted), `borrowed` (whether that chance
-    comes from a model of other data) and `outside_chance` (one that always does).
+    comes from a model of other data) and `outside_chance` (one that always does). It may have
+    `second_chance`, from a second outside model.
 
     `residual` is R / a, on the scale of the outcome, with `low`, `high`, `p`, `q` and `verdict`. An actor who is
     `alone` has nobody to be compared with, and gets the raw sum against the outside chance instead.
@@ -45,12 +49,36 @@ def rank_actors(
     share = board["a"].mask(board["alone"], 1.0)
     excess = board["R"] / share
     blur = (board["W"] / share**2 - board["V"]).mask(board["alone"], 0).clip(lower=_ROUNDING_VARIANCE)
-    chances, places = used["chance"].to_numpy(), by_actor.indices
-    limits = goal_intervals(
-        [chances[places[actor]] for actor in board.index], excess.to_numpy(), np.sqrt(blur.to_numpy()), alternative
-    )
-    board = board.join(limits.set_axis(board.index))
+    board = board.join(_limits(used["chance"], used["actor"], excess, blur, alternative))
+    if "second_chance" in rows and board["alone"].any():
+        second = rows["second_chance"].fillna(outside).clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
+        board.update(_on_both_models(board[board["alone"]], second, rows["actor"], alternative))
     board["residual"] = excess.clip(-board["expected"], board["rows"] - board["expected"])
     board["q"] = benjamini_hochberg(board["p"])
     board["verdict"] = verdicts(board["p"], board["q"])
     return board.drop(columns=["W", "V"]).sort_values("residual", ascending=False, kind="stable")
+
+
+def _limits(
+    chance: pd.Series, actor: pd.Series, excess: pd.Series, blur: pd.Series, alternative: Alternative
+) -> pd.DataFrame:
+    chances, places = chance.to_numpy(), chance.groupby(actor).indices
+    own = [chances[places[name]] for name in excess.index]
+    return goal_intervals(own, excess.to_numpy(), np.sqrt(blur.to_numpy()), alternative).set_axis(excess.index)
+
+
+def _on_both_models(alone: pd.DataFrame, second: pd.Series, actor: pd.Series, alternative: Alternative) -> pd.DataFrame:
+    """Nothing corrects an outside model's errors, and over a career two models can differ by two standard errors.
+
+    So the interval spans both models' intervals, and a finding needs both (an intersection-union test).
+    """
+    excess = alone["observed"] - second.groupby(actor).sum()[alone.index]
+    other = _limits(second, actor, excess, pd.Series(_ROUNDING_VARIANCE, alone.index), alternative)
+    opposed = (excess * alone["raw"] < 0) & (alternative == Alternative.EITHER)
+    return pd.DataFrame(
+        {
+            "low": np.minimum(alone["low"], other["low"]),
+            "high": np.maximum(alone["high"], other["high"]),
+            "p": np.maximum(alone["p"], other["p"]).mask(opposed, 1.0),
+        }
+    )

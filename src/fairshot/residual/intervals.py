@@ -40,7 +40,7 @@ def goal_intervals(
     for size in np.unique(alike):
         players = np.flatnonzero(alike == size)
         padded = np.zeros((len(players), sizes[players].max()))
-        for row, player in enumerate(players):
+        for row, player in enumerate(players.tolist()):
             padded[row, : sizes[player]] = chances[player]
         found[players] = _invert(padded, excess[players], blur_sd[players], alternative)
     return pd.DataFrame(found, columns=["low", "high", "p"])
@@ -62,7 +62,7 @@ def log_poisson_binomial(chances: Floats) -> Floats:
 
 def _invert(chances: Floats, excess: Floats, blur_sd: Floats, alternative: Alternative) -> Floats:
     log_p = log_poisson_binomial(chances)
-    goals = np.arange(log_p.shape[1])
+    goals = np.arange(log_p.shape[1], dtype=float)
     expected = chances.sum(axis=1)
     gap = (goals - (expected + excess)[:, None]) / blur_sd[:, None]
     above, below = special.ndtr(gap), special.ndtr(-gap)

@@ -46,7 +46,7 @@ def clubs(rng: random.Random, count: int, skill_sd: float) -> list[Club]:
     def player(position: str, rank: int) -> Player:
         number, name = next(drawn)
         foot = "left_foot" if rng.random() < 0.25 else "right_foot"
-        standing = 0.35 ** rank if position == "Goalkeeper" else 0.72**rank
+        standing = 0.35**rank if position == "Goalkeeper" else 0.72**rank
         return Player(f"simulated:p{number}", name, position, rng.gauss(0, 1) * skill_sd, standing, foot)
 
     return [

@@ -10,7 +10,7 @@ from fairshot.simulation.chances import Point, keeper_and_defenders, on_pitch, t
 from fairshot.simulation.clubs import DEFENCES, Club, Player
 from fairshot.simulation.side import Side
 
-_HOME_CONTROL = 0.08
+_HOME_CONTROL = 0.15
 _PENALTY_LOG_ODDS = 1.15
 _KICK_OFF = (pitch.LENGTH_M / 2, pitch.CENTRE_Y)
 _GOAL_KICK = (pitch.SIX_YARD_M, pitch.CENTRE_Y)
@@ -40,8 +40,8 @@ class Match:
         self.assist: tuple[str, Point, Player] | None = None
 
     def play(self) -> None:
-        for self.period, side in ((1, self.home), (2, self.away)):
-            self.period_start_s = self.now_s
+        for period, side in enumerate((self.home, self.away), start=1):
+            self.period, self.period_start_s = period, self.now_s
             end_s = self.now_s + 60 * (45 + self.rng.uniform(1, 2.5 * self.period))
             self._restart(side, _KICK_OFF, "pass", wait_s=0)
             while self.now_s < end_s:
@@ -55,9 +55,9 @@ class Match:
         rng = self.rng
         if self.next_pass == "pass":
             distance_m = math.hypot(pitch.LENGTH_M - self.ball[0], 1.3 * (pitch.CENTRE_Y - self.ball[1]))
-            if rng.random() < 0.55 * _chance((17 - distance_m) / 6):
+            if rng.random() < 0.72 * _chance((17 - distance_m) / 6):
                 return self._shoot()
-            if rng.random() < 0.022:
+            if rng.random() < (0.01 if self._in_box() else 0.023):
                 return self._foul()
             if rng.random() < 0.25:
                 self._defend("pressure", None)
@@ -83,7 +83,9 @@ class Match:
             target = on_pitch(x + rng.gauss(gain, 10), y + 0.12 * (pitch.CENTRE_Y - y) + rng.gauss(0, 14))
         edge = self.attack.club.control - self.defence.club.control + _HOME_CONTROL * (self.attack is self.home)
         edge += 0.25 * (len(self.attack.playing) - len(self.defence.playing))
-        difficulty = 2.75 * crossed + 0.035 * (target[0] - x) * (not crossed) + 0.11 * max(target[0] - 78, 0) * (not crossed)
+        difficulty = (
+            2.75 * crossed + 0.035 * (target[0] - x) * (not crossed) + 0.1 * max(target[0] - 78, 0) * (not crossed)
+        )
         arrives = rng.random() < _chance(2.0 + 0.8 * edge - difficulty)
         passer = self.holder
         self._move(kind, target, arrives)
@@ -113,12 +115,11 @@ class Match:
 
     def _foul(self) -> None:
         x, y = self.ball
-        in_box = x > pitch.LENGTH_M - pitch.BOX_M and abs(y - pitch.CENTRE_Y) < 20
         card = self.rng.choices(["fail", "yellow_card", "red_card"], [85, 14.3, 0.7])[0]
         offender = self._defend("foul", card)
         if card == "red_card":
             self.defence.go_off(offender, self.now_s, sent_off=True)
-        if in_box:
+        if self._in_box():
             self._restart(self.attack, (pitch.LENGTH_M - pitch.PENALTY_SPOT_M, pitch.CENTRE_Y), "pass", 70, "penalty")
             self._shoot()
         elif x > 76 and abs(y - pitch.CENTRE_Y) < 14:
@@ -136,7 +137,9 @@ class Match:
         log_odds = _PENALTY_LOG_ODDS if penalty else true_log_odds(self.ball, header, keeper, defenders)
         goal = rng.random() < _chance(log_odds + shooter.skill)
         outcome = "goal" if goal else rng.choices(["saved", "blocked", "off_target"], [30, 0 if penalty else 30, 40])[0]
-        body_part = "head" if header else shooter.foot if rng.random() < 0.8 else rng.choice(["left_foot", "right_foot"])
+        body_part = (
+            "head" if header else shooter.foot if rng.random() < 0.8 else rng.choice(["left_foot", "right_foot"])
+        )
         reach_m = rng.uniform(3.8, 8) if outcome == "off_target" else 3.6 * rng.random() ** (0.6 if goal else 1.2)
         end_y = pitch.CENTRE_Y + rng.choice([-1, 1]) * reach_m
         kind = {"penalty": "shot_penalty", "free_kick": "shot_freekick"}.get(self.situation, "shot")
@@ -243,6 +246,9 @@ class Match:
         }
         self.rows["actions"].append(action)
         return action
+
+    def _in_box(self) -> bool:
+        return self.ball[0] > pitch.LENGTH_M - pitch.BOX_M and abs(self.ball[1] - pitch.CENTRE_Y) < 20
 
     def _minute(self) -> int:
         return int((self.now_s - self.period_start_s) // 60) + 45 * (self.period - 1)

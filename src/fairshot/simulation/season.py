@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +24,7 @@ def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35)
     """
     rng = random.Random(seed)
     members = clubs(rng, teams, skill_sd)
-    rows = defaultdict(list)
+    rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
     actions = []
     for year in range(_FIRST_YEAR, _FIRST_YEAR + seasons):
         for week, home, away in _fixtures(members):
@@ -35,8 +36,18 @@ def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35)
             rows["matches"].append(
                 {"match_id": match.id, "provider": tables.SIMULATED, "competition": COMPETITION}
                 | {"season": f"{year}/{year + 1}", "date": datetime(year, 8, 12) + timedelta(weeks=week)}
-                | {"home_id": home.id, "away_id": away.id, "home_score": match.home.goals, "away_score": match.away.goals}
-                | {"length_s": match.now_s, "events": len(actions[-1]), "actions": len(actions[-1]), "shootout_kicks": 0}
+                | {
+                    "home_id": home.id,
+                    "away_id": away.id,
+                    "home_score": match.home.goals,
+                    "away_score": match.away.goals,
+                }
+                | {
+                    "length_s": match.now_s,
+                    "events": len(actions[-1]),
+                    "actions": len(actions[-1]),
+                    "shootout_kicks": 0,
+                }
             )
     rows["teams"] = [{"team_id": club.id, "name": club.name} for club in members]
     rows["players"] = [{"player_id": p.id, "name": p.name, "true_skill": p.skill} for c in members for p in c.squad]

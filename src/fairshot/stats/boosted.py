@@ -65,7 +65,9 @@ class Boosted:
         return lightgbm.Booster(model_str=self.trees)
 
 
-def fit_boosted(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term], trees: bool = True) -> Boosted:
+def fit_boosted(
+    features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term], trees: bool = True
+) -> Boosted:
     smooth = fit_smooth(features, outcome, terms)
     rounds = min((len(features) - _ROWS_BEFORE_TREES) // _ROWS_PER_TREE, _MOST_TREES)
     if rounds <= 0 or not trees:
@@ -74,8 +76,10 @@ def fit_boosted(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Seq
     import lightgbm
 
     columns = _dummies(features.loc[:, features.nunique() > 1])
-    rows = lightgbm.Dataset(columns, outcome, init_score=smooth.log_odds(features), params=_SETTINGS)
-    return Boosted(smooth, lightgbm.train(_SETTINGS, rows, rounds).model_to_string(), float(outcome.mean()))
+    signs = {term[0].feature: term[0].sign for term in terms if len(term) == 1 and term[0].sign}
+    settings = _SETTINGS | {"monotone_constraints": [signs.get(column, 0) for column in columns]}
+    rows = lightgbm.Dataset(columns, outcome, init_score=smooth.log_odds(features), params=settings)
+    return Boosted(smooth, lightgbm.train(settings, rows, rounds).model_to_string(), float(outcome.mean()))
 
 
 def _dummies(features: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """A ridge logistic regression on named terms, with exact SHAP values."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ class Factor:
     feature: str
     form: str = "value"
     level: str = ""
+    sign: int = 0  # 1 or -1 where it is known beforehand which way the effect must go
 
     def of(self, features: pd.DataFrame) -> NDArray[np.float64]:
         column = features[self.feature]
@@ -71,18 +73,30 @@ class Smooth:
 
 
 def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term]) -> Smooth:
-    """Terms that do not vary in these rows are left out."""
+    """Terms that do not vary in these rows are left out, and so are those fitted against their known sign."""
     from sklearn.linear_model import LogisticRegression
 
     values = _factors(features, terms)
-    varies = {factor: len(np.unique(column[~np.isnan(column)])) for factor, column in values.items()}
-    terms = [term for term in terms if all(varies[factor] > 1 for factor in term)]
+    levels = {factor: len(np.unique(column[~np.isnan(column)])) for factor, column in values.items()}
+    terms = [term for term in terms if all(levels[factor] > 1 for factor in term)]
     means = [tuple(float(np.nanmean(values[factor])) for factor in term) for term in terms]
-    scales = np.array([np.prod([np.nanstd(values[f]) if varies[f] > 2 else 1.0 for f in term]) for term in terms])
+    scales = np.array([math.prod(float(np.nanstd(values[f])) for f in term if levels[f] > 2) for term in terms])
+    signs = np.array([math.prod(factor.sign for factor in term) for term in terms])
     design = np.column_stack([_product(values, term, mean) for term, mean in zip(terms, means, strict=True)])
     centres = design.mean(axis=0)
-    fitted = LogisticRegression(C=_PRIOR_SD**2, solver="newton-cholesky", tol=1e-8).fit((design - centres) / scales, outcome)
-    effects = map(Effect, terms, means, centres.tolist(), (fitted.coef_[0] / scales).tolist())
+    design = (design - centres) / scales
+
+    kept = np.arange(len(terms))
+    while True:
+        fitted = LogisticRegression(C=_PRIOR_SD**2, solver="newton-cholesky", tol=1e-8).fit(design[:, kept], outcome)
+        wrong = signs[kept] * fitted.coef_[0] < 0
+        if not wrong.any():
+            break
+        kept = kept[~wrong]
+    effects = (
+        Effect(terms[at], means[at], float(centres[at]), float(coefficient / scales[at]))
+        for at, coefficient in zip(kept, fitted.coef_[0], strict=True)
+    )
     return Smooth(float(fitted.intercept_[0]), tuple(effects))
 
 

@@ -1,7 +1,7 @@
 """What must be said beside a number. Pages and commands say the same."""
 
 from fairshot.analysis.contents import Contents
-from fairshot.analysis.leaderboard import Leaderboard
+from fairshot.analysis.leaderboard import Leaderboard, not_upheld
 from fairshot.analysis.model_quality import Movement
 from fairshot.analysis.xg import Scored
 from fairshot.views.wording import count, listed
@@ -55,12 +55,21 @@ def of_leaderboard(board: Leaderboard) -> list[str]:
             f"Nobody has {count(board.selection.min_shots, 'shot')}; the most is {most}. "
             "Add matches, or lower the minimum."
         )
+    return notes + of_comparison(board)
+
+
+def of_comparison(board: Leaderboard) -> list[str]:
+    """Where "above average" does not mean what it usually does."""
+    notes = []
     if len(alone := board.players[board.players["alone"]]):
-        outside = "the provider's xG" if board.selection.provider_xg else "the reference model"
-        credit = "" if board.selection.provider_xg or board.scored.borrowed else f" It was fitted on {' And on '.join(board.scored.outside)}"
         notes.append(
             f"There is nobody to compare {listed(list(alone['name']))} with in these shots. In place of rGAX "
-            f"stands plain goals above xG, which trusts {outside} to be right for this league.{credit}"
+            f"stands plain goals above xG, which trusts {_outside_xg(board)}"
+        )
+    if doubtful := not_upheld(board):
+        notes.append(
+            f"On the provider's own xG, {listed(doubtful, 8)} cannot be told from luck. What looks like finishing "
+            "may be the quality of their chances, in ways that the files do not record."
         )
     notes += _narrow_comparison(board)
     goals, expected = board.shots["goal"].sum(), board.shots["xg"].sum()
@@ -87,7 +96,19 @@ def _narrow_comparison(board: Leaderboard) -> list[str]:
         return []
     shares = board.shots["player_id"].value_counts(normalize=True)
     if shares.iloc[:_FEW_SHOOTERS].sum() > 0.9:
-        return ["A few players took nearly all of these shots, so rGAX compares them with each other, not with a league."]
+        return [
+            "A few players took nearly all of these shots, so rGAX compares them with each other, not with a league."
+        ]
     if board.shots["team_id"].value_counts(normalize=True).iloc[0] > 0.3:
         return ["One club took many of these shots, so its players are largely compared with their team-mates."]
     return []
+
+
+def _outside_xg(board: Leaderboard) -> str:
+    if board.selection.provider_xg:
+        return "the provider's xG to be right for this league."
+    both = " The interval and the verdict must hold on the provider's xG too." * bool(
+        board.shots["provider_xg"].count()
+    )
+    credit = "" if board.scored.borrowed else f" The reference was fitted on {' And on '.join(board.scored.outside)}"
+    return f"the reference model to be right for this league.{both}{credit}"

@@ -1,1 +1,137 @@
-def import_summary(r): return str(r)
+"""Were the files read right?"""
+
+import pandas as pd
+
+from fairshot import tables
+from fairshot.analysis import names
+from fairshot.analysis.contents import Contents
+from fairshot.analysis.importing import ImportReport
+from fairshot.charts import shot_map
+from fairshot.tables import Has
+from fairshot.views import caveats
+from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
+from fairshot.views.wording import count, listed
+from fairshot.workspace.changes import Added, Change
+
+_STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
+
+
+def import_summary(report: ImportReport) -> str:
+    known = (
+        f" {count(report.known_matches, 'match was', 'matches were')} there already." if report.known_matches else ""
+    )
+    new = count(report.new_matches, "new match", "new matches")
+    return f"Read {count(report.files_read, 'file')} into {report.dataset_name}: {new}.{known}"
+
+
+def what_was_read(contents: Contents) -> View:
+    dataset, matches = contents.dataset, contents.matches
+    if matches.empty:
+        return View(
+            dataset,
+            f"{dataset.name} has no matches yet.",
+            f"Line-up, match and player files only describe matches. Add {tables.SUPPLIED_BY[Has.SHOTS]}.",
+            blocks=[_files(contents.files)] if len(contents.files) else [],
+        )
+    differing = matches[matches["checked"] & ~matches["agree"]]
+    blocks: list[Block | tuple[Block, ...]] = [key_figures(contents), (_shot_map(contents), _what_it_has(contents))]
+    if len(differing):
+        blocks.append(_differing(differing))
+    if len(contents.left_out):
+        columns = [Column("what", "What"), Column("count", "Count", "%,d"), Column("why", "Why")]
+        blocks.append(Table("Left out, and why", contents.left_out, columns))
+    return View(
+        dataset,
+        f"{dataset.name} holds {count(len(matches), 'match', 'matches')} and {count(contents.shots, 'shot')}.",
+        score_check(contents),
+        caveats.of_contents(contents),
+        [*blocks, _files(contents.files)],
+    )
+
+
+def key_figures(contents: Contents) -> Figures:
+    figures = [
+        Figure("Matches", f"{len(contents.matches):,}"),
+        *([Figure("Events", f"{contents.events:,}")] if contents.events else []),
+        Figure("Shots", f"{contents.shots:,}", "With penalties; without own goals and shoot-outs."),
+        Figure("Penalties", f"{contents.penalties:,}"),
+        Figure("Goals from shots", f"{contents.goals:,}"),
+        Figure("Own goals", f"{contents.own_goals:,}"),
+    ]
+    return Figures(figures)
+
+
+def score_check(contents: Contents) -> str:
+    matches = contents.matches
+    checked, agreeing = int(matches["checked"].sum()), int(matches["agree"].sum())
+    if not checked:
+        return "The files have no score sheets to check the goals against. StatsBomb's match file would supply them."
+    unchecked = len(matches) - checked
+    rest = f" {count(unchecked, 'match has', 'matches have')} no score sheet." if unchecked else ""
+    if agreeing < checked:
+        return f"The goals agree with the score sheet in {agreeing:,} of {count(checked, 'match', 'matches')}.{rest}"
+    goals = matches.loc[matches["checked"], ["home_score", "away_score"]].sum().sum()
+    return f"The goals agree with every score sheet: {goals:,.0f} in {count(checked, 'match', 'matches')}.{rest}"
+
+
+def _shot_map(contents: Contents) -> Chart:
+    shots = contents.dataset.table("shots")
+    drawn = shots.sample(shot_map.MOST_SHOTS, random_state=0) if len(shots) > shot_map.MOST_SHOTS else shots
+    which = f"A random {len(drawn):,} of the shots. " if len(drawn) < len(shots) else ""
+    figure = shot_map.shot_map(names.with_names(contents.dataset, drawn), height=420)
+    return Chart("Shot map", figure, f"{which}If the files were read right, they gather in front of this one goal.")
+
+
+def _what_it_has(contents: Contents) -> Table:
+    has = contents.dataset.has
+    rows = pd.DataFrame(
+        [(str(what), "Yes" if what in has else f"No: needs {tables.SUPPLIED_BY[what]}") for what in Has],
+        columns=["what", "has"],
+    )
+    gaps = (
+        f"{count(contents.without_keeper, 'shot has', 'shots have')} no keeper in a freeze frame."
+        if contents.without_keeper
+        else ""
+    )
+    return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps)
+
+
+def _differing(matches: pd.DataFrame) -> Table:
+    def score(kind: str) -> pd.Series:
+        return (
+            matches[f"home_{kind}"].astype(int).astype("str") + "–" + matches[f"away_{kind}"].astype(int).astype("str")
+        )
+
+    rows = matches.assign(day=matches["date"].dt.strftime("%Y-%m-%d"), sheet=score("score"), counted=score("goals"))
+    labels = {
+        "day": "Date",
+        "competition": "Competition",
+        "home": "Home",
+        "away": "Away",
+        "sheet": "Score sheet",
+        "counted": "In the files",
+    }
+    return Table("Matches whose goals differ", rows, [Column(*pair) for pair in labels.items()], id_column="match_id")
+
+
+def _files(files: pd.DataFrame) -> Table:
+    """Every file that was not read, and a line for each format in each upload."""
+    read = files[files["status"] == "read"].groupby(["upload", "detail"]).size().rename("files").reset_index()
+    others = files[files["status"] != "read"].sort_values("status")
+    rows = pd.concat(
+        [others.assign(files=1, detail="It " + others["detail"]), read.assign(file=read["upload"], status="read")]
+    )
+    rows["detail"] = rows["detail"].str.replace(r"^It (row|the) ", r"\1 ", regex=True)
+    columns = [
+        Column("file", "File"),
+        Column("status", "Result"),
+        Column("files", "Files", "%,d"),
+        Column("detail", "As, or why not"),
+    ]
+    return Table("Files", rows.assign(status=rows["status"].map(_STATUS)), columns)
+
+
+def describe(change: Change) -> str:
+    if isinstance(change, Added):
+        return f"Added {listed([upload.name for upload in change.uploads], most=2)}"
+    return f"Labelled {count(len(change.match_ids), 'match', 'matches')} as {change.competition}, {change.season}"

@@ -22,7 +22,7 @@ _TABLES = (
         made_at REAL NOT NULL, body TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0)""",
     """CREATE TABLE models (
         dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, number INTEGER NOT NULL, fitted_at REAL NOT NULL,
-        sha256 TEXT NOT NULL, shots INTEGER NOT NULL, PRIMARY KEY (dataset, number))""",
+        sha256 TEXT NOT NULL, shots INTEGER NOT NULL, fitted_from TEXT NOT NULL, PRIMARY KEY (dataset, number))""",
     """CREATE TABLE jobs (
         key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
         state TEXT NOT NULL, owner TEXT NOT NULL, starts INTEGER NOT NULL, heartbeat REAL NOT NULL,
@@ -76,6 +76,11 @@ class Workspace:
 
     def store_setting(self, name: str, value: str) -> None:
         self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
+
+    @property
+    def key(self) -> str:
+        """What signs the analyst in. It is made once, with the workspace."""
+        return str(self.read("SELECT value FROM settings WHERE name = 'key'")[0]["value"])
 
     def dataset_folder(self, dataset_id: str) -> Path:
         return self.folder / "datasets" / dataset_id

@@ -30,8 +30,12 @@ def reserve(workspace: Workspace, name: str) -> tuple[str, str]:
     """As `find`, for a dataset that is about to get files and may be new."""
     name = _checked(name)
     with workspace.transaction() as connection:
-        connection.execute("INSERT OR IGNORE INTO datasets VALUES (?, ?, ?)", (secrets.token_hex(8), name, _folded(name)))
-        connection.execute(f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, _folded(name)))
+        connection.execute(
+            "INSERT OR IGNORE INTO datasets VALUES (?, ?, ?)", (secrets.token_hex(8), name, _folded(name))
+        )
+        connection.execute(
+            f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, _folded(name))
+        )
         row = connection.execute("SELECT name, id FROM datasets WHERE folded_name = ?", (_folded(name),)).fetchone()
     (workspace.folder / "datasets").mkdir(mode=0o700, exist_ok=True)
     for part in ("uploads", "incoming", "models", "results"):

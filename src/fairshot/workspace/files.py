@@ -22,3 +22,14 @@ def keep(stream: IO[bytes], folder: Path) -> str:
     finally:
         draft.unlink(missing_ok=True)
     return sha256.hexdigest()
+
+
+def keep_also(kept: Path, folder: Path) -> None:
+    """Gives a kept file a second home."""
+    try:
+        (folder / kept.name).hardlink_to(kept)
+    except FileExistsError:
+        pass
+    except OSError:  # a file system without links
+        with kept.open("rb") as stream:
+            keep(stream, folder)

@@ -38,13 +38,24 @@ LEVELS = {
     "technique": tables.TECHNIQUES,
 }
 _CURVED = ("distance_m", "angle_deg", "open_angle_deg")
-_DIMINISHING = ("keeper_to_ball_m", "keeper_to_goal_m", "keeper_off_line_m", "nearest_defender_m", "defenders_in_cone")
+_DIMINISHING = (
+    *("keeper_to_ball_m", "keeper_to_goal_m", "keeper_off_line_m", "assist_length_m", "carry_m"),
+    *("nearest_defender_m", "defenders_in_cone", "defenders_behind_ball"),
+)
+# These overlap with the open angle, so noise could turn them round: a model in which a defender helps the shooter.
+_SIGNS = {
+    "nearest_defender_m": 1,
+    "keeper_off_line_m": 1,
+    "defenders_in_cone": -1,
+    "defenders_behind_ball": -1,
+    "under_pressure": -1,
+}
 _LOG_DISTANCE = Factor("distance_m", "log")
 
 TERMS: tuple[Term, ...] = (
     *((Factor(feature, form),) for feature in _CURVED for form in ("value", "log")),
-    *((Factor(feature, "log"),) for feature in (*_DIMINISHING, "defenders_behind_ball", "assist_length_m", "carry_m")),
-    *((Factor(feature),) for feature in ("off_centre_deg", "first_time", "under_pressure")),
+    *((Factor(feature, "log", sign=_SIGNS.get(feature, 0)),) for feature in _DIMINISHING),
+    *((Factor(name, sign=_SIGNS.get(name, 0)),) for name in ("off_centre_deg", "first_time", "under_pressure")),
     *((Factor(feature, "is", level),) for feature, levels in LEVELS.items() for level in levels),
     *((Factor(feature, "missing"),) for feature in ("keeper_to_goal_m", "defenders_in_cone")),
     # Headers fade with distance faster than other shots, and direct free kicks more slowly.
@@ -74,7 +85,9 @@ def shot_features(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
 
 def with_levels(features: pd.DataFrame) -> pd.DataFrame:
     """Every category with all of its levels, whichever of them occur."""
-    return features.assign(**{name: pd.Categorical(features[name].astype("str"), levels) for name, levels in LEVELS.items()})
+    return features.assign(
+        **{name: pd.Categorical(features[name].astype("str"), levels) for name, levels in LEVELS.items()}
+    )
 
 
 def has_frame(features: pd.DataFrame) -> pd.Series:

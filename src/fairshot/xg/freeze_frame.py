@@ -41,8 +41,12 @@ def frame_features(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
     found = by_shot[counts].sum().astype(float).join(by_shot.min().drop(columns=counts))
     # A frame shows everyone near the ball, so with no defender in it the shooter was clear.
     found["nearest_defender_m"] = found["nearest_defender_m"].fillna(10).clip(upper=10)
-    covered = _union(players["shot"], np.clip(direction - shadow, right, left), np.clip(direction + shadow, right, left))
-    found["open_angle_deg"] = np.degrees((pd.Series(left - right).groupby(players["shot"]).first() - covered).clip(lower=0))
+    covered = _union(
+        players["shot"], np.clip(direction - shadow, right, left), np.clip(direction + shadow, right, left)
+    )
+    found["open_angle_deg"] = np.degrees(
+        (pd.Series(left - right).groupby(players["shot"]).first() - covered).clip(lower=0)
+    )
     return found.reindex(range(len(shots))).set_axis(shots.index)
 
 

@@ -1,21 +1,20 @@
 """A match's events as actions. Receipts, lost aerial duels, stoppages and the like are not actions."""
 
 import math
+from itertools import compress
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fairshot import pitch
-from fairshot.ingest.reading import from_columns, transposed
+from fairshot.ingest.reading import from_columns
 from fairshot.ingest.statsbomb.schema import BODY_PARTS, SENDINGS_OFF, Detail, Event, Location, Pass, Shot, qualified
 from fairshot.ingest.statsbomb.timeline import Timeline
 
 # Type, result, StatsBomb's name for the body part, and where the ball ended.
 _Action = tuple[str, str | None, str, Location | None]
 
-_COLUMNS = (
-    *("action_id", "order", "period", "elapsed_s", "duration_s", "possession", "possession_team_id"),
-    *("team_id", "player_id", "type", "result", "body_part", "x", "y", "end_x", "end_y"),
-)
 _NOWHERE = (math.nan, math.nan)
 _NO_DETAIL = Detail()
 _PLAIN: dict[str, _Action] = {
@@ -35,38 +34,38 @@ _KEEPER_TYPES = {
 
 
 def actions(match: Timeline) -> pa.Table:
-    team_ids = {team: qualified(team) for team in match.teams}
-    rows = []
-    for order, (event, elapsed) in enumerate(zip(match.events, match.elapsed_s, strict=True)):
-        if action := _action(event):
-            kind, result, body_part, end = action
-            start = event.location or _NOWHERE
-            end = end or _NOWHERE
-            rows.append(
-                (
-                    qualified(event.id),
-                    order,
-                    event.period,
-                    elapsed,
-                    event.duration,
-                    event.possession,
-                    team_ids.get(event.possession_team.id) if event.possession_team else None,
-                    team_ids[event.team.id],
-                    qualified(event.player.id) if event.player else None,
-                    kind,
-                    result,
-                    BODY_PARTS.get(body_part, "other"),
-                    start[0],
-                    start[1],
-                    end[0],
-                    end[1],
-                )
-            )
-    columns = transposed(_COLUMNS, rows)
+    """Column by column, since this is the hot path of an import."""
+    found = list(map(_action, match.events))
+    order = [at for at, action in enumerate(found) if action]
+    events, done = list(compress(match.events, found)), list(filter(None, found))
+    starts, ends = [event.location or _NOWHERE for event in events], [action[3] or _NOWHERE for action in done]
     # StatsBomb already draws every event from the acting team's side, whoever is in possession.
-    for x, y in (("x", "y"), ("end_x", "end_y")):
-        columns[x], columns[y] = pitch.STATSBOMB.x_m(columns[x]), pitch.STATSBOMB.y_m(columns[y])
-    return from_columns("actions", columns | {"match_id": [match.match_id] * len(rows)})
+    return from_columns(
+        "actions",
+        {
+            "action_id": _qualified([event.id for event in events]),
+            "match_id": pa.repeat(match.match_id, len(events)),
+            "order": order,
+            "period": [event.period for event in events],
+            "elapsed_s": list(compress(match.elapsed_s, found)),
+            "duration_s": [event.duration for event in events],
+            "possession": [event.possession for event in events],
+            "possession_team_id": _qualified([event.possession_team and event.possession_team.id for event in events]),
+            "team_id": _qualified([event.team.id for event in events]),
+            "player_id": _qualified([event.player and event.player.id for event in events]),
+            "type": [action[0] for action in done],
+            "result": [action[1] for action in done],
+            "body_part": [BODY_PARTS.get(action[2], "other") for action in done],
+            "x": pitch.STATSBOMB.x_m([start[0] for start in starts]),
+            "y": pitch.STATSBOMB.y_m([start[1] for start in starts]),
+            "end_x": pitch.STATSBOMB.x_m([end[0] for end in ends]),
+            "end_y": pitch.STATSBOMB.y_m([end[1] for end in ends]),
+        },
+    )
+
+
+def _qualified(ids: list[Any]) -> pa.Array:
+    return pc.binary_join_element_wise(qualified(""), pa.array(ids).cast(pa.string()), "")
 
 
 def _action(event: Event) -> _Action | None:

@@ -19,7 +19,7 @@ class Code(Struct, gc=False, frozen=True):
 
 
 class Someone(Struct, gc=False):
-    id: int
+    id: Annotated[int, Meta(ge=0, le=2**53)]
     name: str = ""
 
 

@@ -132,7 +132,9 @@ def _phase(match: Timeline, at: int) -> str:
     if phase in ("open_play", "counter"):
         return phase
     recent = _events_before(match, at, _SET_PIECE_S)
-    restarted = any((e.pass_ and e.pass_.type.name in _RESTARTS) or (e.shot and e.shot.type.name in _DEAD_BALLS) for e in recent)
+    restarted = any(
+        (e.pass_ and e.pass_.type.name in _RESTARTS) or (e.shot and e.shot.type.name in _DEAD_BALLS) for e in recent
+    )
     return phase if restarted else "open_play"
 
 

@@ -1,0 +1,26 @@
+"""Where the real data is, and a dataset of it."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from fairshot.analysis import importing
+from fairshot.analysis.dataset import Dataset, open_dataset
+from fairshot.jobs import Runner
+from fairshot.workspace import Workspace
+
+FOLDER = Path(os.environ.get("FAIRSHOT_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+STATSBOMB = sorted(FOLDER.glob("statsbomb-premier-league-2015-16/*.zip"))
+UNDERSTAT = sorted(FOLDER.glob("understat/*_epl_*.csv"))
+
+
+@contextmanager
+def dataset_of(files: Sequence[Path]) -> Iterator[Dataset]:
+    if not files:
+        raise SystemExit(f"The real data is not in {FOLDER}. Point FAIRSHOT_TEST_DATA at it.")
+    with tempfile.TemporaryDirectory() as folder:
+        runner = Runner(Workspace.open(Path(folder)))
+        importing.import_delivery(runner, importing.deliver(runner, "Real data", importing.files_under(files)))
+        yield open_dataset(runner, "Real data")

@@ -1,0 +1,17 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis.contents import contents
+from fairshot.ui import manage, upload
+from fairshot.views import data
+
+dataset = ui.chosen_dataset()
+with st.container(border=True):
+    upload.upload_form(dataset)
+manage.actions(dataset)
+
+if dataset:
+    with ui.guarded():
+        ui.show(data.what_was_read(contents(ui.current_dataset())))
+        manage.season_editor(dataset)
+    manage.history(dataset)

@@ -1,0 +1,19 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis import explain, names
+from fairshot.tables import Has
+from fairshot.ui import filters
+from fairshot.views import explain as views
+
+dataset = ui.current_dataset(needs=[Has.SHOTS])
+explained = explain.explanation(dataset)
+ui.show(views.overall(explained))
+
+st.header("One shot", anchor=False, divider="gray")
+shooter = explained.shots["player_id"].fillna("")
+labels = names.shooters(dataset, explained.shots)["label"].reindex(shooter.value_counts().index).fillna("Nobody named")
+with st.container(horizontal=True):
+    player = filters.one_of("Player", labels)
+    shot = filters.one_of("Shot", views.shot_labels(explained.shots[shooter == player]))
+ui.show(views.one_shot(explain.of_shot(explained, shot)))

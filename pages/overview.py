@@ -1,0 +1,19 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis.contents import contents
+from fairshot.analysis.leaderboard import leaderboard
+from fairshot.analysis.model_quality import model_quality
+from fairshot.tables import Has
+from fairshot.views import overview
+
+dataset = ui.current_dataset(needs=[Has.SHOTS])
+held = contents(dataset)
+ui.show(overview.summary(held))
+
+findings = overview.findings(held, leaderboard(dataset), model_quality(dataset))
+for finding in findings:
+    with st.container(border=True):
+        st.subheader(finding.question, anchor=False)
+        ui.paragraph(finding.answer)
+        st.page_link(f"pages/{finding.page}.py", label=finding.link, icon=":material/arrow_forward:")

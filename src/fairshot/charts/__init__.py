@@ -1,0 +1,1 @@
+"""Tables to Plotly and mplsoccer figures, in one theme."""

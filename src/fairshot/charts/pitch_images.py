@@ -1,0 +1,103 @@
+"""Still pictures of the pitch, drawn by mplsoccer. Each brings its own background, so it suits either theme."""
+
+import functools
+import io
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairshot import pitch
+from fairshot.charts import theme
+
+_PAPER, _LINES, _INK = "#f4f6f8", "#9aa3ad", "#1d2733"
+_ZONE_LEVELS = (0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 1)
+
+
+def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes:
+    """The shooter, the cone to the posts, and everyone in the frame."""
+    off_centre_m = max(abs(y - pitch.CENTRE_Y) for y in (shot["y"], *frame["y"]))
+    figure, axes, drawn = _half_pitch(min(shot["x"] - 8, 80), half_width_m=min(max(off_centre_m + 2, 23), 35))
+    cone = [(shot["x"], shot["y"]), (pitch.LENGTH_M, pitch.RIGHT_POST_Y), (pitch.LENGTH_M, pitch.LEFT_POST_Y)]
+    drawn.polygon([cone], ax=axes, color=theme.BLUE, alpha=0.16, linewidth=0)
+    groups = [
+        ("Team-mate", frame[frame["teammate"]], theme.BLUE, "o"),
+        ("Defender", frame[~frame["teammate"] & ~frame["keeper"]], theme.ORANGE, "s"),
+        ("Keeper", frame[~frame["teammate"] & frame["keeper"]], _INK, "D"),
+    ]
+    drawn.scatter(
+        shot["x"], shot["y"], ax=axes, s=300, marker="*", c=theme.BLUE, edgecolors=_INK, label="Shooter", zorder=4
+    )
+    for name, players, colour, marker in groups:
+        if len(players):
+            drawn.scatter(
+                players["x"],
+                players["y"],
+                ax=axes,
+                s=55,
+                c=colour,
+                marker=marker,
+                edgecolors="white",
+                label=name,
+                zorder=3,
+            )
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, labelcolor=_INK)
+    return _png(figure, axes, stamp)
+
+
+def xg_map(zones: pd.DataFrame, size_m: float, stamp: str = "") -> bytes:
+    """Squares of the pitch, coloured by their shots' mean xG."""
+    return _xg_map(tuple(zones[["x", "y", "xg"]].itertuples(index=False, name=None)), size_m, stamp)
+
+
+@functools.lru_cache(maxsize=8)
+def _xg_map(zones: tuple[tuple[float, float, float], ...], size_m: float, stamp: str) -> bytes:
+    from matplotlib import cm, colormaps, colors, patches
+
+    figure, axes, _ = _half_pitch(66, half_width_m=35)
+    scale = cm.ScalarMappable(colors.BoundaryNorm(_ZONE_LEVELS, 256), colormaps["YlGnBu"])
+    for (x, y, _), colour in zip(zones, scale.to_rgba(np.array(zones)[:, 2]), strict=True):
+        corner = (y - size_m / 2, x - size_m / 2)
+        axes.add_patch(patches.Rectangle(corner, size_m, size_m, facecolor=colour, edgecolor=_PAPER, zorder=1))
+    bar = figure.colorbar(
+        scale, ax=axes, location="bottom", shrink=0.8, aspect=35, pad=0.02, ticks=_ZONE_LEVELS, format="%g"
+    )
+    bar.set_label("Mean xG of the shots taken there", color=_INK)
+    bar.outline.set_visible(False)
+    return _png(figure, axes, stamp)
+
+
+def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
+    # Imported here because they take a second, which pages without these pictures should not pay.
+    from matplotlib.figure import Figure
+    from mplsoccer import VerticalPitch
+
+    drawn = VerticalPitch(
+        pitch_type="custom",
+        pitch_length=pitch.LENGTH_M,
+        pitch_width=pitch.WIDTH_M,
+        pitch_color=_PAPER,
+        line_color=_LINES,
+        linewidth=1.1,
+        line_zorder=2,
+        goal_type="box",
+        pad_bottom=-max(nearest_x, 0),
+        pad_left=half_width_m - pitch.CENTRE_Y,
+        pad_right=half_width_m - pitch.CENTRE_Y,
+        pad_top=3,
+    )
+    figure = Figure(
+        figsize=(6.4, 0.75 + 6.4 * (pitch.LENGTH_M + 3 - nearest_x) / (2 * half_width_m)),
+        facecolor=_PAPER,
+        layout="constrained",
+    )
+    axes = figure.subplots()
+    drawn.draw(ax=axes)
+    return figure, axes, drawn
+
+
+def _png(figure: Any, axes: Any, stamp: str) -> bytes:
+    axes.text(0.98, 0.02, stamp, transform=axes.transAxes, ha="right", color=theme.GREY, size=9, parse_math=False)
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=150)
+    return image.getvalue()

@@ -1,0 +1,118 @@
+"""SHAP values as pictures. Their labels arrive ready to show."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy.special import expit
+
+from fairshot.charts import theme
+
+_ROW_PX = 25
+
+
+def importance(mean_size: pd.Series) -> go.Figure:
+    chart = theme.figure(
+        110 + _ROW_PX * len(mean_size),
+        xaxis={"title": "Typical effect on a shot (mean |SHAP|, log-odds)"},
+        yaxis={"range": [len(mean_size) - 0.4, -0.6]},
+    )
+    names = [theme.text(name) for name in mean_size.index]
+    return chart.add_bar(
+        x=mean_size, y=names, orientation="h", marker_color=theme.BLUE, hovertemplate="%{y}: %{x:.2f}<extra></extra>"
+    )
+
+
+def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) -> go.Figure:
+    """A dot per shot and feature, coloured by the rank of its value. Categories have no rank, and are grey."""
+    chart = theme.figure(
+        110 + _ROW_PX * shap.shape[1],
+        xaxis={"title": "Effect on the shot (SHAP, log-odds)", "zerolinecolor": theme.FAINT},
+        yaxis={
+            "tickvals": list(range(shap.shape[1])),
+            "ticktext": [theme.text(name) for name in shap],
+            "range": [shap.shape[1] - 0.4, -0.6],
+            "showgrid": False,
+            "zeroline": False,
+        },
+        showlegend=False,
+        coloraxis={
+            "colorscale": [theme.BLUE, "#b9b3a8", theme.ORANGE],
+            "cmin": 0,
+            "cmax": 1,
+            "colorbar": {
+                "tickvals": [0.03, 0.97],
+                "ticktext": ["Low", "High"],
+                "thickness": 8,
+                "len": 0.5,
+                "title": "Value",
+            },
+        },
+    )
+    for row, name in enumerate(shap):
+        numeric = pd.api.types.is_numeric_dtype(values[name])
+        rank = (values[name].rank(method="dense") - 1) / max(values[name].nunique() - 1, 1) if numeric else None
+        chart.add_scatter(
+            x=shap[name].round(3),
+            y=row + _swarm(shap[name]),
+            mode="markers",
+            marker={"size": 4, "opacity": 0.7}
+            | ({"color": theme.GREY} if rank is None else {"color": rank.round(2), "coloraxis": "coloraxis"}),
+            text=described[name].map(theme.text),
+            hovertemplate="%{text}: %{x:+.2f}<extra></extra>",
+        )
+    return chart
+
+
+def waterfall(base: float, steps: pd.Series) -> go.Figure:
+    """From a typical shot to this one. The axis is in log-odds, where the steps add up, and is labelled in xG."""
+    reached = base + steps.cumsum()
+    low, high = min(base, reached.min()) - 0.45, max(base, reached.max()) + 0.45
+    marks = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 0.95, 0.99])
+    rows = ["<b>A typical shot</b>", *map(theme.text, steps.index), "<b>This shot</b>"]
+    chart = theme.figure(
+        100 + 28 * len(rows),
+        xaxis={
+            "title": "xG, on the log-odds scale",
+            "range": [low, high],
+            "tickvals": np.log(marks / (1 - marks)),
+            "ticktext": [f"{mark:g}" for mark in marks],
+            "showgrid": True,
+            "zeroline": False,
+        },
+        yaxis={
+            "tickvals": list(range(len(rows))),
+            "ticktext": rows,
+            "range": [len(rows) - 0.4, -0.6],
+            "showgrid": False,
+            "zeroline": False,
+        },
+        showlegend=False,
+        margin_t=10,
+    )
+    chart.add_bar(
+        x=steps,
+        base=reached - steps,
+        y=list(range(1, len(steps) + 1)),
+        orientation="h",
+        marker_color=np.where(steps > 0, theme.BLUE, theme.ORANGE),
+        text=[f"{step:+.2f}" for step in steps],
+        textposition="outside",
+        hoverinfo="skip",
+    )
+    ends = np.array([base, reached.iloc[-1]])
+    return chart.add_scatter(
+        x=ends,
+        y=[0, len(rows) - 1],
+        mode="markers+text",
+        marker={"symbol": "diamond", "size": 12, "color": theme.GREY},
+        text=[f"<b>{xg:.2f}</b>" if xg >= 0.01 else f"<b>{xg:.3f}</b>" for xg in expit(ends)],
+        textposition="middle right",
+        hoverinfo="skip",
+    )
+
+
+def _swarm(values: pd.Series) -> pd.Series:
+    """Vertical offsets that stack dots of similar value, alternately above and below the row."""
+    place = values.groupby((values / (np.ptp(values) / 60 + 1e-9)).round()).cumcount()
+    offset = (place + 1) // 2 * (1 - 2 * (place % 2))
+    return (0.4 * offset / max(offset.abs().max(), 6)).round(3)

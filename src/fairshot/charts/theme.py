@@ -1,0 +1,40 @@
+"""The one look of all charts: colours that colour-blind readers can tell apart, on light and on dark."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+BLUE, ORANGE, GREY = "#2b83c9", "#e07b00", "#8a919c"
+FAINT = "rgba(138,145,156,0.45)"
+PALE_BLUE = "rgba(43,131,201,0.18)"
+
+
+def text(words: object) -> str:
+    """Plotly draws HTML tags, and fills in %{...}, in any label. Every name from a file passes through here."""
+    return html.escape(str(words), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def figure(height: int, **layout: Any) -> go.Figure:
+    defaults = {
+        "template": "none",
+        "margin": {"l": 8, "r": 8, "t": 34, "b": 8},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+        "xaxis": {"automargin": True, "fixedrange": True},
+        "yaxis": {"automargin": True, "fixedrange": True},
+    }
+    return go.Figure(layout=defaults).update_layout(height=height, **layout)
+
+
+def stamped(chart: go.Figure, words: str) -> go.Figure:
+    """With a label that stays on the chart when it is saved as an image."""
+    return chart.add_annotation(
+        text=text(words), xref="paper", yref="paper", x=1, y=0, showarrow=False, font={"size": 11, "color": GREY}
+    )

@@ -1,0 +1,1 @@
+"""Starting the app, and the gate in front of it."""

@@ -1,0 +1,47 @@
+"""Starting the server, and greeting the analyst however it was started."""
+
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+from streamlit import config
+
+from fairshot.workspace import Workspace
+
+
+def start(host: str | None, port: int | None, no_browser: bool) -> int:
+    from streamlit.web import cli
+
+    Workspace.open()  # so that a workspace that cannot be opened is one clear message
+    package = Path(__file__).parents[1]
+    app = package / "_app" / "app.py" if (package / "_app").is_dir() else package.parents[1] / "app.py"
+    flags = {"--server.address": host, "--server.port": port, "--server.headless": no_browser or None}
+    options = [f"{flag}={value}" for flag, value in flags.items() if value is not None]
+    cli.main(["run", str(app), *options], prog_name="streamlit", standalone_mode=False)
+    return 0
+
+
+@asynccontextmanager
+async def welcome(_app: st.App) -> AsyncIterator[None]:
+    """Prints the signed-in address and opens the browser on it."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address := st.get_option("server.address"), address)
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    base = f"{scheme}://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
+    url = f"{base}/?key={Workspace.open().key}"
+    print(f"\n  Fairshot is running. This address signs you in, so keep it to yourself:\n\n  {url}\n", flush=True)
+    if _wants_browser():
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    yield
+
+
+def _wants_browser() -> bool:
+    """Our own config file says headless to keep Streamlit quiet. Only a flag or a variable really asks for it."""
+    if st.get_option("server.headless") and not config.get_where_defined("server.headless").endswith(".toml"):
+        return False
+    # Without a screen, `webbrowser` would take over the terminal with a text browser.
+    return sys.platform != "linux" or any(name in os.environ for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))

@@ -1,0 +1,20 @@
+"""Streamlit pieces that several pages use."""
+
+from fairshot.ui.draw import answer, blocks, footer, show
+from fairshot.ui.frame import chosen_dataset, current_dataset, run
+from fairshot.ui.progress import guarded
+from fairshot.ui.text import caption, note, paragraph
+
+__all__ = [
+    "answer",
+    "blocks",
+    "caption",
+    "chosen_dataset",
+    "current_dataset",
+    "footer",
+    "guarded",
+    "note",
+    "paragraph",
+    "run",
+    "show",
+]

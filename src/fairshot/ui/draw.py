@@ -1,0 +1,119 @@
+"""Drawing a view on a page."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from fairshot import spreadsheet
+from fairshot.analysis.export import safe_name
+from fairshot.ui import text
+from fairshot.views.view import Block, Chart, Figures, Table, View
+
+OnPick = Callable[[str], None]
+
+
+def show(view: View) -> None:
+    answer(view)
+    blocks(view)
+    footer(view)
+
+
+def answer(view: View) -> None:
+    text.paragraph(view.headline, "headline")
+    text.paragraph(view.detail)
+    for note in view.notes:
+        text.note(note)
+
+
+def footer(view: View) -> None:
+    text.caption(view.footer)
+
+
+def blocks(view: View, only: Sequence[Block | tuple[Block, ...]] | None = None, on_pick: OnPick | None = None) -> None:
+    """`on_pick` is called with the id behind a dot or a row that the analyst chooses."""
+    for row in view.blocks if only is None else only:
+        if isinstance(row, tuple):
+            widths = [block.width if isinstance(block, Chart) else 1 for block in row]
+            for column, block in zip(st.columns(widths, gap="large"), row, strict=True):
+                with column:
+                    _block(view, block, on_pick)
+        else:
+            _block(view, row, on_pick)
+
+
+def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
+    if isinstance(block, Figures):
+        with st.container(horizontal=True):
+            for figure in block.items:
+                st.metric(figure.label, figure.value, help=figure.help, border=True)
+        return
+    file_name = safe_name(f"{view.dataset.name} - {block.title}")
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        text.paragraph(block.title, "title")
+        if isinstance(block, Table):
+            rows = block.labelled(view.dataset.simulated)
+            _download("CSV", lambda: spreadsheet.to_csv(rows).encode("utf-8-sig"), f"{file_name}.csv", "text/csv")
+        elif isinstance(block.figure, bytes):
+            _download("PNG", block.figure, f"{file_name}.png", "image/png")
+    if isinstance(block, Table):
+        _table(block, on_pick)
+    else:
+        _chart(block, file_name, on_pick)
+    text.caption(block.caption)
+
+
+def _download(label: str, data: Any, file_name: str, mime: str) -> None:
+    st.download_button(
+        label, data, file_name, mime, key=file_name, on_click="ignore", type="tertiary", icon=":material/download:"
+    )
+
+
+def _chart(chart: Chart, file_name: str, on_pick: OnPick | None) -> None:
+    if isinstance(chart.figure, bytes):
+        st.image(chart.figure, width="stretch", alt=chart.title)
+        return
+    key = f"chart {chart.title}"
+
+    def picked() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            if on_pick and point.get("customdata"):
+                on_pick(point["customdata"][0])
+
+    config = {
+        "displaylogo": False,
+        "displayModeBar": "hover",
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"filename": file_name, "scale": 2},
+    }
+    on_select: Any = picked if on_pick else "ignore"
+    st.plotly_chart(chart.figure, key=key, config=config, on_select=on_select, selection_mode="points", alt=chart.title)
+
+
+def _table(table: Table, on_pick: OnPick | None) -> None:
+    columns: dict[str, Any] = {
+        column.key: st.column_config.NumberColumn(column.label, format=column.format, help=column.help)
+        if column.format
+        else st.column_config.TextColumn(column.label, help=column.help)
+        for column in table.columns
+    }
+    # A choice is a row number, so it must not outlive the rows that it was made in.
+    ids = tuple(table.rows[table.id_column]) if table.id_column else ()
+    key = f"table {table.title} {hash(ids)}"
+
+    def picked() -> None:
+        for row in st.session_state[key].selection.rows:
+            if on_pick:
+                on_pick(ids[row])
+
+    on_select: Any = picked if on_pick and ids else "ignore"
+    st.dataframe(
+        table.rows[list(columns)].reset_index(drop=True),
+        hide_index=True,
+        column_config=columns,
+        key=key,
+        on_select=on_select,
+        selection_mode="single-row",
+        placeholder="–",
+        alt=table.title,
+    )

@@ -1,0 +1,106 @@
+"""Choosing shots and players. Every choice lives in the address, so a bookmark brings it back."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+
+import pandas as pd
+import streamlit as st
+
+from fairshot import tables
+from fairshot.analysis import names
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.leaderboard import RowFilter, Selection
+from fairshot.residual.binary import USUAL_MINIMUM
+from fairshot.residual.intervals import Alternative
+from fairshot.tables import Has
+
+_TESTS = {
+    "Above or below": Alternative.EITHER,
+    "Above average only": Alternative.ABOVE,
+    "Below average only": Alternative.BELOW,
+}
+_CHOOSES_SHOTS = "Chooses the shots: rGAX is worked out again from them, with the same xG."
+_HIDES_ROWS = "Only hides rows. Nobody's numbers or verdict change."
+
+
+def leaderboard_settings(dataset: Dataset) -> tuple[Selection, RowFilter]:
+    matches, has = dataset.table("matches"), dataset.has
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        competitions = several("Competition", matches["competition"], _CHOOSES_SHOTS)
+        seasons = several("Season", matches["season"], _CHOOSES_SHOTS)
+        teams = several("Team", names.teams(dataset), _HIDES_ROWS)
+        positions = several(
+            "Position",
+            tables.POSITIONS if Has.MINUTES in has else (),
+            _HIDES_ROWS if Has.MINUTES in has else f"Needs {tables.SUPPLIED_BY[Has.MINUTES]}.",
+        )
+        min_shots = st.number_input(
+            "Minimum shots",
+            min_value=1,
+            value=USUAL_MINIMUM,
+            step=5,
+            help=f"Above {USUAL_MINIMUM}, this only hides rows. Below it, more players are tested.",
+            width=140,
+            key="min_shots",
+            bind="query-params",
+        )
+        with st.popover("More", icon=":material/tune:"):
+            search = st.text_input("Find a player", key="search", bind="query-params", help=_HIDES_ROWS)
+            source = st.radio(
+                "xG from",
+                ["Fairshot", "The provider"],
+                horizontal=True,
+                key="xg",
+                bind="query-params",
+                disabled=Has.PROVIDER_XG not in has,
+            )
+            test = st.radio(
+                "Test for",
+                list(_TESTS),
+                key="test",
+                bind="query-params",
+                help="A one-sided test is sharper, but only honest if you chose the side before looking.",
+            )
+            body_parts = several(
+                "Body part", tables.BODY_PARTS, _CHOOSES_SHOTS, lambda part: part.replace("_", " ").capitalize()
+            )
+            first_day, last_day = (_day(label, Has.DATES in has) for label in ("From", "Until"))
+    provider_xg = source != "Fairshot" and Has.PROVIDER_XG in has
+    selection = Selection(competitions, seasons, body_parts, first_day, last_day, provider_xg, _TESTS[test], min_shots)
+    return selection, RowFilter(teams, positions, search)
+
+
+def several(label: str, values: Iterable[str], help: str, shown_as: Callable[[str], str] = str) -> tuple[str, ...]:
+    """Any of the values; choosing none means all. A tuple keeps its order, and anything else is sorted."""
+    options = list(values) if isinstance(values, tuple) else sorted(set(values))
+    key = label.lower().replace(" ", "_")
+    chosen = st.multiselect(
+        label, options, None, shown_as, key, help, placeholder="All", disabled=not options, bind="query-params"
+    )
+    return tuple(sorted(chosen))
+
+
+def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0) -> str:
+    """The id whose label was chosen. The address stores the label, so no two may be alike."""
+    labels = dict(labels)
+    return str(st.selectbox(label, list(labels), default, labels.__getitem__, label.lower(), bind="query-params"))
+
+
+def choose(label: str) -> Callable[[str], None]:
+    """Sets the `one_of` with this label, from a click elsewhere."""
+    return lambda chosen: st.session_state.update({label.lower(): chosen})
+
+
+def _day(label: str, dated: bool) -> date | None:
+    day = st.date_input(
+        label,
+        None,
+        date(1850, 1, 1),
+        date(2199, 12, 31),
+        label.lower(),
+        _CHOOSES_SHOTS,
+        format="YYYY-MM-DD",
+        disabled=not dated,
+        bind="query-params",
+    )
+    return day if dated else None

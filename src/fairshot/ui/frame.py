@@ -1,0 +1,68 @@
+"""What surrounds every page: the choice of dataset, and the guard against tracebacks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from fairshot.analysis import importing
+from fairshot.analysis.dataset import Dataset, open_dataset
+from fairshot.errors import NeedsData
+from fairshot.jobs import board
+from fairshot.tables import Has
+from fairshot.ui import progress, text
+from fairshot.views import caveats
+from fairshot.workspace import datasets
+
+_ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
+_CHOICE, _NEXT_CHOICE = "_dataset", "_next_dataset"
+
+
+def run(page: st.Page) -> None:
+    st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
+    st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
+    st.html(text.STYLE)
+    progress.start_of_run()
+    with progress.guarded():
+        with st.sidebar:
+            _choose_dataset()
+        st.title(page.title, anchor=False)
+        page.run()
+
+
+def chosen_dataset() -> Dataset | None:
+    name = st.session_state.get(_CHOICE)
+    return open_dataset(progress.runner(), name) if name else None
+
+
+def current_dataset(needs: Sequence[Has] = ()) -> Dataset:
+    """The chosen dataset, once its tables are there and hold what the page needs."""
+    dataset = chosen_dataset()
+    if dataset is None:
+        raise NeedsData("There is no dataset yet. Upload files on the Data page.")
+    if dataset.simulated:
+        text.note(caveats.SIMULATED, "warning")
+    dataset.require(*needs)
+    return dataset
+
+
+def switch_to(name: str) -> None:
+    """Takes effect on the next run, since this one has drawn the select box already."""
+    st.session_state[_NEXT_CHOICE] = name
+
+
+def _choose_dataset() -> None:
+    runner = progress.runner()
+    importing.welcome(runner)
+    names = list(datasets.listed(runner.workspace))
+    wanted = st.session_state.pop(_NEXT_CHOICE, None) or st.session_state.get(_CHOICE) or st.query_params.get("dataset")
+    st.session_state[_CHOICE] = wanted if wanted in names else next(iter(names), None)
+    if names:
+        # Always in the address, so that a bookmark keeps its dataset when another is added.
+        chosen = st.selectbox("Dataset", names, key=_CHOICE)
+        if st.query_params.get("dataset") != chosen:
+            st.query_params["dataset"] = chosen
+        if wanted and wanted not in names:
+            text.note(f"There is no dataset called {wanted}.", "warning")
+    for title in dict.fromkeys(job.title for job in board.alive(runner.workspace)):
+        text.caption(f"In the background: {title.lower().replace('xg', 'xG')}")

@@ -1,0 +1,79 @@
+"""What the analyst sees in place of a result that is not there: its progress, or why it stopped."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from fairshot.errors import FairshotError, NeedsData, plain_words
+from fairshot.jobs import Runner, Unfinished, board
+from fairshot.ui import text
+from fairshot.workspace import Workspace
+
+_POLL_S = 0.4
+
+
+def runner() -> Runner:
+    return Runner(Workspace.open(), in_background=True)
+
+
+@contextmanager
+def guarded(give_up: Callable[[], None] | None = None) -> Iterator[None]:
+    """Ends the block early on unfinished work or an error, and says so there. The rest of the page goes on.
+
+    `give_up` is offered beside "Try again", for work that the analyst asked for and can do without.
+    """
+    try:
+        yield
+    except Unfinished as unfinished:
+        _show_job(unfinished.job_key, give_up)
+    except NeedsData as error:
+        text.note(str(error))
+    except Exception as error:
+        if not isinstance(error, FairshotError):
+            logging.getLogger("fairshot").exception("A page failed")
+        text.note(plain_words(error), "error")
+
+
+def _show_job(key: str, give_up: Callable[[], None] | None) -> None:
+    workspace = runner().workspace
+    job = board.find(workspace, key)
+    if job is None or job.state == board.RUNNING:
+        _watch(workspace, key)
+        return
+    text.note(f"{job.title}: {job.error or 'cancelled.'}", "error" if job.error else "warning")
+
+    def dismiss() -> None:
+        board.forget(workspace, key)
+        if give_up:
+            give_up()
+
+    with st.container(horizontal=True):
+        st.button("Try again", key=_once(f"retry {key}"), on_click=board.forget, args=(workspace, key))
+        if give_up:
+            st.button("Dismiss", key=_once(f"dismiss {key}"), on_click=dismiss)
+
+
+def _watch(workspace: Workspace, key: str) -> None:
+    button = _once(f"cancel {key}")
+
+    @st.fragment(run_every=_POLL_S)
+    def bar() -> None:
+        job = board.find(workspace, key)
+        if job is None or not job.alive:
+            st.rerun()
+        st.progress(job.progress, f"{job.title}. You can change page while this runs.")
+        st.button("Cancel", key=button, on_click=board.cancel, args=(workspace, key))
+
+    bar()
+
+
+def start_of_run() -> None:
+    st.session_state["_job_buttons"] = 0
+
+
+def _once(name: str) -> str:
+    """Two parts of a page can be waiting for one job, and their buttons need different keys."""
+    st.session_state["_job_buttons"] += 1
+    return f"{name} {st.session_state['_job_buttons']}"

@@ -1,0 +1,37 @@
+"""The one way that text from a file or an analyst reaches the screen.
+
+Most Streamlit calls read their text as Markdown, links and images included. These escape it as HTML instead.
+Select boxes and data frames show text as it is; no other widget may be given a name in its label.
+"""
+
+import html
+from typing import Literal
+
+import streamlit as st
+
+STYLE = """<style>
+.fairshot { margin: 0; overflow-wrap: anywhere; }
+.fairshot.headline { font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
+.fairshot.title { font-weight: 600; line-height: 2.5rem; }
+.fairshot.caption { font-size: 0.87rem; opacity: 0.75; }
+.fairshot.note { padding: 0.55rem 0.85rem; border-radius: 0.4rem; white-space: pre-line;
+    border-left: 4px solid rgb(var(--tint)); background: rgba(var(--tint), 0.11); }
+.fairshot.info { --tint: 43, 131, 201; }
+.fairshot.warning { --tint: 224, 160, 0; }
+.fairshot.error { --tint: 213, 70, 20; }
+.fairshot.success { --tint: 0, 158, 115; }
+</style>"""
+
+
+def paragraph(text: str, style: Literal["plain", "headline", "title", "caption"] = "plain") -> None:
+    if text:
+        st.html(f'<p class="fairshot {style}">{html.escape(text)}</p>')
+
+
+def caption(text: str) -> None:
+    paragraph(text, "caption")
+
+
+def note(text: str, kind: Literal["info", "warning", "error", "success"] = "info") -> None:
+    role = "alert" if kind == "error" else "status"
+    st.html(f'<p class="fairshot note {kind}" role="{role}">{html.escape(text)}</p>')

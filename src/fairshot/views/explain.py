@@ -1,0 +1,163 @@
+"""What drives xG, and why one shot got the xG it did."""
+
+from typing import Any
+
+import pandas as pd
+from scipy.special import expit
+
+from fairshot.analysis.explain import Explanation, ShotExplanation
+from fairshot.charts import pitch_images, shap_plots
+from fairshot.views import caveats
+from fairshot.views.view import Chart, Column, Table, View, stamp
+from fairshot.views.wording import count, listed, one_in
+from fairshot.xg.features import LEVELS, NAMES
+
+_IN_BEESWARM = 500
+_IN_WATERFALL = 9
+_WORTH_A_MENTION = 0.15  # log-odds
+# Features that move together share their credit arbitrarily, so the sentence speaks of each group's total.
+_GROUPS = {
+    "position": ("distance_m", "angle_deg", "off_centre_deg", "open_angle_deg", "keeper_to_ball_m"),
+    "defenders": ("defenders_in_cone", "nearest_defender_m", "defenders_behind_ball", "under_pressure"),
+    "keeper": ("keeper_to_goal_m", "keeper_off_line_m"),
+    "strike": ("body_part", "technique", "first_time"),
+    "build-up": ("assist", "assist_length_m", "situation", "lead_up", "carry_m"),
+}
+_PLAIN = {
+    "body_part": {"foot": "kicked", "head": "headed", "other": "neither foot nor head"},
+    "assist": {"none": "unassisted", "pass": "ordinary pass"},
+    "situation": {
+        "free_kick": "direct free kick",
+        "set_piece": "from a free kick",
+        "corner": "from a corner",
+        "throw_in": "from a throw-in",
+        "counter": "counter-attack",
+    },
+    "lead_up": {"none": "nothing special", "take_on": "beat a defender"},
+}
+
+
+def overall(explained: Explanation) -> View:
+    size = explained.shap.abs().mean().sort_values(ascending=False)
+    rows = explained.shap.sample(min(_IN_BEESWARM, len(explained.shap)), random_state=0).index
+    values = explained.scored.features.loc[rows, size.index]
+    described = pd.DataFrame({name: [describe(name, value) for value in values[name]] for name in values}, index=rows)
+    swarm = shap_plots.beeswarm(
+        *(table.rename(columns=NAMES) for table in (explained.shap.loc[rows, size.index], values, described))
+    )
+    top = [NAMES[name].lower() for name in size.index[:3]]
+    return View(
+        explained.dataset,
+        f"What moves xG most: {listed(top)}.",
+        "These describe the model, not cause and effect. "
+        "Features that go together, such as distance and angle, share their credit.",
+        caveats.of_model(explained.scored),
+        [
+            (
+                Chart("How much each feature matters", shap_plots.importance(size.rename(NAMES))),
+                Chart(
+                    "Which way it pushes",
+                    swarm,
+                    f"{count(len(rows), 'shot')}; further right is a better chance. Grey rows are categories.",
+                    width=1.45,
+                ),
+            )
+        ],
+        f"SHAP values of model version {explained.scored.pin.number}, from the fit that gives each shot its xG.",
+    )
+
+
+def one_shot(explained: ShotExplanation) -> View:
+    shot, shap = explained.shot, explained.shap.sort_values(key=abs, ascending=False)
+    table = pd.DataFrame(
+        {"name": shap.index.map(NAMES), "value": [describe(n, explained.features[n]) for n in shap.index], "shap": shap}
+    )
+    steps = pd.Series(shap.to_numpy(), table["name"] + ": " + table["value"])
+    if len(steps) > _IN_WATERFALL + 1:
+        steps = pd.concat(
+            [
+                steps[:_IN_WATERFALL],
+                pd.Series({f"{len(steps) - _IN_WATERFALL} other features": steps[_IN_WATERFALL:].sum()}),
+            ]
+        )
+    picture = pitch_images.freeze_frame(shot, explained.frame, stamp(explained.dataset))
+    framed = len(explained.frame) > 0
+    return View(
+        explained.dataset,
+        f"A shot like this goes in {one_in(shot['xg'])} (xG {shot['xg']:.2f}).",
+        _reasons(explained),
+        blocks=[
+            (
+                Chart("From a typical shot to this one", shap_plots.waterfall(explained.base, steps)),
+                Chart(
+                    "Freeze frame" if framed else "Where it was taken",
+                    picture,
+                    "" if framed else "The files do not say where the other players stood.",
+                ),
+            ),
+            Table(
+                "Every feature of this shot",
+                table,
+                [Column("name", "Feature"), Column("value", "Value"), Column("shap", "SHAP (log-odds)", "%+.3f")],
+            ),
+        ],
+    )
+
+
+def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
+    """By shot id, best chance first. No two are alike."""
+    labels = {}
+    for place, shot in enumerate(shots.sort_values("xg", ascending=False, kind="stable").itertuples(), 1):
+        when = ("" if pd.isna(shot.minute) else f", {shot.minute:.0f}′") + (
+            "" if pd.isna(shot.date) else f", {shot.date:%d %b %Y}"
+        )
+        labels[shot.shot_id] = (
+            f"{place}. xG {shot.xg:.2f}, {'goal' if shot.goal else 'no goal'}, v {shot.opponent}{when}"
+        )
+    return labels
+
+
+def describe(feature: str, value: Any) -> str:
+    if pd.isna(value):
+        return "none" if feature == "assist_length_m" else "not recorded"
+    if isinstance(value, str):
+        return _PLAIN.get(feature, {}).get(value, value.replace("_", " "))
+    if feature in ("first_time", "under_pressure"):
+        return "yes" if value else "no"
+    return (
+        f"{value:.1f} m" if feature.endswith("_m") else f"{value:.0f}°" if feature.endswith("_deg") else f"{value:.0f}"
+    )
+
+
+def _reasons(explained: ShotExplanation) -> str:
+    totals = pd.Series({group: explained.shap.reindex(members).sum() for group, members in _GROUPS.items()})
+    telling = totals[totals.abs() >= _WORTH_A_MENTION].sort_values(key=abs, ascending=False)
+    sentences = [f"A typical shot goes in {one_in(expit(explained.base))}."]
+    for lead, groups in (("In its favour", telling[telling > 0]), ("Against it", telling[telling < 0])):
+        if len(groups):
+            sentences.append(
+                f"{lead}: {listed([_phrase(explained, group, total > 0) for group, total in groups[:3].items()])}."
+            )
+    return " ".join(sentences if len(telling) else [*sentences, "Little sets this one apart."])
+
+
+def _phrase(explained: ShotExplanation, group: str, helps: bool) -> str:
+    facts = explained.features
+    if group == "position":
+        return (
+            f"the position ({facts['distance_m']:.0f} m out{', at a tight angle' * bool(facts['off_centre_deg'] > 55)})"
+        )
+    if group == "defenders" and pd.notna(facts["defenders_in_cone"]):
+        in_the_way = f"{facts['defenders_in_cone']:.0f} in the way" if facts["defenders_in_cone"] else "none in the way"
+        return f"the defenders ({in_the_way}, the nearest {facts['nearest_defender_m']:.1f} m away)"
+    if group == "keeper":
+        seen = pd.notna(facts["keeper_to_goal_m"])
+        return (
+            f"where the keeper stood ({facts['keeper_to_goal_m']:.1f} m from goal)"
+            if seen
+            else "no keeper in the picture"
+        )
+    own = explained.shap.reindex(_GROUPS[group])
+    feature = own.idxmax() if helps else own.idxmin()
+    value = describe(feature, facts[feature])
+    return f"the {group} ({value if feature in LEVELS else f'{NAMES[feature].lower()}: {value}'})"

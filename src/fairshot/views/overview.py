@@ -1,0 +1,51 @@
+"""What is in this dataset, and what stands out?"""
+
+from dataclasses import dataclass
+
+from fairshot.analysis.contents import Contents
+from fairshot.analysis.leaderboard import Leaderboard
+from fairshot.analysis.model_quality import Quality
+from fairshot.views import caveats, data, leaderboard, xg_model
+from fairshot.views.view import View
+from fairshot.views.wording import count, listed
+
+
+@dataclass(frozen=True)
+class Finding:
+    question: str
+    answer: str
+    page: str  # the file in pages/ that has the evidence
+    link: str
+
+
+def summary(contents: Contents) -> View:
+    matches = contents.matches
+    seasons = sorted(set(matches["season"]))
+    span = listed(seasons) if len(seasons) < 3 else f"{seasons[0]} to {seasons[-1]}"
+    return View(
+        contents.dataset,
+        f"{listed(sorted(set(matches['competition'])))}, {span}: {count(len(matches), 'match', 'matches')}.",
+        notes=caveats.of_contents(contents),
+        blocks=[data.key_figures(contents)],
+    )
+
+
+def findings(contents: Contents, board: Leaderboard, quality: Quality) -> list[Finding]:
+    finishing = (
+        " ".join(leaderboard.answer(board)) if len(board.players) else "Nobody has enough shots to be judged yet."
+    )
+    return [
+        Finding(
+            "Who finishes better than expected?",
+            " ".join([finishing, *caveats.of_comparison(board)]),
+            "leaderboard",
+            "See the leaderboard",
+        ),
+        Finding(
+            "Can the xG be trusted?",
+            " ".join([*xg_model.answer(quality), *caveats.of_model(quality.scored)]),
+            "xg_model",
+            "See the xG model",
+        ),
+        Finding("Were the files read right?", data.score_check(contents), "data", "See the data, or upload your own"),
+    ]

@@ -1,0 +1,92 @@
+"""The shape of every result, whichever page or report draws it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairshot import tables
+from fairshot.analysis.dataset import Dataset
+from fairshot.charts import theme
+
+_STAMP = "Simulated data"
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    figure: go.Figure | bytes  # Plotly, or a PNG
+    caption: str = ""
+    width: float = 1  # its share of a row, against the blocks beside it
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    format: str | None = None  # printf style; a column without one is text
+    help: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    rows: pd.DataFrame
+    columns: Sequence[Column]
+    caption: str = ""
+    id_column: str | None = None  # what choosing a row stands for; also written to the CSV
+
+    def labelled(self, simulated: bool) -> pd.DataFrame:
+        """As it is downloaded."""
+        labels = {column.key: column.label for column in self.columns} | (
+            {self.id_column: "Id"} if self.id_column else {}
+        )
+        shown = self.rows[list(labels)].rename(columns=labels)
+        return shown.assign(Data=_STAMP) if simulated else shown
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    help: str | None = None
+
+
+@dataclass(frozen=True)
+class Figures:
+    items: Sequence[Figure]
+
+
+Block = Chart | Table | Figures
+
+
+@dataclass(frozen=True)
+class View:
+    """The answer in a sentence, what to bear in mind, then the evidence. Blocks in one tuple stand side by side."""
+
+    dataset: Dataset
+    headline: str
+    detail: str = ""
+    notes: Sequence[str] = ()
+    blocks: Sequence[Block | tuple[Block, ...]] = ()
+    method: str = ""
+
+    def __post_init__(self) -> None:
+        for row in self.blocks:
+            for block in row if isinstance(row, tuple) else (row,):
+                if isinstance(block, Chart) and isinstance(block.figure, go.Figure) and self.dataset.simulated:
+                    theme.stamped(block.figure, _STAMP)
+
+    @property
+    def footer(self) -> str:
+        return f"Data: {provider_name(self.dataset)}. {self.method}" if self.method else ""
+
+
+def stamp(dataset: Dataset) -> str:
+    """What a picture of this dataset must say on its face."""
+    return _STAMP if dataset.simulated else ""
+
+
+def provider_name(dataset: Dataset) -> str:
+    return " and ".join(tables.PROVIDERS[provider] for provider in dataset.providers)

@@ -1,0 +1,127 @@
+"""Starting the real app, and driving it as an analyst would."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@dataclass
+class App:
+    address: str
+    key: str
+    log: Path
+    pid: int
+
+    @property
+    def signed_in(self):
+        return f"{self.address}/?key={self.key}"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(home, command=None, cwd=None, **environment):
+    """The app on a free port, with its workspace in `home`."""
+    home.mkdir(parents=True, exist_ok=True)
+    log = home.with_suffix(".log")
+    command = command or [sys.executable, "-m", "fairshot", "--no-browser", "--port", str(free_port())]
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            cwd=cwd or home,
+            env=os.environ | {"FAIRSHOT_HOME": str(home)} | environment,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not (printed := re.search(r"(http://\S+)/\?key=(\S+)\n", log.read_text())):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield App(*printed.groups(), log, server.pid)
+    finally:
+        server.terminate()
+        try:
+            server.wait(15)
+        except subprocess.TimeoutExpired:
+            server.kill()
+
+
+def launch(playwright):
+    """The machine's own Chromium if it has one, otherwise Playwright's."""
+    own = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return playwright.chromium.launch(executable_path=own, args=["--disable-quic"])
+
+
+def settle(page):
+    """Waits until the page has been drawn in full, with no job under way."""
+    quiet_since = time.monotonic()
+    deadline = quiet_since + PATIENCE_MS / 1000
+    busy = "[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]"
+    while time.monotonic() - quiet_since < 0.6:
+        assert time.monotonic() < deadline, page.inner_text("body")
+        idle = page.locator("[data-testid=stApp][data-test-script-state=notRunning] h1").count()
+        if not idle or page.locator(busy).count():
+            quiet_since = time.monotonic()
+        page.wait_for_timeout(50)
+    assert not page.get_by_test_id("stException").count()
+    assert "fault of its own" not in page.inner_text("body")
+
+
+def visit(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(title)
+    settle(page)
+
+
+def upload(page, files, new_dataset=None):
+    """Into a new dataset, or into the current one."""
+    page.locator("input[type=file]").set_input_files(files)
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_visible()
+    expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+    settle(page)
+    if new_dataset:
+        choose(page, "Add to", "A new dataset")
+        page.get_by_label("Name of the new dataset").fill(new_dataset)
+        page.keyboard.press("Enter")
+        settle(page)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator(".fairshot.success, .fairshot.error").first).to_be_visible()
+    settle(page)
+
+
+def choose(page, label, option):
+    box = page.get_by_role("combobox", name=re.compile(rf"{re.escape(label)}$"))
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def headline(page):
+    return page.locator(".fairshot.headline").first
+
+
+def download(page, label, nth=0):
+    with page.expect_download(timeout=PATIENCE_MS) as started:
+        page.get_by_role("button", name=label).nth(nth).click()
+    return Path(started.value.path())
