@@ -42,7 +42,9 @@ def one_player(shots: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     return shots[shots["player_id"] == rng.choice(shots["player_id"].value_counts().index[:40])]
 
 
-def replayed(shots: pd.DataFrame, known: pd.DataFrame, sample: Sample, leagues: int, skill_sd: float, min_shots: int) -> pd.DataFrame:
+def replayed(
+    shots: pd.DataFrame, known: pd.DataFrame, sample: Sample, leagues: int, skill_sd: float, min_shots: int
+) -> pd.DataFrame:
     """Every listed player of every league, with the `truth`: the goals that their skill added."""
     rng = np.random.default_rng(0)
     references = {kind: reference.shipped(kind) for kind in reference.KINDS}
@@ -78,7 +80,7 @@ def replayed(shots: pd.DataFrame, known: pd.DataFrame, sample: Sample, leagues: 
 def no_skill_line(name: str, boards: pd.DataFrame, leagues: int) -> str:
     with_star = boards.loc[boards["verdict"] == CLEAR, "league"].nunique() / leagues
     above, below = (boards["low"] > 0).mean(), (boards["high"] < 0).mean()
-    return f"{name:32} {len(boards):7,} players  {above:5.1%} above  {below:5.1%} below  {with_star:5.1%} with a clear player"
+    return f"{name:20} {len(boards):7,} players {above:6.1%} above {below:6.1%} below {with_star:6.1%} with one clear"
 
 
 if __name__ == "__main__":
@@ -90,9 +92,15 @@ if __name__ == "__main__":
         all_shots = features.modelled(dataset.table("shots"))
         all_known = features.shot_features(all_shots, dataset.table("freeze_frames"))
     print("Simulated goals. With no skill (targets: at most 3.2% on either side, and 15% of leagues):")
-    for case, times, least in ((league, 1, 20), (one_club, 4, 20), (one_clubs_own_shots, 4, 20), (one_player, 8, 20), (one_match, 4, 1)):
+    for case, times, least in (
+        (league, 1, 20),
+        (one_club, 4, 20),
+        (one_clubs_own_shots, 4, 20),
+        (one_player, 8, 20),
+        (one_match, 4, 1),
+    ):
         count = times * arguments.leagues
         print(no_skill_line(case.__name__, replayed(all_shots, all_known, case, count, 0, least), count), flush=True)
     skilled = replayed(all_shots, all_known, league, arguments.leagues, SKILL_SD, 20)
     covered = skilled["truth"].between(skilled["low"] - 1e-9, skilled["high"]).mean()
-    print(f"With skill of sd {SKILL_SD} in log-odds, the intervals cover it {covered:.1%} of the time (target: 94 to 98%).")
+    print(f"With skill of sd {SKILL_SD} in log-odds, intervals cover it {covered:.1%} of the time (target: 94 to 98%).")

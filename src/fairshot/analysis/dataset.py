@@ -138,15 +138,19 @@ def _build_tables(dataset: Dataset) -> Output:
     return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
 
 
+def fully_recorded(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
+    """The matches with all their events, as opposed to their shots and little else."""
+    counts = shots["match_id"].value_counts().reindex(matches["match_id"], fill_value=0).to_numpy()
+    return matches[matches["actions"] > 2 * counts]
+
+
 def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
     shots, matches = built["shots"], built["matches"]
     present = {
         Has.SHOTS: len(shots),
         Has.FREEZE_FRAMES: len(built["freeze_frames"]),
         Has.PLACEMENT: shots["end_y"].count(),
-        Has.ALL_EVENTS: (
-            matches["actions"] > matches["match_id"].map(shots["match_id"].value_counts()).fillna(0)
-        ).sum(),
+        Has.ALL_EVENTS: len(fully_recorded(matches, shots)),
         Has.MINUTES: len(built["appearances"]) + len(built["player_seasons"]),
         Has.DATES: matches["date"].count(),
         Has.PROVIDER_XG: shots["provider_xg"].count(),

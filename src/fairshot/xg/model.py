@@ -54,7 +54,8 @@ class XgModel:
 
     def _scorers(self, shots: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[str, Boosted, pd.Index]]:
         provider = tables.provider_of(shots["shot_id"])
-        choice = provider.where(provider.isin(self.own), np.where(has_frame(features), WITH_FRAMES, WITHOUT_FRAMES))
+        borrowed = np.where(has_frame(features)[shots.index], WITH_FRAMES, WITHOUT_FRAMES)
+        choice = provider.where(provider.isin(self.own), borrowed)
         for name, group in shots.groupby(choice):
             source, fit = (OWN, self.own[name]) if name in self.own else (name, self.references[name].model)
             for model, rows in fit.scorers(group):

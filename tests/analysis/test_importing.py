@@ -1,0 +1,82 @@
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+
+from fairshot import tables
+from fairshot.analysis import contents, editing, export, importing
+from fairshot.analysis.dataset import open_dataset
+from fairshot.ingest import parts, simulated
+from fairshot.workspace import datasets
+from tests.inputs import Match, as_csv, understat_row
+
+GAME = Match().shot().bytes()
+
+
+def test_a_bad_file_leaves_the_dataset_as_it_was(load, add, runner):
+    before = load({"1001.json": GAME})
+    report = add({"week3.csv": as_csv([understat_row(X=131)])})
+    assert report.problems[0].startswith("week3.csv, row 2: X is '131'")
+    assert open_dataset(runner, "Test") == before
+    assert len(list((before.folder / "uploads").iterdir())) == 1
+    assert not list((before.folder / "incoming").iterdir())
+
+
+def test_a_bad_first_import_makes_no_dataset_and_a_partly_bad_one_keeps_the_good_files(add, runner):
+    add({"a.json": b"{"})
+    assert datasets.listed(runner.workspace) == {}
+    report = add({"a.json": b"{", "1001.json": GAME})
+    assert (report.new_matches, len(report.problems)) == (1, 1)
+    assert len(open_dataset(runner, "Test").table("shots")) == 1
+
+
+def test_adding_a_match_reads_that_match_alone(load, monkeypatch):
+    load({"1001.json": GAME})
+    read, real = [], parts.formats.read_file
+    monkeypatch.setattr(parts.formats, "read_file", lambda content, path: read.append(path) or real(content, path))
+    assert len(load({"1002.json": Match("b").shot().bytes()}).table("matches")) == 2
+    assert read == ["1002.json"]
+
+
+def test_corrections_and_uploads_can_be_undone(load, runner):
+    dataset = load({"1001.json": GAME})
+    [season] = contents.seasons(dataset).itertuples()
+    editing.relabel(dataset, [(season.match_ids, " Youth  Cup ", "2024")])
+    dataset = load({"1002.json": Match("b").shot().bytes()})
+    assert dataset.table("matches")["competition"].tolist() == ["Youth Cup", tables.UNKNOWN_COMPETITION]
+    for entry in editing.history(dataset)[1:]:
+        editing.set_undone(dataset, entry.number, True)
+    assert open_dataset(runner, "Test").table("matches")["competition"].tolist() == [tables.UNKNOWN_COMPETITION]
+
+
+def test_an_export_brings_the_same_dataset_back(load, runner):
+    load({"1001.json": Match().shot().shot().bytes(), "../=x.csv": as_csv([understat_row()])})
+    dataset = load({"1001.json": Match("corrected").shot(outcome="Goal").bytes()})
+    editing.relabel(dataset, [(["statsbomb:1001"], "Youth Cup", "2024")])
+    dataset = open_dataset(runner, "Test")
+    content = export.archive(dataset)
+    assert not any(".." in name for name in zipfile.ZipFile(io.BytesIO(content)).namelist())
+    again = load({"export.zip": content}, "Again")
+    for name in tables.SCHEMAS.keys() - {"actions"}:
+        pd.testing.assert_frame_equal(again.table(name), dataset.table(name))
+
+
+def test_real_and_simulated_matches_never_mix(load, add, league, monkeypatch):
+    monkeypatch.setattr(simulated.simulation, "league", lambda seed: league)
+    assert load({simulated.FILE_NAME: simulated.file_for(1)}).simulated
+    report = add({"1001.json": GAME})
+    assert report.files_read == 0
+    assert "cannot share a dataset" in report.problems[0]
+
+
+@pytest.mark.parametrize("has_data", [False, True])
+def test_only_an_empty_first_start_gets_the_simulated_league_and_only_once(runner, add, has_data):
+    if has_data:
+        add({"1001.json": GAME})
+    importing.welcome(runner)
+    [(name, dataset_id)] = datasets.listed(runner.workspace).items()
+    assert name == ("Test" if has_data else importing.SIMULATED_NAME)
+    datasets.delete(runner.workspace, dataset_id)
+    importing.welcome(runner)
+    assert datasets.listed(runner.workspace) == {}

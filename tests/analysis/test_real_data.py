@@ -1,0 +1,64 @@
+"""The known values of the real data, and the model's targets on it. Skipped where the data is absent."""
+
+import zipfile
+
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from benchmarks import real_data
+from fairshot import tables
+from fairshot.analysis import explain, names, xg
+from fairshot.analysis.contents import contents
+from fairshot.analysis.leaderboard import leaderboard
+from fairshot.analysis.model_quality import model_quality
+from fairshot.stats import folds
+from fairshot.xg import reference
+
+
+def test_statsbomb_known_values(statsbomb_season):
+    held = contents(statsbomb_season)
+    assert (len(held.matches), held.events, held.shots, held.penalties) == (318, 1_095_231, 8_262, 77)
+    assert (held.goals, held.own_goals, held.without_keeper) == (819, 34, 74)
+    assert held.matches["agree"].all()
+    assert held.matches[["home_score", "away_score"]].sum().sum() == 853
+    kinds = np.concatenate([actions["type"] for actions in statsbomb_season.actions(["type"])])
+    assert [(kinds == kind).sum() for kind in ("block", "tackle", "interception")] == [12_397, 12_876, 6_939]
+    assert set(kinds) <= set(tables.ACTION_TYPES)
+    board = leaderboard(statsbomb_season)
+    assert (len(board.shots), board.shots["goal"].sum()) == (8_185, 756)
+    assert board.players.set_index("name").loc["Harry Kane", ["goals", "shots"]].tolist() == [18, 123]
+
+
+def test_statsbomb_targets_with_no_prior(statsbomb_season):
+    quality = model_quality(statsbomb_season)
+    assert quality.scored.borrowed == []
+    assert quality.model.auc >= 0.785
+    assert quality.model.brier <= 1.025 * quality.provider.brier
+    assert quality.model.ece <= 0.01
+    explained = explain.explanation(statsbomb_season)
+    assert np.allclose(explained.base + explained.shap.sum(axis=1), logit(explained.shots["xg"]), atol=1e-8)
+
+
+def test_one_match_gets_sensible_xg_from_a_part_of_the_reference_that_never_saw_it(statsbomb_season, load):
+    content = zipfile.ZipFile(real_data.STATSBOMB[0]).read("data/events/3754138.json")
+    scored = xg.scored(load({"renamed.json": content}))
+    held_out = reference.shipped(reference.WITH_FRAMES).model.without_fold[folds.fold_of("statsbomb:3754138")]
+    assert logit(scored.shots["xg"]).to_numpy() == pytest.approx(held_out.log_odds(scored.features))
+    assert (scored.shots["xg"] - scored.shots["provider_xg"]).abs().mean() < 0.04
+
+
+def test_understat_known_values_and_target(understat_seasons):
+    shots = names.with_names(understat_seasons, understat_seasons.table("shots")).query("season == '2018/2019'")
+    own_goals = understat_seasons.table("own_goals")["match_id"].isin(shots["match_id"]).sum()
+    assert (len(shots), own_goals, (shots["situation"] == "penalty").sum(), shots["goal"].sum()) == (
+        9_608,
+        32,
+        103,
+        1_036,
+    )
+    assert contents(understat_seasons).matches["agree"].all()
+    quality = model_quality(understat_seasons)
+    assert quality.scored.borrowed == []
+    assert quality.model.auc >= 0.785
+    assert quality.provider.auc == pytest.approx(0.8075, abs=1e-4)

@@ -1,0 +1,120 @@
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from fairshot import cli
+from tests.browser.driving import choose, download, headline, running, settle, upload, visit
+from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
+
+
+def file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home, capsys):
+    with running(home) as app:
+        page.goto(app.address)
+        expect(page.get_by_role("heading")).to_have_text("Fairshot needs its key")
+        page.goto(app.signed_in)
+        settle(page)
+        assert app.key not in page.url
+        for title in ("Leaderboard", "xG model", "Explain", "Overview", "Data"):
+            visit(page, title)
+            expect(page.get_by_text("Simulated data: these clubs")).to_be_visible()
+            expect(headline(page)).to_be_visible()
+
+        upload(page, [file("shots_epl_18-19.csv", as_csv(understat_season())), file("broken.json", b"[{")])
+        expect(page.get_by_role("alert")).to_contain_text("broken.json: is not valid JSON")
+        expect(headline(page)).to_have_text("Premier League 2018/2019 holds 80 matches and 1,920 shots.")
+        expect(page.get_by_text("The goals agree with every score sheet")).to_be_visible()
+        visit(page, "xG model")
+        expect(headline(page)).to_contain_text("rates a goal above a miss")
+        visit(page, "Explain")
+        expect(headline(page)).to_contain_text("distance to goal")
+        expect(page.get_by_text("A shot like this goes in")).to_be_visible()
+        visit(page, "Leaderboard")
+        expect(headline(page)).to_contain_text("Sam Star clearly finishes better than expected")
+        assert "Simulated" not in page.get_by_test_id("stMain").inner_text()
+
+        shown = pd.read_csv(download(page, "CSV"))
+        cli.main(["leaderboard", "--dataset", "Premier League 2018/2019"])
+        printed = pd.read_csv(io.StringIO(capsys.readouterr().out))
+        assert (
+            shown[["Player", "rGAX", "Low", "High"]].values.tolist()
+            == printed[["name", "rgax", "low", "high"]].values.tolist()
+        )
+
+        choose(page, "Team", "Team 3")
+        choose(page, "Player", "Player 17 (Team 3)")
+        bookmark = page.url.removeprefix(app.address)
+
+    with running(home) as app:
+        page.goto(app.address + bookmark)  # the cookie is enough
+        settle(page)
+        assert set(pd.read_csv(download(page, "CSV"))["Team"]) == {"Team 3"}
+        expect(page.locator(".fairshot.headline").last).to_contain_text("Player 17:")
+        page.locator(".scatterlayer .point").first.click(force=True)
+        expect(page.locator(".fairshot.headline").last).not_to_contain_text("Player 17:")
+
+        visit(page, "Data")
+        upload(page, [file("more.csv", as_csv(understat_season(40, first_match=2000, seed=1)))])
+        expect(headline(page)).to_contain_text("holds 120 matches")
+        visit(page, "xG model")
+        expect(page.get_by_text("The data has grown from 1,920 to 2,880 shots")).to_be_visible()
+        page.get_by_role("button", name="Refit on all the data").click()
+        expect(page.get_by_text("From version 1 to version 2")).to_be_visible()
+
+
+def test_managing_a_statsbomb_dataset(page, home, add):
+    add({"1001.json": Match().shot(outcome="Goal", frame=[("keeper", [119, 40])]).bytes()}, "Derby")
+    with running(home) as app:
+        page.goto(app.signed_in)
+        visit(page, "Data")
+        upload(page, [file("empty.json", b"")])
+        expect(page.get_by_role("alert")).to_contain_text("empty.json: is empty")
+        season = {
+            "data/events/1002.json": Match("b").shot().bytes(),
+            "data/matches/2/27.json": fixtures((1001, 1, 0), (1002, 2, 0)),
+        }
+        upload(page, [file("open-data.zip", zipped(season))])
+        expect(page.get_by_text("The goals agree with the score sheet in 1 of 2 matches.")).to_be_visible()
+
+        grid = page.get_by_test_id("stDataFrame").last
+        grid.scroll_into_view_if_needed()
+        grid.dblclick(position={"x": 60, "y": 50}, delay=80)
+        page.locator("#portal textarea").fill("Youth Cup")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Save the corrections").click()
+        expect(page.get_by_role("button", name="Save the corrections")).to_be_disabled()
+        settle(page)
+
+        page.get_by_role("button", name="Rename").click()
+        page.get_by_label("New name").fill("Our matches")
+        page.get_by_role("button", name="Save the name").click()
+        expect(headline(page)).to_have_text("Our matches holds 2 matches and 2 shots.")
+        settle(page)
+        labels = json.loads(zipfile.ZipFile(download(page, "Export")).read("labels.json"))["fairshot_labels"]
+        assert sorted(competition for competition, _ in labels.values()) == ["Test League", "Youth Cup"]
+
+        page.get_by_role("button", name="Delete").click()
+        page.get_by_role("button", name="Delete for good").click()
+        expect(page.get_by_role("button", name="Export")).to_have_count(0)
+        visit(page, "Leaderboard")
+        expect(page.get_by_text("There is no dataset yet")).to_be_visible()
+    assert not list((home / "datasets").iterdir())
+
+
+@pytest.mark.parametrize("name", ["<img src=x onerror=alert(1)> **x** [a](b) <b>$y$ :red[z]</b> %{x}"])
+def test_a_name_stays_text_everywhere(page, home, add, name):
+    add({"a.csv": as_csv(understat_season(star=name))}, name)
+    with running(home) as app:
+        page.goto(app.signed_in)
+        for title in ("Data", "Explain", "Overview", "Leaderboard"):
+            visit(page, title)
+            assert not page.locator("img[src=x], a[href=b], .katex").count()
+        expect(headline(page)).to_contain_text(name)
+        expect(page.locator(".ytick").first).to_have_text(name)

@@ -1,0 +1,95 @@
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import logit
+
+from fairshot import cli
+from tests.inputs import Match, as_csv, fixtures, understat_season
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "epl.csv").write_bytes(as_csv(understat_season(star="=1+1")))
+    (tmp_path / "bad.json").write_bytes(b"[{")
+
+    def run(line):
+        status = cli.main(line.split())
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def table(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+def test_shots_from_a_folder(run, tmp_path, home):
+    (tmp_path / "data/events").mkdir(parents=True)
+    (tmp_path / "data/events/1001.json").write_bytes(Match().shot(kind="Penalty", outcome="Goal").bytes())
+    (tmp_path / "data/27.json").write_bytes(fixtures((1001, 1, 0)))
+    (tmp_path / "data/logo.png").write_bytes(b"x")
+    status, out, err = run("shots data")
+    header, row = out.splitlines()
+    assert (status, err) == (0, "")
+    assert header.startswith(
+        "shot_id,competition,season,match,date,team,opponent,player_id,player,period,minute,x,y,body_part,situation,goal,provider_xg"
+    )
+    assert ",Test League,2023/2024,1001,2024-03-02,Reds,Blues,111,Player 111,1,10,94,34,right_foot,penalty,1,0.1" in row
+    assert not home.exists()
+
+
+def test_xg_explain_and_leaderboard_agree(run):
+    report, explained, board = (
+        json.loads(run("xg epl.csv")[1]),
+        table(run("explain epl.csv")[1]),
+        table(run("leaderboard epl.csv")[1]),
+    )
+    shots = table(run("shots epl.csv")[1]).merge(explained, on="shot_id")
+    assert (report["shots"], report["goals"]) == (len(shots), shots["goal"].sum())
+    assert report["model"]["brier"] == pytest.approx(((shots["goal"] - shots["xg"]) ** 2).mean())
+    assert report["model"]["brier"] < report["base_rate"]["brier"]
+    assert {"auc", "brier", "log_loss", "ece"} <= report["provider"].keys()
+    assert np.allclose(shots["base"] + shots.filter(like="shap_").sum(axis=1), logit(shots["xg"]), atol=1e-7)
+    assert ",".join(board).startswith("id,name,team,shots,goals,xg,gax,rgax,low,high,p,q,verdict")
+    assert board["xg"].to_numpy() == pytest.approx(shots.groupby("player_id")["xg"].sum()[board["id"]].to_numpy())
+    assert board["name"][0] == "'=1+1"
+
+
+def test_a_dataset_stands_in_for_its_files(run):
+    assert run("import epl.csv --name Season")[:2] == (0, "")
+    assert run("leaderboard --dataset season --min-shots 45") == run("leaderboard epl.csv --min-shots 45")
+
+
+def test_a_partly_bad_import_keeps_the_good_files_and_exits_with_one(run):
+    status, _, err = run("import epl.csv bad.json --name a")
+    assert status == 1
+    assert "bad.json: is not valid JSON" in err
+    assert len(table(run("shots --dataset a")[1])) == 1920
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("xg bad.json", "bad.json: is not valid JSON"),
+        ("import bad.json --name a", "bad.json: is not valid JSON"),
+        ("shots absent.csv", "absent.csv: there is no such file"),
+        ("shots", "either files or --dataset"),
+        ("shots --dataset absent", "no dataset called absent"),
+        ("leaderboard epl.csv --season 1066", "no season called 1066. The data has: 2018/2019"),
+    ],
+)
+def test_bad_input_is_one_message_and_status_two(run, line, message):
+    status, out, err = run(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_one_match_says_that_it_borrows_its_xg_and_lists_nobody(run, tmp_path):
+    (tmp_path / "1001.json").write_bytes(Match().shot().bytes())
+    status, out, err = run("leaderboard 1001.json")
+    assert (status, len(table(out))) == (0, 0)
+    assert "reference model" in err and "Nobody has 20 shots" in err

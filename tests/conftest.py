@@ -1,0 +1,67 @@
+import io
+
+import pytest
+
+from benchmarks import real_data
+from fairshot import simulation
+from fairshot.analysis import importing
+from fairshot.analysis.dataset import open_dataset
+from fairshot.jobs import Runner
+from fairshot.workspace import Workspace
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the developer's own workspace."""
+    monkeypatch.setenv("FAIRSHOT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def runner():
+    return Runner(Workspace.open())
+
+
+@pytest.fixture
+def add(runner):
+    """Imports {file name: bytes}, and returns the report."""
+
+    def add(files, name="Test"):
+        streams = [(file, io.BytesIO(content)) for file, content in files.items()]
+        return importing.import_delivery(runner, importing.deliver(runner, name, streams))
+
+    return add
+
+
+@pytest.fixture
+def load(add, runner):
+    """Imports files that must be good, and returns the dataset."""
+
+    def load(files, name="Test"):
+        assert add(files, name).problems == []
+        return open_dataset(runner, name)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def league():
+    """The tables of a small simulated league."""
+    return simulation.league(seed=3, teams=8, seasons=3)
+
+
+def _real(files):
+    if not files:
+        pytest.skip("the real data is absent: set FAIRSHOT_TEST_DATA")
+    with real_data.dataset_of(files) as dataset:
+        yield dataset
+
+
+@pytest.fixture(scope="session")
+def statsbomb_season():
+    yield from _real(real_data.STATSBOMB)
+
+
+@pytest.fixture(scope="session")
+def understat_seasons():
+    yield from _real(real_data.UNDERSTAT)

@@ -1,0 +1,41 @@
+"""Every page on awkward datasets: it works, or says what it needs."""
+
+import html
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from fairshot.jobs import Runner
+from fairshot.ui import progress
+from fairshot.workspace import Workspace
+from tests.inputs import Match, as_csv, fixtures, understat_row, understat_season
+
+PAGES = sorted((Path(__file__).parents[2] / "pages").glob("*.py"))
+DATASETS = {
+    "one match": {"1001.json": Match().shot(frame=[("keeper", [119, 40])], outcome="Goal").shot(211).bytes()},
+    "no shots": {"1001.json": Match().bytes()},
+    "no matches": {"m.json": fixtures((1001, 0, 0))},
+    "no goals": {"a.csv": as_csv([row | {"result": "SavedShot"} for row in understat_season(20)])},
+    "one player": {"a.csv": as_csv([row for row in understat_season() if row["player_id"] == 0])},
+    "nobody named": {"a.csv": as_csv([understat_row(n, player="", player_id="", xG="", date="") for n in range(30)])},
+    "a season": {"a.csv": as_csv(understat_season())},
+}
+
+
+@pytest.mark.parametrize("kind", DATASETS)
+def test_every_page_answers_or_says_what_it_needs(load, monkeypatch, kind):
+    load(DATASETS[kind])
+    monkeypatch.setattr(progress, "runner", lambda: Runner(Workspace.open()))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
+    for page in PAGES:
+        script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))"
+        app = AppTest.from_string(script, default_timeout=120).run()
+        text = html.unescape(" ".join(element.proto.body for element in app.get("html")))
+        assert not app.exception
+        assert "note error" not in text, (page.name, text)
+        assert "fairshot headline" in text or re.search(r"Add \w+", text), (page.name, text)
+        assert not re.search(r"\b(nan|None|inf)\b", text), (page.name, text)
