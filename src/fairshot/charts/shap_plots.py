@@ -13,7 +13,7 @@ _ROW_PX = 25
 def importance(mean_size: pd.Series) -> go.Figure:
     chart = theme.figure(
         110 + _ROW_PX * len(mean_size),
-        xaxis={"title": "Typical effect on a shot (mean |SHAP|, log-odds)"},
+        xaxis={"title": "Mean |SHAP|, log-odds"},
         yaxis={"range": [len(mean_size) - 0.4, -0.6]},
     )
     names = [theme.text(name) for name in mean_size.index]
@@ -66,7 +66,8 @@ def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) 
 def waterfall(base: float, steps: pd.Series) -> go.Figure:
     """From a typical shot to this one. The axis is in log-odds, where the steps add up, and is labelled in xG."""
     reached = base + steps.cumsum()
-    low, high = min(base, reached.min()) - 0.45, max(base, reached.max()) + 0.45
+    room = 0.25 * np.ptp([base, *reached]) + 0.1  # for the numbers beside the bars
+    low, high = min(base, reached.min()) - room, max(base, reached.max()) + room
     marks = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 0.95, 0.99])
     rows = ["<b>A typical shot</b>", *map(theme.text, steps.index), "<b>This shot</b>"]
     chart = theme.figure(

@@ -35,6 +35,5 @@ def figure(height: int, **layout: Any) -> go.Figure:
 
 def stamped(chart: go.Figure, words: str) -> go.Figure:
     """With a label that stays on the chart when it is saved as an image."""
-    return chart.add_annotation(
-        text=text(words), xref="paper", yref="paper", x=1, y=0, showarrow=False, font={"size": 11, "color": GREY}
-    )
+    corner = {"x": 0.99, "xanchor": "right", "y": 0.005, "yanchor": "bottom", "yref": "container", "automargin": True}
+    return chart.update_layout(title={"text": text(words), "font": {"size": 11, "color": GREY}, **corner})

@@ -1,5 +1,7 @@
 """The `fairshot` command. Data goes to stdout; progress and notes go to stderr."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -13,6 +15,7 @@ BAD_INPUT = 2
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
+    atexit.register(gc.freeze)  # or the interpreter spends a third of a second collecting what it is about to drop
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

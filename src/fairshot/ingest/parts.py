@@ -57,7 +57,9 @@ def read_parts(parts: Sequence[Part]) -> Iterator[dict[str, pa.Table]]:
     """In the order given, on several cores when there is enough to pay for starting them."""
     size = sum(source.member.size for part in parts for source in part)
     workers = max(1, min(joblib.cpu_count(), _MOST_WORKERS, len(parts), size // _PART_BYTES))
-    yield from joblib.Parallel(workers, return_as="generator", batch_size=1)(map(joblib.delayed(read_part), parts))
+    # Idle workers leave soon, which frees their memory for the fit and saves waiting for them at exit.
+    parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, idle_worker_timeout=1)
+    yield from parallel(map(joblib.delayed(read_part), parts))
 
 
 def read_part(part: Part) -> dict[str, pa.Table]:

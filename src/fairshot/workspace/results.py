@@ -72,7 +72,9 @@ def store(workspace: Workspace, dataset_id: str, key: str, output: Output) -> Re
     try:
         for name, table in output.tables.items():
             arrow = pa.Table.from_pandas(table, preserve_index=False) if isinstance(table, pd.DataFrame) else table
-            pq.write_table(arrow, draft / f"{name}.parquet")
+            # Looking for repeats among coordinates and ids would take most of the time, and find none.
+            repeating = [f.name for f in arrow.schema if not pa.types.is_floating(f.type) and f.name != "action_id"]
+            pq.write_table(arrow, draft / f"{name}.parquet", use_dictionary=repeating, write_statistics=False)
         sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
         manifest = msgspec.json.encode({"facts": output.facts, "sizes": sizes})
         (draft / _MANIFEST).write_bytes(manifest)
