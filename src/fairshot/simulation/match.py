@@ -55,14 +55,16 @@ class Match:
         rng = self.rng
         if self.next_pass == "pass":
             distance_m = math.hypot(pitch.LENGTH_M - self.ball[0], 1.3 * (pitch.CENTRE_Y - self.ball[1]))
-            if rng.random() < 0.72 * _chance((17 - distance_m) / 6):
+            if rng.random() < 0.62 * _chance((21 - distance_m) / 4):
                 return self._shoot()
             if rng.random() < (0.01 if self._in_box() else 0.023):
                 return self._foul()
             if rng.random() < 0.25:
                 self._defend("pressure", None)
             if rng.random() < 0.35:
-                self._move("dribble", on_pitch(self.ball[0] + rng.gauss(3, 3), self.ball[1] + rng.gauss(0, 3)), True)
+                self._move(
+                    "dribble", on_pitch(min(self.ball[0] + rng.gauss(3, 3), 103), self.ball[1] + rng.gauss(0, 3)), True
+                )
             for kind in DEFENCES:
                 rate, wins = _DEFENCE_RATES[kind]
                 if rng.random() < rate * self.defence.club.appetite[kind]:
@@ -80,7 +82,9 @@ class Match:
             target = on_pitch(rng.gauss(94.5, 3), rng.gauss(pitch.CENTRE_Y, 5))
         else:
             gain = 35 if kind == "goalkick" else 7.5 - x / 14
-            target = on_pitch(x + rng.gauss(gain, 10), y + 0.12 * (pitch.CENTRE_Y - y) + rng.gauss(0, 14))
+            target = on_pitch(
+                min(x + rng.gauss(gain, 10), rng.uniform(96, 103)), y + 0.12 * (pitch.CENTRE_Y - y) + rng.gauss(0, 14)
+            )
         edge = self.attack.club.control - self.defence.club.control + _HOME_CONTROL * (self.attack is self.home)
         edge += 0.25 * (len(self.attack.playing) - len(self.defence.playing))
         difficulty = (

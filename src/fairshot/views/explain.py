@@ -144,9 +144,8 @@ def _reasons(explained: ShotExplanation) -> str:
 def _phrase(explained: ShotExplanation, group: str, helps: bool) -> str:
     facts = explained.features
     if group == "position":
-        return (
-            f"the position ({facts['distance_m']:.0f} m out{', at a tight angle' * bool(facts['off_centre_deg'] > 55)})"
-        )
+        tight = facts["off_centre_deg"] > 55 and facts["angle_deg"] < 30
+        return f"the position ({facts['distance_m']:.0f} m out{', at a tight angle' if tight else ''})"
     if group == "defenders" and pd.notna(facts["defenders_in_cone"]):
         in_the_way = f"{facts['defenders_in_cone']:.0f} in the way" if facts["defenders_in_cone"] else "none in the way"
         return f"the defenders ({in_the_way}, the nearest {facts['nearest_defender_m']:.1f} m away)"

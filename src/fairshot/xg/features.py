@@ -42,8 +42,9 @@ _DIMINISHING = (
     *("keeper_to_ball_m", "keeper_to_goal_m", "keeper_off_line_m", "assist_length_m", "carry_m"),
     *("nearest_defender_m", "defenders_in_cone", "defenders_behind_ball"),
 )
-# These overlap with the open angle, so noise could turn them round: a model in which a defender helps the shooter.
+# These overlap with one another, so noise could turn them round: a model in which a defender helps the shooter.
 _SIGNS = {
+    "open_angle_deg": 1,
     "nearest_defender_m": 1,
     "keeper_off_line_m": 1,
     "defenders_in_cone": -1,
@@ -53,7 +54,7 @@ _SIGNS = {
 _LOG_DISTANCE = Factor("distance_m", "log")
 
 TERMS: tuple[Term, ...] = (
-    *((Factor(feature, form),) for feature in _CURVED for form in ("value", "log")),
+    *((Factor(feature, form, sign=_SIGNS.get(feature, 0)),) for feature in _CURVED for form in ("value", "log")),
     *((Factor(feature, "log", sign=_SIGNS.get(feature, 0)),) for feature in _DIMINISHING),
     *((Factor(name, sign=_SIGNS.get(name, 0)),) for name in ("off_centre_deg", "first_time", "under_pressure")),
     *((Factor(feature, "is", level),) for feature, levels in LEVELS.items() for level in levels),
