@@ -13,7 +13,7 @@ from fairshot.server import gate, launch
 # No icons: the browser would fetch the current page's from an outside server.
 PAGES = {
     "Start": {"overview": "Overview", "data": "Data"},
-    "Performance": {"leaderboard": "Leaderboard"},
+    "Performance": {"leaderboard": "Leaderboard", "kpis": "KPIs"},
     "Model": {"xg_model": "xG model", "explain": "Explain"},
 }
 

@@ -78,3 +78,9 @@ def bearing(x: ArrayLike, y: ArrayLike, to_x: ArrayLike, to_y: ArrayLike) -> NDA
 def goal_angle(x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
     """The angle between the posts as seen from a point, in radians."""
     return bearing(x, y, LENGTH_M, LEFT_POST_Y) - bearing(x, y, LENGTH_M, RIGHT_POST_Y)
+
+
+def in_box(x: ArrayLike, y: ArrayLike) -> NDArray[np.bool_]:
+    """In the penalty area under attack, whose lines belong to it."""
+    depth, width = LENGTH_M - np.asarray(x), np.abs(np.asarray(y) - CENTRE_Y)
+    return np.asarray((depth <= BOX_M + 1e-9) & (width <= GOAL_WIDTH_M / 2 + BOX_M + 1e-9))

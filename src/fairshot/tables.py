@@ -115,6 +115,21 @@ SCHEMAS = {
     ),
     # `team_id` is the team that was given the goal; `player_id` is the opponent who put it in.
     "own_goals": schema(match_id=TEXT, team_id=TEXT, player_id=TEXT, minute=NUMBER, elapsed_s=NUMBER),
+    # Uploaded tables of totals, a row per cell. `level` is team, match or player; `who` stands in for an id.
+    "totals": schema(
+        level=TEXT,
+        who=TEXT,
+        name=TEXT,
+        team=TEXT,
+        season=TEXT,
+        competition=TEXT,
+        match=TEXT,
+        opponent=TEXT,
+        venue=TEXT,
+        position=TEXT,
+        column=TEXT,
+        value=NUMBER,
+    ),
     "actions": schema(
         action_id=TEXT,
         match_id=TEXT,
@@ -168,6 +183,7 @@ class Has(StrEnum):
     MINUTES = "Minutes and positions"
     DATES = "Dates"
     PROVIDER_XG = "Provider's xG"
+    TOTALS = "Tables of totals"
 
 
 SUPPLIED_BY = {
@@ -178,4 +194,5 @@ SUPPLIED_BY = {
     Has.MINUTES: "StatsBomb event files or Understat player files",
     Has.DATES: "StatsBomb's match file (matches/<competition>/<season>.json)",
     Has.PROVIDER_XG: "files that carry the provider's own xG",
+    Has.TOTALS: "a CSV or an FBref download with a row for each team, match or player",
 }

@@ -154,5 +154,6 @@ def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
         Has.MINUTES: len(built["appearances"]) + len(built["player_seasons"]),
         Has.DATES: matches["date"].count(),
         Has.PROVIDER_XG: shots["provider_xg"].count(),
+        Has.TOTALS: len(built["totals"]),
     }
     return [has for has, count in present.items() if count]

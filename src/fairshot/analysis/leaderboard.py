@@ -14,6 +14,7 @@ from fairshot.errors import NeedsData
 from fairshot.residual.binary import USUAL_MINIMUM, rank_actors
 from fairshot.residual.intervals import Alternative
 from fairshot.residual.verdicts import CLEAR, LUCK
+from fairshot.spelling import name_key
 from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
@@ -161,6 +162,6 @@ def _shown(players: pd.DataFrame, shown: RowFilter) -> pd.DataFrame:
         players = players[players["teams"].map(lambda teams: not set(teams).isdisjoint(shown.teams)).astype(bool)]
     if shown.positions:
         players = players[players["position"].str.contains("|".join(shown.positions))]
-    if search := names.searchable(shown.search.strip()):
-        players = players[players["name"].map(lambda name: search in names.searchable(name)).astype(bool)]
+    if search := name_key(shown.search.strip()):
+        players = players[players["name"].map(lambda name: search in name_key(name)).astype(bool)]
     return players

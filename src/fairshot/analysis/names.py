@@ -1,7 +1,5 @@
 """Names for ids. A player is an id: names are for showing, never for joining."""
 
-import unicodedata
-
 import pandas as pd
 
 from fairshot import tables
@@ -12,8 +10,10 @@ def teams(dataset: Dataset) -> pd.Series:
     return dataset.table("teams").set_index("team_id")["name"]
 
 
-def players(dataset: Dataset) -> pd.Series:
-    return dataset.table("players").set_index("player_id")["name"]
+def of_players(dataset: Dataset, ids: pd.Series) -> pd.Series:
+    """A player whom no file names goes by their id."""
+    known = dataset.table("players").set_index("player_id")["name"]
+    return known.reindex(ids).set_axis(ids.index).fillna("Player " + tables.without_provider(ids))
 
 
 def shooters(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
@@ -25,8 +25,7 @@ def shooters(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     table = pd.DataFrame(
         {"teams": pd.Series(by_player, pd.Index(list(by_player), dtype="str"), dtype=object)}
     ).sort_index()
-    bare_ids = tables.without_provider(table.index.to_series())
-    table["name"] = players(dataset).reindex(table.index).fillna("Player " + bare_ids)
+    table["name"] = of_players(dataset, table.index.to_series())
     table["team"] = table["teams"].map(", ".join).astype("str")
     label = table["name"] + " (" + table["team"] + ")"
     table["label"] = label.mask(label.duplicated(keep=False), label + " " + table.index)
@@ -38,13 +37,7 @@ def with_names(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     matches = dataset.table("matches")[["match_id", "provider", "competition", "season", "date"]]
     team_names = teams(dataset)
     return shots.join(matches.set_index("match_id"), on="match_id").assign(
-        player=shots["player_id"].map(players(dataset)),
+        player=of_players(dataset, shots["player_id"]),
         team=shots["team_id"].map(team_names),
         opponent=shots["opponent_id"].map(team_names),
     )
-
-
-def searchable(text: str) -> str:
-    """Without accents or capitals, so that "aguero" finds Agüero and "odegaard" finds Ødegaard."""
-    plain = unicodedata.normalize("NFKD", text.casefold()).translate(str.maketrans("øłđðı", "olddi"))
-    return "".join(letter for letter in plain if not unicodedata.combining(letter))

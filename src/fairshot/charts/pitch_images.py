@@ -10,7 +10,7 @@ import pandas as pd
 from fairshot import pitch
 from fairshot.charts import theme
 
-_PAPER, _LINES, _INK = "#f4f6f8", "#9aa3ad", "#1d2733"
+PAPER, LINES, INK = "#f4f6f8", "#9aa3ad", "#1d2733"
 _ZONE_LEVELS = (0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 1)
 
 
@@ -23,10 +23,10 @@ def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes
     groups = [
         ("Team-mate", frame[frame["teammate"]], theme.BLUE, "o"),
         ("Defender", frame[~frame["teammate"] & ~frame["keeper"]], theme.ORANGE, "s"),
-        ("Keeper", frame[~frame["teammate"] & frame["keeper"]], _INK, "D"),
+        ("Keeper", frame[~frame["teammate"] & frame["keeper"]], INK, "D"),
     ]
     drawn.scatter(
-        shot["x"], shot["y"], ax=axes, s=300, marker="*", c=theme.BLUE, edgecolors=_INK, label="Shooter", zorder=4
+        shot["x"], shot["y"], ax=axes, s=300, marker="*", c=theme.BLUE, edgecolors=INK, label="Shooter", zorder=4
     )
     for name, players, colour, marker in groups:
         if len(players):
@@ -41,8 +41,8 @@ def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes
                 label=name,
                 zorder=3,
             )
-    figure.legend(loc="outside lower center", ncols=4, frameon=False, labelcolor=_INK)
-    return _png(figure, axes, stamp)
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, labelcolor=INK)
+    return png(figure, stamp)
 
 
 def xg_map(zones: pd.DataFrame, size_m: float, stamp: str = "") -> bytes:
@@ -58,13 +58,13 @@ def _xg_map(zones: tuple[tuple[float, float, float], ...], size_m: float, stamp:
     scale = cm.ScalarMappable(colors.BoundaryNorm(_ZONE_LEVELS, 256), colormaps["YlGnBu"])
     for (x, y, _), colour in zip(zones, scale.to_rgba(np.array(zones)[:, 2]), strict=True):
         corner = (y - size_m / 2, x - size_m / 2)
-        axes.add_patch(patches.Rectangle(corner, size_m, size_m, facecolor=colour, edgecolor=_PAPER, zorder=1))
+        axes.add_patch(patches.Rectangle(corner, size_m, size_m, facecolor=colour, edgecolor=PAPER, zorder=1))
     bar = figure.colorbar(
         scale, ax=axes, location="bottom", shrink=0.8, aspect=35, pad=0.02, ticks=_ZONE_LEVELS, format="%g"
     )
-    bar.set_label("Mean xG of the shots taken there", color=_INK)
+    bar.set_label("Mean xG of the shots taken there", color=INK)
     bar.outline.set_visible(False)
-    return _png(figure, axes, stamp)
+    return png(figure, stamp)
 
 
 def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
@@ -76,8 +76,8 @@ def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
         pitch_type="custom",
         pitch_length=pitch.LENGTH_M,
         pitch_width=pitch.WIDTH_M,
-        pitch_color=_PAPER,
-        line_color=_LINES,
+        pitch_color=PAPER,
+        line_color=LINES,
         linewidth=1.1,
         line_zorder=2,
         goal_type="box",
@@ -88,7 +88,7 @@ def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
     )
     figure = Figure(
         figsize=(6.4, 0.75 + 6.4 * (pitch.LENGTH_M + 3 - nearest_x) / (2 * half_width_m)),
-        facecolor=_PAPER,
+        facecolor=PAPER,
         layout="constrained",
     )
     axes = figure.subplots()
@@ -96,8 +96,8 @@ def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
     return figure, axes, drawn
 
 
-def _png(figure: Any, axes: Any, stamp: str) -> bytes:
-    axes.text(0.98, 0.02, stamp, transform=axes.transAxes, ha="right", color=theme.GREY, size=9, parse_math=False)
+def png(figure: Any, stamp: str) -> bytes:
+    figure.text(0.99, 0.99, stamp, ha="right", va="top", color=theme.GREY, size=9, parse_math=False)
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=150)
     return image.getvalue()

@@ -2,17 +2,16 @@
 
 import argparse
 import json
-import sys
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 import pandas as pd
 
-from fairshot import spreadsheet, tables
+from fairshot import tables
 from fairshot.analysis import contents, explain, export, leaderboard, model_quality, names, references, xg
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli.inputs import dataset_from, import_files, note, runner_in
-from fairshot.errors import FairshotError
+from fairshot.cli import kpi_command
+from fairshot.cli.inputs import dataset_from, import_files, runner_in
+from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.residual.intervals import Alternative
 from fairshot.views import caveats
 from fairshot.views.data import import_summary
@@ -36,15 +35,15 @@ def _import(arguments: argparse.Namespace) -> int:
     runner = runner_in(Workspace.open())
     report = import_files(runner, arguments.name, arguments.files)
     note(import_summary(report))
-    _notes(caveats.of_contents(contents.contents(open_dataset(runner, report.dataset_name))))
+    notes(caveats.of_contents(contents.contents(open_dataset(runner, report.dataset_name))))
     return PARTLY_BAD if report.problems else 0
 
 
 def _shots(dataset: Dataset, arguments: argparse.Namespace) -> None:
     if dataset.table("matches").empty:
         dataset.require(tables.Has.SHOTS)
-    _notes(caveats.of_contents(contents.contents(dataset)))
-    _print_csv(export.shot_table(dataset))
+    notes(caveats.of_contents(contents.contents(dataset)))
+    print_csv(export.shot_table(dataset))
 
 
 def _xg(dataset: Dataset, arguments: argparse.Namespace) -> None:
@@ -53,7 +52,7 @@ def _xg(dataset: Dataset, arguments: argparse.Namespace) -> None:
         if moved := model_quality.movement(dataset):
             note(caveats.what_moved(moved))
     quality = model_quality.model_quality(dataset)
-    _notes(caveats.of_model(quality.scored))
+    notes(caveats.of_model(quality.scored))
     report = {
         "shots": len(quality.scored.shots),
         "goals": int(quality.scored.shots["goal"].sum()),
@@ -71,17 +70,17 @@ def _xg(dataset: Dataset, arguments: argparse.Namespace) -> None:
 
 def _explain(dataset: Dataset, arguments: argparse.Namespace) -> None:
     explained = explain.explanation(dataset)
-    _notes(caveats.of_model(explained.scored))
+    notes(caveats.of_model(explained.scored))
     ids = export.public_ids(dataset, explained.shots["shot_id"])
     shap = explained.shap.reindex(columns=list(features.NAMES), fill_value=0.0).add_prefix("shap_")
-    _print_csv(pd.DataFrame({"shot_id": ids, "xg": explained.shots["xg"], "base": explained.base}).join(shap))
+    print_csv(pd.DataFrame({"shot_id": ids, "xg": explained.shots["xg"], "base": explained.base}).join(shap))
 
 
 def _leaderboard(dataset: Dataset, arguments: argparse.Namespace) -> None:
     matches = dataset.table("matches")
     selection = leaderboard.Selection(
-        competitions=_among("competition", arguments.competition, matches["competition"]),
-        seasons=_among("season", arguments.season, matches["season"]),
+        competitions=among("competition", arguments.competition, matches["competition"]),
+        seasons=among("season", arguments.season, matches["season"]),
         provider_xg=arguments.xg == "provider",
         alternative=Alternative(arguments.alternative),
         min_shots=arguments.min_shots,
@@ -89,17 +88,17 @@ def _leaderboard(dataset: Dataset, arguments: argparse.Namespace) -> None:
     if arguments.position:
         dataset.require(tables.Has.MINUTES)
     shown = leaderboard.RowFilter(
-        teams=_among("team", arguments.team, names.teams(dataset)),
-        positions=_among("position", arguments.position, tables.POSITIONS),
+        teams=among("team", arguments.team, names.teams(dataset)),
+        positions=among("position", arguments.position, tables.POSITIONS),
     )
     board = leaderboard.leaderboard(dataset, selection, shown)
-    _notes(caveats.of_leaderboard(board))
+    notes(caveats.of_leaderboard(board))
     players = board.players.assign(
         id=export.public_ids(dataset, board.players["player_id"]),
         compared_with=board.players["alone"].map({False: "other players", True: "outside xG"}),
     )
     fixed = ["id", "name", "team", "shots", "goals", "xg", "gax", "rgax", "low", "high", "p", "q", "verdict"]
-    _print_csv(players.rename(columns={"R": "r"})[[*fixed, "position", "r", "compared_with"]])
+    print_csv(players.rename(columns={"R": "r"})[[*fixed, "position", "r", "compared_with"]])
 
 
 def _reference(dataset: Dataset, arguments: argparse.Namespace) -> None:
@@ -108,24 +107,11 @@ def _reference(dataset: Dataset, arguments: argparse.Namespace) -> None:
     note(f"Wrote {file}. Datasets that already have a model keep it until they are refitted.")
 
 
-def _among(what: str, wanted: Sequence[str], known: Iterable[str]) -> tuple[str, ...]:
-    options = sorted(set(known))
-    chosen = []
-    for word in wanted:
-        if not (alike := [option for option in options if names.searchable(option) == names.searchable(word.strip())]):
-            raise FairshotError(f"There is no {what} called {word}. The data has: {', '.join(options)}.")
-        chosen += alike
-    return tuple(sorted(set(chosen)))
-
-
-def _notes(notes: Iterable[str]) -> None:
-    for text in notes:
-        note(text)
-
-
-def _print_csv(table: pd.DataFrame) -> None:
-    sys.stdout.write(spreadsheet.to_csv(table))
-    sys.stdout.flush()
-
-
-_ON_DATA = {"shots": _shots, "xg": _xg, "explain": _explain, "leaderboard": _leaderboard, "reference": _reference}
+_ON_DATA = {
+    "shots": _shots,
+    "xg": _xg,
+    "explain": _explain,
+    "leaderboard": _leaderboard,
+    "kpis": kpi_command.run,
+    "reference": _reference,
+}

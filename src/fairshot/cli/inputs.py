@@ -11,14 +11,10 @@ from pathlib import Path
 from fairshot.analysis import importing
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.analysis.importing import ImportReport
+from fairshot.cli.output import note
 from fairshot.errors import FairshotError
 from fairshot.jobs import Runner
 from fairshot.workspace import Workspace, catalogue
-
-
-def note(text: str) -> None:
-    """Control characters in a file's text could drive the terminal, so they are left out."""
-    print("".join(letter for letter in text if letter.isprintable()), file=sys.stderr)
 
 
 def runner_in(workspace: Workspace) -> Runner:

@@ -38,6 +38,8 @@ def parser() -> argparse.ArgumentParser:
     for choice in ("competition", "season", "team", "position"):
         board.add_argument(f"--{choice}", action="append", default=[], help="only this one; may be repeated")
 
+    _kpi_options(on_data("kpis", "CSV: counts under every normalisation, from events or from tables of totals"))
+
     summary = "add files to a dataset of the workspace, which is created if need be"
     importing = commands.add_parser("import", help=summary, description=summary)
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files_help)
@@ -48,6 +50,32 @@ def parser() -> argparse.ArgumentParser:
     reference.add_argument("--credit", default="", help="whose data it is, and on what terms")
     reference.add_argument("--out", type=Path, metavar="FOLDER", help="default: the workspace, where it is then used")
     return root
+
+
+def _kpi_options(kpis: argparse.ArgumentParser) -> None:
+    kpis.add_argument("--level", choices=["team", "match", "player"], help="default: team, or what a table has")
+    kpis.add_argument("--source", choices=["events", "totals"], help="for a dataset that has both; default: events")
+    for choice in ("kpi", "competition", "season"):
+        kpis.add_argument(f"--{choice}", action="append", default=[], help="only this one; may be repeated")
+    kpis.add_argument("--min-minutes", type=_between(0, 10**6), default=0, metavar="N")
+    events = kpis.add_argument_group("events")
+    events.add_argument("--possession", choices=["passes", "time"], default="passes", help="share of what")
+    events.add_argument(
+        "--adjust-for",
+        nargs="*",
+        choices=["opponent", "venue", "state", "role", "phase"],
+        help="default: all but phase",
+    )
+    events.add_argument("--split-by", choices=["state", "venue", "opponent_strength", "role", "phase"])
+    totals = kpis.add_argument_group("tables of totals", "Columns are recognised by their headings, unless named here.")
+    for side in ("defensive", "attacking"):
+        totals.add_argument(f"--{side}", action="append", default=[], metavar="COLUMN", help="a count; may be repeated")
+    for what in ("minutes", "matches", "possession"):
+        totals.add_argument(f"--{what}-column", metavar="COLUMN")
+    study = kpis.add_argument_group("does normalising help?")
+    study.add_argument("--study", action="store_true", help="print the study as JSON, in place of the table")
+    study.add_argument("--outcome", help="default: xG against")
+    study.add_argument("--scale", choices=["totals", "per-90"], help="default: totals, unless minutes are very uneven")
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:

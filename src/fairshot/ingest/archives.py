@@ -16,7 +16,7 @@ MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_FILES = 30_000
 MAX_NESTING = 3
 
-_DATA_SUFFIXES = ("", ".json", ".csv", ".tsv", ".txt", ".zip")
+_DATA_SUFFIXES = ("", ".json", ".csv", ".tsv", ".txt", ".xls", ".html", ".htm", ".zip")
 _STRAY_FOLDERS = ("__macosx", "three-sixty")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError, ValueError)
 

@@ -8,6 +8,7 @@ from fairshot import tables
 from fairshot.ingest import contracts
 from fairshot.ingest.duplicates import choose_copies, distinct_across_files, distinct_shots, from_kept
 from fairshot.ingest.labels import BATCH_FOLDER
+from fairshot.ingest.totals.join import join_totals
 
 _ORDER = {
     "matches": ["match_id"],
@@ -18,6 +19,7 @@ _ORDER = {
     "shots": ["match_id", "elapsed_s", "minute", "shot_id"],
     "freeze_frames": ["shot_id", "teammate", "x", "y"],
     "own_goals": ["match_id", "minute", "team_id"],
+    "totals": ["level", "competition", "season", "who", "match", "column"],
 }
 _FROM_FIXTURES = ["competition", "season", "date", "home_id", "away_id", "home_score", "away_score"]
 
@@ -52,6 +54,8 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     result["teams"] = _one_name_each(best_first["teams"], "team_id")
     result["players"] = _players(best_first["players"], best_first["known_as"])
     result["player_seasons"] = _player_seasons(best_first["player_seasons"], result["shots"], result["matches"])
+
+    result["totals"] = join_totals(best_first["totals"], files.set_index("source")["file"])
 
     canonical = {
         name: result[name][tables.SCHEMAS[name].names].sort_values(order, ignore_index=True)

@@ -4,11 +4,12 @@ import json
 from collections.abc import Callable
 
 from fairshot.errors import BadFile
-from fairshot.ingest import labels, sheets, simulated, statsbomb, understat
+from fairshot.ingest import labels, sheets, simulated, statsbomb, totals, understat
 from fairshot.ingest.reading import Reading
 
 SUPPORTED = (
-    "Fairshot reads StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), and zips of them."
+    "Fairshot reads StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), "
+    "tables of totals with a Team or Player column, and zips of them."
 )
 
 # The keys that all appear near the top of such a file.
@@ -23,7 +24,7 @@ _NOT_NEEDED = {
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }
-_SHEET_READERS = (understat.read_shots, understat.read_players)
+_SHEET_READERS = (understat.read_shots, understat.read_players, totals.read_totals)
 _HEAD_BYTES = 65_536
 
 

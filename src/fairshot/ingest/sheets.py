@@ -3,15 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import charset_normalizer
 import pandas as pd
 
 from fairshot.errors import BadFile
 
-_ROWS_ABOVE_HEADER = 50
-_BLANKS = ["", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-"]
+ROWS_ABOVE_HEADER = 50
+_BLANKS = ["", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"]
 
 
 def decode(content: bytes) -> str:
@@ -30,14 +30,19 @@ def find_sheet(text: str, columns: Collection[str], at_least: int) -> pd.DataFra
     Only those columns are returned, under the spelling given. Blank cells are missing; empty rows and repeats
     of the header are dropped.
     """
-    import clevercsv  # slow to import, and most files are JSON
-
     wanted = {column_key(column): column for column in columns}
-    lines = list(io.StringIO(text, newline=None))
-    for above, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
+    lines = lines_of(text)
+    for above, line in enumerate(lines[:ROWS_ABOVE_HEADER]):
         if len(wanted.keys() & map(column_key, re.split(r"[,;\t|]", line[:10_000]))) >= at_least:
-            dialect = clevercsv.Detector().detect(line, delimiters=list(",;\t|"))
-            return _cells(lines[above:], above, (dialect and dialect.delimiter) or ",", wanted)
+            rows = rows_of(["\n"] * above + lines[above:], delimiter_of(line))
+            header = rows.pop(min(rows))
+            names = pd.Index([wanted.get(column_key(heading)) for heading in header])
+            if (twice := names.dropna()[names.dropna().duplicated()]).size:
+                raise BadFile(f"has two columns called {twice[0]}. Remove one.")
+            body = {number: row for number, row in rows.items() if row != header}
+            if body and len(body[max(body)]) < len(header) and not text.endswith(("\n", "\r")):
+                raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
+            return as_table(body, list(names))
     return None
 
 
@@ -48,29 +53,37 @@ def require(sheet: pd.DataFrame, columns: Collection[str], kind: str) -> None:
         raise BadFile(f"is {kind} with no rows under its header.")
 
 
-def _cells(lines: list[str], above: int, delimiter: str, wanted: dict[str, str]) -> pd.DataFrame:
+def lines_of(text: str) -> list[str]:
+    return list(io.StringIO(text, newline=None))
+
+
+def delimiter_of(sample: str) -> str:
+    import clevercsv  # slow to import, and most files are JSON
+
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
+    return (dialect and dialect.delimiter) or ","
+
+
+def rows_of(lines: list[str], delimiter: str) -> dict[int, list[str]]:
+    """The rows that are not empty, by their number."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = {}
     try:
-        header = next(reader)
-        for row in reader:
-            if row == header or not "".join(row).strip():
-                continue
-            number = above + reader.line_num
-            if len(row) < len(header) and not lines[reader.line_num - 1].endswith("\n"):
-                raise BadFile(f"row {number} stops after {len(row)} of {len(header)} cells. The file is cut short.")
-            if "".join(row[len(header) :]).strip():
-                raise BadFile(
-                    f"row {number} has {len(row)} cells under {len(header)} headings. "
-                    f"Put quotes around values that contain {delimiter!r}."
-                )
-            rows[number] = (row + [""] * len(header))[: len(header)]
+        return {reader.line_num: row for row in reader if "".join(row).strip()}  # noqa: B035
     except csv.Error as error:
-        raise BadFile(f"row {above + reader.line_num} cannot be split into cells ({error}).") from error
-    names = pd.Index([wanted.get(column_key(heading)) for heading in header])
-    if (twice := names.dropna()[names.dropna().duplicated()]).size:
-        raise BadFile(f"has two columns called {twice[0]}. Remove one.")
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype="str").loc[:, names.notna()]
+        raise BadFile(f"row {reader.line_num} cannot be split into cells ({error}).") from error
+
+
+def as_table(rows: dict[int, list[str]], names: Sequence[str | None]) -> pd.DataFrame:
+    """The columns that have a name, with spaces tidied and blank cells missing."""
+    width = len(names)
+    for number, row in rows.items():
+        if "".join(row[width:]).strip():
+            raise BadFile(
+                f"row {number} has {len(row)} cells under {width} headings. "
+                "Put quotes around values that contain the separator."
+            )
+    padded = [(row + [""] * width)[:width] for row in rows.values()]
+    cells = pd.DataFrame(padded, index=list(rows), columns=names, dtype="str").loc[:, pd.notna(names)]
     for column in cells:
         tidy = cells[column].str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
         cells[column] = tidy.mask(tidy.isin(_BLANKS))

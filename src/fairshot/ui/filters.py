@@ -80,10 +80,10 @@ def several(label: str, values: Iterable[str], help: str, shown_as: Callable[[st
     return tuple(sorted(chosen))
 
 
-def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0) -> str:
+def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0, help: str | None = None) -> str:
     """The id whose label was chosen. The address stores the label, so no two may be alike."""
     labels = dict(labels)
-    return str(st.selectbox(label, list(labels), default, labels.__getitem__, label.lower(), bind="query-params"))
+    return str(st.selectbox(label, list(labels), default, labels.__getitem__, label.lower(), help, bind="query-params"))
 
 
 def choose(label: str) -> Callable[[str], None]:

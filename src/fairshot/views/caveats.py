@@ -1,9 +1,13 @@
 """What must be said beside a number. Pages and commands say the same."""
 
 from fairshot.analysis.contents import Contents
+from fairshot.analysis.kpi_totals import TEAMS_POSSESSION
+from fairshot.analysis.kpis import Kpis
 from fairshot.analysis.leaderboard import Leaderboard, not_upheld
 from fairshot.analysis.model_quality import Movement
 from fairshot.analysis.xg import Scored
+from fairshot.kpi.adjust import LEAST_GROUPS
+from fairshot.kpi.definitions import Kpi
 from fairshot.views.wording import count, listed
 from fairshot.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.xg.model import OWN
@@ -78,6 +82,30 @@ def of_comparison(board: Leaderboard) -> list[str]:
             f"These shots gave {count(goals, 'goal')} from {expected:.0f} xG, which is too far apart for luck. "
             "If they were picked by how they ended (only goals, or only shots on target), no verdict here holds."
         )
+    return notes
+
+
+def of_kpis(found: Kpis, kpi: Kpi) -> list[str]:
+    columns = found.settings.columns
+    notes = of_model(found.scored) if found.scored and not kpi.whole else []
+    if columns and columns.possession == TEAMS_POSSESSION:
+        notes.append(
+            "Possession is the team's over the season, since the table does not give it for a player's own minutes."
+        )
+    if columns and (
+        disputed := sorted({name.partition(" [")[0] for name in found.outcomes if name.endswith("]") and " [" in name})
+    ):
+        notes.append(f"The files disagree on {listed(disputed)}, so each file's column is kept apart, under its name.")
+    if not columns:
+        matches, teams = found.cells["match_id"].nunique(), found.cells.groupby("team_id")["match_id"].nunique()
+        if left_out := len(found.dataset.table("matches")) - matches:
+            notes.append(
+                f"Left out, because the files have little but their shots: {count(left_out, 'match', 'matches')}."
+            )
+        if matches >= LEAST_GROUPS and len(teams) > 4 and teams.max() > matches / 2:
+            notes.append(
+                "One club plays in most of these matches, so what is expected is largely learnt from that club."
+            )
     return notes
 
 

@@ -11,7 +11,7 @@ from fairshot.tables import Has
 from fairshot.views import caveats
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed
-from fairshot.workspace.changes import Added, Change
+from fairshot.workspace.changes import Added, Change, ColumnsChosen
 
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
@@ -134,4 +134,6 @@ def _files(files: pd.DataFrame) -> Table:
 def describe(change: Change) -> str:
     if isinstance(change, Added):
         return f"Added {listed([upload.name for upload in change.uploads], most=2)}"
+    if isinstance(change, ColumnsChosen):
+        return f"Confirmed the columns of the {change.level} tables"
     return f"Labelled {count(len(change.match_ids), 'match', 'matches')} as {change.competition}, {change.season}"

@@ -89,4 +89,4 @@ def stamp(dataset: Dataset) -> str:
 
 
 def provider_name(dataset: Dataset) -> str:
-    return " and ".join(tables.PROVIDERS[provider] for provider in dataset.providers)
+    return " and ".join(tables.PROVIDERS[provider] for provider in dataset.providers) or "uploaded tables"

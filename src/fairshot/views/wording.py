@@ -20,3 +20,8 @@ def one_in(chance: float) -> str:
     if chance > 0.4:
         return f"about {round(10 * chance)} times in 10"
     return f"about 1 time in {round(1 / chance)}" if chance > 0.01 else "less than 1 time in 100"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"

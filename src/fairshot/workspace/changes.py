@@ -28,7 +28,23 @@ class Labelled(msgspec.Struct, frozen=True, tag="labelled"):
     season: str
 
 
-Change = Added | Labelled
+class ColumnsChosen(msgspec.Struct, frozen=True, tag="columns"):
+    """Which column is which, in the tables of totals of one level."""
+
+    level: str
+    defensive: tuple[str, ...]
+    attacking: tuple[str, ...]
+    minutes: str | None
+    minutes_each: int  # 90 if that column counts matches
+    possession: str | None
+    outcome: str | None
+
+    @property
+    def columns(self) -> set[str]:
+        return {*self.defensive, *self.attacking, *filter(None, (self.minutes, self.possession, self.outcome))}
+
+
+Change = Added | Labelled | ColumnsChosen
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from fairshot.xg.features import has_frame
 from fairshot.xg.reference import WITH_FRAMES, WITHOUT_FRAMES, Reference
 
 OWN = "own"
+PENALTY_XG = 0.76  # one rate for all: about three in four are scored in top leagues
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,14 @@ def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
     if shot is None or shot.outcome.name not in _OUTCOMES:
         stated = repr(shot.outcome.name) if shot else "missing"
         raise BadFile(f"the outcome of shot {event.id} is {stated}, which is none of {', '.join(_OUTCOMES)}.")
+    for code, known in (
+        (shot.type, (*_DEAD_BALLS, "Open Play", "Kick Off", "")),
+        (shot.body_part, (*BODY_PARTS, "Other")),
+    ):
+        if code.name not in known:
+            raise BadFile(
+                f"shot {event.id} is marked {code.name!r}, which is none of {', '.join(filter(None, known))}."
+            )
     x, y = _metres(event.location)
     key_pass = passes.get(shot.key_pass_id or "")
     assist_x, assist_y = _metres(key_pass.location if key_pass else None)

@@ -33,6 +33,11 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
     kinds = [event.type.name for event in played]
     if kinds.count("Starting XI") > 2:
         raise BadFile("holds the line-ups of several matches. Upload one match per file.")
+    for event in played:
+        if (event.shot or event.pass_) and event.type.name not in ("Shot", "Pass"):
+            raise BadFile(
+                f"event {event.id} is a shot or a pass, but its type is {event.type.name!r}. Download it again."
+            )
     try:
         times = pa.array([f"1970-01-01 {event.timestamp}" for event in played]).cast(pa.timestamp("us"))
     except pa.ArrowInvalid as error:

@@ -1,0 +1,242 @@
+"""Who really does more of something, once possession and context are taken out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairshot.analysis import kpi_events, kpi_totals, names
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.xg import Scored
+from fairshot.errors import NeedsData
+from fairshot.kpi import adjust
+from fairshot.kpi.context import CIRCUMSTANCES
+from fairshot.kpi.definitions import KPIS, Kpi
+from fairshot.kpi.normalise import explain_blanks, normalise, opportunity
+from fairshot.tables import SUPPLIED_BY, Has
+from fairshot.workspace import results
+from fairshot.workspace.changes import ColumnsChosen
+from fairshot.workspace.results import Output
+
+METHOD_VERSION = 1
+ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")
+USUAL_ADJUSTMENTS = ("opponent", "venue", "state", "role")
+_EXPECTED = "expected:"
+_SEASON = ["competition", "season"]
+_UNITS = {"team": ["team_id"], "match": ["team_id", "match_id", "opponent_id"], "player": ["player_id", "team_id"]}
+_DESCRIBED = ["id", "name", "team", "team_id", *_SEASON, "match", "opponent", "date", "position", "split", "label"]
+
+
+@dataclass(frozen=True)
+class KpiSettings:
+    level: str = "team"
+    columns: ColumnsChosen | None = None  # given for a table of totals; otherwise the events are used
+    possession: str = "passes"  # or "time"
+    adjust_for: tuple[str, ...] = USUAL_ADJUSTMENTS  # besides possession, the season and a player's position
+
+
+@dataclass(frozen=True)
+class Kpis:
+    dataset: Dataset
+    settings: KpiSettings
+    key: str  # of the stored fit
+    kpis: list[Kpi]
+    cells: pd.DataFrame  # with each KPI's expected count
+    spreads: dict[str, float | None]  # each KPI's dispersion; None where no interval can be given
+    totals: pd.DataFrame  # a row per team, match or player
+    outcomes: pd.DataFrame  # row for row with `totals`, by name
+    scored: Scored | None
+
+    @property
+    def splits(self) -> list[str]:
+        return [
+            key
+            for key in CIRCUMSTANCES
+            if not self.settings.columns and key in self.cells and self.cells[key].notna().any()
+        ]
+
+    def split(self, by: str) -> pd.DataFrame:
+        """As `totals`, with a row for each level of a circumstance. Cells where it is not known are left out."""
+        if by not in self.splits:
+            raise NeedsData(f"These rows cannot be split by {CIRCUMSTANCES[by][0].lower()}.")
+        return _summed(self.dataset, self.cells, self.settings, by)
+
+    def table(self, kpi: Kpi, totals: pd.DataFrame) -> pd.DataFrame:
+        """One KPI under every normalisation, for rows of `totals` or of `split`."""
+        plain, spread = normalise(totals, kpi), self.spreads[kpi.key]
+        expected = totals[_EXPECTED + kpi.key].where(plain["per_opportunity_90"].notna())
+        fitted = adjust.against_expected(plain["count"], expected, np.nan if spread is None else spread)
+        unexplained = plain["per_opportunity_90"].notna() & fitted["adjusted"].isna()
+        more = explain_blanks(
+            {
+                f"adjusting takes {adjust.LEAST_GROUPS} matches, or as many teams in a table": unexplained
+                & expected.isna(),
+                "too little was expected to compare with": unexplained & expected.notna(),
+                "the noise in this sum is not known": fitted["adjusted"].notna() & fitted["low"].isna(),
+            }
+        )
+        described = totals.reindex(
+            columns=[*_DESCRIBED, "minutes", "possession", "possession_passes", "possession_time"]
+        )
+        table = described.join([plain, fitted]).assign(expected=expected)
+        return table.assign(
+            blank_because=(plain["blank_because"] + "; " + more).fillna(plain["blank_because"]).fillna(more)
+        )
+
+
+@dataclass(frozen=True)
+class KpiFilter:
+    """Which rows are compared. The fitted expectations do not depend on it. Empty means all."""
+
+    competitions: tuple[str, ...] = ()
+    seasons: tuple[str, ...] = ()
+    positions: tuple[str, ...] = ()
+    min_minutes: float = 0
+
+    def of(self, totals: pd.DataFrame) -> pd.DataFrame:
+        for column, chosen in (
+            ("competition", self.competitions),
+            ("season", self.seasons),
+            ("position", self.positions),
+        ):
+            if chosen:
+                totals = totals[totals[column].isin(chosen)]
+        return totals[~(totals["minutes"] < self.min_minutes)] if self.min_minutes else totals
+
+
+def sources(dataset: Dataset) -> list[str]:
+    found = [name for name, has in (("events", Has.ALL_EVENTS), ("totals", Has.TOTALS)) if has in dataset.has]
+    if not found:
+        raise NeedsData(
+            f"KPIs need all of a match's events, or tables of totals, and {dataset.name} has neither. "
+            f"Add {SUPPLIED_BY[Has.ALL_EVENTS]}, or {SUPPLIED_BY[Has.TOTALS]}."
+        )
+    return found
+
+
+def kpis(dataset: Dataset, settings: KpiSettings) -> Kpis:
+    return _from_totals(dataset, settings, settings.columns) if settings.columns else _from_events(dataset, settings)
+
+
+def percentiles(found: Kpis, players: pd.DataFrame, row: int, normalisation: str) -> tuple[pd.DataFrame, int]:
+    """One player's `value` and mid-rank `percentile` on each KPI among those of their position, and how many those are."""
+    position = players["position"].fillna("")
+    peers = players[position == position[row]]
+    values = pd.DataFrame({kpi.label: found.table(kpi, peers)[normalisation] for kpi in found.kpis})
+    ranks = 100 * (values.rank() - 0.5) / values.count()
+    return pd.DataFrame({"value": values.loc[row], "percentile": ranks.loc[row]}).rename_axis("kpi").reset_index(), len(
+        peers
+    )
+
+
+def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
+    counted, scored = kpi_events.event_cells(dataset)
+    who = "players" if settings.level == "player" else "teams"
+    cells = counted.table(who)
+    if cells.empty:
+        raise NeedsData(f"The events of {dataset.name} name no players. Add complete event files.")
+    adjusted_for = sorted(key for key in settings.adjust_for if key == "opponent" or key in cells)
+    key = results.key_for("expected", METHOD_VERSION, counted.key, who, settings.possession, adjusted_for)
+
+    unit = cells["team_id"] + cells["season"] + cells.get("player_id", "")
+    # The match's share, not the cell's: a few minutes in one game state say little about who had the ball.
+    in_match = cells.filter(regex="^(own|rival)_").groupby([unit, cells["match_id"]]).transform("sum")
+    rows = cells[[*KPIS, "minutes", *_SEASON, *(key for key in (*adjusted_for, "position") if key in cells)]].assign(
+        possession=_possession(in_match, settings.possession),
+        unit=unit,
+        match=cells["match_id"],
+        fold=cells["match_id"],
+    )
+    if "opponent" in adjusted_for:
+        rows["opponent"] = cells["opponent_id"] + cells["season"]
+    fit = dataset.in_job(key, "Working out what to expect in each context", _fit, rows, list(KPIS.values()))
+    cells = cells.join(fit.table("expected"))
+    totals = _summed(dataset, cells, settings)
+    outcomes = {kpi.label: totals[kpi.key] for kpi in KPIS.values()} | {
+        "Goals": totals["own_goals"],
+        "Goals against": totals["rival_goals"],
+    }
+    return Kpis(
+        dataset, settings, key, list(KPIS.values()), cells, fit.facts["spreads"], totals, pd.DataFrame(outcomes), scored
+    )
+
+
+def _from_totals(dataset: Dataset, settings: KpiSettings, chosen: ColumnsChosen) -> Kpis:
+    rows, chosen_kpis, numbers = kpi_totals.rows_and_kpis(dataset, chosen)
+    ignored = [key for key in ("opponent", "venue") if key not in settings.adjust_for]
+    key = results.key_for("expected", METHOD_VERSION, dataset.version, chosen, ignored)
+    fitting = rows.drop(columns=ignored).assign(unit=rows["who"] + rows["season"], fold=rows["team_id"])
+    if chosen.level == "match" and rows["team_id"].nunique() < adjust.LEAST_GROUPS:  # one club's match log
+        fitting["fold"] = rows["match"]
+    fit = dataset.in_job(key, "Working out what to expect in each context", _fit, fitting, chosen_kpis)
+    totals = rows.join(fit.table("expected"))
+    totals["label"] = _labels(totals, settings.level)
+    return Kpis(dataset, settings, key, chosen_kpis, totals, fit.facts["spreads"], totals, numbers, None)
+
+
+def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
+    circumstances = rows.filter([*ADJUSTMENTS, "position"]).assign(season=rows["competition"] + " " + rows["season"])
+    expected, spreads = {}, {}
+    for kpi in chosen:
+        count, share = rows[kpi.key], opportunity(rows["possession"], kpi)
+        own = adjust.expected_counts(count, rows["minutes"], share, circumstances, rows["fold"])
+        spread = adjust.dispersion(count, own, rows["unit"], rows["match"])
+        # A count is at least as noisy as a Poisson one, which is all that a single total can be held to.
+        spread = np.fmax(spread, 1.0) if kpi.whole else spread
+        expected[_EXPECTED + kpi.key], spreads[kpi.key] = own, float(spread) if spread > 0 else None
+        dataset.runner.report(len(expected) / len(chosen))
+    return Output({"expected": pd.DataFrame(expected)}, {"spreads": spreads})
+
+
+def _possession(sums: pd.DataFrame, measure: str) -> pd.Series:
+    own, rival = (sums[f"{side}_{'passes' if measure == 'passes' else 'ball_minutes'}"] for side in ("own", "rival"))
+    return own / (own + rival)
+
+
+def _summed(dataset: Dataset, cells: pd.DataFrame, settings: KpiSettings, split_by: str | None = None) -> pd.DataFrame:
+    unit = [*_SEASON, *_UNITS[settings.level]]
+    numbers = cells.select_dtypes("number")
+    expected = numbers.columns[numbers.columns.str.startswith(_EXPECTED)]
+    # A few seconds without a pass have no possession to expect anything from, and weigh nothing.
+    numbers.loc[cells["minutes"] < 5, expected] = numbers[expected].fillna(0.0).where(numbers[expected].notna().any())
+    keys = [cells[key] for key in unit] + ([cells[split_by].rename("split")] if split_by else [])
+    totals = numbers.groupby(keys).sum(skipna=False).reset_index()
+
+    teams = names.teams(dataset)
+    shares = {f"possession_{measure}": _possession(totals, measure) for measure in ("passes", "time")}
+    totals = totals.assign(id=totals[unit[2]], team=totals["team_id"].map(teams), **shares)
+    totals = totals.assign(name=totals["team"], possession=totals[f"possession_{settings.possession}"])
+    if settings.level == "match":
+        days = dataset.table("matches").set_index("match_id")["date"].dt.strftime("%Y-%m-%d")
+        totals = totals.assign(
+            match=totals["match_id"], opponent=totals["opponent_id"].map(teams), date=days[totals["match_id"]].array
+        )
+    if settings.level == "player":
+        spent = (
+            cells.groupby([*unit, "position"], as_index=False)["minutes"].sum().sort_values("minutes", kind="stable")
+        )
+        totals = totals.merge(spent.drop_duplicates(unit, keep="last").drop(columns="minutes"), how="left")
+        totals["name"] = names.of_players(dataset, totals["player_id"])
+    return totals.assign(label=_labels(totals, settings.level))
+
+
+def _labels(totals: pd.DataFrame, level: str) -> pd.Series:
+    """As short as tells the rows apart."""
+    known = (
+        totals.reindex(columns=["id", "name", "team", *_SEASON, "match", "opponent", "date", "split"])
+        .astype("str")
+        .fillna("")
+    )
+    label = known["name"]
+    if level == "match" and "date" in totals:
+        label += " v " + known["opponent"] + (" " + known["date"]).str.rstrip()
+    elif level != "team":
+        label += (" (" + known["team"] + ")").where((known["team"] != "") & (level == "player"), "") + (
+            " " + known["match"]
+        ).str.rstrip()
+    if known["season"].nunique() > 1 and level != "match":
+        label += " " + known["season"]
+    for detail in ("season", "competition", "match", "id"):
+        alike = known[detail].groupby([label, known["split"]]).transform("nunique") > 1
+        label = label.mask(alike, label + ", " + known[detail])
+    return label

@@ -1,0 +1,108 @@
+"""A CSV or HTML file as grids of text cells under one heading each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot.errors import BadFile
+from fairshot.ingest import sheets
+from fairshot.ingest.totals import headings
+
+MOST_COLUMNS, MOST_ROWS = 500, 100_000
+_ROWS_WITHOUT_HEADER = 5
+_NUMBER = re.compile(r"[-+−]?\d[\d.,' ]*%?")
+
+
+@dataclass(frozen=True)
+class Grid:
+    cells: pd.DataFrame  # by row number and heading
+    delimiter: str
+
+
+def grids(text: str) -> Iterator[Grid]:
+    """FBref's "Excel" download is HTML, and a saved page can hold several tables."""
+    if text.lstrip().startswith("<"):
+        found = [(rows, ",") for rows in _html_tables(text)]
+    else:
+        lines = sheets.lines_of(text)
+        top = [line[:10_000] for line in lines[: sheets.ROWS_ABOVE_HEADER] if line.strip()]
+        header = next((line for line in top if _is_header(re.split(r"[,;\t|]", line))), None)
+        if header is None and not _numbers_mostly(re.split(r"[,;\t|]", "".join(top[-1:]))):
+            return
+        delimiter = sheets.delimiter_of(header or "".join(top[-_ROWS_WITHOUT_HEADER:]))
+        found = [(sheets.rows_of(lines, delimiter), delimiter)]
+    for rows, delimiter in found:
+        if (cells := _under_headings(rows)) is not None:
+            yield Grid(cells, delimiter)
+
+
+def _html_tables(text: str) -> Iterator[dict[int, list[str]]]:
+    import lxml.html
+
+    page = lxml.html.etree.fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    for table in () if page is None else page.iter("table"):
+        yield {
+            number: [
+                " ".join(cell.text_content().split())
+                for cell in row.xpath("th|td")[:MOST_COLUMNS]
+                for _ in range(_span(cell.get("colspan", "")))
+            ]
+            for number, row in enumerate(table.iter("tr"), start=1)
+        }
+
+
+def _span(colspan: str) -> int:
+    return int(colspan) if re.fullmatch(r"[1-9][0-9]?", colspan) else 1
+
+
+def _is_header(row: list[str]) -> bool:
+    """A title can say "Team" too, but a header goes on to name several columns."""
+    keys = [headings.key_of(cell) for cell in row if cell.strip()]
+    named = any(key in headings.NAME_KEYS for key in keys) or {"date", "opponent"} <= set(keys)
+    return named and len(keys) >= 3 and not _numbers_mostly(row)
+
+
+def _numbers_mostly(row: list[str]) -> bool:
+    return len(row) > 3 and sum(bool(_NUMBER.fullmatch(cell.strip(' "\n'))) for cell in row) > len(row) / 2
+
+
+def _under_headings(rows: dict[int, list[str]]) -> pd.DataFrame | None:
+    numbers = list(rows)
+    at = next((place for place, n in enumerate(numbers[: sheets.ROWS_ABOVE_HEADER]) if _is_header(rows[n])), None)
+    if at is None:
+        body = {number: row for number, row in rows.items() if _numbers_mostly(row)}
+        if len(body) < max(_ROWS_WITHOUT_HEADER, len(rows)):
+            return None
+        names = [f"Column {place}" for place in range(1, len(next(iter(body.values()))) + 1)]
+    else:
+        header = rows[numbers[at]]
+        if any(map(headings.of_events, header)):
+            return None
+        above = rows[numbers[at - 1]] if at else []
+        names = _headings(above, header)
+        body = {n: rows[n] for n in numbers[at + 1 :] if rows[n] != above and not _is_header(rows[n])}
+    if len(names) > MOST_COLUMNS or len(body) > MOST_ROWS:
+        raise BadFile(f"is beyond the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns for a table of totals.")
+    return sheets.as_table(body, names)
+
+
+def _headings(above: list[str], header: list[str]) -> list[str]:
+    """ "Sh" under "Blocks" becomes "Sh (Blocks)". A merged cell names its group once, so it is carried along."""
+    header = [re.sub(r"[▲▼△▽↑↓]", "", cell).strip() for cell in header]
+    groups = ["" if cell.strip().startswith("Unnamed:") else cell.strip() for cell in above]
+    if not any(groups[1:]) or len(groups) > len(header):  # a title
+        groups = []
+    groups += [""] * (len(header) - len(groups))
+    repeated = Counter(map(sheets.column_key, header))
+    names: list[str] = []
+    carried = ""
+    for place, (group, heading) in enumerate(zip(groups, header, strict=True), start=1):
+        carried = group or carried
+        group = carried if repeated[sheets.column_key(heading)] > 1 else group
+        qualified = group and group != heading and not headings.key_of(heading)
+        name = f"{heading} ({group})" if heading and qualified else heading or f"Column {place}"
+        names.append(f"{name}, column {place}" if name in names else name)
+    return names

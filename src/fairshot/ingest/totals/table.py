@@ -1,0 +1,166 @@
+"""One file of totals as long rows: who, when, which column, what value."""
+
+import re
+from pathlib import PurePosixPath
+
+import pandas as pd
+
+from fairshot.errors import BadFile
+from fairshot.ingest import cells, labels
+from fairshot.ingest.reading import Reading, from_columns
+from fairshot.ingest.sheets import column_key
+from fairshot.ingest.totals import headings, numbers
+from fairshot.ingest.totals.grids import Grid, grids
+from fairshot.spelling import name_key
+
+IDENTITY = ["level", "who", "season", "competition", "match"]
+_SUMMARY_ROW = r"(?i)((squad|opponent|league|grand) )?(totals?|average|mean|sum)|\d+ (clubs|seasons|squads)"
+_FLAG = r"^[a-z]{2,3} (?=[^\Wa-z])"
+_POSITIONS = {"g": "Goalkeeper", "d": "Defender", "m": "Midfielder", "f": "Forward"}
+_VENUES = {"Home": "Home", "H": "Home", "Away": "Away", "A": "Away"}
+
+
+def read_totals(text: str, path: str) -> Reading | None:
+    found = [rows for grid in grids(text) if (rows := _long(grid, path)) is not None]
+    return Reading("Table of totals", {"totals": from_columns("totals", pd.concat(found))}) if found else None
+
+
+def _long(grid: Grid, path: str) -> pd.DataFrame | None:
+    table = grid.cells[grid.cells.count(axis=1) > 1]  # a credit line under the table has one cell
+    keys: dict[str, pd.Series] = {}
+    for heading in table:
+        if (key := headings.key_of(heading)) and table[heading].notna().any():
+            keys.setdefault(key, table[heading])
+    measures = [h for h in table if not headings.key_of(h) and _holds_numbers(table[h])]
+    if not keys:  # no header: the names are in the only column of text
+        words = [heading for heading in table if heading not in measures]
+        if len(words) != 1 or not table[words[0]].is_unique:
+            return None
+        keys["team"] = table[words[0]]
+    if len(measures) < 2 or table.empty or not keys.keys() & {*headings.NAME_KEYS, "opponent"}:
+        return None
+
+    rows = _describe(keys, path)
+    values = _values(table.loc[rows.index, measures], grid.delimiter)
+    rows = _distinct(rows, values)
+    long = values.loc[rows.index].melt(var_name="column", ignore_index=False).join(rows)
+    long["column"] = long["column"].mask(long.pop("against"), long["column"].map(_against))
+    long["layout"] = "|".join(sorted(map(column_key, values)))
+    # Where a table has both "xG against" and the opponent's "xG", they are one column.
+    return (
+        long.sort_values("value", key=pd.isna, kind="stable")
+        .drop_duplicates([*IDENTITY, "column"])
+        .sort_index(kind="stable")
+    )
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    """A known heading over empty cells is a column of missing numbers, which is not a column of zeros."""
+    if column.isna().all():
+        return headings.label_of(column.name) is not None
+    share = numbers.bare(column).count() / column.count()
+    return bool(share >= 0.8 or (share > 0 and headings.label_of(column.name)))
+
+
+def _values(text: pd.DataFrame, delimiter: str) -> pd.DataFrame:
+    marks = set().union(*(numbers.decimal_marks(numbers.bare(column)) for _, column in text.items()))
+    values = {}
+    for heading, column in text.items():
+        parsed = numbers.to_numbers(column, marks, delimiter)
+        label = headings.label_of(heading)
+        if label and label not in values:
+            if not label.startswith("Goals"):  # a shoot-out is written as 1 (4)
+                cells.refuse(
+                    column, column.notna() & parsed.isna(), "which is not a number. Correct it, or leave it empty."
+                )
+            heading = label
+        if heading == "Possession":
+            parsed = parsed.mask(column.str.endswith("%") | (parsed > 1), parsed / 100)
+        values[heading if heading not in values else f"{heading} (2)"] = parsed
+    return pd.DataFrame(values)
+
+
+def _describe(keys: dict[str, pd.Series], path: str) -> pd.DataFrame:
+    """What each row is about. Rows without a name, and rows of sums, are dropped."""
+    given = (
+        pd.DataFrame(keys)
+        .reindex(columns=["team", "born", "side", "opponent", "venue", "position", "competition"])
+        .astype("str")
+    )
+    player = keys.get("player", keys.get("name") if "team" in keys or "position" in keys else None)
+    # A team's match log, or its squad list, names the team only in the file's name.
+    team = keys.get("team", keys.get("name") if player is None else None)
+    team = (
+        pd.Series(PurePosixPath(path).stem if player is None else "", given.index, dtype="str")
+        if team is None
+        else team
+    )
+    against = given["side"].str.casefold().isin(["opponent", "against"]) | team.str.contains(
+        r"(?i)^(?:[a-z]{2,3} )?vs\.? "
+    )
+    team = _without_flags(team.str.replace(r"(?i)^([a-z]{2,3} )?vs\.? ", r"\1", regex=True))
+    name = team if player is None else player
+    real = name.notna() & ~name.str.fullmatch(_SUMMARY_ROW)
+
+    parts = [keys[key] for key in ("match", "round") if key in keys][:1]
+    if "date" in keys:
+        real &= keys["date"].notna()
+        parts = [cells.days(keys["date"][real]).dt.strftime("%Y-%m-%d").reindex(given.index)]
+    if "opponent" in keys:
+        parts.append(
+            "v " + _without_flags(given["opponent"]) + ("" if "date" in keys else (" " + given["venue"]).fillna(""))
+        )
+    match = pd.concat(parts, axis=1).fillna("").apply(" ".join, axis=1).str.strip() if parts else ""
+    who = team.fillna("").map(name_key) + ("" if player is None else "/" + player.fillna("").map(name_key))
+    namesakes = given["born"].groupby(who).transform("nunique") > 1
+    return pd.DataFrame(
+        {
+            "level": "player" if player is not None else "match" if parts else "team",
+            "who": who.mask(namesakes, who + "/" + given["born"].fillna("")),
+            "name": name,
+            "team": team,
+            "season": _seasons(keys, path),
+            "competition": _without_flags(given["competition"]),
+            "named_competition": labels.competition_from(path),
+            "match": match,
+            "opponent": _without_flags(given["opponent"]),
+            "venue": cells.known_words(given["venue"], _VENUES),
+            "position": given["position"].str[0].str.casefold().map(_POSITIONS).astype("str"),
+            "against": against,
+        }
+    )[real]
+
+
+def _seasons(keys: dict[str, pd.Series], path: str) -> pd.Series | str | None:
+    if "end_year" in keys:
+        return cells.whole_numbers(keys["end_year"], most=2200).map(
+            lambda year: labels.season_starting(int(year) - 1), na_action="ignore"
+        )
+    if "season" in keys:
+        return keys["season"].map(
+            lambda cell: labels.season_from(cell.replace("/", "-")) or re.sub(r"[.,]0+$", "", cell), na_action="ignore"
+        )
+    return labels.season_from(path)
+
+
+def _without_flags(names: pd.Series) -> pd.Series:
+    """FBref writes "ar Argentina". A code in front of every name is a flag; in front of a few, part of the name."""
+    flagged = names.dropna().str.contains(_FLAG)
+    return names.str.replace(_FLAG, "", regex=True) if flagged.mean() > 0.8 else names
+
+
+def _distinct(rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
+    identity = [*IDENTITY, "against"]
+    rows = rows[~pd.concat([rows[identity], values], axis=1).duplicated()]
+    if (again := rows.duplicated(identity)).any():
+        row = again.idxmax()
+        raise BadFile(
+            f"row {row}: {rows['name'][row]} appears again with other numbers. A table of totals has one row for "
+            "each team or player; add a Season or a Date column that tells the rows apart."
+        )
+    return rows
+
+
+def _against(column: str) -> str:
+    """The opponent's number, seen from the team. Their "xG against" is its own xG."""
+    return column.removesuffix(" against") if column.endswith(" against") else f"{column} against"

@@ -1,0 +1,1 @@
+"""KPIs in context: counts, the exposures that they arise from, normalisations, and whether those help."""

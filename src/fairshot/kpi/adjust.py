@@ -1,0 +1,89 @@
+"""The fitted adjustment: what an average team or player would have made of the same minutes and circumstances.
+
+Dividing by the share of play assumes that counts grow in proportion to it, and they grow more slowly. Here a
+Poisson regression learns the power, with log minutes as its offset.
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
+
+from fairshot.stats import folds
+
+LEAST_GROUPS = 10
+# Prior standard deviations of effects on the log rate. Opponents are many and each is seen seldom, so they are shrunk.
+_OPPONENT_SD, _WIDE_SD = 0.1, 2.0
+_LEAST_EXPECTED = 0.5  # events
+
+
+def expected_counts(
+    count: pd.Series, minutes: pd.Series, share: pd.Series, circumstances: pd.DataFrame, group: pd.Series
+) -> pd.Series:
+    """Out of fold: no row's expectation is learnt from its own `group`, a match or a team.
+
+    `share` is the share of play that gave the opportunity, and `circumstances` are categories; one called `opponent`
+    is shrunk. Rows without minutes or share get no expectation, and nor does anyone if there are too few groups.
+    """
+    known = (minutes > 0) & share.notna()
+    learnable = known & (count >= 0)
+    expected = pd.Series(np.nan, index=count.index)
+    if group[learnable].nunique() < LEAST_GROUPS:
+        return expected
+    dummies = (
+        pd.get_dummies(circumstances[known], prefix_sep="=", dtype=float)
+        if circumstances.shape[1]
+        else circumstances[known]
+    )
+    log_share = np.log(share[known] / 0.5)
+    spread = np.array([_WIDE_SD, *(_OPPONENT_SD if name.startswith("opponent=") else _WIDE_SD for name in dummies)])
+    design = np.column_stack([log_share, dummies]) * spread
+    fold, usable = folds.folds(group[known]).to_numpy(), learnable[known].to_numpy()
+    made, played = count[known].to_numpy(), minutes[known].to_numpy()
+
+    rates = np.full(len(design), np.nan)
+    for number in np.unique(fold):
+        train = usable & (fold != number)
+        if made[train].sum() > 0:
+            rates[fold == number] = _fit_rates(design[train], made[train], played[train], design[fold == number])
+    expected[known] = rates * played
+    return expected
+
+
+def dispersion(observed: pd.Series, expected: pd.Series, unit: pd.Series, match: pd.Series) -> float:
+    """How much more than a Poisson count one team's or player's count varies from match to match.
+
+    It is Pearson's statistic around each unit's own level, so real differences between units are not noise.
+    """
+    games = pd.DataFrame({"observed": observed, "expected": expected}).dropna().groupby([unit, match]).sum()
+    totals = games.groupby(level=0).transform("sum")
+    fitted = games["expected"] * totals["observed"] / totals["expected"]
+    used = games[fitted > 0]
+    spare = len(used) - used.index.get_level_values(0).nunique()
+    if spare < LEAST_GROUPS:
+        return np.nan
+    return float(((used["observed"] - fitted[used.index]) ** 2 / fitted[used.index]).sum() / spare)
+
+
+def against_expected(observed: pd.Series, expected: pd.Series, spread: float) -> pd.DataFrame:
+    """`adjusted` = observed / expected, with the exact Poisson 95% interval of observed / `spread` events."""
+    expected = expected.where(expected >= _LEAST_EXPECTED * np.nan_to_num(spread, nan=1))
+    events = observed / spread
+    low = special.gammaincinv(events, 0.025).mask(events == 0, 0.0)
+    high = special.gammaincinv(events + 1, 0.975)
+    return pd.DataFrame(
+        {"adjusted": observed / expected, "low": low * spread / expected, "high": high * spread / expected}
+    )
+
+
+def _fit_rates(
+    design: NDArray[np.float64], count: NDArray[np.float64], minutes: NDArray[np.float64], new: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """A Poisson fit of count / minutes, weighted by minutes, is the fit with an offset."""
+    from sklearn.linear_model import PoissonRegressor
+
+    # The ridge is a unit normal prior on the scaled columns. An overdispersed count is worth less against it.
+    flat = minutes * count.sum() / minutes.sum()
+    noise = ((count - flat) ** 2).sum() / flat.sum()
+    model = PoissonRegressor(alpha=max(noise, 1e-3) / minutes.sum(), solver="newton-cholesky", tol=1e-7)
+    return np.asarray(model.fit(design, count / minutes, sample_weight=minutes).predict(new))

@@ -1,0 +1,78 @@
+"""The KPIs. A new one that counts actions is one more entry in `KPIS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot import pitch, tables
+
+_PROGRESS_SHARE, _PROGRESS_M = 0.25, 5.0
+
+
+@dataclass(frozen=True)
+class Kpi:
+    key: str
+    label: str
+    defensive: bool  # its opportunities come while the other team has the ball
+    meaning: str = ""
+    counts: Callable[[pd.DataFrame], pd.Series] | None = None  # which actions; None if it comes from elsewhere
+    whole: bool = True  # a count of events, not a sum of probabilities
+
+
+def _of_type(*types: str) -> Callable[[pd.DataFrame], pd.Series]:
+    return lambda actions: actions["type"].isin(types)
+
+
+def _completed(actions: pd.DataFrame, *types: str) -> pd.Series:
+    return actions["type"].isin(types) & (actions["result"] == "success")
+
+
+def _progressive(actions: pd.DataFrame, *types: str) -> pd.Series:
+    before = pitch.distance_to_goal_m(actions["x"], actions["y"])
+    gained = before - pitch.distance_to_goal_m(actions["end_x"], actions["end_y"])
+    return _completed(actions, *types) & (gained >= _PROGRESS_SHARE * before) & (gained >= _PROGRESS_M)
+
+
+def _box_entries(actions: pd.DataFrame) -> pd.Series:
+    from_outside = actions["x"].notna() & ~pitch.in_box(actions["x"], actions["y"])
+    return (
+        _completed(actions, "pass", "cross", "dribble")
+        & from_outside
+        & pitch.in_box(actions["end_x"], actions["end_y"])
+    )
+
+
+_NEARER = "a quarter of the way to goal, and at least 5 m"
+KPIS = {
+    kpi.key: kpi
+    for kpi in (
+        Kpi("blocks", "Blocks", True, "Of shots and of passes.", _of_type("block")),
+        Kpi("tackles", "Tackles", True, "Won or lost.", _of_type("tackle")),
+        Kpi("interceptions", "Interceptions", True, "Whoever ends up with the ball.", _of_type("interception")),
+        Kpi("tackles_plus_interceptions", "Tackles + interceptions", True, "", _of_type("tackle", "interception")),
+        Kpi("pressures", "Pressures", True, "", _of_type("pressure")),
+        Kpi("clearances", "Clearances", True, "", _of_type("clearance")),
+        Kpi("recoveries", "Recoveries", True, "Loose balls won.", lambda actions: _completed(actions, "recovery")),
+        Kpi("fouls", "Fouls", True, "Committed.", _of_type("foul")),
+        Kpi("xg_against", "xG against", True, "For a player: the team's, while they played.", whole=False),
+        Kpi("passes", "Passes", False, "Attempted, with set pieces.", _of_type(*tables.PASS_TYPES)),
+        Kpi(
+            "progressive_passes",
+            "Progressive passes",
+            False,
+            f"Completed in open play, gaining {_NEARER}.",
+            lambda actions: _progressive(actions, "pass", "cross"),
+        ),
+        Kpi(
+            "progressive_carries",
+            "Progressive carries",
+            False,
+            f"Gaining {_NEARER}.",
+            lambda actions: _progressive(actions, "dribble"),
+        ),
+        Kpi("box_entries", "Box entries", False, "Carries and completed open-play passes into the box.", _box_entries),
+        Kpi("shots", "Shots", False, "With penalties.", _of_type(*tables.SHOT_TYPES)),
+        Kpi("xg", "xG", False, "With penalties.", whole=False),
+    )
+}

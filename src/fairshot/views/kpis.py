@@ -1,0 +1,210 @@
+"""Who rises and who falls once possession and context are taken out?"""
+
+import pandas as pd
+
+from fairshot.analysis import kpi_totals, kpis
+from fairshot.analysis.kpis import KpiFilter, Kpis
+from fairshot.charts import kpi_charts, pizza, theme
+from fairshot.errors import NeedsData
+from fairshot.kpi.context import CIRCUMSTANCES
+from fairshot.kpi.definitions import Kpi
+from fairshot.kpi.normalise import NORMALISATIONS, correlations_with_possession
+from fairshot.views import caveats
+from fairshot.views.view import Block, Chart, Column, Table, View, stamp
+from fairshot.views.wording import count, listed, ordinal
+
+_LEAST_PEERS, _LEAST_SLICES = 5, 3
+_FORMATS = {"per_minute_in_play": "%.3f", "per_possession": "%.3f", "per_action": "%.4f", "per_opportunity": "%.1f"}
+_ADJUSTED_FOR = {
+    "opponent": "opponent",
+    "venue": "venue",
+    "state": "game state",
+    "role": "starting or coming on",
+    "phase": "phase of the season",
+}
+_ROWS = {"team": "teams", "match": "matches", "player": "players"}
+
+
+def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, split_by: str | None) -> View:
+    rows = shown.of(found.totals)
+    if rows.empty:
+        raise NeedsData("No rows are left with these filters.")
+    table = found.table(kpi, rows).sort_values([normalisation, "per_90", "count"], ascending=False, kind="stable")
+    before = "count" if normalisation == "per_90" or table["per_90"].isna().all() else "per_90"
+    ranked = table.dropna(subset=[before, normalisation])
+    before_name, name = NORMALISATIONS[before][0], NORMALISATIONS[normalisation][0]
+    notes = [*caveats.of_kpis(found, kpi), *_blanks(table, normalisation)]
+    if ranked.empty:
+        return View(
+            found.dataset, f"“{name}” cannot be worked out for {_lower(kpi)}.", notes=notes, blocks=[_table(table, kpi)]
+        )
+
+    left = correlations_with_possession(table)
+    slope = kpi_charts.slope_chart(ranked, before, normalisation, (before_name, name))
+    first = Chart("Who rises and who falls", slope, "Rank 1 has the most. Blue rises, and orange falls.", width=1.6)
+    blocks: list[Block | tuple[Block, ...]] = [first]
+    if len(left):
+        bars = kpi_charts.bars(left.rename(lambda key: NORMALISATIONS[key][0]), "Correlation with possession")
+        blocks = [
+            (first, Chart("What each leaves of possession", bars, "Near zero, it no longer says who had the ball."))
+        ]
+    if table["possession"].notna().any():
+        blocks.append(
+            tuple(
+                Chart(f"{when}: {title}", kpi_charts.against_possession(ranked, key, f"{kpi.label}, {title}", colour))
+                for when, key, title, colour in (
+                    ("Before", before, before_name, theme.GREY),
+                    ("After", normalisation, name, theme.BLUE),
+                )
+            )
+        )
+    if split_by:
+        parts = found.split(split_by)
+        table = found.table(kpi, parts[parts["label"].isin(rows["label"])]).sort_values(["label", "split"])
+        what, levels = CIRCUMSTANCES[split_by]
+        dots = kpi_charts.by_circumstance(
+            table, normalisation, f"{kpi.label}, {name}", list(ranked["label"][: kpi_charts.MOST_ROWS]), levels
+        )
+        blocks.insert(
+            0, Chart(f"By {what.lower()}", dots, "Hover for the minutes behind each marker: a few say little.")
+        )
+    return View(
+        found.dataset,
+        _headline(ranked.iloc[0], kpi, normalisation),
+        " ".join([*_movers(ranked, before, normalisation), *_what_is_left(left, before, normalisation)]),
+        notes,
+        [*blocks, _table(table, kpi)],
+        _method(found, kpi),
+    )
+
+
+def profile(found: Kpis, players: pd.DataFrame, row: int, normalisation: str, min_minutes: float) -> View:
+    player = players.loc[row]
+    table, peers = kpis.percentiles(found, players, row, normalisation)
+    group = "players" if pd.isna(player["position"]) else f"{player['position'].lower()}s"
+    among = count(peers, group[:-1]) + (f" with {min_minutes:,.0f} minutes or more" if min_minutes else "")
+    if peers < _LEAST_PEERS:
+        raise NeedsData(
+            f"There are only {among} to compare with, and percentiles take {_LEAST_PEERS}. Lower the minimum."
+        )
+    table["defensive"] = [kpi.defensive for kpi in found.kpis]
+    slices = table.dropna(subset="percentile").sort_values("defensive", kind="stable")
+    if slices.empty:
+        raise NeedsData(f"“{NORMALISATIONS[normalisation][0]}” is blank on every KPI for {player['name']}.")
+    columns = [
+        Column("kpi", "KPI"),
+        Column("value", NORMALISATIONS[normalisation][0], _FORMATS.get(normalisation, "%.2f")),
+        Column("percentile", "Percentile", "%.0f"),
+    ]
+    blocks: list[Block] = [Table("Percentiles", table, columns)]
+    if len(slices) >= _LEAST_SLICES:
+        title = f"{player['label']}: {NORMALISATIONS[normalisation][0]}, percentiles among {among}"
+        picture = pizza.pizza(
+            title, list(slices["kpi"]), list(slices["percentile"]), list(slices["defensive"]), stamp(found.dataset)
+        )
+        blocks.insert(
+            0,
+            Chart(
+                "Profile", picture, "A longer slice is more, which for fouls or xG against is not better.", width=1.2
+            ),
+        )
+    high, low = (slices.loc[at] for at in (slices["percentile"].idxmax(), slices["percentile"].idxmin()))
+    return View(
+        found.dataset,
+        f"Among {group}, {player['name']} ranks highest for {_lower_label(high['kpi'])} and lowest for {_lower_label(low['kpi'])}.",
+        f"Compared with {among}."
+        + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
+        blocks=[tuple(blocks)],
+    )
+
+
+def _lower(kpi: Kpi) -> str:
+    return kpi.label if kpi.key.startswith(kpi_totals.OWN_COLUMN) else _lower_label(kpi.label)
+
+
+def _lower_label(label: str) -> str:
+    return label[0].lower() + label[1:] if label[1:].islower() else label
+
+
+def _headline(top: pd.Series, kpi: Kpi, normalisation: str) -> str:
+    if normalisation != "adjusted":
+        how = NORMALISATIONS[normalisation][0]
+        return f"{top['label']} has the most {_lower(kpi)} ({_lower_label(how)}): {top[normalisation]:,.4g}."
+    interval = "" if pd.isna(top["low"]) else f" ({top['low'] - 1:+.0%} to {top['high'] - 1:+.0%})"
+    doubt = ", which could be chance" if top["low"] <= 1 <= top["high"] else ""
+    return f"In context, {top['label']} has the most {_lower(kpi)}: {top['adjusted'] - 1:+.0%} on what is expected{interval}{doubt}."
+
+
+def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
+    was, now = kpi_charts.ranks(ranked[before]), kpi_charts.ranks(ranked[after])
+    # Only moves into or out of the part of the ranking that is drawn.
+    rise = (was - now)[now <= kpi_charts.MOST_ROWS - 4 if len(ranked) > kpi_charts.MOST_ROWS + 4 else now > 0]
+    fall = (now - was)[was <= kpi_charts.MOST_ROWS // 2 if len(ranked) > kpi_charts.MOST_ROWS + 4 else was > 0]
+    return [
+        f"{ranked['label'][moves.idxmax()]} {verb} from {ordinal(was[moves.idxmax()])} to {ordinal(now[moves.idxmax()])}."
+        for verb, moves in (("rises", rise), ("falls", fall))
+        if moves.max() > 0
+    ]
+
+
+def _what_is_left(left: pd.Series, before: str, after: str) -> list[str]:
+    if before not in left or after not in left:
+        return []
+    overshoot = (
+        ", so it over-corrects"
+        if left[before] * left[after] < 0 and abs(left[after]) > 0.2 and after != "adjusted"
+        else ""
+    )
+    return [f"The correlation with possession goes from {left[before]:+.2f} to {left[after]:+.2f}{overshoot}."]
+
+
+def _blanks(table: pd.DataFrame, normalisation: str) -> list[str]:
+    reasons = table.loc[table[normalisation].isna(), "blank_because"].value_counts()
+    return [f"Blank for {count(rows, 'row')}: {reason}." for reason, rows in reasons[:3].items()]
+
+
+def _table(table: pd.DataFrame, kpi: Kpi) -> Table:
+    percent = {key: 100 * table[key] for key in ("possession", "possession_passes", "possession_time")}
+    both = table["possession_time"].notna().any()
+    columns = [
+        Column("label", "Name"),
+        Column("split", "When"),
+        Column("position", "Position"),
+        Column("minutes", "Minutes", "%,.0f"),
+        *([] if both else [Column("possession", "Possession", "%.1f%%")]),
+        Column("possession_passes", "Passes share", "%.1f%%", "Possession as the team's share of passes."),
+        Column("possession_time", "Time share", "%.1f%%", "Possession as the team's share of the time in play."),
+        Column("adjusted", *NORMALISATIONS["adjusted"][:1], "%.2f", NORMALISATIONS["adjusted"][1]),
+        Column("low", "Low", "%.2f", "The lower end of the 95% interval for Adjusted."),
+        Column("high", "High", "%.2f", "The upper end of the 95% interval for Adjusted."),
+        *(
+            Column(key, name, "%,.0f" if key == "count" and kpi.whole else _FORMATS.get(key, "%.2f"), meaning)
+            for key, (name, meaning) in NORMALISATIONS.items()
+            if key != "adjusted"
+        ),
+        Column("blank_because", "Why blank"),
+    ]
+    filled = [c for c in columns if c.key in table and (table[c.key].notna().any() or c.key == "count")]
+    return Table(f"{kpi.label}, every way", table.assign(**percent), filled, kpi.meaning, id_column="id")
+
+
+def _method(found: Kpis, kpi: Kpi) -> str:
+    settings = found.settings
+    factors = [
+        _ADJUSTED_FOR[key]
+        for key in settings.adjust_for
+        if found.cells.filter([key, f"{key}_id"]).notna().any(axis=None)
+    ]
+    position = ["position"] if "position" in found.cells and found.cells["position"].notna().any() else []
+    measure = (
+        "" if settings.columns else " (share of passes)" if settings.possession == "passes" else " (time on the ball)"
+    )
+    noise = (
+        " With one total per row, intervals allow for counting noise alone, and are on the narrow side."
+        if settings.columns and settings.level != "match"
+        else ""
+    )
+    return (
+        f"Adjusted for {listed([f'possession{measure}', *factors, *position], 9)}, against the other "
+        f"{_ROWS[settings.level]} of the same competition and season, by a held-out Poisson regression.{noise}"
+    )
