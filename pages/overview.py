@@ -7,7 +7,10 @@ from fairshot.analysis.model_quality import model_quality
 from fairshot.tables import Has
 from fairshot.views import overview
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
+if Has.TOTALS in dataset.has:
+    st.page_link("pages/kpis.py", label="See the tables of totals on the KPIs page", icon=":material/arrow_forward:")
+dataset.require(Has.SHOTS)
 held = contents(dataset)
 ui.show(overview.summary(held))
 

@@ -10,10 +10,10 @@ quality = model_quality.model_quality(dataset)
 view = xg_model.model_report(quality)
 ui.answer(view)
 
-refitting = f"_refit {dataset.id}"
-if st.session_state.get(refitting) == quality.scored.pin.number:
-    with ui.guarded(give_up=lambda: st.session_state.update({refitting: None})):
-        xg.refit(dataset, after=quality.scored.pin.number)
+wanted, version = f"_refit {dataset.id}", xg.next_version(dataset)
+if st.session_state.get(wanted) == version or xg.being_refitted(dataset):
+    with ui.guarded(give_up=lambda: st.session_state.update({wanted: None})):
+        xg.refit(dataset, version)
         st.rerun()
 elif not xg.up_to_date(dataset):
     st.button(
@@ -21,10 +21,10 @@ elif not xg.up_to_date(dataset):
         type="primary" if quality.scored.outgrown else "secondary",
         help="Until you refit, new matches are scored by the pinned model, and earlier shots keep their xG.",
         on_click=st.session_state.update,
-        args=({refitting: quality.scored.pin.number},),
+        args=({wanted: version},),
     )
 if moved := model_quality.movement(dataset):
-    with st.expander("What the last refit moved", expanded=bool(st.session_state.get(refitting))):
+    with st.expander("What the last refit moved", expanded=bool(st.session_state.get(wanted))):
         ui.show(xg_model.what_moved(dataset, moved))
 
 ui.blocks(view)

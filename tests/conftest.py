@@ -1,4 +1,5 @@
 import io
+import pickle
 
 import pytest
 
@@ -15,6 +16,15 @@ def home(tmp_path, monkeypatch):
     """No test touches the developer's own workspace."""
     monkeypatch.setenv("FAIRSHOT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def tasks_can_travel(monkeypatch):
+    """Tests mostly work in their own process, but the app must be able to send every task to another."""
+    execute = Runner.execute
+    monkeypatch.setattr(
+        Runner, "execute", lambda self, task, owner: execute(self, pickle.loads(pickle.dumps(task)), owner)
+    )
 
 
 @pytest.fixture

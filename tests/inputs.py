@@ -153,6 +153,26 @@ def understat_season(matches=80, first_match=1000, seed=0, year=2018, star="Sam 
     return rows
 
 
+def team_totals(short_season=False):
+    """Twenty teams' seasons. With `short_season`, the last has only just begun."""
+    rng = np.random.default_rng(0)
+    rows = []
+    for year in range(2018, 2022):
+        for team in range(20):
+            share, matches = rng.uniform(0.35, 0.65), 5 if short_season and year == 2021 else 38
+            rows.append(
+                {
+                    "Season": f"{year}/{year + 1}",
+                    "Squad": f"Team {team}",
+                    "Poss": round(100 * share, 1),
+                    "Min": 90 * matches,
+                }
+                | {"Blocks": rng.poisson(16 * matches * (1 - share) ** 0.5), "Int": rng.poisson(9 * matches)}
+                | {"xGA": round(matches * (2.6 * (1 - share) + rng.normal(0, 0.1)), 1)}
+            )
+    return as_csv(rows)
+
+
 def zipped(files):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -4,10 +4,12 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from fairshot.analysis import model_quality, references, xg
+from fairshot.analysis import editing, model_quality, references, xg
 from fairshot.analysis.leaderboard import RowFilter, Selection, leaderboard, not_upheld
 from fairshot.errors import NeedsData
 from fairshot.residual.intervals import Alternative
+from fairshot.views import caveats
+from fairshot.views import leaderboard as view
 from fairshot.xg import model, reference
 from tests.inputs import Match, as_csv, understat_row, understat_season
 
@@ -46,7 +48,7 @@ def test_new_matches_change_no_earlier_xg_until_the_refit(load):
     assert grown.shots.set_index("shot_id")["xg"][before.index].equals(before)
     assert grown.shots["xg"].notna().all() and grown.outgrown and not xg.up_to_date(dataset)
 
-    xg.refit(dataset, after=grown.pin.number)
+    xg.refit(dataset, xg.next_version(dataset))
     refitted, moved = xg.scored(dataset), model_quality.movement(dataset)
     assert (refitted.pin.number, refitted.outgrown, xg.up_to_date(dataset)) == (2, False, True)
     assert moved.largest_shift == pytest.approx((refitted.shots["xg"] - grown.shots["xg"]).abs().max())
@@ -125,3 +127,27 @@ def test_a_clubs_own_reference_serves_new_models_and_leaves_pinned_ones(load, ru
     assert xg.scored(load(few, "New")).borrowed[0].endswith("Our own.")
     grown = xg.scored(load({"more.csv": as_csv(SECOND[24:48])}, "Pinned"))
     assert grown.shots["xg"][:24].equals(pinned)
+
+
+def test_undoing_an_upload_sets_aside_the_model_that_learnt_from_it(load):
+    picked = [
+        row for number, row in enumerate(understat_season(200, 5000)) if row["result"] == "Goal" or number % 4 == 0
+    ]
+    wrong = load({"on_target.csv": as_csv(picked)})
+    assert "picked by how they ended" in caveats.of_model(xg.scored(wrong))[-1]
+    editing.set_undone(wrong, editing.history(wrong)[0].number, True)
+    scored = xg.scored(load(FILES))
+    assert scored.shots["xg"].equals(xg.scored(load(FILES, "Fresh")).shots["xg"])
+    assert caveats.of_model(scored) == []
+
+
+def test_the_page_says_what_a_filter_hides_or_changes(load):
+    moved = [row | {"player_id": 0} if row["player_id"] == 5 else row for row in FIRST]
+    dataset = load({"a.csv": as_csv(moved)})
+
+    def notes(*settings):
+        return " ".join(view.leaderboard(leaderboard(dataset, *settings)).notes)
+
+    assert "only shots with: head" in notes(Selection(body_parts=("head",)))
+    assert "hides 39 players whose position is not known" in notes(None, RowFilter(positions=("Forward",)))
+    assert "1 player here include their shots for other clubs" in notes(None, RowFilter(teams=("Team 1",)))

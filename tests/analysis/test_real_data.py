@@ -8,10 +8,14 @@ from scipy.special import logit
 
 from benchmarks import real_data
 from fairshot import tables
-from fairshot.analysis import explain, names, xg
+from fairshot.analysis import explain, kpi_totals, names, xg
 from fairshot.analysis.contents import contents
+from fairshot.analysis.kpi_events import event_cells
+from fairshot.analysis.kpi_study import kpi_study, usual_kpis
+from fairshot.analysis.kpis import KpiFilter, KpiSettings, kpis
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.model_quality import model_quality
+from fairshot.kpi.definitions import KPIS
 from fairshot.stats import folds
 from fairshot.xg import reference
 
@@ -62,3 +66,43 @@ def test_understat_known_values_and_target(understat_seasons):
     assert quality.scored.borrowed == []
     assert quality.model.auc >= 0.785
     assert quality.provider.auc == pytest.approx(0.8075, abs=1e-4)
+
+
+def test_statsbomb_kpis(statsbomb_season):
+    found = kpis(statsbomb_season, KpiSettings("match"))
+    assert found.totals[["blocks", "tackles", "interceptions"]].sum().tolist() == [12_397, 12_876, 6_939]
+    for key in ("blocks", "tackles", "interceptions"):
+        table = found.table(KPIS[key], found.totals)
+        assert table["adjusted"].notna().all()
+        assert abs(table["adjusted"].corr(table["possession"])) < 0.1
+    for rows in (found, kpis(statsbomb_season, KpiSettings("team"))):
+        raw, normalised = kpi_study(rows, KpiFilter(), [KPIS["blocks"]], "xG against").results.regressions[
+            "coefficient"
+        ]
+        assert raw > 0 > normalised
+
+
+def test_statsbomb_minutes_are_eleven_times_the_match_less_sendings_off(statsbomb_season):
+    side = ["match_id", "team_id"]
+    cells = event_cells(statsbomb_season)[0]
+    players, teams = (cells.table(who).groupby(side)["minutes"].sum() for who in ("players", "teams"))
+    spells = statsbomb_season.table("appearances").merge(statsbomb_season.table("matches"))
+    lost = (
+        spells.assign(lost=(spells["length_s"] - spells["off_s"]) * spells["sent_off"] / 60).groupby(side)["lost"].sum()
+    )
+    short = 11 * teams - lost - players
+    assert short.min() > -1e-6
+    assert (short > 1e-6).sum() == 1  # one side lost a player for good with no substitute left
+
+
+def test_fbref_files_as_they_are_give_the_known_coefficients(load):
+    files = sorted(real_data.FOLDER.glob("fbref/*"))
+    if not files:
+        pytest.skip("the real data is absent: set FAIRSHOT_TEST_DATA")
+    dataset = load({file.name: file.read_bytes() for file in files})
+    found = kpis(dataset, KpiSettings(columns=kpi_totals.proposed(dataset, "team")))
+    assert found.totals.set_index("name").loc["Argentina", ["possession", "minutes"]].tolist() == [0.65, 360]
+    shown = KpiFilter(seasons=tuple(f"{year}/{year + 1}" for year in range(2017, 2021)))
+    results = kpi_study(found, shown, usual_kpis(found), "xG against").results
+    assert results.rows == 392
+    assert results.regressions["coefficient"].round(3).tolist() == [0.141, -0.044, 0.043, -0.019]

@@ -92,6 +92,10 @@ def visit(page, title):
     settle(page)
 
 
+def file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
 def upload(page, files, new_dataset=None):
     """Into a new dataset, or into the current one."""
     page.locator("input[type=file]").set_input_files(files)

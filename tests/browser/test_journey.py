@@ -7,12 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from fairshot import cli
-from tests.browser.driving import choose, download, headline, running, settle, upload, visit
+from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
 from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
-
-
-def file(name, content):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
 
 
 def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home, capsys):
@@ -118,3 +114,40 @@ def test_a_name_stays_text_everywhere(page, home, add, name):
             assert not page.locator("img[src=x], a[href=b], .katex").count()
         expect(headline(page)).to_contain_text(name)
         expect(page.locator(".ytick").first).to_have_text(name)
+
+
+def test_an_address_gives_its_own_numbers_or_says_that_it_cannot(page, home, add):
+    add({"a.csv": as_csv(understat_season(30) + understat_season(30, 2000, year=2019))}, "Two")
+    add({"a.csv": as_csv(understat_season(30, year=2020))}, "One")
+    with running(home) as app:
+        page.goto(f"{app.address}/leaderboard?dataset=Gone&team=Team+1&key={app.key}")
+        expect(page.get_by_test_id("stMain")).to_contain_text("There is no dataset called Gone")
+        expect(headline(page)).to_have_count(0)
+
+        page.goto(f"{app.address}/leaderboard?dataset=One&season=2018/2019")
+        expect(page.get_by_text("the address asks for 2018/2019, which is not here")).to_be_visible()
+
+        page.goto(f"{app.address}/leaderboard?dataset=Two&season=2018/2019&min_shots=5")
+        expect(page.get_by_text("on 720 non-penalty shots")).to_be_visible()
+        choose(page, "Dataset", "One")
+        choose(page, "Dataset", "Two")
+        expect(page.get_by_text("on 1,440 non-penalty shots")).to_be_visible()
+        assert "season" not in page.url
+        assert ("min_shots=5" in page.url) == (page.get_by_label("Minimum shots", exact=True).input_value() == "5")
+
+
+def test_reloading_during_an_import_loses_neither_it_nor_its_report(page, home, add):
+    add({"1001.json": Match().shot().bytes()})
+    with running(home) as app:
+        page.goto(app.signed_in)
+        visit(page, "Data")
+        page.locator("input[type=file]").set_input_files(
+            [file("a.csv", as_csv(understat_season(900))), file("cut.json", b"[{")]
+        )
+        expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+        settle(page)
+        page.get_by_role("button", name="Import", exact=True).click()
+        expect(page.get_by_test_id("stProgress")).to_be_visible()
+        page.reload()
+        expect(page.get_by_role("alert")).to_contain_text("cut.json")
+        expect(headline(page)).to_contain_text("901 matches")

@@ -124,6 +124,8 @@ def test_the_order_of_events_in_the_file_does_not_matter():
         (Match().shot(outcome="Gaol").bytes(), "'Gaol'"),
         (Match().shot(timestamp="noon").bytes(), "timestamp"),
         (json.dumps(Match("a").events + Match("b").events).encode(), "several matches"),
+        (Match().shot(kind="PENALTY").bytes(), "'PENALTY'"),
+        (Match().shot(type=named("SHOT")).bytes(), "'SHOT'"),
         (b"[]", "no events"),
         (b"", "empty"),
         (b"<html>404</html>", "does not hold JSON"),

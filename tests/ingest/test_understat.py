@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 
-from fairshot.analysis.contents import contents
+from fairshot.analysis.contents import contents, seasons
 from fairshot.analysis.leaderboard import RowFilter, Selection, leaderboard
 from fairshot.errors import BadFile
 from fairshot.ingest import formats, labels
-from tests.inputs import as_csv, understat_row
+from tests.inputs import as_csv, understat_row, understat_season
 
 ROWS = [understat_row(1, result="Goal", h_goals=1), understat_row(2, h_a="a", player="Zoë", player_id=7, h_goals=1)]
 CLEAN = as_csv(ROWS)
@@ -123,3 +123,20 @@ def test_a_player_file_finds_its_season_by_content_and_gives_positions(load):
 )
 def test_labels_proposed_from_names(path, competition, season):
     assert (labels.competition_from(path), labels.season_from(path)) == (competition, season)
+
+
+@pytest.mark.parametrize(("name", "shots"), [("players.csv", 1), ("players_epl_18-19.csv", 30)])
+def test_a_leagues_player_file_joins_one_clubs_shots(load, name, shots):
+    league = [
+        {"id": number, "player_name": "x", "time": 900, "shots": shots, "position": "F", "team_title": "Reds"}
+        for number in (498, 7, *range(1000, 1020))
+    ]
+    dataset = load({"reds.csv": CLEAN, name: as_csv(league)})
+    assert leaderboard(dataset, Selection(min_shots=1)).players["position"].tolist() == ["Forward"] * 2
+
+
+def test_two_leagues_in_one_file_can_be_labelled_apart(load):
+    abroad = [
+        row | {"h_team": f"FC {row['h_team']}", "a_team": f"FC {row['a_team']}"} for row in understat_season(20, 3000)
+    ]
+    assert sorted(seasons(load({"all.csv": as_csv(understat_season(30) + abroad)}))["matches"]) == [20, 30]

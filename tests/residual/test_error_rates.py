@@ -56,7 +56,7 @@ def test_rgax_is_not_fooled_by_an_xg_that_misjudges_a_players_kind_of_shots():
 
 
 def test_a_dominant_shooters_goals_are_not_shrunk_by_their_share_of_the_shots():
-    actor = np.random.default_rng(1).choice(3, 30_000, p=[0.4, 0.3, 0.3])
+    actor = np.random.default_rng(1).choice(11, 30_000, p=[0.4, *[0.06] * 10])
     star = rank_actors(rows_of(actor, np.where(actor == 0, 0.15, 0.1), 0.12), pd.DataFrame(index=range(30_000))).loc[0]
     assert star["a"] == pytest.approx(0.6, abs=0.01)
     assert star["residual"] == pytest.approx(0.05 * star["rows"], rel=0.15)
@@ -68,3 +68,11 @@ def test_a_lone_player_is_clear_only_if_both_outside_models_agree():
     assert (agreed["verdict"], disputed["verdict"]) == ("clear", "cannot be told from luck")
     assert disputed["residual"] == pytest.approx(rows["outcome"].sum() - 100)
     assert disputed["low"] < 0
+
+
+@pytest.mark.parametrize("share", [0.5, 0.65])
+def test_two_good_finishers_are_not_measured_against_each_other(share):
+    actor = (np.arange(2000) < 2000 * share).astype(int)
+    board = rank_actors(rows_of(actor, 0.16, 0.1), pd.DataFrame(index=range(2000)))
+    assert board["alone"].all()
+    assert (board["low"] > 0).all()

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from fairshot.jobs import Runner
 from fairshot.ui import progress
 from fairshot.workspace import Workspace
-from tests.inputs import Match, as_csv, fixtures, understat_row, understat_season
+from tests.inputs import Match, as_csv, fixtures, team_totals, understat_row, understat_season
 
 PAGES = sorted((Path(__file__).parents[2] / "pages").glob("*.py"))
 DATASETS = {
@@ -21,6 +21,8 @@ DATASETS = {
     "no goals": {"a.csv": as_csv([row | {"result": "SavedShot"} for row in understat_season(20)])},
     "one player": {"a.csv": as_csv([row for row in understat_season() if row["player_id"] == 0])},
     "nobody named": {"a.csv": as_csv([understat_row(n, player="", player_id="", xG="", date="") for n in range(30)])},
+    "totals": {"a.csv": team_totals()},
+    "a few events": {"1001.json": Match().add("Block", 102).add("Block", 202).bytes()},
     "a season": {"a.csv": as_csv(understat_season())},
 }
 

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 
 import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
 
 from fairshot.analysis import names
 from fairshot.analysis.dataset import Dataset
+
+_MATCHES_IN_A_LEAGUE = 10
 
 
 @dataclass(frozen=True)
@@ -18,13 +22,14 @@ class Contents:
     own_goals: int
     without_keeper: int  # shots in matches with freeze frames that show no keeper, or have no frame
     matches: pd.DataFrame  # with goals counted from the events, and whether they `agree` with the score sheet
+    totals: pd.DataFrame  # how many rows and columns of totals each season has
     files: pd.DataFrame
     left_out: pd.DataFrame
 
 
 def contents(dataset: Dataset) -> Contents:
     shots, frames = dataset.table("shots"), dataset.table("freeze_frames")
-    matches = _with_goals(dataset)
+    matches, totals = _with_goals(dataset), dataset.table("totals")
     with_keeper = frames.loc[frames["keeper"] & ~frames["teammate"], "shot_id"]
     framed = shots[shots["match_id"].isin(frames["match_id"].unique())]
     return Contents(
@@ -36,6 +41,9 @@ def contents(dataset: Dataset) -> Contents:
         own_goals=len(dataset.table("own_goals")),
         without_keeper=len(framed) - with_keeper.nunique(),
         matches=matches,
+        totals=totals.assign(row=totals["who"] + totals["match"])
+        .groupby(["level", "competition", "season"], as_index=False)
+        .agg(rows=("row", "nunique"), columns=("column", "nunique")),
         files=dataset.table("files"),
         left_out=_left_out(dataset),
     )
@@ -51,10 +59,27 @@ def seasons(dataset: Dataset) -> pd.DataFrame:
     origin["files"] = origin["upload"].mask(
         alone & several, "Single matches, upload " + (origin["batch"] + 1).astype("str")
     )
-    groups = dataset.table("matches").merge(origin[["match_id", "files"]]).groupby(["competition", "season", "files"])
-    return groups.agg(
-        matches=("match_id", "size"), first_day=("date", "min"), last_day=("date", "max"), match_ids=("match_id", tuple)
-    ).reset_index()
+    matches = dataset.table("matches").merge(origin[["match_id", "files"]])
+    matches["home"] = matches["home_id"].map(names.teams(dataset))
+    keys = ["competition", "season", "files"]
+    groups = matches.groupby([*keys, _leagues(matches, keys)]).agg(
+        teams=("home", lambda home: ", ".join(sorted(set(home.dropna()))[:3]) + ", ..." * (home.nunique() > 3)),
+        matches=("match_id", "size"),
+        first_day=("date", "min"),
+        last_day=("date", "max"),
+        match_ids=("match_id", tuple),
+    )
+    return groups.reset_index(keys).reset_index(drop=True)
+
+
+def _leagues(matches: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """One file can hold several leagues, whose teams never meet. Small circles of teams are not told apart."""
+    group = matches.groupby(keys).ngroup().astype("str")
+    teams, everyone = pd.factorize(pd.concat([group + matches["home_id"], group + matches["away_id"]]))
+    home, away = teams[: len(matches)], teams[len(matches) :]
+    meetings = sparse.coo_array(([1] * len(home), (home, away)), shape=(len(everyone), len(everyone)))
+    circle = pd.Series(csgraph.connected_components(meetings, directed=False)[1][home], matches.index, name="league")
+    return circle.where(circle.groupby(circle).transform("size") >= _MATCHES_IN_A_LEAGUE, -1)
 
 
 def _with_goals(dataset: Dataset) -> pd.DataFrame:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from fairshot.analysis.dataset import Dataset, as_it_stands, open_dataset, readings
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, formats, parts, simulated
+from fairshot.ingest import archives, formats, parts, simulated, totals
 from fairshot.jobs import Runner
 from fairshot.workspace import changes, datasets, files
 from fairshot.workspace.changes import Added, Upload
@@ -41,6 +41,7 @@ class ImportReport:
     files_read: int
     new_matches: int
     known_matches: int  # in these files, and in the dataset already
+    tables_of_totals: int
     problems: list[str]  # each names a file and the cause
 
 
@@ -92,6 +93,15 @@ def import_delivery(runner: Runner, delivery: Delivery) -> ImportReport:
     dataset = Dataset(runner, delivery.dataset_id, delivery.dataset_name, ())
     result = dataset.in_job(f"import-{delivery.id}", "Reading the files", _import, delivery)
     return msgspec.convert(result.facts["report"], ImportReport)
+
+
+def hold(runner: Runner, delivery: Delivery | None) -> None:
+    """Keeps the app's delivery until its report has been seen, so that reloading the page loses neither."""
+    runner.workspace.store_setting("delivery", msgspec.json.encode(delivery).decode())
+
+
+def held(runner: Runner) -> Delivery | None:
+    return msgspec.json.Decoder(Delivery | None).decode(runner.workspace.setting("delivery") or "null")
 
 
 def discard(runner: Runner, delivery: Delivery) -> None:
@@ -150,7 +160,7 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
     read = fates[fates["status"] == parts.READ]
     problems += _problems(fates)
     if read.empty:
-        return ImportReport(before.name, 0, 0, 0, problems)
+        return ImportReport(before.name, 0, 0, 0, 0, problems)
 
     added = Added(tuple(sorted({Upload(row.upload, row.sha256) for row in read.itertuples()})))
     uploads = before.folder / "uploads"
@@ -160,13 +170,15 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
         copies = replace(before, changes=(*before.changes, added)).table("copies")
     except BadFile as error:
         names = ", ".join(upload.name for upload in added.uploads[:3]) + ", ..." * (len(added.uploads) > 3)
-        return ImportReport(before.name, 0, 0, 0, [*problems, _problem(names, str(error))])
+        return ImportReport(before.name, 0, 0, 0, 0, [*problems, _problem(names, str(error))])
     earlier = set(before.table("matches")["match_id"]) if before.changes else set()
     brought = set(copies.loc[copies["source"].isin(read["source"]), "match_id"])
     new = max(copies["match_id"].nunique() - len(earlier), 0)
     runner.report(1)  # the last moment to cancel
     changes.record(runner.workspace, before.id, added)
-    return ImportReport(before.name, len(read), new, max(len(brought) - new, 0), problems)
+    return ImportReport(
+        before.name, len(read), new, max(len(brought) - new, 0), int((read["detail"] == totals.FORMAT).sum()), problems
+    )
 
 
 def _problems(fates: pd.DataFrame) -> list[str]:

@@ -22,6 +22,10 @@ METHOD_VERSION = 1
 ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")
 USUAL_ADJUSTMENTS = ("opponent", "venue", "state", "role")
 _EXPECTED = "expected:"
+# A keeper's three blocks are several times a keeper's usual, and say nothing. Under this share of the usual rate
+# for all players, a ratio is not given.
+_RARE = 0.1
+_USUAL_MINUTES = 900
 _SEASON = ["competition", "season"]
 _UNITS = {"team": ["team_id"], "match": ["team_id", "match_id", "opponent_id"], "player": ["player_id", "team_id"]}
 _DESCRIBED = ["id", "name", "team", "team_id", *_SEASON, "match", "opponent", "date", "position", "split", "label"]
@@ -65,13 +69,15 @@ class Kpis:
         """One KPI under every normalisation, for rows of `totals` or of `split`."""
         plain, spread = normalise(totals, kpi), self.spreads[kpi.key]
         expected = totals[_EXPECTED + kpi.key].where(plain["per_opportunity_90"].notna())
-        fitted = adjust.against_expected(plain["count"], expected, np.nan if spread is None else spread)
+        usual = totals["minutes"] * self.totals[kpi.key].sum() / max(self.totals["minutes"].sum(), 1)
+        comparable = expected.mask(expected < _RARE * usual) if self.settings.level == "player" else expected
+        fitted = adjust.against_expected(plain["count"], comparable, np.nan if spread is None else spread)
         unexplained = plain["per_opportunity_90"].notna() & fitted["adjusted"].isna()
         more = explain_blanks(
             {
-                f"adjusting takes {adjust.LEAST_GROUPS} matches, or as many teams in a table": unexplained
+                f"adjusting needs counts from {adjust.LEAST_GROUPS} matches, or teams in a table": unexplained
                 & expected.isna(),
-                "too little was expected to compare with": unexplained & expected.notna(),
+                "too few are expected, in so little time or in that position": unexplained & expected.notna(),
                 "the noise in this sum is not known": fitted["adjusted"].notna() & fitted["low"].isna(),
             }
         )
@@ -104,6 +110,12 @@ class KpiFilter:
         return totals[~(totals["minutes"] < self.min_minutes)] if self.min_minutes else totals
 
 
+def usual_minimum(totals: pd.DataFrame, level: str) -> int:
+    """Minutes: a third of the most played, so that a few lucky matches do not top a season's table."""
+    third = int(totals["minutes"].fillna(0).max() / 3 // 10 * 10) if len(totals) else 0
+    return min(third, _USUAL_MINUTES) if level == "player" else third
+
+
 def sources(dataset: Dataset) -> list[str]:
     found = [name for name, has in (("events", Has.ALL_EVENTS), ("totals", Has.TOTALS)) if has in dataset.has]
     if not found:
@@ -119,11 +131,11 @@ def kpis(dataset: Dataset, settings: KpiSettings) -> Kpis:
 
 
 def percentiles(found: Kpis, players: pd.DataFrame, row: int, normalisation: str) -> tuple[pd.DataFrame, int]:
-    """One player's `value` and mid-rank `percentile` on each KPI among those of their position, and how many those are."""
+    """A player's `value` and mid-rank `percentile` on each KPI within their position, and that group's size."""
     position = players["position"].fillna("")
     peers = players[position == position[row]]
     values = pd.DataFrame({kpi.label: found.table(kpi, peers)[normalisation] for kpi in found.kpis})
-    ranks = 100 * (values.rank() - 0.5) / values.count()
+    ranks = (100 * (values.rank() - 0.5) / values.count()).round()
     return pd.DataFrame({"value": values.loc[row], "percentile": ranks.loc[row]}).rename_axis("kpi").reset_index(), len(
         peers
     )
@@ -142,7 +154,7 @@ def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
     # The match's share, not the cell's: a few minutes in one game state say little about who had the ball.
     in_match = cells.filter(regex="^(own|rival)_").groupby([unit, cells["match_id"]]).transform("sum")
     rows = cells[[*KPIS, "minutes", *_SEASON, *(key for key in (*adjusted_for, "position") if key in cells)]].assign(
-        possession=_possession(in_match, settings.possession),
+        possession=_possession(in_match, settings.possession, at_least=0.1),
         unit=unit,
         match=cells["match_id"],
         fold=cells["match_id"],
@@ -188,17 +200,15 @@ def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
     return Output({"expected": pd.DataFrame(expected)}, {"spreads": spreads})
 
 
-def _possession(sums: pd.DataFrame, measure: str) -> pd.Series:
+def _possession(sums: pd.DataFrame, measure: str, at_least: float = 0) -> pd.Series:
+    """`at_least` is added to both sides, so that a last-minute substitute's few seconds still have a share."""
     own, rival = (sums[f"{side}_{'passes' if measure == 'passes' else 'ball_minutes'}"] for side in ("own", "rival"))
-    return own / (own + rival)
+    return (own + at_least) / (own + rival + 2 * at_least)
 
 
 def _summed(dataset: Dataset, cells: pd.DataFrame, settings: KpiSettings, split_by: str | None = None) -> pd.DataFrame:
     unit = [*_SEASON, *_UNITS[settings.level]]
     numbers = cells.select_dtypes("number")
-    expected = numbers.columns[numbers.columns.str.startswith(_EXPECTED)]
-    # A few seconds without a pass have no possession to expect anything from, and weigh nothing.
-    numbers.loc[cells["minutes"] < 5, expected] = numbers[expected].fillna(0.0).where(numbers[expected].notna().any())
     keys = [cells[key] for key in unit] + ([cells[split_by].rename("split")] if split_by else [])
     totals = numbers.groupby(keys).sum(skipna=False).reset_index()
 

@@ -58,6 +58,7 @@ class RowFilter:
 class Leaderboard:
     dataset: Dataset
     selection: Selection
+    shown: RowFilter
     scored: Scored
     shots: pd.DataFrame  # those that were compared; `xg` is the one that was chosen
     tested: pd.DataFrame  # everyone whom the adjusted values allow for
@@ -71,7 +72,7 @@ class Leaderboard:
 
 
 def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None) -> Leaderboard:
-    selection = selection or Selection()
+    selection, shown = selection or Selection(), shown or RowFilter()
     if selection.provider_xg:
         dataset.require(Has.PROVIDER_XG)
     scored = xg.scored(dataset)
@@ -82,8 +83,8 @@ def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: Row
     tests = replace(selection, min_shots=min(selection.min_shots, USUAL_MINIMUM))
     key = results.key_for("leaderboard", METHOD_VERSION, scored.result.key, tests)
     tested = dataset.at_once(key, lambda: Output({"players": _rank(dataset, scored, shots, tests)})).table("players")
-    players = _shown(tested[tested["shots"] >= selection.min_shots], shown or RowFilter())
-    return Leaderboard(dataset, selection, scored, shots, tested, players)
+    players = _shown(tested[tested["shots"] >= selection.min_shots], shown)
+    return Leaderboard(dataset, selection, shown, scored, shots, tested, players)
 
 
 def not_upheld(board: Leaderboard) -> list[str]:
@@ -140,11 +141,10 @@ def _positions(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
         .merge(matches[["competition", "season"]].drop_duplicates())
         .dropna(subset="position")
     )
-    lines = (
-        pd.DataFrame({line: listed["position"].str.contains(line) for line in tables.POSITIONS})
-        .groupby(listed["player_id"])
-        .any()
-    )
+    lines = pd.DataFrame({line: listed["position"].str.contains(line) for line in tables.POSITIONS})
+    # One match at full back does not make a forward a defender: a line must be listed in half of their seasons.
+    often = lines.groupby(listed["player_id"]).mean()
+    lines = often.ge(often.max(axis=1).clip(upper=0.5), axis=0)
     several = pd.Series([", ".join(lines.columns[row]) for row in lines.to_numpy(dtype=bool)], lines.index, dtype="str")
     return pd.concat([main, several]).astype("str").to_frame("position")
 

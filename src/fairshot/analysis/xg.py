@@ -8,7 +8,7 @@ from fairshot.analysis import references
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.tables import Has
-from fairshot.workspace import models, results
+from fairshot.workspace import changes, models, results
 from fairshot.workspace.models import Pin
 from fairshot.workspace.results import Output, Result
 from fairshot.xg import features, model
@@ -54,14 +54,22 @@ def scored(dataset: Dataset) -> Scored:
     dataset.require(Has.SHOTS)
     if features.modelled(dataset.table("shots")).empty:
         raise NeedsData(f"{dataset.name} has only penalties, or shots without a location, and xG needs others.")
-    if not pins(dataset):
-        refit(dataset, after=0)
+    while not pins(dataset):
+        refit(dataset, next_version(dataset))
     return scored_by(dataset, pins(dataset)[-1])
 
 
-def refit(dataset: Dataset, after: int) -> None:
-    """Fits version `after` + 1 on the dataset as it stands, and pins it."""
-    dataset.in_job(results.key_for("fit", _inputs(dataset), after), "Fitting the xG model", _fit, after + 1)
+def next_version(dataset: Dataset) -> int:
+    return len(models.pins(dataset.workspace, dataset.id)) + 1
+
+
+def refit(dataset: Dataset, version: int) -> None:
+    """Fits the dataset as it stands, and pins that as `version` unless there already is one."""
+    dataset.in_job(_fit_key(dataset, version), "Fitting the xG model", _fit, version)
+
+
+def being_refitted(dataset: Dataset) -> bool:
+    return dataset.runner.is_running(dataset.id, _fit_key(dataset, next_version(dataset)))
 
 
 def up_to_date(dataset: Dataset) -> bool:
@@ -70,7 +78,8 @@ def up_to_date(dataset: Dataset) -> bool:
 
 
 def pins(dataset: Dataset) -> list[Pin]:
-    return models.pins(dataset.workspace, dataset.id)
+    """Oldest first. Undoing an upload also sets aside every model that learnt from it."""
+    return [pin for pin in models.pins(dataset.workspace, dataset.id) if _uploads(dataset).issuperset(pin.uploads)]
 
 
 def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
@@ -80,6 +89,14 @@ def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
 def scored_by(dataset: Dataset, pin: Pin) -> Scored:
     key = results.key_for("xg", METHOD_VERSION, dataset.version, pin.sha256)
     return Scored(pin, dataset.in_job(key, "Working out each shot's xG", _score, pin))
+
+
+def _uploads(dataset: Dataset) -> set[str]:
+    return {upload.sha256 for batch in changes.batches(dataset.changes) for upload in batch}
+
+
+def _fit_key(dataset: Dataset, version: int) -> str:
+    return results.key_for("fit", _inputs(dataset), version)
 
 
 def _inputs(dataset: Dataset) -> str:
@@ -93,7 +110,7 @@ def _fit(dataset: Dataset, number: int) -> Output:
         shots, known, references.in_use(dataset.workspace), lambda done: dataset.runner.report(0.1 + 0.8 * done)
     )
     dataset.runner.report(0.9)
-    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), _inputs(dataset))
+    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), _inputs(dataset), _uploads(dataset))
     for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
         scored_by(dataset, pin)
     return Output()

@@ -47,8 +47,8 @@ def _shots(dataset: Dataset, arguments: argparse.Namespace) -> None:
 
 
 def _xg(dataset: Dataset, arguments: argparse.Namespace) -> None:
-    if arguments.refit and (pins := xg.pins(dataset)):
-        xg.refit(dataset, after=pins[-1].number)
+    if arguments.refit and xg.pins(dataset):
+        xg.refit(dataset, xg.next_version(dataset))
         if moved := model_quality.movement(dataset):
             note(caveats.what_moved(moved))
     quality = model_quality.model_quality(dataset)

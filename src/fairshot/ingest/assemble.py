@@ -99,14 +99,18 @@ def _players(players: pd.DataFrame, known_as: pd.DataFrame) -> pd.DataFrame:
 
 
 def _player_seasons(totals: pd.DataFrame, shots: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
-    """A player file does not state its season. It is the one whose shot counts it repeats, or else the one it names."""
+    """A player file does not state its season. It is the one it is named for, or else whose shot counts it repeats."""
     seasons = shots[["match_id", "player_id"]].merge(matches[["match_id", "competition", "season"]])
     counted = seasons.groupby(["competition", "season", "player_id"]).size().rename("shots").astype(float).reset_index()
     totals = totals.copy()
     for _, file in totals.groupby("source"):
-        shooters = file.loc[file["shots"] > 0, ["player_id", "shots"]]
-        agreeing = counted.merge(shooters).value_counts(["competition", "season"])
-        if len(agreeing) and agreeing.iloc[0] > len(shooters) / 2:
-            totals.loc[file.index, ["competition", "season"]] = agreeing.index[0]
+        both = counted.merge(file[["player_id", "shots"]], on="player_id")
+        seen = (both["shots_x"] == both["shots_y"]).groupby([both["competition"], both["season"]]).agg(["sum", "size"])
+        repeated = seen.loc[seen["sum"] > seen["size"] / 2, "sum"]
+        # Shots of part of a season have other counts, but most of their shooters are still in the file.
+        listed = seen["size"] / counted.value_counts(["competition", "season"]).reindex(seen.index)
+        named = seen.loc[(listed > 0.5) & (seen.index.get_level_values("season") == file["season"].iloc[0]), "size"]
+        if len(best := named if len(named) else repeated):
+            totals.loc[file.index, ["competition", "season"]] = best.idxmax()
     totals = totals.fillna({"competition": tables.UNKNOWN_COMPETITION, "season": tables.UNKNOWN_SEASON})
     return totals.drop_duplicates(["player_id", "competition", "season"])

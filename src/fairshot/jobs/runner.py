@@ -28,7 +28,7 @@ class Task:
 
     @property
     def job_key(self) -> str:
-        return f"{self.dataset_id}/{self.key}"
+        return _job_key(self.dataset_id, self.key)
 
 
 class Unfinished(Exception):
@@ -68,6 +68,10 @@ class Runner:
             time.sleep(_POLL_S)
         return result
 
+    def is_running(self, dataset_id: str, key: str) -> bool:
+        job = board.find(self.workspace, _job_key(dataset_id, key))
+        return job is not None and job.alive
+
     def execute(self, task: Task, owner: str) -> Result:
         """Does the work of a job that has been claimed."""
         if self.announce:
@@ -96,6 +100,10 @@ class Runner:
                 raise Cancelled("The work was cancelled.")
 
 
+def _job_key(dataset_id: str, key: str) -> str:
+    return f"{dataset_id}/{key}"
+
+
 @contextmanager
 def _heartbeat(workspace: Workspace, pulse: _Pulse) -> Iterator[None]:
     done = threading.Event()
@@ -119,5 +127,6 @@ def _spawn(workspace: Workspace, task: Task, owner: str) -> None:
     package_parent = str(Path(__file__).parents[2])  # `streamlit run app.py` needs no installed package
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [package_parent, environment.get("PYTHONPATH")]))
     command = [sys.executable, "-P", "-m", "fairshot.jobs.worker"]
+    message = pickle.dumps((workspace, task, owner))
     process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True)
-    threading.Thread(target=process.communicate, args=(pickle.dumps((workspace, task, owner)),), daemon=True).start()
+    threading.Thread(target=process.communicate, args=(message,), daemon=True).start()

@@ -47,7 +47,7 @@ def expected_counts(
         if made[train].sum() > 0:
             rates[fold == number] = _fit_rates(design[train], made[train], played[train], design[fold == number])
     expected[known] = rates * played
-    return expected
+    return expected.mask(minutes == 0, 0.0)
 
 
 def dispersion(observed: pd.Series, expected: pd.Series, unit: pd.Series, match: pd.Series) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
@@ -20,24 +21,24 @@ class Kpi:
     whole: bool = True  # a count of events, not a sum of probabilities
 
 
-def _of_type(*types: str) -> Callable[[pd.DataFrame], pd.Series]:
-    return lambda actions: actions["type"].isin(types)
+def _of_type(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
+    return actions["type"].isin(types)
 
 
-def _completed(actions: pd.DataFrame, *types: str) -> pd.Series:
+def _completed(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
     return actions["type"].isin(types) & (actions["result"] == "success")
 
 
-def _progressive(actions: pd.DataFrame, *types: str) -> pd.Series:
+def _progressive(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
     before = pitch.distance_to_goal_m(actions["x"], actions["y"])
     gained = before - pitch.distance_to_goal_m(actions["end_x"], actions["end_y"])
-    return _completed(actions, *types) & (gained >= _PROGRESS_SHARE * before) & (gained >= _PROGRESS_M)
+    return _completed(types, actions) & (gained >= _PROGRESS_SHARE * before) & (gained >= _PROGRESS_M)
 
 
 def _box_entries(actions: pd.DataFrame) -> pd.Series:
     from_outside = actions["x"].notna() & ~pitch.in_box(actions["x"], actions["y"])
     return (
-        _completed(actions, "pass", "cross", "dribble")
+        _completed(("pass", "cross", "dribble"), actions)
         & from_outside
         & pitch.in_box(actions["end_x"], actions["end_y"])
     )
@@ -47,32 +48,44 @@ _NEARER = "a quarter of the way to goal, and at least 5 m"
 KPIS = {
     kpi.key: kpi
     for kpi in (
-        Kpi("blocks", "Blocks", True, "Of shots and of passes.", _of_type("block")),
-        Kpi("tackles", "Tackles", True, "Won or lost.", _of_type("tackle")),
-        Kpi("interceptions", "Interceptions", True, "Whoever ends up with the ball.", _of_type("interception")),
-        Kpi("tackles_plus_interceptions", "Tackles + interceptions", True, "", _of_type("tackle", "interception")),
-        Kpi("pressures", "Pressures", True, "", _of_type("pressure")),
-        Kpi("clearances", "Clearances", True, "", _of_type("clearance")),
-        Kpi("recoveries", "Recoveries", True, "Loose balls won.", lambda actions: _completed(actions, "recovery")),
-        Kpi("fouls", "Fouls", True, "Committed.", _of_type("foul")),
+        Kpi("blocks", "Blocks", True, "Of shots and of passes.", partial(_of_type, ("block",))),
+        Kpi("tackles", "Tackles", True, "Won or lost.", partial(_of_type, ("tackle",))),
+        Kpi(
+            "interceptions",
+            "Interceptions",
+            True,
+            "Whoever ends up with the ball.",
+            partial(_of_type, ("interception",)),
+        ),
+        Kpi(
+            "tackles_plus_interceptions",
+            "Tackles + interceptions",
+            True,
+            "",
+            partial(_of_type, ("tackle", "interception")),
+        ),
+        Kpi("pressures", "Pressures", True, "", partial(_of_type, ("pressure",))),
+        Kpi("clearances", "Clearances", True, "", partial(_of_type, ("clearance",))),
+        Kpi("recoveries", "Recoveries", True, "Loose balls won.", partial(_completed, ("recovery",))),
+        Kpi("fouls", "Fouls", True, "Committed.", partial(_of_type, ("foul",))),
         Kpi("xg_against", "xG against", True, "For a player: the team's, while they played.", whole=False),
-        Kpi("passes", "Passes", False, "Attempted, with set pieces.", _of_type(*tables.PASS_TYPES)),
+        Kpi("passes", "Passes", False, "Attempted, with set pieces.", partial(_of_type, tables.PASS_TYPES)),
         Kpi(
             "progressive_passes",
             "Progressive passes",
             False,
             f"Completed in open play, gaining {_NEARER}.",
-            lambda actions: _progressive(actions, "pass", "cross"),
+            partial(_progressive, ("pass", "cross")),
         ),
         Kpi(
             "progressive_carries",
             "Progressive carries",
             False,
             f"Gaining {_NEARER}.",
-            lambda actions: _progressive(actions, "dribble"),
+            partial(_progressive, ("dribble",)),
         ),
         Kpi("box_entries", "Box entries", False, "Carries and completed open-play passes into the box.", _box_entries),
-        Kpi("shots", "Shots", False, "With penalties.", _of_type(*tables.SHOT_TYPES)),
+        Kpi("shots", "Shots", False, "With penalties.", partial(_of_type, tables.SHOT_TYPES)),
         Kpi("xg", "xG", False, "With penalties.", whole=False),
     )
 }

@@ -23,13 +23,13 @@ _USUALLY_IN_PLAY = 60 / 90
 
 
 def opportunity(possession: pd.Series, kpi: Kpi) -> pd.Series:
-    """The share of play in which the count can be made. Possession of 0 or 100% is no match, and gives none."""
+    """The share of play in which the count can be made. Missing for possession of 0 or 100%."""
     real = possession.where((possession > 0) & (possession < 1))
     return 1 - real if kpi.defensive else real
 
 
 def normalise(totals: pd.DataFrame, kpi: Kpi) -> pd.DataFrame:
-    """`totals` has the KPI's column, `minutes` and `possession`; from events, also the `own_` and `rival_` exposures."""
+    """`totals` has the KPI's column, `minutes` and `possession`; from events, the `own_` and `rival_` sums too."""
     count, minutes = totals[kpi.key].where(totals[kpi.key] >= 0), _positive(totals["minutes"])
     share = opportunity(totals["possession"], kpi)
     side = "rival" if kpi.defensive else "own"

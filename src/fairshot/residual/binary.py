@@ -12,6 +12,8 @@ from fairshot.residual.verdicts import benjamini_hochberg, verdicts
 USUAL_MINIMUM = 20
 # Below this, an actor makes up so much of the rows like their own that there is nobody to compare them with.
 LEAST_COMPARABLE = 0.4
+# With the rows of fewer actors than this, counted by their shares, "above average" would mean "above the other one".
+_LEAST_ACTORS = 4
 _NEVER_CERTAIN = 1e-4
 _ROUNDING_VARIANCE = 1 / 12
 
@@ -38,7 +40,8 @@ def rank_actors(
     sums = residual_sums(
         rows["actor"], (rows["outcome"] - chance).to_numpy(), (chance * (1 - chance)).to_numpy(), basis(context)
     )
-    alone = sums["a"] < LEAST_COMPARABLE
+    shares = rows["actor"].value_counts() / len(rows)
+    alone = (sums["a"] < LEAST_COMPARABLE) | ((shares**2).sum() > 1 / _LEAST_ACTORS)
     used = rows.assign(chance=chance.mask(rows["actor"].isin(sums.index[alone]), outside))
     by_actor = used.groupby("actor")
     board = by_actor.agg(rows=("outcome", "size"), observed=("outcome", "sum"), expected=("chance", "sum"))

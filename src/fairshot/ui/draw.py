@@ -94,7 +94,7 @@ def _table(table: Table, on_pick: OnPick | None) -> None:
     columns: dict[str, Any] = {
         column.key: st.column_config.NumberColumn(column.label, format=column.format, help=column.help)
         if column.format
-        else st.column_config.TextColumn(column.label, help=column.help)
+        else st.column_config.TextColumn(column.label, help=column.help, width=column.width_px)
         for column in table.columns
     }
     # A choice is a row number, so it must not outlive the rows that it was made in.

@@ -13,6 +13,8 @@ from fairshot.analysis.leaderboard import RowFilter, Selection
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.intervals import Alternative
 from fairshot.tables import Has
+from fairshot.ui import text
+from fairshot.ui.frame import FIRST_PAGE
 
 _TESTS = {
     "Above or below": Alternative.EITHER,
@@ -74,6 +76,9 @@ def several(label: str, values: Iterable[str], help: str, shown_as: Callable[[st
     """Any of the values; choosing none means all. A tuple keeps its order, and anything else is sorted."""
     options = list(values) if isinstance(values, tuple) else sorted(set(values))
     key = label.lower().replace(" ", "_")
+    _check_address(label, key, map(shown_as, options))
+    if not set(st.session_state.get(key, ())) <= set(options):  # set here, so that the address follows
+        st.session_state[key] = [value for value in st.session_state[key] if value in options]
     chosen = st.multiselect(
         label, options, None, shown_as, key, help, placeholder="All", disabled=not options, bind="query-params"
     )
@@ -83,12 +88,25 @@ def several(label: str, values: Iterable[str], help: str, shown_as: Callable[[st
 def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0, help: str | None = None) -> str:
     """The id whose label was chosen. The address stores the label, so no two may be alike."""
     labels = dict(labels)
+    _check_address(label, label.lower(), labels.values())
+    if label.lower() in st.session_state and st.session_state[label.lower()] not in labels:
+        st.session_state[label.lower()] = list(labels)[default]
     return str(st.selectbox(label, list(labels), default, labels.__getitem__, label.lower(), help, bind="query-params"))
 
 
 def choose(label: str) -> Callable[[str], None]:
     """Sets the `one_of` with this label, from a click elsewhere."""
     return lambda chosen: st.session_state.update({label.lower(): chosen})
+
+
+def _check_address(label: str, key: str, known: Iterable[str]) -> None:
+    """Streamlit drops a value that is not on offer without a word, and the page would pass for the one bookmarked."""
+    if (
+        key not in st.session_state
+        and st.session_state[FIRST_PAGE]
+        and (lost := set(st.query_params.get_all(key)) - {"", *known})
+    ):
+        text.note(f"{label}: the address asks for {', '.join(sorted(lost))}, which is not here.", "warning")
 
 
 def _day(label: str, dated: bool) -> date | None:

@@ -16,6 +16,7 @@ from fairshot.workspace import datasets
 
 _ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
 _CHOICE, _NEXT_CHOICE = "_dataset", "_next_dataset"
+FIRST_PAGE = "_on_first_page"  # whether the session is still on the page that its address opened
 
 
 def run(page: st.Page) -> None:
@@ -23,6 +24,8 @@ def run(page: st.Page) -> None:
     st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
     st.html(text.STYLE)
     progress.start_of_run()
+    opened_on = st.session_state.setdefault("_opened_on", page.title)
+    st.session_state[FIRST_PAGE] = st.session_state.get(FIRST_PAGE, True) and opened_on == page.title
     with progress.guarded():
         with st.sidebar:
             _choose_dataset()
@@ -39,6 +42,8 @@ def current_dataset(needs: Sequence[Has] = ()) -> Dataset:
     """The chosen dataset, once its tables are there and hold what the page needs."""
     dataset = chosen_dataset()
     if dataset is None:
+        if datasets.listed(progress.runner().workspace):
+            raise NeedsData(f"There is no dataset called {st.query_params.get('dataset')}. Choose one in the sidebar.")
         raise NeedsData("There is no dataset yet. Upload files on the Data page.")
     if dataset.simulated:
         text.note(caveats.SIMULATED, "warning")
@@ -55,14 +60,22 @@ def _choose_dataset() -> None:
     runner = progress.runner()
     importing.welcome(runner)
     names = list(datasets.listed(runner.workspace))
-    wanted = st.session_state.pop(_NEXT_CHOICE, None) or st.session_state.get(_CHOICE) or st.query_params.get("dataset")
-    st.session_state[_CHOICE] = wanted if wanted in names else next(iter(names), None)
-    if names:
-        # Always in the address, so that a bookmark keeps its dataset when another is added.
-        chosen = st.selectbox("Dataset", names, key=_CHOICE)
-        if st.query_params.get("dataset") != chosen:
-            st.query_params["dataset"] = chosen
-        if wanted and wanted not in names:
-            text.note(f"There is no dataset called {wanted}.", "warning")
-    for title in dict.fromkeys(job.title for job in board.alive(runner.workspace)):
-        text.caption(f"In the background: {title.lower().replace('xg', 'xG')}")
+    addressed = st.query_params.get("dataset")
+    wanted = st.session_state.pop(_NEXT_CHOICE, None) or st.session_state.get(_CHOICE)
+    if wanted not in names:
+        # An address that names a dataset never gets another one's numbers in its place.
+        wanted = next(iter(names), None) if wanted or not addressed else addressed if addressed in names else None
+    st.session_state[_CHOICE] = wanted
+    if names and (chosen := st.selectbox("Dataset", names, None, key=_CHOICE)) and chosen != addressed:
+        st.query_params["dataset"] = chosen
+    if board.alive(runner.workspace):
+        _background_work()
+
+
+@st.fragment(run_every=2)
+def _background_work() -> None:
+    titles = dict.fromkeys(job.title for job in board.alive(progress.runner().workspace))
+    if not titles:
+        st.rerun()
+    for title in titles:
+        text.caption(f"In the background: {title[0].lower()}{title[1:]}")

@@ -1,11 +1,14 @@
 """The KPIs page's controls."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from fairshot import tables
 from fairshot.analysis import kpi_study, kpi_totals, kpis
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpis import ADJUSTMENTS, USUAL_ADJUSTMENTS, KpiFilter, Kpis, KpiSettings
+from fairshot.errors import NeedsData
 from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import Kpi
 from fairshot.kpi.normalise import NORMALISATIONS
@@ -14,7 +17,6 @@ from fairshot.workspace.changes import ColumnsChosen
 
 _LEVELS = {"team": "Teams", "match": "Matches", "player": "Players"}
 _FROM_EVENTS_ONLY = ("per_minute_in_play", "per_possession", "per_action")
-_USUAL_MINUTES = 900
 _SCALES = {"Automatic": None, "Totals": False, "Per 90": True}
 
 
@@ -24,18 +26,11 @@ def settings(dataset: Dataset) -> KpiSettings | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = filters.one_of("Source", {name: name.title() for name in sources}) if len(sources) > 1 else sources[0]
         levels = kpi_totals.levels(dataset) if source == "totals" else list(_LEVELS)
-        level = (
-            st.segmented_control(
-                "Rows",
-                levels,
-                default=levels[0],
-                required=True,
-                format_func=_LEVELS.__getitem__,
-                key="rows",
-                bind="query-params",
+        level = levels[0]
+        if len(levels) > 1:
+            level = st.radio(
+                "Rows", levels, format_func=_LEVELS.__getitem__, horizontal=True, key="rows", bind="query-params"
             )
-            or levels[0]
-        )
         if source == "events":
             with st.popover("Context", icon=":material/tune:"):
                 measure = st.radio(
@@ -87,15 +82,33 @@ def choices(found: Kpis) -> tuple[Kpi, str, str | None, KpiFilter]:
             for column in ("competition", "season")
         )
         positions: tuple[str, ...] = ()
-        min_minutes = 0
         if found.settings.level == "player":
             known = tuple(line for line in tables.POSITIONS if (totals["position"] == line).any())
             positions = filters.several("Position", known, "Chooses the rows that are compared.")
-            usual = min(_USUAL_MINUTES, int(totals["minutes"].fillna(0).max() / 3 // 10 * 10))
-            min_minutes = st.number_input(
-                "Minimum minutes", 0, None, usual, 90, key="min_minutes", width=150, bind="query-params"
+        shown = KpiFilter(competitions, seasons, positions)
+        usual = kpis.usual_minimum(shown.of(totals), found.settings.level)
+        if found.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
+            typed = st.number_input(
+                "Minimum minutes",
+                0,
+                None,
+                None,
+                90,
+                key="min_minutes",
+                placeholder=str(usual),
+                width=150,
+                bind="query-params",
             )
-    return kpi, way, split_by or None, KpiFilter(competitions, seasons, positions, min_minutes)
+            shown = replace(shown, min_minutes=usual if typed is None else typed)
+    return kpi, way, split_by or None, shown
+
+
+def player(found: Kpis, shown: KpiFilter) -> str:
+    """The label of a row."""
+    players = shown.of(found.totals).sort_values("minutes", ascending=False)
+    if found.settings.level != "player" or players.empty:
+        raise NeedsData("A profile is drawn for one player. Choose Players under Rows, with filters that leave some.")
+    return filters.one_of("Player", {label: label for label in players["label"]})
 
 
 def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
@@ -121,7 +134,7 @@ def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
             key="scale",
             width=150,
             bind="query-params",
-            help="Automatic uses totals, as the paper does, unless some rows have half as many minutes again as others.",
+            help="Automatic uses totals, as the paper does, unless the rows' minutes are very uneven.",
         )
     return [by_label[label] for label in chosen], outcome, _SCALES[scale]
 

@@ -13,19 +13,20 @@ from fairshot.workspace import datasets
 
 
 def season_editor(dataset: Dataset) -> None:
-    seasons = contents.seasons(dataset)
-    if seasons.empty:
+    if dataset.table("matches").empty:
         return
+    seasons = contents.seasons(dataset)
     text.paragraph("Competitions and seasons", "title")
     text.caption("From the files, or proposed from their names. Double-click a competition or a season to correct it.")
     edited = st.data_editor(
         seasons.drop(columns="match_ids"),
         hide_index=True,
-        disabled=["files", "matches", "first_day", "last_day"],
+        disabled=["files", "teams", "matches", "first_day", "last_day"],
         column_config={
             "competition": st.column_config.TextColumn("Competition", required=True, max_chars=80),
             "season": st.column_config.TextColumn("Season", required=True, max_chars=40),
             "files": "From",
+            "teams": "Teams",
             "matches": "Matches",
             "first_day": st.column_config.DateColumn("First match", format="YYYY-MM-DD"),
             "last_day": st.column_config.DateColumn("Last match", format="YYYY-MM-DD"),

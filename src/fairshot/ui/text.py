@@ -20,6 +20,8 @@ STYLE = """<style>
 .fairshot.warning { --tint: 224, 160, 0; }
 .fairshot.error { --tint: 213, 70, 20; }
 .fairshot.success { --tint: 0, 158, 115; }
+/* Charts side by side stack before they get too narrow for their labels. */
+[data-testid="stColumn"] { min-width: min(100%, 340px); }
 </style>"""
 
 

@@ -13,21 +13,26 @@ from fairshot.views import data
 from fairshot.workspace import datasets
 
 _DELIVERY, _REPORT, _ROUND = "_delivery", "_import_report", "_upload_round"
+_REPORTED_ON = "_import_reported_on"
 _NEW = ""  # no dataset can have this name
 _MOST_PROBLEMS = 10
 
 
 def upload_form(current: Dataset | None) -> None:
-    if delivery := st.session_state.get(_DELIVERY):
-        with progress.guarded(give_up=_give_up):
+    if delivery := st.session_state.get(_DELIVERY) or importing.held(progress.runner()):
+        st.session_state[_DELIVERY] = delivery
+        with progress.guarded(give_up=_let_go):
             _finish(delivery)
         return
     if report := st.session_state.get(_REPORT):
-        _show_report(report)
+        # It describes the dataset as it was straight after the import, and goes once that has changed.
+        now = (current.id, current.name, current.changes) if current else None
+        if st.session_state.setdefault(_REPORTED_ON, now) == now:
+            _show_report(report)
 
     runner, turn = progress.runner(), st.session_state.get(_ROUND, 0)
     files = st.file_uploader(
-        "Upload StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), or zips of them",
+        "Upload StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), tables of totals, or zips",
         accept_multiple_files=True,
         key=f"files {turn}",
         on_change=lambda: st.session_state.pop(_REPORT, None),
@@ -49,6 +54,7 @@ def upload_form(current: Dataset | None) -> None:
     elif pressed:
         with progress.guarded():
             delivery = importing.deliver(runner, name, ((file.name, file) for file in files))
+            importing.hold(runner, delivery)
             st.session_state.update({_DELIVERY: delivery, _ROUND: turn + 1})
             _finish(delivery, started=True)
 
@@ -61,17 +67,21 @@ def _finish(delivery: Delivery, started: bool = False) -> None:
             st.rerun()  # the job is under way, and the form can go
         raise
     except FairshotError:
-        _give_up()
+        _let_go()
         raise
-    del st.session_state[_DELIVERY]
+    _let_go()
+    st.session_state.pop(_REPORTED_ON, None)
     st.session_state[_REPORT] = report
     if report.files_read:
         frame.switch_to(report.dataset_name)
     st.rerun()
 
 
-def _give_up() -> None:
-    importing.discard(progress.runner(), st.session_state.pop(_DELIVERY))
+def _let_go() -> None:
+    runner, delivery = progress.runner(), st.session_state.pop(_DELIVERY)
+    importing.discard(runner, delivery)
+    if importing.held(runner) == delivery:
+        importing.hold(runner, None)
 
 
 def _show_report(report: ImportReport) -> None:

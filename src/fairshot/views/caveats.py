@@ -22,8 +22,11 @@ def of_contents(contents: Contents) -> list[str]:
     if differing := int((matches["checked"] & ~matches["agree"]).sum()):
         notes.append(
             f"In {count(differing, 'match', 'matches')} the goals in the files differ from the score sheet, "
-            "so some shots are missing or wrong."
+            "so the files hold only some of those matches' shots, or have mistakes."
         )
+    listed_in = contents.dataset.table("player_seasons")[["competition", "season"]].drop_duplicates()
+    if strays := sorted(set(map(tuple, listed_in.values)) - set(map(tuple, matches[["competition", "season"]].values))):
+        notes.append(f"No shots go with the player file for {listed([' '.join(stray) for stray in strays])}.")
     if len(contents.dataset.providers) > 1:
         notes.append(
             "This dataset mixes providers. Each gets its own xG model and its own player ids, "
@@ -44,13 +47,13 @@ def of_model(scored: Scored) -> list[str]:
     if scored.outgrown:
         notes.append(
             f"The data has grown from {scored.pin.shots:,} to {len(scored.shots):,} shots since the xG model was "
-            "fitted. Refit it on the xG model page, or with: fairshot xg --dataset NAME --refit"
+            "fitted. Refit it on the xG model page, or with the xg command's --refit."
         )
-    return notes
+    return notes + _picked_by_outcome(scored)
 
 
 def of_leaderboard(board: Leaderboard) -> list[str]:
-    notes = [] if board.selection.provider_xg else of_model(board.scored)
+    notes = _picked_by_outcome(board.scored) if board.selection.provider_xg else of_model(board.scored)
     if board.selection.provider_xg and (unrated := int(board.scored.shots["provider_xg"].isna().sum())):
         notes.append(f"Left out for want of the provider's xG: {count(unrated, 'shot')}.")
     most = int(board.shots["player_id"].value_counts().max()) if board.shots["player_id"].count() else 0
@@ -58,6 +61,17 @@ def of_leaderboard(board: Leaderboard) -> list[str]:
         notes.append(
             f"Nobody has {count(board.selection.min_shots, 'shot')}; the most is {most}. "
             "Add matches, or lower the minimum."
+        )
+    listed_players = board.tested[board.tested["shots"] >= board.selection.min_shots]
+    if board.shown.positions and (unplaced := int(listed_players["position"].isna().sum())):
+        notes.append(
+            f"The position filter hides {count(unplaced, 'player')} whose position is not known. "
+            "Understat's player file for their league and season would supply it."
+        )
+    if board.shown.teams and (moved := int((board.players["teams"].map(len) > 1).sum())):
+        notes.append(
+            f"The numbers of {count(moved, 'player')} here include their shots for other clubs. "
+            "Choose seasons or dates to narrow them."
         )
     return notes + of_comparison(board)
 
@@ -67,7 +81,7 @@ def of_comparison(board: Leaderboard) -> list[str]:
     notes = []
     if len(alone := board.players[board.players["alone"]]):
         notes.append(
-            f"There is nobody to compare {listed(list(alone['name']))} with in these shots. In place of rGAX "
+            f"These shots have too few other players to compare {listed(list(alone['name']))} with. In place of rGAX "
             f"stands plain goals above xG, which trusts {_outside_xg(board)}"
         )
     if doubtful := not_upheld(board):
@@ -76,12 +90,6 @@ def of_comparison(board: Leaderboard) -> list[str]:
             "may be the quality of their chances, in ways that the files do not record."
         )
     notes += _narrow_comparison(board)
-    goals, expected = board.shots["goal"].sum(), board.shots["xg"].sum()
-    if abs(goals - expected) > max(4 * expected**0.5, 0.4 * expected):
-        notes.append(
-            f"These shots gave {count(goals, 'goal')} from {expected:.0f} xG, which is too far apart for luck. "
-            "If they were picked by how they ended (only goals, or only shots on target), no verdict here holds."
-        )
     return notes
 
 
@@ -140,3 +148,14 @@ def _outside_xg(board: Leaderboard) -> str:
     )
     credit = "" if board.scored.borrowed else f" The reference was fitted on {' And on '.join(board.scored.outside)}"
     return f"the reference model to be right for this league.{both}{credit}"
+
+
+def _picked_by_outcome(scored: Scored) -> list[str]:
+    """Against outside xG, since a model fitted on such shots finds nothing odd in them."""
+    goals, expected = scored.shots["goal"].sum(), scored.shots["outside_xg"].sum()
+    if abs(goals - expected) < max(4 * expected**0.5, 0.6 * expected):
+        return []
+    return [
+        f"These shots gave {count(goals, 'goal')} where such shots usually give {expected:,.0f}. If they were picked "
+        "by how they ended (only goals, or only shots on target), no xG, score or verdict here holds."
+    ]

@@ -21,11 +21,23 @@ def import_summary(report: ImportReport) -> str:
         f" {count(report.known_matches, 'match was', 'matches were')} there already." if report.known_matches else ""
     )
     new = count(report.new_matches, "new match", "new matches")
+    if report.tables_of_totals:
+        totals = count(report.tables_of_totals, "table of totals", "tables of totals")
+        new = totals if report.tables_of_totals == report.files_read else f"{new} and {totals}"
     return f"Read {count(report.files_read, 'file')} into {report.dataset_name}: {new}.{known}"
 
 
 def what_was_read(contents: Contents) -> View:
     dataset, matches = contents.dataset, contents.matches
+    totals = [_totals(contents.totals)] if len(contents.totals) else []
+    if matches.empty and totals:
+        rows = count(contents.totals["rows"].sum(), "row")
+        return View(
+            dataset,
+            f"{dataset.name} holds {rows} of totals.",
+            "Work with them on the KPIs page.",
+            blocks=[*totals, _files(contents.files)],
+        )
     if matches.empty:
         return View(
             dataset,
@@ -45,7 +57,7 @@ def what_was_read(contents: Contents) -> View:
         f"{dataset.name} holds {count(len(matches), 'match', 'matches')} and {count(contents.shots, 'shot')}.",
         score_check(contents),
         caveats.of_contents(contents),
-        [*blocks, _files(contents.files)],
+        [*blocks, *totals, _files(contents.files)],
     )
 
 
@@ -94,6 +106,17 @@ def _what_it_has(contents: Contents) -> Table:
         else ""
     )
     return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps)
+
+
+def _totals(totals: pd.DataFrame) -> Table:
+    columns = [Column("level", "By"), Column("competition", "Competition"), Column("season", "Season")]
+    columns += [Column("rows", "Rows", "%,d"), Column("columns", "Columns", "%d")]
+    return Table(
+        "Tables of totals",
+        totals,
+        columns,
+        "Joined on team and season. A file without a Season column can name it, as in 2020-21.",
+    )
 
 
 def _differing(matches: pd.DataFrame) -> Table:

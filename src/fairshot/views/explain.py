@@ -10,7 +10,7 @@ from fairshot.charts import pitch_images, shap_plots
 from fairshot.views import caveats
 from fairshot.views.view import Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in
-from fairshot.xg.features import LEVELS, NAMES
+from fairshot.xg.features import NAMES
 
 _IN_BEESWARM = 500
 _IN_WATERFALL = 9
@@ -23,8 +23,26 @@ _GROUPS = {
     "strike": ("body_part", "technique", "first_time"),
     "build-up": ("assist", "assist_length_m", "situation", "lead_up", "carry_m"),
 }
+_YES_NO = {
+    "first_time": ("a touch before shooting", "hitting it first time"),
+    "under_pressure": ("no pressure", "pressure on the shooter"),
+}
+_SAID = {
+    "defenders_in_cone": "defenders in the way ({})",
+    "nearest_defender_m": "the nearest defender {} away",
+    "defenders_behind_ball": "defenders goal-side ({})",
+    "keeper_to_goal_m": "the keeper {} from the middle of the goal",
+    "keeper_off_line_m": "the keeper {} out of line",
+    "body_part": "that it was {}",
+    "technique": "the technique ({})",
+    "assist": "the service ({})",
+    "assist_length_m": "an assist from {}",
+    "situation": "the situation ({})",
+    "lead_up": "the lead-up ({})",
+    "carry_m": "a run of {} with the ball",
+}
 _PLAIN = {
-    "body_part": {"foot": "kicked", "head": "headed", "other": "neither foot nor head"},
+    "body_part": {"foot": "kicked", "head": "headed", "other": "neither kicked nor headed"},
     "assist": {"none": "unassisted", "pass": "ordinary pass"},
     "situation": {
         "free_kick": "direct free kick",
@@ -105,16 +123,15 @@ def one_shot(explained: ShotExplanation) -> View:
 
 
 def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
-    """By shot id, best chance first. No two are alike."""
-    labels = {}
-    for place, shot in enumerate(shots.sort_values("xg", ascending=False, kind="stable").itertuples(), 1):
-        when = ("" if pd.isna(shot.minute) else f", {shot.minute:.0f}′") + (
-            "" if pd.isna(shot.date) else f", {shot.date:%d %b %Y}"
-        )
-        labels[shot.shot_id] = (
-            f"{place}. xG {shot.xg:.2f}, {'goal' if shot.goal else 'no goal'}, v {shot.opponent}{when}"
-        )
-    return labels
+    """By shot id, best chance first. They go into bookmarks, so they hold nothing that a refit or a new match moves."""
+    when = (", " + shots["minute"].astype("Int64").astype("str") + "′").fillna("") + shots["date"].dt.strftime(
+        ", %d %b %Y"
+    ).fillna("")
+    labels = shots["goal"].map({1: "Goal", 0: "No goal"}) + " v " + shots["opponent"].fillna("?") + when
+    nth = labels.groupby(labels).cumcount() + 1
+    labels = labels.mask(nth > 1, labels + " (" + nth.astype("str") + ")")
+    best_first = shots.sort_values("xg", ascending=False, kind="stable").index
+    return dict(zip(shots["shot_id"][best_first], labels[best_first], strict=True))
 
 
 def describe(feature: str, value: Any) -> str:
@@ -122,7 +139,7 @@ def describe(feature: str, value: Any) -> str:
         return "none" if feature == "assist_length_m" else "not recorded"
     if isinstance(value, str):
         return _PLAIN.get(feature, {}).get(value, value.replace("_", " "))
-    if feature in ("first_time", "under_pressure"):
+    if feature in _YES_NO:
         return "yes" if value else "no"
     return (
         f"{value:.1f} m" if feature.endswith("_m") else f"{value:.0f}°" if feature.endswith("_deg") else f"{value:.0f}"
@@ -146,17 +163,12 @@ def _phrase(explained: ShotExplanation, group: str, helps: bool) -> str:
     if group == "position":
         tight = facts["off_centre_deg"] > 55 and facts["angle_deg"] < 30
         return f"the position ({facts['distance_m']:.0f} m out{', at a tight angle' if tight else ''})"
-    if group == "defenders" and pd.notna(facts["defenders_in_cone"]):
-        in_the_way = f"{facts['defenders_in_cone']:.0f} in the way" if facts["defenders_in_cone"] else "none in the way"
-        return f"the defenders ({in_the_way}, the nearest {facts['nearest_defender_m']:.1f} m away)"
-    if group == "keeper":
-        seen = pd.notna(facts["keeper_to_goal_m"])
-        return (
-            f"where the keeper stood ({facts['keeper_to_goal_m']:.1f} m from goal)"
-            if seen
-            else "no keeper in the picture"
-        )
+    # The one feature that pushes furthest the group's way, so that the sentence never contradicts a bar.
     own = explained.shap.reindex(_GROUPS[group])
     feature = own.idxmax() if helps else own.idxmin()
-    value = describe(feature, facts[feature])
-    return f"the {group} ({value if feature in LEVELS else f'{NAMES[feature].lower()}: {value}'})"
+    value = facts[feature]
+    if pd.isna(value):
+        return "no keeper in the picture" if group == "keeper" else f"the {group}"
+    if feature in _YES_NO:
+        return _YES_NO[feature][int(value)]
+    return _SAID[feature].format(describe(feature, value))

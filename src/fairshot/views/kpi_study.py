@@ -104,8 +104,11 @@ def answer(done: KpiStudy) -> tuple[str, str]:
         )
     scores = results.boosting.set_index("inputs")
     both, plus = scores.loc["Both"], scores.loc["Raw plus possession"]
-    if scores["r2"].max() < 0.02:
-        return f"Neither raw nor normalised KPIs predict {done.outcome} for teams that were held out.", ""
+    if (best := scores["r2"].max()) < 0.05:
+        return (
+            f"Raw or normalised, these KPIs say almost nothing of {done.outcome}.",
+            f"The best held-out R² is {best:.2f}.",
+        )
     verdict = "helps" if both["over_raw"] > both["over_raw_sd"] else "does not clearly help"
     same = (
         " So the gain is possession, which the two forms together give away."
@@ -113,8 +116,10 @@ def answer(done: KpiStudy) -> tuple[str, str]:
         else ""
     )
     return (
-        f"Adding the normalised KPIs {verdict} to predict {done.outcome}: R² goes from {scores['r2']['Raw']:.2f} to {both['r2']:.2f}.",
-        f"Adding possession itself gives {plus['r2']:.2f}, and possession alone {scores['r2']['Possession alone']:.2f}.{same}",
+        f"Adding the normalised KPIs {verdict} to predict {done.outcome}: "
+        f"R² goes from {scores['r2']['Raw']:.2f} to {both['r2']:.2f}.",
+        f"Adding possession itself gives {plus['r2']:.2f}, "
+        f"and possession alone {scores['r2']['Possession alone']:.2f}.{same}",
     )
 
 
@@ -126,6 +131,8 @@ def notes(done: KpiStudy) -> list[str]:
         said.append(
             f"Simpson's paradox: the sign of {listed(terms)} flips when each team is compared only with itself."
         )
+    if done.per_90:
+        said.append("The KPIs and the outcome are per 90 minutes here. The paper uses totals.")
     if done.left_out:
         said.append(f"Left out for a missing number, or for possession of 0 or 100%: {count(done.left_out, 'row')}.")
     return said

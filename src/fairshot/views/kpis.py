@@ -1,5 +1,7 @@
 """Who rises and who falls once possession and context are taken out?"""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from fairshot.analysis import kpi_totals, kpis
@@ -34,6 +36,8 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
     ranked = table.dropna(subset=[before, normalisation])
     before_name, name = NORMALISATIONS[before][0], NORMALISATIONS[normalisation][0]
     notes = [*caveats.of_kpis(found, kpi), *_blanks(table, normalisation)]
+    if (hidden := len(replace(shown, min_minutes=0).of(found.totals)) - len(rows)) and found.settings.level != "player":
+        notes.append(f"Hidden for having under {shown.min_minutes:,.0f} minutes: {count(hidden, 'row')}.")
     if ranked.empty:
         return View(
             found.dataset, f"“{name}” cannot be worked out for {_lower(kpi)}.", notes=notes, blocks=[_table(table, kpi)]
@@ -78,7 +82,9 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
     )
 
 
-def profile(found: Kpis, players: pd.DataFrame, row: int, normalisation: str, min_minutes: float) -> View:
+def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> View:
+    players, min_minutes = shown.of(found.totals), shown.min_minutes
+    [row] = players.index[players["label"] == label]
     player = players.loc[row]
     table, peers = kpis.percentiles(found, players, row, normalisation)
     group = "players" if pd.isna(player["position"]) else f"{player['position'].lower()}s"
@@ -111,7 +117,8 @@ def profile(found: Kpis, players: pd.DataFrame, row: int, normalisation: str, mi
     high, low = (slices.loc[at] for at in (slices["percentile"].idxmax(), slices["percentile"].idxmin()))
     return View(
         found.dataset,
-        f"Among {group}, {player['name']} ranks highest for {_lower_label(high['kpi'])} and lowest for {_lower_label(low['kpi'])}.",
+        f"Among {group}, {player['name']} ranks highest for {_lower_label(high['kpi'])} "
+        f"and lowest for {_lower_label(low['kpi'])}.",
         f"Compared with {among}."
         + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
         blocks=[tuple(blocks)],
@@ -132,7 +139,9 @@ def _headline(top: pd.Series, kpi: Kpi, normalisation: str) -> str:
         return f"{top['label']} has the most {_lower(kpi)} ({_lower_label(how)}): {top[normalisation]:,.4g}."
     interval = "" if pd.isna(top["low"]) else f" ({top['low'] - 1:+.0%} to {top['high'] - 1:+.0%})"
     doubt = ", which could be chance" if top["low"] <= 1 <= top["high"] else ""
-    return f"In context, {top['label']} has the most {_lower(kpi)}: {top['adjusted'] - 1:+.0%} on what is expected{interval}{doubt}."
+    of_whom = "" if pd.isna(top["position"]) else f" of a {top['position'].lower()}"
+    margin = f"{top['adjusted'] - 1:+.0%} on what is expected{of_whom}{interval}{doubt}"
+    return f"In context, {top['label']} has the most {_lower(kpi)}: {margin}."
 
 
 def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
@@ -141,9 +150,9 @@ def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
     rise = (was - now)[now <= kpi_charts.MOST_ROWS - 4 if len(ranked) > kpi_charts.MOST_ROWS + 4 else now > 0]
     fall = (now - was)[was <= kpi_charts.MOST_ROWS // 2 if len(ranked) > kpi_charts.MOST_ROWS + 4 else was > 0]
     return [
-        f"{ranked['label'][moves.idxmax()]} {verb} from {ordinal(was[moves.idxmax()])} to {ordinal(now[moves.idxmax()])}."
+        f"{ranked['label'][row]} {verb} from {ordinal(was[row])} to {ordinal(now[row])}."
         for verb, moves in (("rises", rise), ("falls", fall))
-        if moves.max() > 0
+        for row in moves[moves > 0].nlargest(1).index
     ]
 
 
@@ -155,7 +164,7 @@ def _what_is_left(left: pd.Series, before: str, after: str) -> list[str]:
         if left[before] * left[after] < 0 and abs(left[after]) > 0.2 and after != "adjusted"
         else ""
     )
-    return [f"The correlation with possession goes from {left[before]:+.2f} to {left[after]:+.2f}{overshoot}."]
+    return [f"The correlation with possession goes from {left[before]:+z.2f} to {left[after]:+z.2f}{overshoot}."]
 
 
 def _blanks(table: pd.DataFrame, normalisation: str) -> list[str]:
@@ -185,7 +194,13 @@ def _table(table: pd.DataFrame, kpi: Kpi) -> Table:
         Column("blank_because", "Why blank"),
     ]
     filled = [c for c in columns if c.key in table and (table[c.key].notna().any() or c.key == "count")]
-    return Table(f"{kpi.label}, every way", table.assign(**percent), filled, kpi.meaning, id_column="id")
+    return Table(
+        f"{kpi.label}, every way",
+        table.assign(**percent),
+        filled,
+        kpi.meaning and f"{kpi.label}. {kpi.meaning}",
+        id_column="id",
+    )
 
 
 def _method(found: Kpis, kpi: Kpi) -> str:

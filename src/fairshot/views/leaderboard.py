@@ -12,8 +12,7 @@ from fairshot.views.wording import count, listed
 
 _COLUMNS = [
     Column("name", "Player"),
-    Column("team", "Team"),
-    Column("position", "Position"),
+    Column("team", "Team", width_px=150),
     Column("shots", "Shots", "%d", "Without penalties."),
     Column("goals", "Goals", "%d", "Without penalties."),
     Column("xg", "xG", "%.1f", "Expected goals: what an average finisher would score from these shots."),
@@ -26,6 +25,7 @@ _COLUMNS = [
     Column("p", "p", "%.3f", "How often an average finisher would stray this far by luck."),
     Column("q", "Adjusted p", "%.3f", "p, allowing for the number of players tested (Benjamini-Hochberg)."),
     Column("in_words", "Verdict", None, "Clear: holds up among all those tested. Suggestive: holds up taken alone."),
+    Column("position", "Position"),
 ]
 _TRUTH = Column("true_rgax", "True value", "%+.1f", "The goals that skill really added. Only a simulation knows it.")
 _WORDS = {
@@ -34,6 +34,7 @@ _WORDS = {
     (SUGGESTIVE, True): "Suggestive: above",
     (SUGGESTIVE, False): "Suggestive: below",
 }
+_STRENGTH = {SUGGESTIVE: "only suggestive", LUCK: "within the reach of luck"}
 _CLAIMS = {Alternative.EITHER: "better or worse", Alternative.ABOVE: "better", Alternative.BELOW: "worse"}
 _SIDES = {
     Alternative.EITHER: "Two-sided tests",
@@ -43,7 +44,7 @@ _SIDES = {
 
 
 def leaderboard(board: Leaderboard) -> View:
-    players, notes = board.players, caveats.of_leaderboard(board)
+    players, notes = board.players, [*_choices(board), *caveats.of_leaderboard(board)]
     if players.empty:
         headline = (
             "No player matches these filters."
@@ -84,11 +85,17 @@ def answer(board: Leaderboard) -> tuple[str, str]:
     standing = f"{first['name']} {lead + ' with' if len(players) > 1 else 'is at'} {first['rgax']:+.1f} goals"
     if findings:
         headline = " ".join(findings)
-        detail = f"{standing} above expectation ({_interval(first, board)})."
+        named = clear.loc[clear["rgax"].abs().idxmax()]
+        detail = f"{named['name']} is at {named['rgax']:+.1f} goals ({_interval(named, board)})."
+        if first["verdict"] != CLEAR:
+            detail += f" {standing}, which is {_STRENGTH[first['verdict']]}."
     else:
         who = "nobody here is" if len(players) > 1 else "is not"
         headline = f"{standing}, but {who} clearly {_CLAIMS[board.selection.alternative]} than average."
-        detail = f"The interval is {_interval(first, board)}. Goals are rare: one season seldom makes anyone clear."
+        detail = (
+            f"The interval is {_interval(first, board)}, which is {_STRENGTH[first['verdict']]}. "
+            "Goals are rare: it usually takes several seasons to make anyone clear."
+        )
     if tested >= 20:
         excluding = int((board.tested["verdict"] != LUCK).sum())
         detail += (
@@ -113,6 +120,20 @@ def player_shots(board: Leaderboard, player_id: str) -> View:
             )
         ],
     )
+
+
+def _choices(board: Leaderboard) -> list[str]:
+    """The settings that the page keeps folded away, which would otherwise change the numbers unseen."""
+    chosen = board.selection
+    words = [
+        chosen.body_parts and f"only shots with: {listed([part.replace('_', ' ') for part in chosen.body_parts])}",
+        chosen.first_day and f"from {chosen.first_day:%d %b %Y}",
+        chosen.last_day and f"until {chosen.last_day:%d %b %Y}",
+        chosen.provider_xg and "the provider's xG",
+        chosen.alternative != Alternative.EITHER and _SIDES[chosen.alternative].lower(),
+        board.shown.search.strip() and f"names with “{board.shown.search.strip()}”",
+    ]
+    return [f"In force: {'; '.join(str(word) for word in words if word)}."] if any(words) else []
 
 
 def _in_words(player: pd.Series) -> str:

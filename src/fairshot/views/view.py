@@ -27,6 +27,7 @@ class Column:
     label: str
     format: str | None = None  # printf style; a column without one is text
     help: str | None = None
+    width_px: int | None = None  # for text that would otherwise push the numbers off the screen
 
 
 @dataclass(frozen=True)

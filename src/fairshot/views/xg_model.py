@@ -71,7 +71,7 @@ def answer(quality: Quality) -> tuple[str, str]:
     goals = int(shots["goal"].sum())
     totals = f"{count(len(shots), 'non-penalty shot')} worth {shots['xg'].sum():,.1f} xG gave {count(goals, 'goal')}."
     if auc is None or goals < _GOALS_TO_JUDGE:
-        return totals, "That is too few to judge a model by: the scores below are mostly luck."
+        return totals, "That is too few to judge a model by: its scores are mostly luck."
     if quality.calibration_p >= 0.01:
         verdict = "its probabilities come true about as often as they say"
     else:

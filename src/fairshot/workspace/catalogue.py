@@ -22,7 +22,8 @@ _TABLES = (
         made_at REAL NOT NULL, body TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0)""",
     """CREATE TABLE models (
         dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, number INTEGER NOT NULL, fitted_at REAL NOT NULL,
-        sha256 TEXT NOT NULL, shots INTEGER NOT NULL, fitted_from TEXT NOT NULL, PRIMARY KEY (dataset, number))""",
+        sha256 TEXT NOT NULL, shots INTEGER NOT NULL, fitted_from TEXT NOT NULL, uploads TEXT NOT NULL,
+        PRIMARY KEY (dataset, number))""",
     """CREATE TABLE jobs (
         key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
         state TEXT NOT NULL, owner TEXT NOT NULL, starts INTEGER NOT NULL, heartbeat REAL NOT NULL,

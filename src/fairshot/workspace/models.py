@@ -15,28 +15,31 @@ class Pin:
     sha256: str
     shots: int  # in the dataset at the time
     fitted_from: str  # a key of all that went into the fit
+    uploads: tuple[str, ...]  # the hashes of the dataset's uploads at the time
 
 
 def pins(workspace: Workspace, dataset_id: str) -> list[Pin]:
     """Oldest first."""
-    rows = workspace.read(
-        "SELECT number, fitted_at, sha256, shots, fitted_from FROM models WHERE dataset = ? ORDER BY 1", dataset_id
-    )
-    return [Pin(*row) for row in rows]
+    return [
+        Pin(
+            row["number"],
+            row["fitted_at"],
+            row["sha256"],
+            row["shots"],
+            row["fitted_from"],
+            tuple(row["uploads"].split()),
+        )
+        for row in workspace.read("SELECT * FROM models WHERE dataset = ? ORDER BY number", dataset_id)
+    ]
 
 
-def pin(workspace: Workspace, dataset_id: str, number: int, model: bytes, shots: int, fitted_from: str) -> None:
+def pin(
+    workspace: Workspace, dataset_id: str, number: int, model: bytes, shots: int, fitted_from: str, uploads: set[str]
+) -> None:
     """If two fits race for one version number, the first to finish keeps it."""
     sha256 = files.keep(io.BytesIO(model), workspace.dataset_folder(dataset_id) / "models")
-    workspace.write(
-        "INSERT OR IGNORE INTO models VALUES (?, ?, ?, ?, ?, ?)",
-        dataset_id,
-        number,
-        time.time(),
-        sha256,
-        shots,
-        fitted_from,
-    )
+    row = (dataset_id, number, time.time(), sha256, shots, fitted_from, " ".join(sorted(uploads)))
+    workspace.write("INSERT OR IGNORE INTO models VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
 
 
 def load(workspace: Workspace, dataset_id: str, pinned: Pin) -> bytes:

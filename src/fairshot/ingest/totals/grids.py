@@ -65,6 +65,13 @@ def _is_header(row: list[str]) -> bool:
     return named and len(keys) >= 3 and not _numbers_mostly(row)
 
 
+def _repeats(header: list[str], row: list[str]) -> bool:
+    alike = sum(
+        sheets.column_key(cell) == sheets.column_key(heading) for cell, heading in zip(row, header, strict=False)
+    )
+    return alike > len(header) / 2
+
+
 def _numbers_mostly(row: list[str]) -> bool:
     return len(row) > 3 and sum(bool(_NUMBER.fullmatch(cell.strip(' "\n'))) for cell in row) > len(row) / 2
 
@@ -83,7 +90,7 @@ def _under_headings(rows: dict[int, list[str]]) -> pd.DataFrame | None:
             return None
         above = rows[numbers[at - 1]] if at else []
         names = _headings(above, header)
-        body = {n: rows[n] for n in numbers[at + 1 :] if rows[n] != above and not _is_header(rows[n])}
+        body = {n: rows[n] for n in numbers[at + 1 :] if rows[n] != above and not _repeats(header, rows[n])}
     if len(names) > MOST_COLUMNS or len(body) > MOST_ROWS:
         raise BadFile(f"is beyond the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns for a table of totals.")
     return sheets.as_table(body, names)
@@ -93,9 +100,8 @@ def _headings(above: list[str], header: list[str]) -> list[str]:
     """ "Sh" under "Blocks" becomes "Sh (Blocks)". A merged cell names its group once, so it is carried along."""
     header = [re.sub(r"[▲▼△▽↑↓]", "", cell).strip() for cell in header]
     groups = ["" if cell.strip().startswith("Unnamed:") else cell.strip() for cell in above]
-    if not any(groups[1:]) or len(groups) > len(header):  # a title
-        groups = []
-    groups += [""] * (len(header) - len(groups))
+    if not any(groups[1:]) or len(groups) != len(header):  # a title
+        groups = [""] * len(header)
     repeated = Counter(map(sheets.column_key, header))
     names: list[str] = []
     carried = ""

@@ -13,6 +13,7 @@ from fairshot.ingest.totals import headings, numbers
 from fairshot.ingest.totals.grids import Grid, grids
 from fairshot.spelling import name_key
 
+FORMAT = "Table of totals"
 IDENTITY = ["level", "who", "season", "competition", "match"]
 _SUMMARY_ROW = r"(?i)((squad|opponent|league|grand) )?(totals?|average|mean|sum)|\d+ (clubs|seasons|squads)"
 _FLAG = r"^[a-z]{2,3} (?=[^\Wa-z])"
@@ -22,7 +23,7 @@ _VENUES = {"Home": "Home", "H": "Home", "Away": "Away", "A": "Away"}
 
 def read_totals(text: str, path: str) -> Reading | None:
     found = [rows for grid in grids(text) if (rows := _long(grid, path)) is not None]
-    return Reading("Table of totals", {"totals": from_columns("totals", pd.concat(found))}) if found else None
+    return Reading(FORMAT, {"totals": from_columns("totals", pd.concat(found))}) if found else None
 
 
 def _long(grid: Grid, path: str) -> pd.DataFrame | None:
