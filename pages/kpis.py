@@ -13,12 +13,10 @@ if settings := kpi_controls.settings(dataset):
     found = kpis(dataset, settings)
     kpi, normalisation, split_by, shown = kpi_controls.choices(found)
 
-    names = ["Ranking", "Player profile", "Does it help?"]
-    ranking, profile, study = tabs = st.tabs(names, key="tab", bind="query-params", on_change="rerun")
-    with next((tab for tab in tabs if tab.open), ranking), ui.guarded():
-        if study.open:
+    with ui.open_tab(["Ranking", "Player profile", "Does it help?"]) as tab:
+        if tab == "Does it help?":
             view = does_it_help(kpi_study(found, shown, *kpi_controls.study_choices(found)))
-        elif profile.open:
+        elif tab == "Player profile":
             view = views.profile(found, shown, kpi_controls.player(found, shown), normalisation)
         else:
             view = views.comparison(found, shown, kpi, normalisation, split_by)

@@ -88,6 +88,7 @@ SCHEMAS = {
         period=NUMBER,
         minute=NUMBER,
         elapsed_s=NUMBER,
+        period_s=NUMBER,  # since the period's kick-off
         possession=NUMBER,
         x=NUMBER,
         y=NUMBER,

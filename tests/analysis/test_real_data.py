@@ -1,5 +1,6 @@
 """The known values of the real data, and the model's targets on it. Skipped where the data is absent."""
 
+import re
 import zipfile
 
 import numpy as np
@@ -15,8 +16,10 @@ from fairshot.analysis.kpi_study import kpi_study, usual_kpis
 from fairshot.analysis.kpis import KpiFilter, KpiSettings, kpis
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.model_quality import model_quality
+from fairshot.analysis.reliability import reliability
 from fairshot.kpi.definitions import KPIS
 from fairshot.stats import folds
+from fairshot.views.reliability import of_metric
 from fairshot.xg import reference
 
 
@@ -106,3 +109,12 @@ def test_fbref_files_as_they_are_give_the_known_coefficients(load):
     results = kpi_study(found, shown, usual_kpis(found), "xG against").results
     assert results.rows == 392
     assert results.regressions["coefficient"].round(3).tolist() == [0.141, -0.044, 0.043, -0.019]
+
+
+def test_understat_volume_repeats_and_finishing_barely_does(understat_seasons):
+    found = reliability(understat_seasons)
+    repeats = found.summary["season_to_season"]
+    assert repeats[["shots", "xg"]].min() > 0.5 > 0.25 > repeats[["gax", "rgax"]].max()
+    said = of_metric(found, "rgax")
+    assert "barely repeats from season to season" in said.headline
+    assert re.search(r"Shots \(.*xG \(.* repeat well", said.detail)

@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("FAIRSHOT_TEST_PATIENCE_S", "120")) * 1000
 expect.set_options(timeout=PATIENCE_MS)
 
 

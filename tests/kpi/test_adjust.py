@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.special import expit
 
 from fairshot.kpi import adjust
-from fairshot.stats import folds
+from fairshot.stats import folds, rates
 
 
 def season(seed, teams=20):
@@ -39,7 +39,7 @@ def test_planted_team_effects_are_recovered_and_covered():
     for seed in range(25):
         rows, truth = season(seed)
         rows["expected"] = expected(rows)
-        spread = adjust.dispersion(rows["count"], rows["expected"], rows["team"], rows["match"])
+        spread = rates.dispersion(rows["count"], rows["expected"], rows["team"], rows["match"])
         sums = rows.groupby("team")[["count", "expected"]].sum()
         found.append(
             adjust.against_expected(sums["count"], sums["expected"], spread).assign(truth=truth, spread=spread)

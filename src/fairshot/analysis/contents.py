@@ -39,7 +39,7 @@ def contents(dataset: Dataset) -> Contents:
         penalties=int((shots["situation"] == "penalty").sum()),
         goals=int(shots["goal"].sum()),
         own_goals=len(dataset.table("own_goals")),
-        without_keeper=len(framed) - with_keeper.nunique(),
+        without_keeper=int((~framed["shot_id"].isin(with_keeper)).sum()),
         matches=matches,
         totals=totals.assign(row=totals["who"] + totals["match"])
         .groupby(["level", "competition", "season"], as_index=False)
@@ -83,7 +83,8 @@ def _leagues(matches: pd.DataFrame, keys: list[str]) -> pd.Series:
 
 
 def _with_goals(dataset: Dataset) -> pd.DataFrame:
-    shots, matches, teams = dataset.table("shots"), dataset.table("matches"), names.teams(dataset)
+    shots = pd.concat([dataset.table("shots"), dataset.table("excluded_shots")])
+    matches, teams = dataset.table("matches"), names.teams(dataset)
     goals = pd.concat([shots[shots["goal"] == 1], dataset.table("own_goals")]).value_counts(["match_id", "team_id"])
     for side in ("home", "away"):
         matches[side] = matches[f"{side}_id"].map(teams)
@@ -108,6 +109,11 @@ def _left_out(dataset: Dataset) -> pd.DataFrame:
             "A match counts once; its latest upload is used.",
         ),
         ("Repeated shots", files["repeated_shots"].sum(), "A shot that is in two files counts once."),
+        (
+            "Shots marked as errors",
+            len(dataset.table("excluded_shots")),
+            "By a reviewer. They can be put back under History.",
+        ),
         ("Own goals", len(dataset.table("own_goals")), "They count in the score, but are not shots."),
         ("Shoot-out kicks", matches["shootout_kicks"].sum(), "They count neither as shots nor in the score."),
         (

@@ -39,10 +39,13 @@ class Dataset:
 
     @functools.cached_property
     def version(self) -> str:
-        return results.key_for("tables", INGEST_VERSION, changes.batches(self.changes), changes.labels(self.changes))
+        log = self.changes
+        return results.key_for(
+            "tables", INGEST_VERSION, changes.batches(log), changes.labels(log), changes.excluded(log)
+        )
 
     def table(self, name: str) -> pd.DataFrame:
-        """A canonical table other than actions, or `files`, which says what became of each file."""
+        """A canonical table other than actions, or `files` (what became of each), or `excluded_shots`."""
         return self._tables.table(name)
 
     def actions(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
@@ -50,9 +53,12 @@ class Dataset:
         from fairshot.ingest.duplicates import from_kept
 
         wanted = list(columns or tables.SCHEMAS["actions"].names)
-        copies = self.table("copies")
+        copies, errors = self.table("copies"), changes.excluded(self.changes)
+        ids = ["action_id"] if errors else []
         for part in itertools.chain(*self._readings()):
-            read = part.arrow("actions", list(dict.fromkeys(["source", "match_id", *wanted]))).to_pandas()
+            read = part.arrow("actions", list(dict.fromkeys(["source", "match_id", *ids, *wanted]))).to_pandas()
+            if ids:
+                read = read[~read["action_id"].isin(errors)]
             if len(kept := from_kept(read, copies[copies["kept"]])):
                 yield kept[wanted]
 
@@ -135,6 +141,8 @@ def _build_tables(dataset: Dataset) -> Output:
     }
     read["files"]["batch"] = [batch for batch, part in stored for _ in range(len(part.arrow("files", ["source"])))]
     built = assemble.assemble(read, changes.labels(dataset.changes))
+    errors = built["shots"]["shot_id"].isin(changes.excluded(dataset.changes))
+    built |= {"shots": built["shots"][~errors], "excluded_shots": built["shots"][errors]}
     return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
 
 

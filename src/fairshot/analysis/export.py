@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from fairshot import spreadsheet, tables
 from fairshot.analysis import names
 from fairshot.analysis.dataset import Dataset
-from fairshot.workspace import changes
+from fairshot.workspace import changes, reviews
 
 _SHOT_COLUMNS = [
     *("shot_id", "competition", "season", "match", "date", "team", "opponent", "player_id", "player"),
@@ -59,6 +59,8 @@ def archive(dataset: Dataset) -> bytes:
             if f"{folder}/{path}" in zipped.NameToInfo:
                 folder += f"/{place}"
             zipped.write(dataset.folder / "uploads" / upload.sha256, f"{folder}/{path}")
+        zipped.writestr("reviews.json", reviews.everything(dataset.workspace, dataset.id))
+        zipped.writestr("tables/excluded_shots.csv", spreadsheet.to_csv(dataset.table("excluded_shots")))
         matches = dataset.table("matches")
         zipped.writestr(
             "labels.json", labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()})

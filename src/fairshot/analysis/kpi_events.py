@@ -33,7 +33,9 @@ def _count(dataset: Dataset, scored: Scored | None) -> Output:
     modelled = scored.shots.set_index("shot_id")["xg"] if scored else pd.Series(dtype=float)
     shots["xg"] = modelled.reindex(shots["shot_id"]).to_numpy()
     shots["xg"] = shots["xg"].mask(shots["situation"] == "penalty", PENALTY_XG)
-    whole = (matches, dataset.table("appearances"), shots, dataset.table("own_goals"))
+    # A goal that was left out as a badly tagged shot still moved the score.
+    other_goals = pd.concat([dataset.table("own_goals"), dataset.table("excluded_shots").query("goal == 1")])
+    whole = (matches, dataset.table("appearances"), shots, other_goals)
 
     pieces, done = [], 0
     for actions in dataset.actions(_ACTION_COLUMNS):

@@ -13,6 +13,7 @@ from fairshot.kpi import adjust
 from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import KPIS, Kpi
 from fairshot.kpi.normalise import explain_blanks, normalise, opportunity
+from fairshot.stats import rates
 from fairshot.tables import SUPPLIED_BY, Has
 from fairshot.workspace import results
 from fairshot.workspace.changes import ColumnsChosen
@@ -21,7 +22,7 @@ from fairshot.workspace.results import Output
 METHOD_VERSION = 1
 ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")
 USUAL_ADJUSTMENTS = ("opponent", "venue", "state", "role")
-_EXPECTED = "expected:"
+EXPECTED = "expected:"
 # A keeper's three blocks are several times a keeper's usual, and say nothing. Under this share of the usual rate
 # for all players, a ratio is not given.
 _RARE = 0.1
@@ -68,7 +69,7 @@ class Kpis:
     def table(self, kpi: Kpi, totals: pd.DataFrame) -> pd.DataFrame:
         """One KPI under every normalisation, for rows of `totals` or of `split`."""
         plain, spread = normalise(totals, kpi), self.spreads[kpi.key]
-        expected = totals[_EXPECTED + kpi.key].where(plain["per_opportunity_90"].notna())
+        expected = totals[EXPECTED + kpi.key].where(plain["per_opportunity_90"].notna())
         usual = totals["minutes"] * self.totals[kpi.key].sum() / max(self.totals["minutes"].sum(), 1)
         comparable = expected.mask(expected < _RARE * usual) if self.settings.level == "player" else expected
         fitted = adjust.against_expected(plain["count"], comparable, np.nan if spread is None else spread)
@@ -192,10 +193,10 @@ def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
     for kpi in chosen:
         count, share = rows[kpi.key], opportunity(rows["possession"], kpi)
         own = adjust.expected_counts(count, rows["minutes"], share, circumstances, rows["fold"])
-        spread = adjust.dispersion(count, own, rows["unit"], rows["match"])
+        spread = rates.dispersion(count, own, rows["unit"], rows["match"])
         # A count is at least as noisy as a Poisson one, which is all that a single total can be held to.
         spread = np.fmax(spread, 1.0) if kpi.whole else spread
-        expected[_EXPECTED + kpi.key], spreads[kpi.key] = own, float(spread) if spread > 0 else None
+        expected[EXPECTED + kpi.key], spreads[kpi.key] = own, float(spread) if spread > 0 else None
         dataset.runner.report(len(expected) / len(chosen))
     return Output({"expected": pd.DataFrame(expected)}, {"spreads": spreads})
 

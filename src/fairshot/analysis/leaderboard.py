@@ -11,8 +11,8 @@ from fairshot.analysis import names, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.errors import NeedsData
-from fairshot.residual.binary import USUAL_MINIMUM, rank_actors
-from fairshot.residual.intervals import Alternative
+from fairshot.residual.binary import USUAL_MINIMUM, by_row, rank_actors
+from fairshot.residual.intervals import Alternative, plain_intervals
 from fairshot.residual.verdicts import CLEAR, LUCK
 from fairshot.spelling import name_key
 from fairshot.tables import Has
@@ -99,6 +99,23 @@ def not_upheld(board: Leaderboard) -> list[str]:
     return list(clear.loc[clear["player_id"].isin(theirs.loc[theirs["verdict"] == LUCK, "player_id"]), "name"])
 
 
+def rgax_by_shot(scored: Scored) -> pd.Series:
+    """Adds up, player by player, to the rGAX of the unfiltered leaderboard."""
+    return by_row(*_rows_and_context(scored, scored.shots))
+
+
+def plain_gax(dataset: Dataset) -> pd.DataFrame:
+    """`value`, `low` and `high` for the players of the leaderboard, taking the xG as right."""
+    board = leaderboard(dataset)
+    shots = board.shots[board.shots["player_id"].isin(board.tested["player_id"])]
+    return plain_intervals(shots["goal"], shots["xg"], shots["player_id"])
+
+
+def _rows_and_context(scored: Scored, shots: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    rows = shots[list(_AS_ROWS)].rename(columns=_AS_ROWS).assign(borrowed=shots["source"] != OWN)
+    return rows, scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
+
+
 def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
     matches = dataset.table("matches")
     for column, chosen in (("competition", selection.competitions), ("season", selection.seasons)):
@@ -118,18 +135,14 @@ def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd
 
 
 def _rank(dataset: Dataset, scored: Scored, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-    rows = shots[list(_AS_ROWS)].rename(columns=_AS_ROWS)
-    context = scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
-    board = rank_actors(
-        rows.assign(borrowed=shots["source"] != OWN), context, selection.min_shots, selection.alternative
-    )
-    board = board.rename(columns=_AS_GOALS).join(names.shooters(dataset, shots)).join(_positions(dataset, shots))
+    board = rank_actors(*_rows_and_context(scored, shots), selection.min_shots, selection.alternative)
+    board = board.rename(columns=_AS_GOALS).join(names.shooters(dataset, shots)).join(positions(dataset, shots))
     if dataset.simulated:
         board["true_rgax"] = _true_goals_added(dataset, shots)
     return board.rename_axis("player_id").reset_index()
 
 
-def _positions(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
+def positions(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     """`position` in the matches of these shots: where a player spent most minutes, or all that a player file lists."""
     matches, spells = dataset.table("matches"), dataset.table("appearances")
     matches = matches[matches["match_id"].isin(shots["match_id"].unique())]

@@ -32,6 +32,16 @@ def shooters(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def everyone(dataset: Dataset) -> pd.DataFrame:
+    """As `shooters`, with those who played and never shot."""
+    return shooters(
+        dataset,
+        pd.concat(
+            [dataset.table(name)[["player_id", "team_id"]] for name in ("shots", "appearances")], ignore_index=True
+        ),
+    )
+
+
 def with_names(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     """Shots with their match's competition, season and date, and their `player`, `team` and `opponent` by name."""
     matches = dataset.table("matches")[["match_id", "provider", "competition", "season", "date"]]

@@ -7,13 +7,14 @@ from dataclasses import asdict
 import pandas as pd
 
 from fairshot import tables
-from fairshot.analysis import contents, explain, export, leaderboard, model_quality, names, references, xg
+from fairshot.analysis import contents, explain, export, leaderboard, model_quality, names, references, reliability, xg
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.cli import kpi_command
 from fairshot.cli.inputs import dataset_from, import_files, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.residual.intervals import Alternative
 from fairshot.views import caveats
+from fairshot.views import reliability as reliability_view
 from fairshot.views.data import import_summary
 from fairshot.workspace import Workspace
 from fairshot.xg import features, reference
@@ -25,8 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.command == "import":
         return _import(arguments)
     with dataset_from(arguments) as (dataset, all_read):
-        if dataset.simulated:
-            note(caveats.SIMULATED)
+        notes(caveats.of_dataset(dataset))
         _ON_DATA[arguments.command](dataset, arguments)
     return 0 if all_read else PARTLY_BAD
 
@@ -101,6 +101,20 @@ def _leaderboard(dataset: Dataset, arguments: argparse.Namespace) -> None:
     print_csv(players.rename(columns={"R": "r"})[[*fixed, "position", "r", "compared_with"]])
 
 
+def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
+    competitions = among("competition", arguments.competition, dataset.table("matches")["competition"])
+    positions = among("position", arguments.position, tables.POSITIONS[1:])
+    found = reliability.reliability(
+        dataset, reliability.Sample(competitions, positions, arguments.min_minutes, arguments.min_shots)
+    )
+    notes(reliability_view.notes(found))
+    fixed = ["split_half", "season_to_season", "discrimination", "stability", "independence"]
+    table = found.summary.loc[list(found.metrics)].replace(float("inf"), float("nan"))
+    if not found.real_minutes:
+        table[table.filter(like="half_signal_minutes").columns] = float("nan")
+    print_csv(table[fixed].join([table.drop(columns=fixed), found.overlap.add_prefix("overlap_")]).reset_index())
+
+
 def _reference(dataset: Dataset, arguments: argparse.Namespace) -> None:
     kind = reference.WITH_FRAMES if arguments.freeze_frames else reference.WITHOUT_FRAMES
     file = references.refit(dataset, kind, arguments.credit, arguments.out or Workspace.open().reference_folder)
@@ -113,5 +127,6 @@ _ON_DATA = {
     "explain": _explain,
     "leaderboard": _leaderboard,
     "kpis": kpi_command.run,
+    "reliability": _reliability,
     "reference": _reference,
 }

@@ -35,10 +35,14 @@ def parser() -> argparse.ArgumentParser:
     board.add_argument("--min-shots", type=_between(1, 10**6), default=20, metavar="N", help="default: 20")
     board.add_argument("--xg", choices=["fairshot", "provider"], default="fairshot", help="whose xG to use")
     board.add_argument("--alternative", choices=["two-sided", "greater", "less"], default="two-sided")
-    for choice in ("competition", "season", "team", "position"):
-        board.add_argument(f"--{choice}", action="append", default=[], help="only this one; may be repeated")
+    _repeatable(board, "competition", "season", "team", "position")
 
     _kpi_options(on_data("kpis", "CSV: counts under every normalisation, from events or from tables of totals"))
+
+    reliability = on_data("reliability", "CSV: how well each player metric repeats, and Franks's meta-metrics")
+    reliability.add_argument("--min-minutes", type=_between(0, 10**6), default=900, metavar="N", help="default: 900")
+    reliability.add_argument("--min-shots", type=_between(1, 10**6), default=20, metavar="N", help="default: 20")
+    _repeatable(reliability, "competition", "position")
 
     summary = "add files to a dataset of the workspace, which is created if need be"
     importing = commands.add_parser("import", help=summary, description=summary)
@@ -55,8 +59,7 @@ def parser() -> argparse.ArgumentParser:
 def _kpi_options(kpis: argparse.ArgumentParser) -> None:
     kpis.add_argument("--level", choices=["team", "match", "player"], help="default: team, or what a table has")
     kpis.add_argument("--source", choices=["events", "totals"], help="for a dataset that has both; default: events")
-    for choice in ("kpi", "competition", "season"):
-        kpis.add_argument(f"--{choice}", action="append", default=[], help="only this one; may be repeated")
+    _repeatable(kpis, "kpi", "competition", "season")
     kpis.add_argument("--min-minutes", type=_between(0, 10**6), default=0, metavar="N")
     events = kpis.add_argument_group("events")
     events.add_argument("--possession", choices=["passes", "time"], default="passes", help="share of what")
@@ -76,6 +79,11 @@ def _kpi_options(kpis: argparse.ArgumentParser) -> None:
     study.add_argument("--study", action="store_true", help="print the study as JSON, in place of the table")
     study.add_argument("--outcome", help="default: xG against")
     study.add_argument("--scale", choices=["totals", "per-90"], help="default: totals, unless minutes are very uneven")
+
+
+def _repeatable(command: argparse.ArgumentParser, *choices: str) -> None:
+    for choice in choices:
+        command.add_argument(f"--{choice}", action="append", default=[], help="only this one; may be repeated")
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:

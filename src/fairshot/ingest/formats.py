@@ -21,6 +21,7 @@ _JSON_READERS: dict[tuple[str, ...], Callable[[bytes | str, str], Reading]] = {
     (labels.MARKER,): labels.read,
 }
 _NOT_NEEDED = {
+    "fairshot_answers": "holds the reviews of a Fairshot export, which are not imported.",
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }

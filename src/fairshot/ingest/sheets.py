@@ -54,7 +54,7 @@ def require(sheet: pd.DataFrame, columns: Collection[str], kind: str) -> None:
 
 
 def lines_of(text: str) -> list[str]:
-    return list(io.StringIO(text, newline=None))
+    return list(io.StringIO(text.replace("\0", ""), newline=None))
 
 
 def delimiter_of(sample: str) -> str:

@@ -7,9 +7,8 @@ Poisson regression learns the power, with log minutes as its offset.
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import special
 
-from fairshot.stats import folds
+from fairshot.stats import folds, rates
 
 LEAST_GROUPS = 10
 # Prior standard deviations of effects on the log rate. Opponents are many and each is seen seldom, so they are shrunk.
@@ -41,39 +40,20 @@ def expected_counts(
     fold, usable = folds.folds(group[known]).to_numpy(), learnable[known].to_numpy()
     made, played = count[known].to_numpy(), minutes[known].to_numpy()
 
-    rates = np.full(len(design), np.nan)
+    per_minute = np.full(len(design), np.nan)
     for number in np.unique(fold):
         train = usable & (fold != number)
         if made[train].sum() > 0:
-            rates[fold == number] = _fit_rates(design[train], made[train], played[train], design[fold == number])
-    expected[known] = rates * played
+            per_minute[fold == number] = _fit_rates(design[train], made[train], played[train], design[fold == number])
+    expected[known] = per_minute * played
     return expected.mask(minutes == 0, 0.0)
 
 
-def dispersion(observed: pd.Series, expected: pd.Series, unit: pd.Series, match: pd.Series) -> float:
-    """How much more than a Poisson count one team's or player's count varies from match to match.
-
-    It is Pearson's statistic around each unit's own level, so real differences between units are not noise.
-    """
-    games = pd.DataFrame({"observed": observed, "expected": expected}).dropna().groupby([unit, match]).sum()
-    totals = games.groupby(level=0).transform("sum")
-    fitted = games["expected"] * totals["observed"] / totals["expected"]
-    used = games[fitted > 0]
-    spare = len(used) - used.index.get_level_values(0).nunique()
-    if spare < LEAST_GROUPS:
-        return np.nan
-    return float(((used["observed"] - fitted[used.index]) ** 2 / fitted[used.index]).sum() / spare)
-
-
 def against_expected(observed: pd.Series, expected: pd.Series, spread: float) -> pd.DataFrame:
-    """`adjusted` = observed / expected, with the exact Poisson 95% interval of observed / `spread` events."""
+    """`adjusted` = observed / expected, with a 95% interval for a count whose dispersion is `spread`."""
     expected = expected.where(expected >= _LEAST_EXPECTED * np.nan_to_num(spread, nan=1))
-    events = observed / spread
-    low = special.gammaincinv(events, 0.025).mask(events == 0, 0.0)
-    high = special.gammaincinv(events + 1, 0.975)
-    return pd.DataFrame(
-        {"adjusted": observed / expected, "low": low * spread / expected, "high": high * spread / expected}
-    )
+    low, high = rates.poisson_limits(observed, spread)
+    return pd.DataFrame({"adjusted": observed / expected, "low": low / expected, "high": high / expected})
 
 
 def _fit_rates(

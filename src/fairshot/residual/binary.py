@@ -5,8 +5,8 @@ import pandas as pd
 from scipy.special import logit
 
 from fairshot.residual.basis import basis
-from fairshot.residual.engine import residual_sums
-from fairshot.residual.intervals import Alternative, goal_intervals
+from fairshot.residual.engine import left_by_basis, residual_sums
+from fairshot.residual.intervals import ROUNDING_VARIANCE, Alternative, goal_intervals
 from fairshot.residual.verdicts import benjamini_hochberg, verdicts
 
 USUAL_MINIMUM = 20
@@ -15,7 +15,6 @@ LEAST_COMPARABLE = 0.4
 # With the rows of fewer actors than this, counted by their shares, "above average" would mean "above the other one".
 _LEAST_ACTORS = 4
 _NEVER_CERTAIN = 1e-4
-_ROUNDING_VARIANCE = 1 / 12
 
 
 def rank_actors(
@@ -33,15 +32,7 @@ def rank_actors(
     `residual` is R / a, on the scale of the outcome, with `low`, `high`, `p`, `q` and `verdict`. An actor who is
     `alone` has nobody to be compared with, and gets the raw sum against the outside chance instead.
     """
-    chance, outside = (rows[name].clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN) for name in ("chance", "outside_chance"))
-    # A chance fitted on these rows stays out of the basis, where it would double the noise from the choice of folds.
-    context = features.copy(deep=False)
-    context.insert(0, "borrowed_log_odds", logit(chance).where(rows["borrowed"]))
-    sums = residual_sums(
-        rows["actor"], (rows["outcome"] - chance).to_numpy(), (chance * (1 - chance)).to_numpy(), basis(context)
-    )
-    shares = rows["actor"].value_counts() / len(rows)
-    alone = (sums["a"] < LEAST_COMPARABLE) | ((shares**2).sum() > 1 / _LEAST_ACTORS)
+    chance, outside, _, sums, alone = _fit(rows, features)
     used = rows.assign(chance=chance.mask(rows["actor"].isin(sums.index[alone]), outside))
     by_actor = used.groupby("actor")
     board = by_actor.agg(rows=("outcome", "size"), observed=("outcome", "sum"), expected=("chance", "sum"))
@@ -51,7 +42,7 @@ def rank_actors(
     board["R"] = board["R"].mask(board["alone"], board["raw"])
     share = board["a"].mask(board["alone"], 1.0)
     excess = board["R"] / share
-    blur = (board["W"] / share**2 - board["V"]).mask(board["alone"], 0).clip(lower=_ROUNDING_VARIANCE)
+    blur = (board["W"] / share**2 - board["V"]).mask(board["alone"], 0).clip(lower=ROUNDING_VARIANCE)
     board = board.join(_limits(used["chance"], used["actor"], excess, blur, alternative))
     if "second_chance" in rows and board["alone"].any():
         second = rows["second_chance"].fillna(outside).clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
@@ -60,6 +51,30 @@ def rank_actors(
     board["q"] = benjamini_hochberg(board["p"])
     board["verdict"] = verdicts(board["p"], board["q"])
     return board.drop(columns=["W", "V"]).sort_values("residual", ascending=False, kind="stable")
+
+
+def by_row(rows: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
+    """Each row's part of its actor's `residual`. The smoother is symmetric, so R is a sum over the actor's own rows."""
+    chance, outside, columns, sums, alone = _fit(rows, features)
+    corrected = (
+        left_by_basis((rows["outcome"] - chance).to_numpy(), columns) / sums["a"].reindex(rows["actor"]).to_numpy()
+    )
+    return pd.Series(corrected, rows.index).mask(rows["actor"].isin(sums.index[alone]), rows["outcome"] - outside)
+
+
+def _fit(
+    rows: pd.DataFrame, features: pd.DataFrame
+) -> tuple[pd.Series, pd.Series, np.ndarray, pd.DataFrame, pd.Series]:
+    chance, outside = (rows[name].clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN) for name in ("chance", "outside_chance"))
+    # A chance fitted on these rows stays out of the basis, where it would double the noise from the choice of folds.
+    context = features.copy(deep=False)
+    context.insert(0, "borrowed_log_odds", logit(chance).where(rows["borrowed"]))
+    columns = basis(context)
+    sums = residual_sums(
+        rows["actor"], (rows["outcome"] - chance).to_numpy(), (chance * (1 - chance)).to_numpy(), columns
+    )
+    shares = rows["actor"].value_counts() / len(rows)
+    return chance, outside, columns, sums, (sums["a"] < LEAST_COMPARABLE) | ((shares**2).sum() > 1 / _LEAST_ACTORS)
 
 
 def _limits(
@@ -76,7 +91,7 @@ def _on_both_models(alone: pd.DataFrame, second: pd.Series, actor: pd.Series, al
     So the interval spans both models' intervals, and a finding needs both (an intersection-union test).
     """
     excess = alone["observed"] - second.groupby(actor).sum()[alone.index]
-    other = _limits(second, actor, excess, pd.Series(_ROUNDING_VARIANCE, alone.index), alternative)
+    other = _limits(second, actor, excess, pd.Series(ROUNDING_VARIANCE, alone.index), alternative)
     opposed = (excess * alone["raw"] < 0) & (alternative == Alternative.EITHER)
     return pd.DataFrame(
         {

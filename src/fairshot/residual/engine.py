@@ -24,8 +24,7 @@ def residual_sums(
     codes, actors = pd.factorize(actor, sort=True)
     rows = np.flatnonzero(codes >= 0)
     indicator = sparse.csr_array((np.ones(len(rows)), (codes[rows], rows)), shape=(len(actors), len(codes)))
-    penalty = np.diag([0.0] + [RIDGE] * (basis.shape[1] - 1))
-    beta = np.linalg.solve(basis.T @ basis + penalty, (indicator @ basis).T)
+    beta = _ridge(basis, (indicator @ basis).T)
 
     weighted = basis * variance[:, None]
     own_variance = indicator @ variance
@@ -40,3 +39,13 @@ def residual_sums(
         },
         index=actors,
     )
+
+
+def left_by_basis(residual: NDArray[np.float64], basis: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The residuals less their own smooth. Summed over an actor's rows, they are R."""
+    return np.asarray(residual - basis @ _ridge(basis, basis.T @ residual))
+
+
+def _ridge(basis: NDArray[np.float64], products: NDArray[np.float64]) -> NDArray[np.float64]:
+    penalty = np.diag([0.0] + [RIDGE] * (basis.shape[1] - 1))
+    return np.asarray(np.linalg.solve(basis.T @ basis + penalty, products), dtype=float)

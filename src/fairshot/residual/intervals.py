@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 ALPHA = 0.05
+ROUNDING_VARIANCE = 1 / 12  # the least blur: that of a count rounded to whole goals
 _SKILL_BOUND = 30.0
 _BISECTIONS = 40
 
@@ -44,6 +45,14 @@ def goal_intervals(
             padded[row, : sizes[player]] = chances[player]
         found[players] = _invert(padded, excess[players], blur_sd[players], alternative)
     return pd.DataFrame(found, columns=["low", "high", "p"])
+
+
+def plain_intervals(outcome: pd.Series, chance: pd.Series, group: pd.Series) -> pd.DataFrame:
+    """By group: `value`, goals less their chances, with `low` and `high`, taking the chances as right."""
+    excess = (outcome - chance).groupby(group).sum()
+    chances = [own.to_numpy() for _, own in chance.groupby(group)]
+    limits = goal_intervals(chances, excess.to_numpy(), np.full(len(excess), np.sqrt(ROUNDING_VARIANCE)))
+    return limits.set_axis(excess.index).assign(value=excess)[["value", "low", "high"]]
 
 
 def log_poisson_binomial(chances: Floats) -> Floats:

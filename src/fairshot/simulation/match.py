@@ -154,6 +154,7 @@ class Match:
             ids
             | {key: action[key] for key in ("team_id", "player_id", "period", "elapsed_s", "possession", "x", "y")}
             | {"opponent_id": self.defence.club.id, "minute": self._minute(), "body_part": body_part}
+            | {"period_s": self.now_s - self.period_start_s}
             | {"situation": self.situation, "assist": assist, "assist_x": start[0], "assist_y": start[1]}
             | {"assist_player_id": passer and passer.id, "goal": int(goal), "outcome": outcome, "deflected": 0.0}
             | {"end_y": end_y, "end_z": rng.uniform(0, 2.3), "provider_xg": _chance(log_odds)}

@@ -1,7 +1,7 @@
 """Streamlit pieces that several pages use."""
 
 from fairshot.ui.draw import answer, blocks, footer, show
-from fairshot.ui.frame import chosen_dataset, current_dataset, run
+from fairshot.ui.frame import chosen_dataset, current_dataset, open_tab, run
 from fairshot.ui.progress import guarded
 from fairshot.ui.text import caption, note, paragraph
 
@@ -14,6 +14,7 @@ __all__ = [
     "footer",
     "guarded",
     "note",
+    "open_tab",
     "paragraph",
     "run",
     "show",

@@ -10,6 +10,7 @@ from fairshot import tables
 from fairshot.analysis import names
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import RowFilter, Selection
+from fairshot.analysis.metrics import Metric
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.intervals import Alternative
 from fairshot.tables import Has
@@ -36,15 +37,11 @@ def leaderboard_settings(dataset: Dataset) -> tuple[Selection, RowFilter]:
             tables.POSITIONS if Has.MINUTES in has else (),
             _HIDES_ROWS if Has.MINUTES in has else f"Needs {tables.SUPPLIED_BY[Has.MINUTES]}.",
         )
-        min_shots = st.number_input(
+        min_shots = at_least(
             "Minimum shots",
-            min_value=1,
-            value=USUAL_MINIMUM,
-            step=5,
-            help=f"Above {USUAL_MINIMUM}, this only hides rows. Below it, more players are tested.",
-            width=140,
-            key="min_shots",
-            bind="query-params",
+            USUAL_MINIMUM,
+            5,
+            f"Above {USUAL_MINIMUM}, this only hides rows. Below it, more players are tested.",
         )
         with st.popover("More", icon=":material/tune:"):
             search = st.text_input("Find a player", key="search", bind="query-params", help=_HIDES_ROWS)
@@ -92,6 +89,20 @@ def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0, 
     if label.lower() in st.session_state and st.session_state[label.lower()] not in labels:
         st.session_state[label.lower()] = list(labels)[default]
     return str(st.selectbox(label, list(labels), default, labels.__getitem__, label.lower(), help, bind="query-params"))
+
+
+def metric(label: str, known: Mapping[str, Metric], default: str = "") -> Metric:
+    labels = {key: metric.label for key, metric in known.items()}
+    return known[one_of(label, labels, list(known).index(default) if default in known else 0)]
+
+
+def at_least(label: str, default: int, step: int, help: str, disabled: bool = False) -> int:
+    key = label.lower().replace("minimum ", "min_")
+    return int(
+        st.number_input(
+            label, 1, None, default, step, key=key, help=help, disabled=disabled, width=150, bind="query-params"
+        )
+    )
 
 
 def choose(label: str) -> Callable[[str], None]:

@@ -1,6 +1,7 @@
 """What surrounds every page: the choice of dataset, and the guard against tracebacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
@@ -45,10 +46,20 @@ def current_dataset(needs: Sequence[Has] = ()) -> Dataset:
         if datasets.listed(progress.runner().workspace):
             raise NeedsData(f"There is no dataset called {st.query_params.get('dataset')}. Choose one in the sidebar.")
         raise NeedsData("There is no dataset yet. Upload files on the Data page.")
-    if dataset.simulated:
-        text.note(caveats.SIMULATED, "warning")
+    with st.container():  # always one element, so that a note that comes or goes does not redraw the page below
+        for caveat in caveats.of_dataset(dataset):
+            text.note(caveat, "warning")
     dataset.require(*needs)
     return dataset
+
+
+@contextmanager
+def open_tab(names: Sequence[str]) -> Iterator[str]:
+    """Draws the tabs, and only the contents of the one that is open, whose name it gives."""
+    tabs = dict(zip(names, st.tabs(names, key="tab", bind="query-params", on_change="rerun"), strict=True))
+    name = next((name for name, tab in tabs.items() if tab.open), names[0])
+    with tabs[name], progress.guarded():
+        yield name
 
 
 def switch_to(name: str) -> None:

@@ -108,7 +108,8 @@ def player(found: Kpis, shown: KpiFilter) -> str:
     players = shown.of(found.totals).sort_values("minutes", ascending=False)
     if found.settings.level != "player" or players.empty:
         raise NeedsData("A profile is drawn for one player. Choose Players under Rows, with filters that leave some.")
-    return filters.one_of("Player", {label: label for label in players["label"]})
+    outfielder = int((players["position"] != "Goalkeeper").argmax())
+    return filters.one_of("Player", {label: label for label in players["label"]}, outfielder)
 
 
 def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:

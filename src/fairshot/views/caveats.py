@@ -1,6 +1,7 @@
 """What must be said beside a number. Pages and commands say the same."""
 
 from fairshot.analysis.contents import Contents
+from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpi_totals import TEAMS_POSSESSION
 from fairshot.analysis.kpis import Kpis
 from fairshot.analysis.leaderboard import Leaderboard, not_upheld
@@ -14,6 +15,12 @@ from fairshot.xg.model import OWN
 
 SIMULATED = "Simulated data: these clubs, players and matches are made up."
 _FEW_SHOOTERS = 8
+
+
+def of_dataset(dataset: Dataset) -> list[str]:
+    """What goes with every number from it."""
+    errors = len(dataset.table("excluded_shots"))
+    return [SIMULATED] * dataset.simulated + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
 
 
 def of_contents(contents: Contents) -> list[str]:

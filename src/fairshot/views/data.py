@@ -11,7 +11,7 @@ from fairshot.tables import Has
 from fairshot.views import caveats
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed
-from fairshot.workspace.changes import Added, Change, ColumnsChosen
+from fairshot.workspace.changes import Added, Change, ColumnsChosen, Excluded
 
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
@@ -157,6 +157,8 @@ def _files(files: pd.DataFrame) -> Table:
 def describe(change: Change) -> str:
     if isinstance(change, Added):
         return f"Added {listed([upload.name for upload in change.uploads], most=2)}"
+    if isinstance(change, Excluded):
+        return f"{change.reviewer} left out a shot: {change.reason or 'no reason given'}"
     if isinstance(change, ColumnsChosen):
         return f"Confirmed the columns of the {change.level} tables"
     return f"Labelled {count(len(change.match_ids), 'match', 'matches')} as {change.competition}, {change.season}"

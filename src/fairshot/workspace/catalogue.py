@@ -24,6 +24,12 @@ _TABLES = (
         dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, number INTEGER NOT NULL, fitted_at REAL NOT NULL,
         sha256 TEXT NOT NULL, shots INTEGER NOT NULL, fitted_from TEXT NOT NULL, uploads TEXT NOT NULL,
         PRIMARY KEY (dataset, number))""",
+    """CREATE TABLE snapshots (
+        dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, id TEXT NOT NULL, metric TEXT NOT NULL,
+        body TEXT NOT NULL, PRIMARY KEY (dataset, id))""",
+    """CREATE TABLE answers (
+        number INTEGER PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, made_at REAL NOT NULL,
+        reviewer TEXT NOT NULL, kind TEXT NOT NULL, snapshot TEXT, body TEXT NOT NULL)""",
     """CREATE TABLE jobs (
         key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
         state TEXT NOT NULL, owner TEXT NOT NULL, starts INTEGER NOT NULL, heartbeat REAL NOT NULL,

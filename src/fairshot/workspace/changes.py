@@ -44,7 +44,15 @@ class ColumnsChosen(msgspec.Struct, frozen=True, tag="columns"):
         return {*self.defensive, *self.attacking, *filter(None, (self.minutes, self.possession, self.outcome))}
 
 
-Change = Added | Labelled | ColumnsChosen
+class Excluded(msgspec.Struct, frozen=True, tag="excluded"):
+    """A shot that a reviewer found to be a tagging error."""
+
+    shot_id: str
+    reason: str
+    reviewer: str
+
+
+Change = Added | Labelled | ColumnsChosen | Excluded
 
 
 @dataclass(frozen=True)
@@ -80,3 +88,7 @@ def batches(changes: Sequence[Change]) -> list[list[Upload]]:
 def labels(changes: Sequence[Change]) -> dict[str, tuple[str, str]]:
     edits = [change for change in changes if isinstance(change, Labelled)]
     return {match_id: (edit.competition, edit.season) for edit in edits for match_id in edit.match_ids}
+
+
+def excluded(changes: Sequence[Change]) -> list[str]:
+    return sorted({change.shot_id for change in changes if isinstance(change, Excluded)})

@@ -94,6 +94,7 @@ def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
         "period": event.period,
         "minute": event.minute,
         "elapsed_s": match.elapsed_s[at],
+        "period_s": match.period_s[at],
         "possession": event.possession,
         "x": x,
         "y": y,

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from fairshot.errors import BadFile
 from fairshot.ingest.statsbomb.schema import SHOOT_OUT, Event, qualified
@@ -15,6 +16,7 @@ class Timeline:
     match_id: str
     events: list[Event]  # without the shoot-out
     elapsed_s: list[float]
+    period_s: NDArray[np.float64]
     length_s: float
     teams: tuple[int, int]  # home, away
 
@@ -50,4 +52,4 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
     whistles = [at for at, kind in enumerate(kinds) if kind == "Half End"]
     lengths[period[whistles]] = seconds[whistles]  # a card or a substitution can come after the whistle
     elapsed = np.cumsum(lengths)[period - 1] + np.minimum(seconds, lengths[period])
-    return Timeline(match_id, played, elapsed.tolist(), float(np.cumsum(lengths)[-1]), (teams[0], teams[1]))
+    return Timeline(match_id, played, elapsed.tolist(), seconds, float(np.cumsum(lengths)[-1]), (teams[0], teams[1]))

@@ -99,7 +99,7 @@ def _under_headings(rows: dict[int, list[str]]) -> pd.DataFrame | None:
 def _headings(above: list[str], header: list[str]) -> list[str]:
     """ "Sh" under "Blocks" becomes "Sh (Blocks)". A merged cell names its group once, so it is carried along."""
     header = [re.sub(r"[▲▼△▽↑↓]", "", cell).strip() for cell in header]
-    groups = ["" if cell.strip().startswith("Unnamed:") else cell.strip() for cell in above]
+    groups = ["" if sheets.column_key(cell).startswith("unnamed") else cell.strip() for cell in above]
     if not any(groups[1:]) or len(groups) != len(header):  # a title
         groups = [""] * len(header)
     repeated = Counter(map(sheets.column_key, header))
@@ -108,7 +108,7 @@ def _headings(above: list[str], header: list[str]) -> list[str]:
     for place, (group, heading) in enumerate(zip(groups, header, strict=True), start=1):
         carried = group or carried
         group = carried if repeated[sheets.column_key(heading)] > 1 else group
-        qualified = group and group != heading and not headings.key_of(heading)
+        qualified = group and sheets.column_key(group) != sheets.column_key(heading) and not headings.key_of(heading)
         name = f"{heading} ({group})" if heading and qualified else heading or f"Column {place}"
         names.append(f"{name}, column {place}" if name in names else name)
     return names

@@ -28,6 +28,7 @@ def read_totals(text: str, path: str) -> Reading | None:
 
 def _long(grid: Grid, path: str) -> pd.DataFrame | None:
     table = grid.cells[grid.cells.count(axis=1) > 1]  # a credit line under the table has one cell
+    table = table[~table.iloc[:, 0].str.fullmatch(_SUMMARY_ROW)]
     keys: dict[str, pd.Series] = {}
     for heading in table:
         if (key := headings.key_of(heading)) and table[heading].notna().any():

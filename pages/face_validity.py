@@ -1,0 +1,32 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis import metrics, reviews
+from fairshot.analysis.standings import standings
+from fairshot.tables import Has
+from fairshot.ui import filters
+from fairshot.ui.review import blind, cards, claims, desk, shots
+from fairshot.views import face_validity as views
+
+dataset = ui.current_dataset(needs=[Has.SHOTS])
+top = st.container()
+with st.container(horizontal=True):
+    metric = filters.metric("Metric", metrics.available(dataset))
+    desk.reviewer_box()
+summary = views.summary(reviews.summary(dataset, metric.key), metric)
+with top:
+    ui.answer(summary)
+
+with ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"]) as tab:
+    desk.last_message()
+    if tab == "Blind":
+        blind.review(standings(dataset, metric))
+    elif tab == "Players":
+        cards.review(standings(dataset, metric))
+    elif tab == "Shots":
+        shots.review(dataset)
+    elif tab == "Predictions":
+        claims.review(dataset, metric)
+    else:
+        ui.blocks(summary)
+        ui.footer(summary)

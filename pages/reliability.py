@@ -1,0 +1,28 @@
+import streamlit as st
+
+from fairshot import tables, ui
+from fairshot.analysis import metrics
+from fairshot.analysis.reliability import Sample, reliability
+from fairshot.tables import Has
+from fairshot.ui import filters
+from fairshot.views import reliability as views
+
+dataset = ui.current_dataset(needs=[Has.SHOTS])
+top, usual, chooses = st.container(), Sample(), "Chooses whose seasons are compared."
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    metric = filters.metric("Metric", metrics.available(dataset))
+    sample = Sample(
+        filters.several("Competition", dataset.table("matches")["competition"], chooses),
+        filters.several("Position", tables.POSITIONS[1:] if Has.MINUTES in dataset.has else (), chooses),
+        filters.at_least(
+            "Minimum minutes", usual.min_minutes, 90, "In a season.", disabled=Has.MINUTES not in dataset.has
+        ),
+        filters.at_least(
+            "Minimum shots", usual.min_shots, 5, "For metrics per shot, and for all where minutes are unknown."
+        ),
+    )
+view = views.of_metric(reliability(dataset, sample), metric.key)
+with top:
+    ui.answer(view)
+ui.blocks(view)
+ui.footer(view)

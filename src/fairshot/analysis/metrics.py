@@ -1,0 +1,115 @@
+"""Every player metric, as per-match sums and an exposure.
+
+A metric added to `FAMILIES` appears on the Reliability and Face validity pages with no code there.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot.analysis import kpi_events, kpis, leaderboard, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.kpi.definitions import KPIS
+from fairshot.tables import Has
+
+PLAYER_MATCH = ["player_id", "match_id"]
+MINUTES, SHOTS = "minutes", "shots"
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    label: str
+    question: str  # what a reviewer is asked of two players; the one who is chosen should have more
+    value: str  # a column of its family's sums
+    exposure: str = MINUTES  # likewise, or the minutes played
+    per: float = 90  # it is shown per this much exposure
+    established: bool = False  # one of the indicators that a new metric has to improve on
+    # Totals in goals with exact intervals, by player id, where it has something better than the usual estimate.
+    exact: Callable[[Dataset], pd.DataFrame] | None = None
+
+    @property
+    def unit(self) -> str:
+        """Of its rate."""
+        return {MINUTES: "per 90", SHOTS: f"per {self.per:g} shots" if self.per > 1 else ""}.get(self.exposure, "")
+
+
+@dataclass(frozen=True)
+class Family:
+    needs: Has
+    sums: Callable[[Dataset], pd.DataFrame]  # by player and match; a missing row is all zeros
+    version: tuple[int, ...]  # of the methods behind it
+    metrics: tuple[Metric, ...]
+
+
+def _shooting(dataset: Dataset) -> pd.DataFrame:
+    scored = xg.scored(dataset)
+    shots = scored.shots.assign(shots=1.0, goals=scored.shots["goal"], rgax=leaderboard.rgax_by_shot(scored))
+    return (
+        shots.assign(gax=shots["goals"] - shots["xg"])
+        .groupby(PLAYER_MATCH)[["shots", "goals", "xg", "gax", "rgax"]]
+        .sum()
+    )
+
+
+def _rgax(dataset: Dataset) -> pd.DataFrame:
+    return (
+        leaderboard.leaderboard(dataset)
+        .tested.set_index("player_id")[["rgax", "low", "high"]]
+        .rename(columns={"rgax": "value"})
+    )
+
+
+def _counts(dataset: Dataset) -> pd.DataFrame:
+    found = kpis.kpis(dataset, kpis.KpiSettings("player"))
+    columns = [prefix + key for key in _COUNTED for prefix in ("", kpis.EXPECTED)]
+    return found.cells.groupby(PLAYER_MATCH)[columns].sum(skipna=False)
+
+
+_COUNTED = [key for key in KPIS if key not in ("shots", "xg")]
+_FINISHER = "Who is the better finisher?"
+FAMILIES = [
+    Family(
+        Has.SHOTS,
+        _shooting,
+        (leaderboard.METHOD_VERSION,),
+        (
+            Metric("rgax", "Finishing (rGAX)", _FINISHER, "rgax", SHOTS, 100, exact=_rgax),
+            Metric("gax", "Goals minus xG (GAX)", _FINISHER, "gax", SHOTS, 100, exact=leaderboard.plain_gax),
+            Metric("goals", "Goals", "Who scores more often?", "goals", established=True),
+            Metric("shots", "Shots", "Who shoots more often?", "shots", established=True),
+            Metric("xg", "xG", "Who gets more and better chances?", "xg", established=True),
+            Metric("xg_per_shot", "xG per shot", "Who shoots from better positions?", "xg", SHOTS, 1),
+        ),
+    ),
+    Family(
+        Has.ALL_EVENTS,
+        _counts,
+        (kpis.METHOD_VERSION, kpi_events.METHOD_VERSION),
+        tuple(
+            metric
+            for key, label in ((key, KPIS[key].label) for key in _COUNTED)
+            for metric in (
+                Metric(key, label, f"{label}: who has more, for the time they play?", key),
+                Metric(
+                    f"{key}_adjusted",
+                    f"{label}, adjusted",
+                    f"{label}: who has more, for their position and team?",
+                    key,
+                    kpis.EXPECTED + key,
+                    1,
+                ),
+            )
+        ),
+    ),
+]
+
+
+def families(dataset: Dataset) -> list[Family]:
+    dataset.require(Has.SHOTS)
+    return [family for family in FAMILIES if family.needs in dataset.has]
+
+
+def available(dataset: Dataset) -> dict[str, Metric]:
+    return {metric.key: metric for family in families(dataset) for metric in family.metrics}

@@ -1,0 +1,85 @@
+"""A row for each player in each match, with the minutes played and every metric's sums."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from fairshot.analysis import leaderboard, metrics, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.metrics import MINUTES, PLAYER_MATCH, Metric
+from fairshot.workspace import results
+from fairshot.workspace.results import Output, Result
+
+METHOD_VERSION = 1
+_SEASON = ["competition", "season"]
+
+
+def stored(dataset: Dataset, wanted: Sequence[Metric]) -> Result:
+    """Its table `rows` has the sums of the shooting metrics, and of the family of each metric that is wanted.
+
+    `minutes` is missing where nothing gives it, and `spread` is true where a season's were shared out evenly.
+    """
+    families = metrics.families(dataset)
+    chosen = [at for at, family in enumerate(families) if at == 0 or set(family.metrics) & set(wanted)]
+    described = [(families[at].version, [metric.key for metric in families[at].metrics]) for at in chosen]
+    key = results.key_for("player-matches", METHOD_VERSION, xg.scored(dataset).result.key, described)
+    return dataset.in_job(key, "Adding up each player's matches", _build, chosen)
+
+
+def with_minutes(rows: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
+    """Rows on one footing, and whether that is real minutes. Otherwise each match of a player's team counts as 90."""
+    known = rows[MINUTES].notna()
+    if rows.loc[known, "shots"].sum() >= rows["shots"].sum() / 2 and known.any():
+        return rows[known], True
+    return rows.assign(minutes=90.0), False
+
+
+def _build(dataset: Dataset, chosen: list[int]) -> Output:
+    shots, matches = xg.scored(dataset).shots, dataset.table("matches")
+    spells = dataset.table("appearances")
+    played = spells.assign(minutes=(spells["off_s"] - spells["on_s"]) / 60, spread=False)
+    without_line_ups = shots[~shots["match_id"].isin(spells["match_id"].unique())].dropna(subset="player_id")
+    rows = pd.concat([played[[*PLAYER_MATCH, "team_id", MINUTES, "spread"]], _from_shots(dataset, without_line_ups)])
+    rows = rows.drop_duplicates(PLAYER_MATCH).merge(matches[["match_id", *_SEASON, "date"]])
+    for done, at in enumerate(chosen):
+        sums = metrics.families(dataset)[at].sums(dataset)
+        rows = rows.join(
+            sums.reindex(pd.MultiIndex.from_frame(rows[PLAYER_MATCH]), fill_value=0.0).set_axis(rows.index)
+        )
+        dataset.runner.report((done + 1) / len(chosen))
+    rows = rows.join(leaderboard.positions(dataset, shots), on="player_id").assign(period=_periods(rows["season"]))
+    return Output({"rows": rows.sort_values(["player_id", "period", "date", "match_id"])})
+
+
+def _from_shots(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
+    """Without line-ups, a player is taken to be at each match of their club's season, and shot in none of the rest."""
+    matches = dataset.table("matches")
+    fixtures = matches.melt(["match_id", *_SEASON, "date"], ["home_id", "away_id"], value_name="team_id")
+    dated = shots[[*PLAYER_MATCH, "team_id"]].merge(matches[["match_id", *_SEASON, "date"]])
+    stints = dated.groupby(["player_id", *_SEASON, "team_id"], as_index=False)["date"].agg(["min", "max"])
+    stints["moved"] = stints.duplicated(["player_id", *_SEASON], keep=False)
+    rows = stints.merge(fixtures)
+    # Someone who changed clubs was at each from their first shot for it to their last.
+    rows = rows[~rows["moved"] | ~((rows["date"] < rows["min"]) | (rows["date"] > rows["max"]))]
+    rows = rows.merge(dated[[*PLAYER_MATCH, "team_id"]].drop_duplicates(), how="left", indicator="shot").sort_values(
+        "shot", ascending=False, kind="stable"
+    )
+    rows = rows.merge(dataset.table("player_seasons")[["player_id", *_SEASON, MINUTES, "shots"]], how="left")
+    season = rows.groupby(["player_id", *_SEASON])
+    # A whole season's minutes do not go with the shots of part of it.
+    held = (
+        dataset.table("shots")[PLAYER_MATCH]
+        .merge(matches[["match_id", *_SEASON]])
+        .value_counts(["player_id", *_SEASON])
+    )
+    whole = rows.join(held, on=["player_id", *_SEASON])["count"] >= 0.85 * rows["shots"]
+    return rows[[*PLAYER_MATCH, "team_id"]].assign(
+        minutes=rows[MINUTES].where(whole) / season["match_id"].transform("size"), spread=True
+    )
+
+
+def _periods(seasons: pd.Series) -> pd.Series:
+    """A season's first year. Seasons without one follow no other."""
+    years = seasons.str.extract(r"((?:19|20)\d\d)", expand=False).astype(float)
+    return years.fillna(pd.Series(-2 * np.array(pd.factorize(seasons, sort=True)[0]), seasons.index)).astype(int)

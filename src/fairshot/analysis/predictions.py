@@ -1,0 +1,105 @@
+"""Frozen predictions: a claim made today, and scored on later matches alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from fairshot.analysis import metrics, player_matches, reviews, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.metrics import SHOTS, Metric
+from fairshot.analysis.standings import Standings
+from fairshot.errors import FairshotError
+from fairshot.residual.intervals import plain_intervals
+from fairshot.validity.estimates import estimates
+from fairshot.workspace import models
+from fairshot.workspace import reviews as stored
+from fairshot.workspace.reviews import Claim, Entered, Snapshot
+
+OUTSCORE_XG, STAY_AHEAD = "outscore xG", "stay ahead"
+PICKS, NAIVE, OTHERS = "The picks", "The top scorers then", "Everyone else listed"
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    dataset: Dataset
+    entry: Entered[Claim]
+    seen: Snapshot
+    metric: Metric | None  # None if the dataset no longer has what it needs
+    later_matches: int
+    played_already: bool  # some of them had been played by the day of the claim
+    groups: pd.DataFrame  # `value`, `low`, `high` and `sample`, on later matches
+    players: pd.DataFrame  # the same, for each pick
+
+
+def freeze(found: Standings, reviewer: str, kind: str, players: Sequence[str]) -> None:
+    if not players:
+        raise FairshotError("Choose at least one player.")
+    matches = found.dataset.table("matches")
+    last_day = matches["date"].max()
+    naive = found.players["goals"].sort_index().nlargest(len(players)).index
+    claim = Claim(
+        kind,
+        tuple(players),
+        tuple(naive),
+        tuple(matches["match_id"]),
+        None if pd.isna(last_day) else f"{last_day:%Y-%m-%d}",
+    )
+    reviews.save(found.dataset, reviewer, claim, found.snapshot)
+
+
+def scorecards(dataset: Dataset) -> list[Scorecard]:
+    """The newest first."""
+    return [_score(dataset, entry) for entry in reversed(stored.entered(dataset.workspace, dataset.id, Claim))]
+
+
+def _score(dataset: Dataset, entry: Entered[Claim]) -> Scorecard:
+    claim, seen = entry.answer, stored.snapshot(dataset.workspace, dataset.id, entry.snapshot_id)
+    metric, matches = metrics.available(dataset).get(seen.metric), dataset.table("matches")
+    later = matches[~matches["match_id"].isin(claim.known_matches)]
+    if claim.last_day:  # an older match that is uploaded afterwards is no test of a prediction
+        later = later[later["date"] > pd.Timestamp(claim.last_day)]
+    others = {player.player_id for player in seen.players} - set(claim.players)
+    groups = {PICKS: set(claim.players), NAIVE: set(claim.naive), OTHERS: others} | {
+        player: {player} for player in claim.players
+    }
+
+    scores = pd.DataFrame(columns=["value", "low", "high", "sample"], dtype=float)
+    if len(later) and claim.kind == OUTSCORE_XG:
+        scores = _against_xg(dataset, seen.model_version, later["match_id"], groups)
+    elif len(later) and metric:
+        scores = _on_metric(dataset, metric, later["match_id"], groups)
+    names = {player.player_id: player.name for player in seen.players}
+    picks = scores.reindex(list(claim.players)).assign(name=[names[player] for player in claim.players])
+    early = (
+        bool((later["date"].dt.date.fillna(date.min) <= date.fromtimestamp(entry.made_at)).any())
+        if len(later)
+        else False
+    )
+    return Scorecard(dataset, entry, seen, metric, len(later), early, scores.reindex([PICKS, NAIVE, OTHERS]), picks)
+
+
+def _against_xg(dataset: Dataset, version: int, later: pd.Series, groups: dict[str, set[str]]) -> pd.DataFrame:
+    """Goals above xG per 100 shots, by the model of the day, which has never seen these matches."""
+    shots = xg.scored_by(dataset, models.pins(dataset.workspace, dataset.id)[version - 1]).shots
+    shots = shots[shots["match_id"].isin(later)]
+    taken = pd.concat([shots[shots["player_id"].isin(players)].assign(group=name) for name, players in groups.items()])
+    size = taken.groupby("group").size()
+    return (100 * plain_intervals(taken["goal"], taken["xg"], taken["group"]).div(size, axis=0)).assign(sample=size)
+
+
+def _on_metric(dataset: Dataset, metric: Metric, later: pd.Series, groups: dict[str, set[str]]) -> pd.DataFrame:
+    rows = player_matches.stored(dataset, [metric]).table("rows")
+    rows = (rows if metric.exposure == SHOTS else player_matches.with_minutes(rows)[0]).loc[
+        lambda rows: rows["match_id"].isin(later)
+    ]
+    taken = pd.concat(
+        [rows[rows["player_id"].isin(players)].assign(group=name) for name, players in groups.items()],
+        ignore_index=True,
+    )
+    found = metric.per * estimates(taken[metric.value], taken[metric.exposure], taken["group"])
+    return found.assign(
+        sample=taken.groupby("group")[SHOTS if metric.exposure == SHOTS else "minutes"].sum().replace(0, np.nan)
+    )

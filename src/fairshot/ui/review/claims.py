@@ -1,0 +1,45 @@
+"""Freezing a prediction, and how the earlier ones are doing."""
+
+import streamlit as st
+
+from fairshot.analysis import predictions
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.metrics import Metric
+from fairshot.analysis.predictions import OUTSCORE_XG, STAY_AHEAD
+from fairshot.analysis.standings import IN_A_QUEUE, standings
+from fairshot.ui import draw, progress, text
+from fairshot.ui.review import desk
+from fairshot.views import face_validity as views
+
+_CLAIMS = {OUTSCORE_XG: "Outscore their xG", STAY_AHEAD: "Stay ahead of the rest on this metric"}
+
+
+def review(dataset: Dataset, metric: Metric) -> None:
+    with progress.guarded():
+        _freezer(dataset, metric)
+    for card in predictions.scorecards(dataset):
+        with st.container(border=True):
+            draw.show(views.scorecard(card))
+
+
+def _freezer(dataset: Dataset, metric: Metric) -> None:
+    found = standings(dataset, metric)
+    labels, key = found.players["label"], found.snapshot.id
+
+    def save() -> None:
+        predictions.freeze(found, desk.reviewer(), st.session_state[f"claim {key}"], st.session_state[f"picks {key}"])
+
+    with st.form(f"freeze {key}"):
+        st.multiselect(
+            "These players", list(labels.index), list(labels.index[:IN_A_QUEUE]), labels.get, f"picks {key}", wrap=True
+        )
+        st.radio(
+            "will, in later matches",
+            list(_CLAIMS),
+            int(not metric.exact),
+            _CLAIMS.__getitem__,
+            f"claim {key}",
+            horizontal=True,
+        )
+        st.form_submit_button("Freeze the claim", type="primary", on_click=desk.saving(save, "Frozen."))
+        text.caption("A frozen claim cannot be changed or withdrawn. It is scored when you upload later matches.")

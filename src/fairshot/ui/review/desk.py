@@ -1,0 +1,45 @@
+"""What the review screens share: who is reviewing, and saving an answer."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from fairshot.analysis.reviews import LONGEST_COMMENT, LONGEST_NAME
+from fairshot.errors import FairshotError
+from fairshot.ui import text
+
+_REVIEWER, _MESSAGE = "_reviewer", "_review_message"
+
+
+def reviewer_box() -> None:
+    st.text_input(
+        "Reviewer's name", max_chars=LONGEST_NAME, key=_REVIEWER, placeholder="Needed to save", persist_state="session"
+    )
+
+
+def reviewer() -> str:
+    return str(st.session_state.get(_REVIEWER, ""))
+
+
+def comment_box(key: str, value: str = "") -> None:
+    st.text_area("Comment", value, height=68, max_chars=LONGEST_COMMENT, key=key)
+
+
+def saving(store: Callable[[], None], done: str = "Saved.") -> Callable[[], None]:
+    """A button's callback. `store` was made when the screen was drawn, so it holds the numbers that were on it."""
+
+    def callback() -> None:
+        try:
+            store()
+            st.session_state[_MESSAGE] = (done, "success")
+        except FairshotError as error:
+            st.session_state[_MESSAGE] = (str(error), "error")
+
+    return callback
+
+
+def last_message() -> None:
+    # Always one element, or whatever follows would be drawn afresh and lose what was typed into it.
+    with st.container():
+        if (message := st.session_state.pop(_MESSAGE, None)) and message[0]:
+            text.note(*message)

@@ -1,0 +1,31 @@
+"""A scout's names against the dataset's players. Only an exact, unique name is matched; the rest are offered."""
+
+import difflib
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot.spelling import name_key
+
+_MOST_OFFERS = 6
+
+
+@dataclass(frozen=True)
+class Matched:
+    player_id: str | None
+    offers: list[str]  # ids, the likeliest first
+
+
+def match_name(name: str, team: str | None, players: pd.DataFrame) -> Matched:
+    """`players` has `name` and `team` on an index of ids. A team, if given, must agree; it tells namesakes apart."""
+    key, keys = name_key(name), players["name"].map(name_key)
+    same = players[keys == key]
+    agreed = same[same["team"].map(lambda teams: name_key(team) in name_key(teams)).astype(bool)] if team else same
+    if len(agreed) == 1:
+        return Matched(agreed.index[0], [])
+    words = set(re.findall(r"\w\w+", key))
+    likeness = keys.map(
+        lambda other: len(words & set(re.findall(r"\w\w+", other))) + difflib.SequenceMatcher(None, key, other).ratio()
+    )
+    return Matched(None, list(likeness[likeness > 0.6].nlargest(_MOST_OFFERS).index))

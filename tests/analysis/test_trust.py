@@ -1,0 +1,147 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from fairshot import cli
+from fairshot.analysis import metrics, player_matches, predictions, reviews, shot_review, standings, xg
+from fairshot.analysis.contents import contents
+from fairshot.analysis.dataset import open_dataset
+from fairshot.analysis.leaderboard import leaderboard
+from fairshot.analysis.metrics import Family, Metric
+from fairshot.analysis.reliability import reliability
+from fairshot.errors import FairshotError
+from fairshot.tables import Has
+from fairshot.views import caveats, face_validity
+from fairshot.views import reliability as reliability_view
+from fairshot.workspace.reviews import Mark, Pair, Ranking
+from tests.inputs import as_csv, understat_row, understat_season
+
+FIRST, LATER = understat_season(), understat_season(80, first_match=2000, seed=1, year=2019)
+STAR = "understat:0"
+
+
+def ranked(dataset, key="rgax"):
+    return standings.standings(dataset, metrics.available(dataset)[key])
+
+
+@pytest.fixture
+def dataset(load):
+    return load({"a.csv": as_csv(FIRST)})
+
+
+def test_per_match_sums_add_up_to_the_leaderboard(dataset):
+    sums = (
+        player_matches.stored(dataset, []).table("rows").groupby("player_id")[["shots", "goals", "gax", "rgax"]].sum()
+    )
+    board = leaderboard(dataset).players.set_index("player_id").query("goals > 0")
+    assert sums.loc[board.index].to_numpy() == pytest.approx(board[list(sums)].to_numpy())
+    assert ranked(dataset).players.loc[STAR, ["value", "low"]].tolist() == board.loc[STAR, ["rgax", "low"]].tolist()
+
+
+def headers(dataset):
+    shots = dataset.table("shots")
+    return shots.assign(headers=1.0 * (shots["body_part"] == "head")).groupby(metrics.PLAYER_MATCH)[["headers"]].sum()
+
+
+def test_a_new_metric_appears_on_both_pages_with_no_code_there(dataset, monkeypatch):
+    new = Family(Has.SHOTS, headers, (1,), (Metric("headers", "Headers", "Who heads more?", "headers"),))
+    monkeypatch.setattr(metrics, "FAMILIES", [*metrics.FAMILIES, new])
+    assert reliability_view.of_metric(reliability(dataset), "headers").headline.startswith("Headers")
+    own = [row for row in FIRST if row["player_id"] == 0 and row["shotType"] == "Head"]
+    team_matches = {row["match_id"] for row in FIRST if "Team 0" in (row["h_team"], row["a_team"])}
+    assert ranked(dataset, "headers").players.loc[STAR, "value"] == pytest.approx(len(own) / len(team_matches))
+
+
+def test_the_command_has_a_row_per_metric(tmp_path, capsys):
+    (tmp_path / "a.csv").write_bytes(as_csv(FIRST + LATER))
+    assert cli.main(["reliability", str(tmp_path / "a.csv")]) == 0
+    out = capsys.readouterr().out
+    assert out.startswith("metric,split_half,season_to_season,discrimination,stability,independence,")
+    assert (
+        pd.read_csv(io.StringIO(out), index_col=0)
+        .loc[["shots", "xg", "gax", "rgax"], "season_to_season"]
+        .between(-1, 1)
+        .all()
+    )
+
+
+def test_a_review_stays_tied_to_the_numbers_that_were_seen(dataset, load):
+    seen = ranked(dataset)
+    order = list(seen.players.index)
+    reviews.save(dataset, "Ann", Mark(STAR, "agree"), seen.snapshot)
+    reviews.save(dataset, " ann ", Mark(STAR, "disagree", "Tap-ins."), seen.snapshot)
+    reviews.save(dataset, "Ann", Ranking({player: place for place, player in enumerate(order[1:9])}), seen.snapshot)
+    reviews.save(dataset, "Bo", Pair((order[1], order[8]), order[8], "Calmer."), seen.snapshot)
+    grown = load({"b.csv": as_csv(LATER)})
+    xg.refit(grown, xg.next_version(grown))
+    assert list(ranked(grown).players.index) != order
+
+    summary = reviews.summary(grown, "rgax")
+    assert summary.reviewers.set_index("reviewer")["tau"].to_dict() == {"Ann": 1, "Bo": -1}
+    assert summary.marks[["mark", "value", "model_version"]].values.tolist() == [
+        ["disagree", seen.players["value"][STAR], 1]
+    ]
+    assert summary.between[["pairs", "tau"]].values.tolist() == [[1, -1]]
+    assert summary.disagreements["comment"].tolist() == ["Tap-ins.", "Calmer."]
+    assert reviews.summary(grown, "shots").overall is None
+
+
+def test_many_reviewers_at_once_lose_nothing(dataset):
+    seen = ranked(dataset)
+    answers = [(f"Scout {n}", Mark(player, "agree")) for n in range(5) for player in seen.players.index]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda answer: reviews.save(dataset, *answer, seen.snapshot), answers))
+    assert len(reviews.summary(dataset, "rgax").marks) == len(answers)
+    with pytest.raises(FairshotError, match="name"):
+        reviews.save(dataset, " ", answers[0][1], seen.snapshot)
+
+
+def test_blind_questions_ignore_the_metric_and_skip_what_the_reviewer_has_seen(dataset):
+    seen = ranked(dataset)
+    pairs = standings.blind_pairs(seen)
+    upside_down = replace(seen, players=seen.players[::-1])
+    assert (standings.blind_pairs(upside_down), standings.blind_sets(upside_down)) == (
+        pairs,
+        standings.blind_sets(seen),
+    )
+    reviews.save(dataset, "Ann", Pair(pairs[0], None), seen.snapshot)
+    reviews.save(dataset, "Ann", Mark(pairs[1][0], "agree"), seen.snapshot)
+    assert [reviews.next_pair(dataset, who, "rgax", pairs) for who in ("Ann", "Bo")] == [pairs[2], pairs[0]]
+
+
+def test_a_tagging_error_is_found_left_out_visibly_and_put_back(load, runner):
+    slip = understat_row(7, X=0.6, shotType="Head", result="Goal", player_id=0, h_goals=1)
+    dataset = load({"a.csv": as_csv([*FIRST, slip])})
+    before = xg.scored(dataset).shots.set_index("shot_id")["xg"]
+    assert (
+        shot_review.queue(dataset, errors=True).set_index("shot_id")["why"]["understat:7"] == "A header from over 25 m"
+    )
+    assert shot_review.queue(dataset, errors=False)["shot_id"][0] == "understat:7"
+
+    shot_review.leave_out(dataset, "understat:7", "It was a cross.", "Ann")
+    without = open_dataset(runner, "Test")
+    assert xg.scored(without).shots.set_index("shot_id")["xg"].equals(before.drop("understat:7"))
+    assert caveats.of_dataset(without) == ["Left out as tagging errors: 1 shot."]
+    assert contents(without).matches["agree"].all()
+    assert shot_review.left_out(without)["reason"].tolist() == ["It was a cross."]
+    shot_review.put_back(without, "understat:7")
+    assert open_dataset(runner, "Test").version == dataset.version
+
+
+@pytest.mark.parametrize("kind", [predictions.OUTSCORE_XG, predictions.STAY_AHEAD])
+def test_a_frozen_claim_is_scored_on_later_matches_alone(dataset, load, kind):
+    predictions.freeze(ranked(dataset), "Ann", kind, [STAR])
+    older = load({"old.csv": as_csv(understat_season(20, first_match=3000, year=2016))})
+    assert "waiting" in face_validity.scorecard(predictions.scorecards(older)[0]).headline
+
+    grown = load({"b.csv": as_csv(LATER)})
+    [card] = predictions.scorecards(grown)
+    assert card.later_matches == 80
+    assert card.groups.loc[predictions.PICKS, "sample"] == sum(row["player_id"] == 0 for row in LATER)
+    assert "it has held" in face_validity.scorecard(card).headline
+    if kind == predictions.OUTSCORE_XG:
+        xg.refit(grown, xg.next_version(grown))
+        assert predictions.scorecards(grown)[0].groups.equals(card.groups)
