@@ -14,10 +14,10 @@ with st.container(horizontal=True):
     metric = filters.metric("Metric", metrics.available(dataset))
     desk.reviewer_box()
 summary = views.summary(reviews.summary(dataset, metric.key), metric)
-with top:
-    ui.answer(summary)
 
 with ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"]) as tab:
+    with top:  # a running score would teach a blind reviewer the metric, answer by answer
+        ui.answer(views.blind(dataset) if tab == "Blind" else summary)
     desk.last_message()
     if tab == "Blind":
         blind.review(standings(dataset, metric))

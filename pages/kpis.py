@@ -13,10 +13,10 @@ if settings := kpi_controls.settings(dataset):
     found = kpis(dataset, settings)
     kpi, normalisation, split_by, shown = kpi_controls.choices(found)
 
-    with ui.open_tab(["Ranking", "Player profile", "Does it help?"]) as tab:
-        if tab == "Does it help?":
+    with ui.open_tab(kpi_controls.tabs(found)) as tab:
+        if tab == kpi_controls.STUDY:
             view = does_it_help(kpi_study(found, shown, *kpi_controls.study_choices(found)))
-        elif tab == "Player profile":
+        elif tab == kpi_controls.PROFILE:
             view = views.profile(found, shown, kpi_controls.player(found, shown), normalisation)
         else:
             view = views.comparison(found, shown, kpi, normalisation, split_by)

@@ -87,3 +87,27 @@ def test_the_command_prints_the_fixed_columns(tmp_path, capsys):
     assert np.isnan(odd["per_opportunity"]) and "possession" in odd["blank_because"]
     assert rest["per_opportunity"].to_numpy() == pytest.approx(rest["count"] / (1 - rest["possession"]))
     assert rest["adjusted"].mean() == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("Player,Games,Minutes,Tackles\nA,30,400,10\nB,30,,10\nC,30,900,10\n", "player"),
+        ("Team,Played,Possession,Tackles\nA,38,50,2.25\nB,38,50,13.2\n", "team"),
+    ],
+    ids=["a gap in the minutes", "averages"],
+)
+def test_the_proposed_columns_give_the_right_rate(load, text, level):
+    dataset = load({"a.csv": text.encode()})
+    found = kpis(dataset, KpiSettings(level, kpi_totals.proposed(dataset, level)))
+    assert found.table(found.kpis[0], found.totals)["per_90"][0] == pytest.approx(2.25)
+
+
+def test_an_outcome_that_is_a_rate_is_not_divided_by_minutes(load):
+    table = pd.read_csv(io.BytesIO(team_totals(short_season=True)))
+    dataset = load({"a.csv": table.assign(wins=table["Poss"] + table.index % 7).to_csv(index=False).encode()})
+    found = kpis(dataset, KpiSettings(columns=kpi_totals.proposed(dataset, "team")))
+    assert [kpi_study(found, KpiFilter(), found.kpis[:1], name).outcome_per_90 for name in ("wins", "xG against")] == [
+        False,
+        True,
+    ]

@@ -1,5 +1,6 @@
 """The known values of the real data, and the model's targets on it. Skipped where the data is absent."""
 
+import itertools
 import re
 import zipfile
 
@@ -74,11 +75,12 @@ def test_understat_known_values_and_target(understat_seasons):
 def test_statsbomb_kpis(statsbomb_season):
     found = kpis(statsbomb_season, KpiSettings("match"))
     assert found.totals[["blocks", "tackles", "interceptions"]].sum().tolist() == [12_397, 12_876, 6_939]
-    for key in ("blocks", "tackles", "interceptions"):
-        table = found.table(KPIS[key], found.totals)
+    teams = kpis(statsbomb_season, KpiSettings("team"))
+    for key, rows in itertools.product(("blocks", "tackles", "interceptions"), (found, teams)):
+        table = rows.table(KPIS[key], rows.totals)
         assert table["adjusted"].notna().all()
         assert abs(table["adjusted"].corr(table["possession"])) < 0.1
-    for rows in (found, kpis(statsbomb_season, KpiSettings("team"))):
+    for rows in (found, teams):
         raw, normalised = kpi_study(rows, KpiFilter(), [KPIS["blocks"]], "xG against").results.regressions[
             "coefficient"
         ]

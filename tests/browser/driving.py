@@ -117,7 +117,7 @@ def choose(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    page.get_by_role("heading", level=1, include_hidden=True).click(force=True)  # closes the list
     settle(page)
 
 

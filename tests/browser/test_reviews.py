@@ -41,7 +41,6 @@ def test_two_reviewers_at_once_and_a_restart_lose_nothing(page, browser, home, a
 
     with running(home) as app:
         sit_down(page, app, "Scout")
-        expect(page.get_by_text("Of 2 marks on players' cards, 1 agree, 0 are unsure and 1 disagree")).to_be_visible()
         press(page, "radio", "Upload a scout's ranking")
         page.locator("input[type=file]").set_input_files(
             [file("list.csv", b"Rank,Player\n1,S. Star\n2,player 3\n3,Player 4\n")]
@@ -50,6 +49,7 @@ def test_two_reviewers_at_once_and_a_restart_lose_nothing(page, browser, home, a
         choose(page, "Player for row 2", "Sam Star")
         press(page, "button", "Save the ranking")
         press(page, "tab", "Summary")
+        expect(page.get_by_text("1 agree, 0 unsure and 1 disagree")).to_be_visible()
         assert pd.read_csv(download(page, "CSV", 1)).set_index("Reviewer")["Pairs"].to_dict() == {
             "Ann": 1,
             "<b>Bo</b>": 1,

@@ -67,9 +67,11 @@ def test_empty_cells_under_a_heading_are_missing_not_zero(table):
     ],
 )
 def test_opponents_rows_become_columns_against(table, files):
-    assert table(**files).to_dict("index") == {
-        "Brann": {"Possession": 0.4, "Possession against": 0.6, "xG": 30, "xG against": 55}
-    }
+    assert table(**files).to_dict("index") == {"Brann": {"Possession": 0.4, "xG": 30, "xG against": 55}}
+
+
+def test_the_opponents_possession_gives_the_teams_own(table):
+    assert table(a="Squad,Poss,xG\nvs Brann,60,55\n")["Possession"].tolist() == [0.4]
 
 
 def test_tables_join_on_team_and_season_whatever_the_spelling(table):
@@ -122,3 +124,36 @@ def test_a_match_log_has_a_row_per_match(table):
 def test_what_is_unclear_is_refused_with_its_cause(add, text, cause):
     [problem] = add({"a.csv": text.encode()}).problems
     assert cause in problem
+
+
+def test_two_logs_of_one_club_join(table):
+    found = table(
+        "match",
+        **{
+            "Brann defence": "Date,Opponent,Tkl,Int\n2023-08-20,Molde,9,4\n",
+            "Brann results": "Date,Opponent,Poss,xG\n2023-08-20,Molde,55,1\n",
+        },
+    )
+    assert found.loc[["Brann"], ["Tackles", "Possession"]].values.tolist() == [[9, 0.55]]
+
+
+def test_a_difference_of_rounding_is_no_disagreement(table):
+    assert list(table(a="Squad,Poss,xG\nBrann,54.3,1\n", b="Squad,Poss,Int\nBrann,54.4,2\n")) == [
+        "Interceptions",
+        "Possession",
+        "xG",
+    ]
+
+
+def test_positions_as_people_write_them(load):
+    lines = {
+        "Goalkeeper": ["GK", "Keeper"],
+        "Defender": ["DF", "DF,MF", "DFMF", "CB", "FB", "Full-back", "RWB"],
+        "Midfielder": ["MF", "DM", "CDM", "AM", "Defensive midfielder"],
+        "Forward": ["FW", "LW", "ST", "Striker", "Centre-Forward"],
+    }
+    text = "Player,Pos,Tkl,Int\n" + "".join(
+        f'{line} {n},"{code}",1,1\n' for line, codes in lines.items() for n, code in enumerate(codes)
+    )
+    rows = kpi_totals.wide(load({"a.csv": text.encode()}), "player")[0]
+    assert rows["position"].tolist() == [name.split()[0] for name in rows["name"]]

@@ -30,7 +30,7 @@ def season(seed, teams=20):
 
 def expected(rows, circumstances=("opponent", "venue")):
     return adjust.expected_counts(
-        rows["count"], rows["minutes"], rows["share"], rows[list(circumstances)], rows["match"]
+        rows["count"], rows["minutes"], rows.filter(like="share"), rows[list(circumstances)], rows["match"]
     )
 
 
@@ -67,6 +67,20 @@ def test_it_is_a_poisson_regression_on_the_other_folds():
     slow = sm.GLM(rows["count"][~held], design[~held], sm.families.Poisson(), exposure=rows["minutes"][~held]).fit()
     ours = expected(rows.assign(count=rows["count"].mask(held, 0)), ["venue"])[held]
     assert ours.to_numpy() == pytest.approx(slow.predict(design[held], exposure=rows["minutes"][held]), rel=2e-3)
+
+
+def test_a_style_that_goes_with_possession_leaves_no_link_between_teams_either():
+    rows, _ = season(2)
+    usual = adjust.usual_possession(rows["share"], rows["minutes"], rows["team"], rows["match"])
+    rows = rows.assign(count=(rows["count"] * (0.5 / usual) ** 1.5).round())
+
+    def link(rows):
+        sums = rows.assign(expected=expected(rows)).groupby("team")[["count", "expected", "share"]].sum()
+        return (sums["count"] / sums["expected"]).corr(sums["share"])
+
+    assert link(rows) < -0.4
+    assert abs(link(rows.assign(usual_share=usual))) < 0.1
+    assert adjust.usual_possession(rows["share"], rows["minutes"], rows["team"] % 4, rows["match"]) is None
 
 
 def test_a_few_matches_fit_nothing():

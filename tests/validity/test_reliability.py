@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -77,3 +79,11 @@ def test_any_metrics_interval_covers_its_true_rate(signed):
         pd.Series(rng.normal(mean, 2 * exposure**0.5) if signed else 0.3 * rng.poisson(mean / 0.3)), exposure, who
     )
     assert 0.93 <= ((found["low"] < truth) & (truth < found["high"])).mean() <= 0.98
+
+
+def test_evenly_spread_minutes_do_not_give_a_player_away():
+    known, rng = panel(players=300, seasons=1), np.random.default_rng(0)
+    minutes = rng.uniform(30, 90, 300)[known.unit, None] * np.ones(2)
+    goals = replace(known, value=rng.poisson(minutes / 600).astype(float), exposure=minutes)
+    plain, blurred = (retrieval.self_retrieval(goals, blur).loc["luck", "found"] for blur in (0, 0.05))
+    assert plain > 0.1 > 0.015 > blurred

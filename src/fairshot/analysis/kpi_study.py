@@ -25,6 +25,7 @@ class KpiStudy:
     kpis: list[Kpi]
     outcome: str
     per_90: bool
+    outcome_per_90: bool
     left_out: int  # rows with something missing
     results: Study
 
@@ -52,9 +53,13 @@ def kpi_study(
     minutes = rows["minutes"].where(rows["minutes"] > 0)
     if per_90 is None:
         usable = minutes[table.notna().all(axis=1) & target.notna()]
-        per_90 = bool(usable.max() > _UNEVEN_MINUTES * usable.min())
+        averages = found.settings.columns and found.settings.columns.averages
+        per_90 = bool(averages or usable.max() > _UNEVEN_MINUTES * usable.min())
     if per_90:
         table = table.assign(**{kpi.key: 90 * table[kpi.key] / minutes for kpi in kpis})
+    # A total grows with the minutes. A rate, such as a share of wins, would only start to if it were divided.
+    divided = per_90 and (not found.settings.columns or _link(target / minutes, minutes) <= _link(target, minutes))
+    if divided:
         target = 90 * target / minutes
 
     key = results.key_for(
@@ -64,7 +69,11 @@ def kpi_study(
     if "needs" in stored.facts:
         raise NeedsData(stored.facts["needs"])
     parts = {f.name: stored.facts[f.name] if f.name in stored.facts else stored.table(f.name) for f in fields(Study)}
-    return KpiStudy(found, kpis, outcome, per_90, len(rows) - stored.facts["rows"], Study(**parts))
+    return KpiStudy(found, kpis, outcome, per_90, divided, len(rows) - stored.facts["rows"], Study(**parts))
+
+
+def _link(values: pd.Series, minutes: pd.Series) -> float:
+    return float(abs(values.corr(minutes))) if minutes.nunique() > 1 and values.nunique() > 1 else 0.0
 
 
 def _run(dataset: Dataset, table: pd.DataFrame, kpis: list[Kpi], outcome: pd.Series) -> Output:

@@ -22,9 +22,12 @@ _OUTCOMES = ("xG against", "Goals against", "Points", "xG", "Goals")
 
 
 def levels(dataset: Dataset) -> list[str]:
+    """Those with counts that we recognise come first."""
     dataset.require(Has.TOTALS)
-    present = set(dataset.table("totals")["level"].unique())
-    return [level for level in LEVELS if level in present]
+    totals = dataset.table("totals")
+    present = set(totals["level"].unique())
+    counted = set(totals.loc[totals["column"].isin(_KNOWN), "level"].unique())
+    return sorted((level for level in LEVELS if level in present), key=lambda level: level not in counted)
 
 
 def wide(dataset: Dataset, level: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -42,6 +45,9 @@ def wide(dataset: Dataset, level: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         added = numbers["Tackles"] + numbers["Interceptions"]
         label = KPIS["tackles_plus_interceptions"].label
         numbers[label] = numbers[label].fillna(added) if label in numbers else added
+    if "Possession against" in numbers:
+        own = 1 - numbers.pop("Possession against")
+        numbers["Possession"] = numbers["Possession"].fillna(own) if "Possession" in numbers else own
     rows["team_id"] = rows["who"].str.replace(r"/.*", "", regex=True) if level == "player" else rows["who"]
     if level == "player":
         teams = totals[(totals["level"] == "team") & (totals["column"] == "Possession")]
@@ -57,9 +63,10 @@ def proposed(dataset: Dataset, level: str) -> ColumnsChosen:
     numbers = wide(dataset, level)[1]
     filled = set(numbers.columns[numbers.notna().any()])
     known = [kpi for label, kpi in _KNOWN.items() if label in numbers]
-    minutes = max(
-        (name for name in _MINUTES_IN if name in filled), key=lambda name: numbers[name].count(), default=None
-    )
+    # A player's matches are not ninety minutes each, and a gap or two is no reason to pass over real minutes.
+    times = [name for name in _MINUTES_IN if name in filled and (name, level) != ("Matches", "player")]
+    minutes = next((name for name in times if numbers[name].count() >= 0.5 * numbers[times].count().max()), None)
+    events = numbers[[kpi.label for kpi in known if kpi.whole]].melt()["value"].dropna()
     return ColumnsChosen(
         level,
         defensive=tuple(kpi.label for kpi in known if kpi.defensive),
@@ -68,6 +75,7 @@ def proposed(dataset: Dataset, level: str) -> ColumnsChosen:
         minutes_each=_MINUTES_IN[minutes] if minutes else 1,
         possession=next((name for name in ("Possession", TEAMS_POSSESSION) if name in filled), None),
         outcome=next((name for name in _OUTCOMES if name in filled), None),
+        averages=bool((events % 1 != 0).mean() > 0.5),
     )
 
 
@@ -90,14 +98,18 @@ def rows_and_kpis(dataset: Dataset, chosen: ColumnsChosen) -> tuple[pd.DataFrame
     nothing = pd.Series(float("nan"), rows.index)
     minutes = numbers[chosen.minutes] * chosen.minutes_each if chosen.minutes else nothing
     possession = numbers[chosen.possession] if chosen.possession else nothing
-    if not re.fullmatch(rf"(Possession( against)?|{TEAMS_POSSESSION})( \[.*\])?", chosen.possession or ""):
+    if not re.fullmatch(rf"(Possession|{TEAMS_POSSESSION})( \[.*\])?", chosen.possession or ""):
         possession = possession.mask(possession > 1, possession / 100)  # the reader has done so for the usual headings
     rows = rows.assign(
         id=rows["who"],
         possession=possession,
         minutes=90.0 if chosen.level == "match" and not chosen.minutes else minutes,
     )
-    return rows.join(pd.DataFrame({kpi.key: numbers[kpi.label] for kpi in kpis})), kpis, numbers
+    counts = pd.DataFrame({kpi.key: numbers[kpi.label] for kpi in kpis})
+    if chosen.averages:
+        rows["minutes"] = rows["minutes"] if chosen.minutes else 90.0
+        counts = counts.mul(rows["minutes"] / 90, axis=0)
+    return rows.join(counts), kpis, numbers
 
 
 def _kpi(column: str, values: pd.Series, defensive: bool) -> Kpi:

@@ -76,7 +76,7 @@ class Kpis:
         unexplained = plain["per_opportunity_90"].notna() & fitted["adjusted"].isna()
         more = explain_blanks(
             {
-                f"adjusting needs counts from {adjust.LEAST_GROUPS} matches, or teams in a table": unexplained
+                f"adjusting needs {adjust.LEAST_GROUPS} matches or rows, and five in this competition": unexplained
                 & expected.isna(),
                 "too few are expected, in so little time or in that position": unexplained & expected.notna(),
                 "the noise in this sum is not known": fitted["adjusted"].notna() & fitted["low"].isna(),
@@ -99,12 +99,14 @@ class KpiFilter:
     seasons: tuple[str, ...] = ()
     positions: tuple[str, ...] = ()
     min_minutes: float = 0
+    teams: tuple[str, ...] = ()
 
     def of(self, totals: pd.DataFrame) -> pd.DataFrame:
         for column, chosen in (
             ("competition", self.competitions),
             ("season", self.seasons),
             ("position", self.positions),
+            ("team", self.teams),
         ):
             if chosen:
                 totals = totals[totals[column].isin(chosen)]
@@ -114,7 +116,9 @@ class KpiFilter:
 def usual_minimum(totals: pd.DataFrame, level: str) -> int:
     """Minutes: a third of the most played, so that a few lucky matches do not top a season's table."""
     third = int(totals["minutes"].fillna(0).max() / 3 // 10 * 10) if len(totals) else 0
-    return min(third, _USUAL_MINUTES) if level == "player" else third
+    if level == "player":
+        return min(third, _USUAL_MINUTES)
+    return third if (totals["minutes"] >= third).mean() > 0.5 else 0  # or one club would be ranked alone
 
 
 def sources(dataset: Dataset) -> list[str]:
@@ -154,7 +158,9 @@ def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
     unit = cells["team_id"] + cells["season"] + cells.get("player_id", "")
     # The match's share, not the cell's: a few minutes in one game state say little about who had the ball.
     in_match = cells.filter(regex="^(own|rival)_").groupby([unit, cells["match_id"]]).transform("sum")
-    rows = cells[[*KPIS, "minutes", *_SEASON, *(key for key in (*adjusted_for, "position") if key in cells)]].assign(
+    rows = cells[
+        [*KPIS, "minutes", "team_id", *_SEASON, *(key for key in (*adjusted_for, "position") if key in cells)]
+    ].assign(
         possession=_possession(in_match, settings.possession, at_least=0.1),
         unit=unit,
         match=cells["match_id"],
@@ -179,8 +185,8 @@ def _from_totals(dataset: Dataset, settings: KpiSettings, chosen: ColumnsChosen)
     ignored = [key for key in ("opponent", "venue") if key not in settings.adjust_for]
     key = results.key_for("expected", METHOD_VERSION, dataset.version, chosen, ignored)
     fitting = rows.drop(columns=ignored).assign(unit=rows["who"] + rows["season"], fold=rows["team_id"])
-    if chosen.level == "match" and rows["team_id"].nunique() < adjust.LEAST_GROUPS:  # one club's match log
-        fitting["fold"] = rows["match"]
+    if rows["team_id"].nunique() < adjust.LEAST_GROUPS:  # one club's matches, or its squad
+        fitting["fold"] = rows["who"] + rows["match"]
     fit = dataset.in_job(key, "Working out what to expect in each context", _fit, fitting, chosen_kpis)
     totals = rows.join(fit.table("expected"))
     totals["label"] = _labels(totals, settings.level)
@@ -189,10 +195,14 @@ def _from_totals(dataset: Dataset, settings: KpiSettings, chosen: ColumnsChosen)
 
 def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
     circumstances = rows.filter([*ADJUSTMENTS, "position"]).assign(season=rows["competition"] + " " + rows["season"])
+    usual = adjust.usual_possession(
+        rows["possession"], rows["minutes"], rows["team_id"] + rows["season"], rows["match"]
+    )
+    possessions = rows[["possession"]] if usual is None else rows[["possession"]].assign(usual=usual)
     expected, spreads = {}, {}
     for kpi in chosen:
-        count, share = rows[kpi.key], opportunity(rows["possession"], kpi)
-        own = adjust.expected_counts(count, rows["minutes"], share, circumstances, rows["fold"])
+        count, shares = rows[kpi.key], possessions.apply(opportunity, kpi=kpi)
+        own = adjust.expected_counts(count, rows["minutes"], shares, circumstances, rows["fold"])
         spread = rates.dispersion(count, own, rows["unit"], rows["match"])
         # A count is at least as noisy as a Poisson one, which is all that a single total can be held to.
         spread = np.fmax(spread, 1.0) if kpi.whole else spread
@@ -240,7 +250,7 @@ def _labels(totals: pd.DataFrame, level: str) -> pd.Series:
     )
     label = known["name"]
     if level == "match" and "date" in totals:
-        label += " v " + known["opponent"] + (" " + known["date"]).str.rstrip()
+        label += " (v " + known["opponent"] + (", " + known["date"]).str.rstrip(", ") + ")"
     elif level != "team":
         label += (" (" + known["team"] + ")").where((known["team"] != "") & (level == "player"), "") + (
             " " + known["match"]

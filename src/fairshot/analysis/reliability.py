@@ -16,6 +16,7 @@ from fairshot.workspace.results import Output, Result
 
 METHOD_VERSION = 1
 _TARGET = "goals"
+_BLUR = 0.05
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample) -> Output:
                 )
             }
         )
+    spread = bool(rows["spread"].any())
     panel, units = _panel(rows[enough], list(known.values()), sample)
     dataset.runner.report(0.2)
 
@@ -95,7 +97,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample) -> Output:
     summary = summary.join([meta_metrics.discrimination_and_stability(panel), _half_signal(panel, units, halves)])
     summary["independence"] = meta_metrics.independence(rates, panel.metrics)
     summary["new_share"] = meta_metrics.independence(rates, established)
-    summary = summary.join(retrieval.self_retrieval(panel).add_prefix("retrieval_"), how="outer")
+    summary = summary.join(retrieval.self_retrieval(panel, _BLUR * spread).add_prefix("retrieval_"), how="outer")
     indicators = rates[established].join(units[[MINUTES]]) if real_minutes else rates[established]
     overlap = (
         rates.join(indicators.filter([MINUTES]))
@@ -115,7 +117,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample) -> Output:
         },
         {
             "real_minutes": real_minutes,
-            "spread_minutes": bool(rows["spread"].any()),
+            "spread_minutes": spread,
             "without_minutes": len(everyone.drop(rows.index).drop_duplicates(["player_id", "period"])),
             "by_season": by_season,
         },

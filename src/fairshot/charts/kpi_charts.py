@@ -103,6 +103,8 @@ def by_circumstance(
             "zeroline": False,
         },
     )
+    if column == "adjusted":
+        chart.add_shape(type="line", x0=1, x1=1, y0=0, y1=1, yref="paper", line={"color": theme.GREY, "width": 1})
     styles = _SPLIT_STYLES if len(levels) > 2 else _SPLIT_STYLES[::-2]
     for offset, level, (colour, symbol) in zip(np.linspace(-0.22, 0.22, len(levels)), levels, styles, strict=True):
         rows = table[table["split"] == level].set_index("label").reindex(labels)

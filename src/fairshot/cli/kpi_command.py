@@ -84,6 +84,8 @@ def _columns(dataset: Dataset, level: str, arguments: argparse.Namespace) -> Col
         if heading:
             chosen = msgspec.structs.replace(chosen, **{field: among("column", [heading], headings)[0]}, **more)
     time = f"{chosen.minutes} (x {chosen.minutes_each})" if chosen.minutes_each > 1 else chosen.minutes
+    chosen = chosen if arguments.averages is None else msgspec.structs.replace(chosen, averages=arguments.averages)
+    notes(["The counts are taken as averages per 90."] * chosen.averages)
     notes([f"Minutes from: {time or 'no column'}. Possession from: {chosen.possession or 'no column'}."])
     return chosen
 

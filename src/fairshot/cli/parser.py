@@ -75,6 +75,7 @@ def _kpi_options(kpis: argparse.ArgumentParser) -> None:
         totals.add_argument(f"--{side}", action="append", default=[], metavar="COLUMN", help="a count; may be repeated")
     for what in ("minutes", "matches", "possession"):
         totals.add_argument(f"--{what}-column", metavar="COLUMN")
+    totals.add_argument("--averages", action=argparse.BooleanOptionalAction, help="the counts are per match or per 90")
     study = kpis.add_argument_group("does normalising help?")
     study.add_argument("--study", action="store_true", help="print the study as JSON, in place of the table")
     study.add_argument("--outcome", help="default: xG against")

@@ -14,7 +14,9 @@ SCHEMAS = {
     # `fingerprint` recognises a match by its content, where the file does not state the match's id.
     "matches": tables.SCHEMAS["matches"].append(pa.field("fingerprint", TEXT)),
     # `layout` is the same for tables with the same columns; `named_competition` is proposed by the file's name.
-    "totals": pa.unify_schemas([tables.SCHEMAS["totals"], tables.schema(layout=TEXT, named_competition=TEXT)]),
+    "totals": pa.unify_schemas(
+        [tables.SCHEMAS["totals"], tables.schema(layout=TEXT, named_competition=TEXT, named_by_file=tables.YES_NO)]
+    ),
     # A list of matches, which describes those whose events arrive and adds none.
     "fixtures": tables.SCHEMAS["matches"],
     # What a player is usually called, which is preferred to the name in the events.

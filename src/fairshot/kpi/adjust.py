@@ -11,32 +11,34 @@ from numpy.typing import NDArray
 from fairshot.stats import folds, rates
 
 LEAST_GROUPS = 10
+_LEAST_IN_A_SEASON = 5
 # Prior standard deviations of effects on the log rate. Opponents are many and each is seen seldom, so they are shrunk.
 _OPPONENT_SD, _WIDE_SD = 0.1, 2.0
 _LEAST_EXPECTED = 0.5  # events
 
 
 def expected_counts(
-    count: pd.Series, minutes: pd.Series, share: pd.Series, circumstances: pd.DataFrame, group: pd.Series
+    count: pd.Series, minutes: pd.Series, shares: pd.DataFrame, circumstances: pd.DataFrame, group: pd.Series
 ) -> pd.Series:
     """Out of fold: no row's expectation is learnt from its own `group`, a match or a team.
 
-    `share` is the share of play that gave the opportunity, and `circumstances` are categories; one called `opponent`
-    is shrunk. Rows without minutes or share get no expectation, and nor does anyone if there are too few groups.
+    `shares` are shares of play that gave the opportunity, each with a power of its own. `circumstances` are
+    categories; one called `opponent` is shrunk. Rows without minutes or a share get no expectation, nor do those of
+    a `season` with hardly any rows, and nor does anyone if there are too few groups.
     """
-    known = (minutes > 0) & share.notna()
+    known = (minutes > 0) & shares.notna().all(axis=1)
+    if "season" in circumstances:
+        known &= (
+            group.where(known & (count >= 0)).groupby(circumstances["season"]).transform("nunique")
+            >= _LEAST_IN_A_SEASON
+        )
     learnable = known & (count >= 0)
     expected = pd.Series(np.nan, index=count.index)
     if group[learnable].nunique() < LEAST_GROUPS:
         return expected
-    dummies = (
-        pd.get_dummies(circumstances[known], prefix_sep="=", dtype=float)
-        if circumstances.shape[1]
-        else circumstances[known]
-    )
-    log_share = np.log(share[known] / 0.5)
-    spread = np.array([_WIDE_SD, *(_OPPONENT_SD if name.startswith("opponent=") else _WIDE_SD for name in dummies)])
-    design = np.column_stack([log_share, dummies]) * spread
+    dummies = pd.get_dummies(circumstances[known], prefix_sep="=", dtype=float)
+    inputs = np.log(shares[known] / 0.5).join(dummies)
+    design = inputs.to_numpy() * [_OPPONENT_SD if name.startswith("opponent=") else _WIDE_SD for name in inputs]
     fold, usable = folds.folds(group[known]).to_numpy(), learnable[known].to_numpy()
     made, played = count[known].to_numpy(), minutes[known].to_numpy()
 
@@ -47,6 +49,21 @@ def expected_counts(
             per_minute[fold == number] = _fit_rates(design[train], made[train], played[train], design[fold == number])
     expected[known] = per_minute * played
     return expected.mask(minutes == 0, 0.0)
+
+
+def usual_possession(
+    possession: pd.Series, minutes: pd.Series, team_season: pd.Series, match: pd.Series
+) -> pd.Series | None:
+    """Each team's possession over its season, or None if there are too few such teams to learn from.
+
+    Teams that usually have the ball do not play like other teams on a day when they have it, so this gets its
+    own power. With a handful of teams it would only be another name for the team.
+    """
+    matches = match.groupby(team_season).nunique()
+    if (matches >= _LEAST_IN_A_SEASON).sum() < LEAST_GROUPS:
+        return None
+    weight = minutes.where(possession.notna())
+    return (possession * weight).groupby(team_season).transform("sum") / weight.groupby(team_season).transform("sum")
 
 
 def against_expected(observed: pd.Series, expected: pd.Series, spread: float) -> pd.DataFrame:
@@ -65,5 +82,5 @@ def _fit_rates(
     # The ridge is a unit normal prior on the scaled columns. An overdispersed count is worth less against it.
     flat = minutes * count.sum() / minutes.sum()
     noise = ((count - flat) ** 2).sum() / flat.sum()
-    model = PoissonRegressor(alpha=max(noise, 1e-3) / minutes.sum(), solver="newton-cholesky", tol=1e-7)
+    model = PoissonRegressor(alpha=max(noise, 1e-3) / minutes.sum(), solver="newton-cholesky", tol=1e-6)
     return np.asarray(model.fit(design, count / minutes, sample_weight=minutes).predict(new))

@@ -41,7 +41,8 @@ def study(table: pd.DataFrame, kpis: Sequence[Kpi], outcome: pd.Series) -> Study
     raw, shares, outcome, team = raw[whole], shares[whole], outcome[whole], table.loc[whole, "team_id"]
     if len(raw) < LEAST_ROWS:
         raise NeedsData(
-            f"Too few rows to tell: {len(raw)} have the KPIs, possession and the outcome, and it takes {LEAST_ROWS}."
+            f"Too few rows to tell: it takes {LEAST_ROWS} with the KPIs, possession and the outcome, and "
+            f"the filters leave {len(raw)}."
         )
     for name, column in (*raw.items(), ("Possession", shares.iloc[:, 0]), ("The outcome", outcome)):
         if column.nunique() < 2:

@@ -57,7 +57,8 @@ def by_row(rows: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
     """Each row's part of its actor's `residual`. The smoother is symmetric, so R is a sum over the actor's own rows."""
     chance, outside, columns, sums, alone = _fit(rows, features)
     corrected = (
-        left_by_basis((rows["outcome"] - chance).to_numpy(), columns) / sums["a"].reindex(rows["actor"]).to_numpy()
+        left_by_basis((rows["outcome"] - chance).to_numpy(), columns)
+        / sums["a"].mask(alone).reindex(rows["actor"]).to_numpy()
     )
     return pd.Series(corrected, rows.index).mask(rows["actor"].isin(sums.index[alone]), rows["outcome"] - outside)
 

@@ -77,7 +77,7 @@ def _choose_dataset() -> None:
         # An address that names a dataset never gets another one's numbers in its place.
         wanted = next(iter(names), None) if wanted or not addressed else addressed if addressed in names else None
     st.session_state[_CHOICE] = wanted
-    if names and (chosen := st.selectbox("Dataset", names, None, key=_CHOICE)) and chosen != addressed:
+    if names and (chosen := st.selectbox("Dataset", names, 0 if wanted else None, key=_CHOICE)) and chosen != addressed:
         st.query_params["dataset"] = chosen
     if board.alive(runner.workspace):
         _background_work()

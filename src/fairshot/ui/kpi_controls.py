@@ -15,6 +15,7 @@ from fairshot.kpi.normalise import NORMALISATIONS
 from fairshot.ui import filters, progress, text
 from fairshot.workspace.changes import ColumnsChosen
 
+RANKING, PROFILE, STUDY = "Ranking", "Player profile", "Does it help?"
 _LEVELS = {"team": "Teams", "match": "Matches", "player": "Players"}
 _FROM_EVENTS_ONLY = ("per_minute_in_play", "per_possession", "per_action")
 _SCALES = {"Automatic": None, "Totals": False, "Per 90": True}
@@ -50,31 +51,11 @@ def settings(dataset: Dataset) -> KpiSettings | None:
 
 def choices(found: Kpis) -> tuple[Kpi, str, str | None, KpiFilter]:
     """The KPI, its normalisation, the circumstance to split by, and the rows to compare."""
-    totals, by_key = found.totals, {kpi.key: kpi for kpi in found.kpis}
-    ways = {
-        key: name
-        for key, (name, _) in NORMALISATIONS.items()
-        if key != "count" and not (found.settings.columns and key in _FROM_EVENTS_ONLY)
-    }
+    totals = found.totals
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with_numbers = next((place for place, key in enumerate(by_key) if totals[key].notna().any()), 0)
-        kpi = by_key[filters.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, with_numbers)]
-        best = next(
-            (
-                way
-                for way in ("adjusted", "per_opportunity_90", "per_opportunity")
-                if found.table(found.kpis[with_numbers], totals)[way].notna().any()
-            ),
-            "per_90",
+        kpi, way, split_by = (
+            (found.kpis[0], "adjusted", "") if st.session_state.get("tab") == STUDY else _measure(found)
         )
-        way = filters.one_of(
-            "Normalisation",
-            ways,
-            list(ways).index(best),
-            help="\n\n".join(f"**{name}.** {NORMALISATIONS[key][1]}" for key, name in ways.items()),
-        )
-        splits = {"": "Nothing"} | {key: CIRCUMSTANCES[key][0] for key in found.splits}
-        split_by = filters.one_of("Split", splits) if found.splits else ""
         competitions, seasons = (
             filters.several(column.title(), totals[column], "Chooses the rows that are compared.")
             if totals[column].nunique() > 1
@@ -85,7 +66,12 @@ def choices(found: Kpis) -> tuple[Kpi, str, str | None, KpiFilter]:
         if found.settings.level == "player":
             known = tuple(line for line in tables.POSITIONS if (totals["position"] == line).any())
             positions = filters.several("Position", known, "Chooses the rows that are compared.")
-        shown = KpiFilter(competitions, seasons, positions)
+        teams = (
+            filters.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
+            if found.settings.level != "team"
+            else ()
+        )
+        shown = KpiFilter(competitions, seasons, positions, teams=teams)
         usual = kpis.usual_minimum(shown.of(totals), found.settings.level)
         if found.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
             typed = st.number_input(
@@ -103,11 +89,15 @@ def choices(found: Kpis) -> tuple[Kpi, str, str | None, KpiFilter]:
     return kpi, way, split_by or None, shown
 
 
+def tabs(found: Kpis) -> list[str]:
+    return [RANKING, PROFILE, STUDY] if found.settings.level == "player" else [RANKING, STUDY]
+
+
 def player(found: Kpis, shown: KpiFilter) -> str:
     """The label of a row."""
     players = shown.of(found.totals).sort_values("minutes", ascending=False)
-    if found.settings.level != "player" or players.empty:
-        raise NeedsData("A profile is drawn for one player. Choose Players under Rows, with filters that leave some.")
+    if players.empty:
+        raise NeedsData("No players are left with these filters.")
     outfielder = int((players["position"] != "Goalkeeper").argmax())
     return filters.one_of("Player", {label: label for label in players["label"]}, outfielder)
 
@@ -189,11 +179,16 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
             )
             possession = column("Possession", start.possession, "The team's own: 54.3, 54.3% or 0.543.")
             outcome = column("Outcome", start.outcome, "What the KPIs are meant to explain.")
+        averages = st.checkbox(
+            "The counts are averages per match or per 90, not totals", start.averages, f"averages {key}"
+        )
         if st.form_submit_button("Confirm the columns", type="primary"):
             with progress.guarded():
                 kpi_totals.confirm(
                     dataset,
-                    ColumnsChosen(level, tuple(defensive), tuple(attacking), minutes, each, possession, outcome),
+                    ColumnsChosen(
+                        level, tuple(defensive), tuple(attacking), minutes, each, possession, outcome, averages
+                    ),
                 )
                 st.rerun()
         text.caption(f"The first of {len(rows):,} rows, as read and joined:")
@@ -204,3 +199,31 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
             placeholder="–",
         )
     return confirmed
+
+
+def _measure(found: Kpis) -> tuple[Kpi, str, str]:
+    totals, by_key = found.totals, {kpi.key: kpi for kpi in found.kpis}
+    ways = {
+        key: name
+        for key, (name, _) in NORMALISATIONS.items()
+        if key != "count" and not (found.settings.columns and key in _FROM_EVENTS_ONLY)
+    }
+    with_numbers = next((place for place, key in enumerate(by_key) if totals[key].notna().any()), 0)
+    kpi = by_key[filters.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, with_numbers)]
+    best = next(
+        (
+            way
+            for way in ("adjusted", "per_opportunity_90", "per_opportunity")
+            if found.table(found.kpis[with_numbers], totals)[way].notna().any()
+        ),
+        "per_90",
+    )
+    way = filters.one_of(
+        "Normalisation",
+        ways,
+        list(ways).index(best),
+        help="\n\n".join(f"**{name}.** {NORMALISATIONS[key][1]}" for key, name in ways.items()),
+    )
+    splits = {"": "Nothing"} | {key: CIRCUMSTANCES[key][0] for key in found.splits}
+    split_by = filters.one_of("Split", splits) if found.splits else ""
+    return kpi, way, split_by

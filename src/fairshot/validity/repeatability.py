@@ -31,14 +31,17 @@ def correlations(pairs: Iterable[tuple[Floats, Floats]], player: Ints) -> tuple[
     weights = np.vstack([np.ones(len(players)), rng.exponential(size=(_RESAMPLES, len(players)))])
     n, a, b, aa, bb, ab = np.moveaxis(np.tensordot(weights, by_player, 1), 1, 0)
     spread = (n * aa - a * a) * (n * bb - b * b)
-    enough = (by_player[:, 0] > 0).sum(axis=0) >= LEAST_PLAYERS
+    counted = (by_player[:, 0] > 0).sum(axis=0)
+    enough = counted >= LEAST_PLAYERS
     r = (n * ab - a * b) / np.sqrt(np.where(enough & (spread > 1e-12 * n * n * aa * bb), spread, np.nan))
-    return r[0], r[1:], n[0]
+    # In a small sample the bootstrap understates the spread, so the draws are moved out from their centre.
+    widen = np.sqrt(counted / np.maximum(counted - 8, 1))
+    return r[0], np.tanh(_fisher(r[0]) + widen * (_fisher(r[1:]) - _fisher(r[0]))), n[0]
 
 
 def with_interval(r: Floats, draws: Floats, rows: Floats) -> pd.DataFrame:
-    """A normal interval on Fisher's scale, with the bootstrap's spread, which it understates in small samples."""
-    centre, spread = _fisher(r), _fisher(draws).std(axis=0) * np.sqrt(rows / np.maximum(rows - 6, 1))
+    """A normal interval on Fisher's scale, with the bootstrap's spread."""
+    centre, spread = _fisher(r), _fisher(draws).std(axis=0)
     low, high = (np.tanh(centre + side * 1.96 * spread) for side in (-1, 1))
     return pd.DataFrame({"r": r, "low": low, "high": high, "rows": rows.round()})
 

@@ -14,12 +14,18 @@ _DEALS = 4
 _MOST_PLAYERS = 400  # in one search, so that the work grows no faster than the data
 
 
-def self_retrieval(panel: Panel) -> pd.DataFrame:
-    """By metric, and for all together: the share `found` first, what `chance` gives, and the share `beaten`."""
+def self_retrieval(panel: Panel, blur: float = 0) -> pd.DataFrame:
+    """By metric, and for all together: the share `found` first, what `chance` gives, and the share `beaten`.
+
+    Where minutes were spread evenly, equal counts give a player exactly equal rates, which would give them away.
+    `blur` is a relative error that hides this.
+    """
+    rng = np.random.default_rng(0)
     subsets = {name: np.array([at]) for at, name in enumerate(panel.metrics)}
     subsets[TOGETHER] = np.flatnonzero(np.isfinite(panel.rates()).mean(axis=0) > 0.8)  # those that most players have
     searches: dict[str, list[Floats]] = {name: [] for name in subsets}
     for first, second in panel.random_halves(_DEALS, seed=1):
+        second *= rng.normal(1, blur, second.shape)
         known = np.isfinite(first) & np.isfinite(second)
         for period, (name, columns) in itertools.product(np.unique(panel.period), subsets.items()):
             units = np.flatnonzero((panel.period == period) & known[:, columns].all(axis=1))

@@ -9,6 +9,7 @@ from fairshot.analysis.model_quality import Movement
 from fairshot.analysis.xg import Scored
 from fairshot.kpi.adjust import LEAST_GROUPS
 from fairshot.kpi.definitions import Kpi
+from fairshot.tables import UNKNOWN_SEASON
 from fairshot.views.wording import count, listed
 from fairshot.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.xg.model import OWN
@@ -111,6 +112,12 @@ def of_kpis(found: Kpis, kpi: Kpi) -> list[str]:
         disputed := sorted({name.partition(" [")[0] for name in found.outcomes if name.endswith("]") and " [" in name})
     ):
         notes.append(f"The files disagree on {listed(disputed)}, so each file's column is kept apart, under its name.")
+    undated = found.totals["season"] == UNKNOWN_SEASON
+    if columns and found.totals["id"][undated].isin(found.totals["id"][~undated]).any():
+        notes.append(
+            "Some tables name their season and others do not, so they were not joined. "
+            "Put the season in each file's name, as in 2023-24, and upload it again."
+        )
     if not columns:
         matches, teams = found.cells["match_id"].nunique(), found.cells.groupby("team_id")["match_id"].nunique()
         if left_out := len(found.dataset.table("matches")) - matches:

@@ -5,6 +5,7 @@ from datetime import datetime
 import pandas as pd
 
 from fairshot.analysis import names, xg
+from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.analysis.predictions import NAIVE, OTHERS, OUTSCORE_XG, PICKS, Scorecard
 from fairshot.analysis.reviews import MARKS, Summary
@@ -31,6 +32,14 @@ def number(found: Standings, player_id: str) -> tuple[str, str]:
     return f"{player['value']:{style}} {unit}".strip(), interval
 
 
+def blind(dataset: Dataset) -> View:
+    return View(
+        dataset,
+        "Give your own view first, before you see any number.",
+        "The Summary tab says how far the reviewers agree with the metric.",
+    )
+
+
 def card(found: Standings, player_id: str, other: Standings | None = None) -> View:
     player, shots = found.players.loc[player_id], xg.scored(found.dataset).shots
     value, interval = number(found, player_id)
@@ -53,8 +62,7 @@ def summary(found: Summary, metric: Metric) -> View:
     marks, tau = found.marks, found.overall
     tally = marks["mark"].value_counts().reindex(MARKS, fill_value=0)
     marked = (
-        f"Of {count(len(marks), 'mark')} on players' cards, {tally['agree']} agree, {tally['unsure']} are "
-        f"unsure and {tally['disagree']} disagree."
+        f"Players' cards so far: {tally['agree']} agree, {tally['unsure']} are unsure and {tally['disagree']} disagree."
         if len(marks)
         else ""
     )

@@ -13,7 +13,7 @@ _REGRESSION = [
     Column("form", "Form"),
     Column("coefficient", "Coefficient", "%+.3f"),
     Column("se", "Standard error", "%.3f"),
-    Column("p", "p", "%.3f"),
+    Column("p", "p", "%.2g"),
     Column("standardised", "Standardised", "%+.2f", "The change in the outcome for one standard deviation more."),
     Column(
         "shuffled", "With counts shuffled", "%+.3f", "The mean coefficient when counts are dealt to the wrong rows."
@@ -68,12 +68,10 @@ def does_it_help(done: KpiStudy) -> View:
             Column("variable", "Variable"),
             Column("share", "Share of the gain", "%.2f"),
         ]
-        blocks.append(
-            (
-                Table("Gradient boosting", results.boosting, _BOOSTING),
-                Table("Variable importance", results.importance, importance),
-            )
-        )
+        blocks += [
+            Table("Gradient boosting", results.boosting, _BOOSTING),
+            Table("Variable importance", results.importance, importance),
+        ]
     if len(results.simpson):
         sign = (results.simpson["flips"].astype(int) + results.simpson["surely"]).map(
             {0: "Same", 1: "Flips, within noise", 2: "Flips"}
@@ -132,7 +130,8 @@ def notes(done: KpiStudy) -> list[str]:
             f"Simpson's paradox: the sign of {listed(terms)} flips when each team is compared only with itself."
         )
     if done.per_90:
-        said.append("The KPIs and the outcome are per 90 minutes here. The paper uses totals.")
+        outcome = "so is the outcome" if done.outcome_per_90 else "the outcome is taken to be a rate already"
+        said.append(f"The paper uses totals. Here the KPIs are per 90 minutes, and {outcome}.")
     if done.left_out:
         said.append(f"Left out for a missing number, or for possession of 0 or 100%: {count(done.left_out, 'row')}.")
     return said

@@ -38,9 +38,15 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
     notes = [*caveats.of_kpis(found, kpi), *_blanks(table, normalisation)]
     if (hidden := len(replace(shown, min_minutes=0).of(found.totals)) - len(rows)) and found.settings.level != "player":
         notes.append(f"Hidden for having under {shown.min_minutes:,.0f} minutes: {count(hidden, 'row')}.")
+    if normalisation == "per_opportunity" and rows["minutes"].max() > 1.1 * rows["minutes"].min():
+        notes.append("These rows played different minutes, which this total does not allow for. Its per 90 form does.")
     if ranked.empty:
         return View(
-            found.dataset, f"“{name}” cannot be worked out for {_lower(kpi)}.", notes=notes, blocks=[_table(table, kpi)]
+            found.dataset,
+            f"“{name}” cannot be worked out for {_lower(kpi)}.",
+            "Choose another normalisation. The table has those that can be.",
+            notes=notes,
+            blocks=[_table(table, kpi)],
         )
 
     left = correlations_with_possession(table)
@@ -49,9 +55,8 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
     blocks: list[Block | tuple[Block, ...]] = [first]
     if len(left):
         bars = kpi_charts.bars(left.rename(lambda key: NORMALISATIONS[key][0]), "Correlation with possession")
-        blocks = [
-            (first, Chart("What each leaves of possession", bars, "Near zero, it no longer says who had the ball."))
-        ]
+        link = Chart("What each leaves of possession", bars, "Near zero, it no longer says who had the ball.")
+        blocks = [(first, link)] if ranked["label"].str.len().max() < 30 else [first, link]
     if table["possession"].notna().any():
         blocks.append(
             tuple(
@@ -78,21 +83,19 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
         " ".join([*_movers(ranked, before, normalisation), *_what_is_left(left, before, normalisation)]),
         notes,
         [*blocks, _table(table, kpi)],
-        _method(found, kpi),
+        _method(found) if table["adjusted"].notna().any() else "Nothing here is adjusted by a fitted model.",
     )
 
 
 def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> View:
-    players, min_minutes = shown.of(found.totals), shown.min_minutes
+    players, min_minutes = replace(shown, teams=()).of(found.totals), shown.min_minutes
     [row] = players.index[players["label"] == label]
     player = players.loc[row]
     table, peers = kpis.percentiles(found, players, row, normalisation)
     group = "players" if pd.isna(player["position"]) else f"{player['position'].lower()}s"
     among = count(peers, group[:-1]) + (f" with {min_minutes:,.0f} minutes or more" if min_minutes else "")
     if peers < _LEAST_PEERS:
-        raise NeedsData(
-            f"There are only {among} to compare with, and percentiles take {_LEAST_PEERS}. Lower the minimum."
-        )
+        raise NeedsData(f"Percentiles take {_LEAST_PEERS} players, and the data has {among}. Lower the minimum.")
     table["defensive"] = [kpi.defensive for kpi in found.kpis]
     slices = table.dropna(subset="percentile").sort_values("defensive", kind="stable")
     if slices.empty:
@@ -117,8 +120,9 @@ def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> Vi
     high, low = (slices.loc[at] for at in (slices["percentile"].idxmax(), slices["percentile"].idxmin()))
     return View(
         found.dataset,
-        f"Among {group}, {player['name']} ranks highest for {_lower_label(high['kpi'])} "
-        f"and lowest for {_lower_label(low['kpi'])}.",
+        f"Among {group}, {player['name']} is highest on {_lower_label(high['kpi'])} (percentile "
+        f"{high['percentile']:.0f}) "
+        f"and lowest on {_lower_label(low['kpi'])} ({low['percentile']:.0f}).",
         f"Compared with {among}."
         + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
         blocks=[tuple(blocks)],
@@ -141,7 +145,7 @@ def _headline(top: pd.Series, kpi: Kpi, normalisation: str) -> str:
     doubt = ", which could be chance" if top["low"] <= 1 <= top["high"] else ""
     of_whom = "" if pd.isna(top["position"]) else f" of a {top['position'].lower()}"
     margin = f"{top['adjusted'] - 1:+.0%} on what is expected{of_whom}{interval}{doubt}"
-    return f"In context, {top['label']} has the most {_lower(kpi)}: {margin}."
+    return f"{top['label']} stands out most for {_lower(kpi)}: {margin}."
 
 
 def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
@@ -159,11 +163,7 @@ def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
 def _what_is_left(left: pd.Series, before: str, after: str) -> list[str]:
     if before not in left or after not in left:
         return []
-    overshoot = (
-        ", so it over-corrects"
-        if left[before] * left[after] < 0 and abs(left[after]) > 0.2 and after != "adjusted"
-        else ""
-    )
+    overshoot = ", so it over-corrects" if left[before] * left[after] < 0 and abs(left[after]) > 0.2 else ""
     return [f"The correlation with possession goes from {left[before]:+z.2f} to {left[after]:+z.2f}{overshoot}."]
 
 
@@ -203,7 +203,7 @@ def _table(table: pd.DataFrame, kpi: Kpi) -> Table:
     )
 
 
-def _method(found: Kpis, kpi: Kpi) -> str:
+def _method(found: Kpis) -> str:
     settings = found.settings
     factors = [
         _ADJUSTED_FOR[key]
@@ -220,6 +220,6 @@ def _method(found: Kpis, kpi: Kpi) -> str:
         else ""
     )
     return (
-        f"Adjusted for {listed([f'possession{measure}', *factors, *position], 9)}, against the other "
+        f"“Adjusted” allows for {listed([f'possession{measure}', *factors, *position], 9)}, against the other "
         f"{_ROWS[settings.level]} of the same competition and season, by a held-out Poisson regression.{noise}"
     )

@@ -118,7 +118,7 @@ def notes(found: Reliability) -> list[str]:
             "those figures are on the low side."
         )
     if found.without_minutes:
-        said.append(f"Left out for want of minutes: {count(found.without_minutes, 'season')} of players.")
+        said.append(f"Left out for want of minutes: {count(found.without_minutes, 'player-season')}.")
     if found.summary["season_to_season"].isna().all():
         said.append("Season-to-season figures and stability need two seasons running, with the same players.")
     return said

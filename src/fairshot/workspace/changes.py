@@ -38,6 +38,7 @@ class ColumnsChosen(msgspec.Struct, frozen=True, tag="columns"):
     minutes_each: int  # 90 if that column counts matches
     possession: str | None
     outcome: str | None
+    averages: bool = False  # the counts are per match or per 90, not totals
 
     @property
     def columns(self) -> set[str]:

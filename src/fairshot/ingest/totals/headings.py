@@ -30,7 +30,7 @@ _LABELS = {
     "Possession": r"(avg|average|ball)?(poss|possession)(pct|percent|percentage|share)?",
     "Minutes": r"(min|mins|minutes)(played|playing|playingtime)?",
     "90s": r"(90s|minsper90)(played|playing|playingtime)?",
-    "Matches": r"(mp|matches|games)(played|playing|playingtime)?",
+    "Matches": r"(mp|matches|games)(played|playing|playingtime)?|played|pld",
     "Blocks": r"blocks(blocks|performance)?",
     "Tackles": r"(tkl|tackles)(tackles|performance)?",
     "Interceptions": r"(int|interceptions)(performance)?",

@@ -17,7 +17,13 @@ FORMAT = "Table of totals"
 IDENTITY = ["level", "who", "season", "competition", "match"]
 _SUMMARY_ROW = r"(?i)((squad|opponent|league|grand) )?(totals?|average|mean|sum)|\d+ (clubs|seasons|squads)"
 _FLAG = r"^[a-z]{2,3} (?=[^\Wa-z])"
-_POSITIONS = {"g": "Goalkeeper", "d": "Defender", "m": "Midfielder", "f": "Forward"}
+# Of the first position that a cell names. The first pattern that fits wins.
+_POSITIONS = {
+    "Goalkeeper": r"gk?|.*keeper",
+    "Midfielder": r"m|mf|mid|[lrc]?[adc]?m[clr]?|.*midfield(er)?",
+    "Defender": r"d[flrc]?|def|[lrc]?[cwf]?b|.*(back|defender|defen[cs]e)",
+    "Forward": r"f|fwd?|[lrc]?[wf]|s[ts]|att|.*(forward|striker|wing(er)?|attack(er)?)",
+}
 _VENUES = {"Home": "Home", "H": "Home", "Away": "Away", "A": "Away"}
 
 
@@ -127,10 +133,17 @@ def _describe(keys: dict[str, pd.Series], path: str) -> pd.DataFrame:
             "match": match,
             "opponent": _without_flags(given["opponent"]),
             "venue": cells.known_words(given["venue"], _VENUES),
-            "position": given["position"].str[0].str.casefold().map(_POSITIONS).astype("str"),
+            "position": given["position"].map(_line, na_action="ignore").astype("str"),
             "against": against,
+            "named_by_file": player is None and not keys.keys() & {"team", "name"} and "date" in keys,
         }
     )[real]
+
+
+def _line(position: str) -> str | None:
+    first = column_key(re.split(r"[,/;(]", position)[0])
+    first = first[:2] if re.fullmatch(r"(df|mf|fw|gk){2}", first) else first
+    return next((line for line, pattern in _POSITIONS.items() if re.fullmatch(pattern, first)), None)
 
 
 def _seasons(keys: dict[str, pd.Series], path: str) -> pd.Series | str | None:
