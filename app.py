@@ -15,7 +15,7 @@ PAGES = {
     "Start": {"overview": "Overview", "data": "Data"},
     "Performance": {"leaderboard": "Leaderboard", "kpis": "KPIs"},
     "Model": {"xg_model": "xG model", "explain": "Explain"},
-    "Trust": {"reliability": "Reliability", "face_validity": "Face validity"},
+    "Trust": {"reliability": "Reliability", "face_validity": "Face validity", "shared_links": "Shared links"},
 }
 
 

@@ -3,6 +3,7 @@ import streamlit as st
 from fairshot import ui
 from fairshot.analysis.contents import contents
 from fairshot.ui import manage, upload
+from fairshot.ui.share import share
 from fairshot.views import data
 
 dataset = ui.chosen_dataset()
@@ -12,6 +13,8 @@ manage.actions(dataset)
 
 if dataset:
     with ui.guarded():
-        ui.show(data.what_was_read(contents(ui.current_dataset())))
+        view = data.what_was_read(contents(ui.current_dataset()))
+        ui.show(view)
+        share(view)
         manage.season_editor(dataset)
     manage.history(dataset)

@@ -6,6 +6,7 @@ from fairshot.analysis.standings import standings
 from fairshot.tables import Has
 from fairshot.ui import filters
 from fairshot.ui.review import blind, cards, claims, desk, shots
+from fairshot.ui.share import share
 from fairshot.views import face_validity as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -30,3 +31,4 @@ with ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"]) as tab
     else:
         ui.blocks(summary)
         ui.footer(summary)
+        share(summary)

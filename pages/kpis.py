@@ -4,6 +4,7 @@ from fairshot import ui
 from fairshot.analysis.kpi_study import kpi_study
 from fairshot.analysis.kpis import kpis
 from fairshot.ui import kpi_controls
+from fairshot.ui.share import share
 from fairshot.views import kpis as views
 from fairshot.views.kpi_study import does_it_help
 
@@ -24,3 +25,4 @@ if settings := kpi_controls.settings(dataset):
             ui.answer(view)
         ui.blocks(view)
         ui.footer(view)
+        share(view)

@@ -4,6 +4,7 @@ from fairshot import ui
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.tables import Has
 from fairshot.ui import filters
+from fairshot.ui.share import share
 from fairshot.views import leaderboard as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -20,6 +21,8 @@ if len(board.players):
         ui.blocks(view, [forest], on_pick=filters.choose("Player"))
     with right:
         player = filters.one_of("Player", board.players.set_index("player_id")["label"])
-        ui.show(views.player_shots(board, player))
+        shots = views.player_shots(board, player)
+        ui.show(shots)
     ui.blocks(view, [table], on_pick=filters.choose("Player"))
     ui.footer(view)
+    share(view, shots)

@@ -5,6 +5,7 @@ from fairshot.analysis.contents import contents
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.model_quality import model_quality
 from fairshot.tables import Has
+from fairshot.ui.share import share
 from fairshot.views import overview
 
 dataset = ui.current_dataset()
@@ -12,7 +13,8 @@ if Has.TOTALS in dataset.has:
     st.page_link("pages/kpis.py", label="See the tables of totals on the KPIs page", icon=":material/arrow_forward:")
 dataset.require(Has.SHOTS)
 held = contents(dataset)
-ui.show(overview.summary(held))
+summary = overview.summary(held)
+ui.show(summary)
 
 findings = overview.findings(held, leaderboard(dataset), model_quality(dataset))
 for finding in findings:
@@ -20,3 +22,4 @@ for finding in findings:
         st.subheader(finding.question, anchor=False)
         ui.paragraph(finding.answer)
         st.page_link(f"pages/{finding.page}.py", label=finding.link, icon=":material/arrow_forward:")
+share(overview.with_findings(summary, findings))

@@ -5,6 +5,7 @@ from fairshot.analysis import metrics
 from fairshot.analysis.reliability import Sample, reliability
 from fairshot.tables import Has
 from fairshot.ui import filters
+from fairshot.ui.share import share
 from fairshot.views import reliability as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -26,3 +27,4 @@ with top:
     ui.answer(view)
 ui.blocks(view)
 ui.footer(view)
+share(view)

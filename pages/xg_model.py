@@ -3,6 +3,7 @@ import streamlit as st
 from fairshot import ui
 from fairshot.analysis import model_quality, xg
 from fairshot.tables import Has
+from fairshot.ui.share import share
 from fairshot.views import xg_model
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -29,3 +30,4 @@ if moved := model_quality.movement(dataset):
 
 ui.blocks(view)
 ui.footer(view)
+share(view)

@@ -13,6 +13,11 @@ import pandas as pd
 import pyarrow as pa
 
 PROVIDERS = {"statsbomb": "StatsBomb", "understat": "Understat", "simulated": "Simulation"}
+CREDITS = {
+    "statsbomb": "Data: StatsBomb.",
+    "understat": "Data: Understat (understat.com).",
+    "simulated": "Data: simulated by Fairshot. None of it is real.",
+}
 SIMULATED = "simulated"
 UNKNOWN_COMPETITION = "Unknown competition"
 UNKNOWN_SEASON = "Unknown season"

@@ -37,18 +37,26 @@ def free_port():
 
 
 @contextmanager
-def running(home, command=None, cwd=None, **environment):
+def running(home, command=None, port=None, options=(), **environment):
     """The app on a free port, with its workspace in `home`."""
     home.mkdir(parents=True, exist_ok=True)
     log = home.with_suffix(".log")
-    command = command or [sys.executable, "-m", "fairshot", "--no-browser", "--port", str(free_port())]
+    command = command or [
+        sys.executable,
+        "-m",
+        "fairshot",
+        "--no-browser",
+        "--port",
+        str(port or free_port()),
+        *options,
+    ]
     with log.open("w") as output:
         server = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            cwd=cwd or home,
+            cwd=home,
             env=os.environ | {"FAIRSHOT_HOME": str(home)} | environment,
         )
     try:

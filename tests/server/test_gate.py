@@ -3,16 +3,18 @@
 import asyncio
 
 import pytest
+from starlette.requests import HTTPConnection
 
 from fairshot.server import gate
-from fairshot.workspace import Workspace
+from fairshot.workspace import Workspace, address
 
 
-def request(path="/", query="", kind="http", **headers):
+def request(path="/", query="", kind="http", method="GET", **headers):
     """The status, or the websocket's fate, and the headers."""
     sent = []
 
     async def behind(scope, receive, send):
+        assert b"origin" not in dict(scope["headers"])
         await send({"type": "http.response.start", "status": 200, "headers": []})
 
     async def send(message):
@@ -25,7 +27,7 @@ def request(path="/", query="", kind="http", **headers):
     scope = {
         "type": kind,
         "scheme": "http",
-        "method": "GET",
+        "method": method,
         "path": path,
         "query_string": query.encode(),
         "headers": pairs,
@@ -36,6 +38,7 @@ def request(path="/", query="", kind="http", **headers):
 
 @pytest.fixture
 def cookie(monkeypatch):
+    monkeypatch.setattr(gate, "WRONG_GUESS_S", 0)
     monkeypatch.setattr(gate.st, "get_option", {"server.address": "127.0.0.1"}.get)
     return request(query=f"key={Workspace.open().key}")[1]["set-cookie"].partition(";")[0]
 
@@ -48,7 +51,9 @@ def test_the_key_is_swapped_for_a_cookie_and_leaves_the_address(cookie):
     assert request(cookie=cookie, origin="http://127.0.0.1:8501")[0] == 200
 
 
-@pytest.mark.parametrize("path", ["/", "/data", "/media/a.csv", "/_stcore/upload_file/a/b", "/_stcore/health"])
+@pytest.mark.parametrize(
+    "path", ["/", "/data", "/media/a.csv", "/_stcore/upload_file/a/b", "/_stcore/health", "/key", "/something", "//s/a"]
+)
 def test_nothing_is_open_without_the_key(cookie, path):
     assert (
         request(path)[0] == request(path, "key=wr%C3%B6ng")[0] == request(path, "key=", cookie=cookie + "0")[0] == 401
@@ -64,3 +69,58 @@ def test_another_origin_is_refused_even_when_signed_in(cookie, origin):
 
 def test_on_loopback_another_host_name_is_refused(cookie):
     assert request(cookie=cookie, host="rebound.invalid:8501")[0] == 400
+
+
+def test_the_public_address_is_accepted_as_host_and_as_origin(cookie):
+    address.set_public_url(Workspace.open(), "HTTPS://Club.invalid:443/")
+    assert (
+        request(cookie=cookie, host="club.invalid")[0]
+        == request(cookie=cookie, origin="https://club.invalid")[0]
+        == 200
+    )
+    assert request(cookie=cookie, origin="http://club.invalid")[0] == 403
+    assert request(host="club.invalid")[0] == 401
+    assert "Secure" in request(query=f"key={Workspace.open().key}", host="club.invalid")[1]["set-cookie"]
+
+
+@pytest.mark.parametrize("path", ["/s", "/s/", "/s/a/b", "/s/../data", "/s/../_stcore/stream", "/s/é"])
+def test_nothing_under_links_reaches_the_app(cookie, path):
+    assert request(path, cookie=cookie)[0] == 404
+    assert request(path, kind="websocket")[0] == "websocket.close"
+
+
+def test_changing_the_key_signs_out_everyone_else(cookie):
+    old = Workspace.open().key
+    assert request("/key", method="POST", cookie=cookie)[0] == 200  # no origin: not from our form
+    assert Workspace.open().key == old
+    new = request("/key", method="POST", cookie=cookie, origin="http://127.0.0.1:8501")[1]["set-cookie"].partition(";")[
+        0
+    ]
+    assert [request(cookie=cookie)[0], request(query=f"key={old}")[0], request(cookie=new)[0]] == [401, 401, 200]
+
+
+def test_wrong_guesses_wait_in_turn_and_the_right_key_does_not(monkeypatch):
+    door, asleep, most, really_sleep = gate.Gate(None, Workspace.open(), "127.0.0.1"), [], [], asyncio.sleep
+
+    async def sleep(seconds):
+        asleep.append(seconds)
+        most.append(len(asleep))
+        await really_sleep(0)
+        asleep.pop()
+
+    async def offer(key):
+        scope = {
+            "type": "http",
+            "scheme": "http",
+            "path": "/",
+            "query_string": f"key={key}".encode(),
+            "headers": [(b"host", b"localhost")],
+        }
+        return (await door._own_answer(HTTPConnection(scope), Workspace.open().key)).status_code
+
+    async def crowd():
+        return await asyncio.gather(*map(offer, [*range(25), Workspace.open().key]))
+
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    assert asyncio.run(crowd()) == [401] * 20 + [429] * 5 + [303]
+    assert most == [1] * 20

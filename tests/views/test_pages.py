@@ -9,7 +9,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from fairshot.jobs import Runner
-from fairshot.ui import progress
+from fairshot.reports import report
+from fairshot.ui import progress, share
 from fairshot.workspace import Workspace
 from tests.inputs import Match, as_csv, fixtures, team_totals, understat_row, understat_season
 
@@ -33,6 +34,8 @@ def test_every_page_answers_or_says_what_it_needs(load, monkeypatch, kind):
     monkeypatch.setattr(progress, "runner", lambda: Runner(Workspace.open()))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
     monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
+    drawn = []
+    monkeypatch.setattr(share, "share", lambda *views: drawn.extend(views))
     for page in PAGES:
         script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))"
         app = AppTest.from_string(script, default_timeout=120).run()
@@ -41,3 +44,6 @@ def test_every_page_answers_or_says_what_it_needs(load, monkeypatch, kind):
         assert "note error" not in text, (page.name, text)
         assert "fairshot headline" in text or re.search(r"Add \w+", text), (page.name, text)
         assert not re.search(r"\b(nan|None|inf)\b", text), (page.name, text)
+    page = report.html(Workspace.open(), "Everything", "", [report.freeze(view) for view in drawn])
+    assert all(html.escape(view.headline[:12], quote=False).split("'")[0] in page for view in drawn)
+    assert not re.search(r">(nan|None|inf)<", page)

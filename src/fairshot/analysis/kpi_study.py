@@ -22,6 +22,7 @@ _UNEVEN_MINUTES = 1.5
 @dataclass(frozen=True)
 class KpiStudy:
     found: Kpis
+    shown: KpiFilter
     kpis: list[Kpi]
     outcome: str
     per_90: bool
@@ -69,7 +70,7 @@ def kpi_study(
     if "needs" in stored.facts:
         raise NeedsData(stored.facts["needs"])
     parts = {f.name: stored.facts[f.name] if f.name in stored.facts else stored.table(f.name) for f in fields(Study)}
-    return KpiStudy(found, kpis, outcome, per_90, divided, len(rows) - stored.facts["rows"], Study(**parts))
+    return KpiStudy(found, shown, kpis, outcome, per_90, divided, len(rows) - stored.facts["rows"], Study(**parts))
 
 
 def _link(values: pd.Series, minutes: pd.Series) -> float:

@@ -9,15 +9,12 @@ from typing import Any
 import pandas as pd
 
 from fairshot.analysis.dataset import Dataset
-from fairshot.errors import FairshotError
 from fairshot.spelling import name_key
 from fairshot.validity import agreement
 from fairshot.validity.agreement import Tau
 from fairshot.workspace import reviews
-from fairshot.workspace.reviews import A, Answer, Entered, Guess, Mark, Pair, Ranking, Snapshot
+from fairshot.workspace.reviews import MARKS, A, Answer, Entered, Guess, Mark, Pair, Ranking, Snapshot
 
-MARKS = ("agree", "unsure", "disagree")
-LONGEST_NAME, LONGEST_COMMENT = 80, 2_000
 _SEEN = ["name", "team", "value", "place", "players", "model_version"]
 
 
@@ -33,13 +30,7 @@ class Summary:
 
 
 def save(dataset: Dataset, reviewer: str, answer: Answer, seen: Snapshot | None = None) -> None:
-    reviews.enter(dataset.workspace, dataset.id, checked_name(reviewer), answer, seen)
-
-
-def checked_name(reviewer: str) -> str:
-    if not reviewer.strip():
-        raise FairshotError("Give the reviewer's name first.")
-    return " ".join(reviewer.split())[:LONGEST_NAME]
+    reviews.enter(dataset.workspace, dataset.id, reviews.checked_name(reviewer), [answer], seen)
 
 
 def answers_of(dataset: Dataset, reviewer: str, kind: type[A], metric: str | None = None) -> list[Entered[A]]:

@@ -44,7 +44,7 @@ def frame_of(dataset: Dataset, shot_id: str) -> pd.DataFrame:
 
 
 def leave_out(dataset: Dataset, shot_id: str, reason: str, reviewer: str) -> None:
-    changes.record(dataset.workspace, dataset.id, Excluded(shot_id, reason.strip(), reviews.checked_name(reviewer)))
+    changes.record(dataset.workspace, dataset.id, Excluded(shot_id, reason.strip(), stored.checked_name(reviewer)))
 
 
 def put_back(dataset: Dataset, shot_id: str) -> None:
@@ -70,7 +70,7 @@ def video_of(dataset: Dataset, match_id: str) -> Video | None:
 
 def set_video(dataset: Dataset, match_id: str, address: str, kick_offs: Sequence[str]) -> None:
     given = Video(match_id, video.checked_address(address), tuple(map(video.seconds, kick_offs)))
-    stored.enter(dataset.workspace, dataset.id, "", given)
+    stored.enter(dataset.workspace, dataset.id, "", [given])
 
 
 def video_link(dataset: Dataset, shot: pd.Series) -> str | None:

@@ -125,26 +125,3 @@ def by_circumstance(
             hovertemplate="%{x:.3g} in %{customdata:,.0f} minutes",
         )
     return chart
-
-
-def bars(values: pd.Series, title: str, spread: pd.Series | None = None, tick_format: str = "") -> go.Figure:
-    chart = theme.figure(
-        90 + 28 * len(values),
-        xaxis={"title": title, "tickformat": tick_format, "zerolinecolor": theme.GREY},
-        yaxis={
-            "tickvals": list(range(len(values))),
-            "ticktext": [theme.text(name) for name in values.index],
-            "range": [len(values) - 0.4, -0.6],
-            "showgrid": False,
-            "zeroline": False,
-        },
-        margin_t=8,
-    )
-    return chart.add_bar(
-        x=values,
-        y=list(range(len(values))),
-        orientation="h",
-        marker_color=np.where(values < 0, theme.ORANGE, theme.BLUE),
-        error_x=None if spread is None else {"array": spread, "color": theme.GREY, "thickness": 1.5},
-        hovertemplate="%{x:.2f}<extra></extra>",
-    )

@@ -10,18 +10,6 @@ from fairshot.charts import theme
 _ROW_PX = 25
 
 
-def importance(mean_size: pd.Series) -> go.Figure:
-    chart = theme.figure(
-        110 + _ROW_PX * len(mean_size),
-        xaxis={"title": "Mean |SHAP|, log-odds"},
-        yaxis={"range": [len(mean_size) - 0.4, -0.6]},
-    )
-    names = [theme.text(name) for name in mean_size.index]
-    return chart.add_bar(
-        x=mean_size, y=names, orientation="h", marker_color=theme.BLUE, hovertemplate="%{y}: %{x:.2f}<extra></extra>"
-    )
-
-
 def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) -> go.Figure:
     """A dot per shot and feature, coloured by the rank of its value. Categories have no rank, and are grey."""
     chart = theme.figure(

@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments.command is None:
             from fairshot.server import launch
 
-            return launch.start(arguments.host, arguments.port, arguments.no_browser)
+            return launch.start(arguments.host, arguments.port, arguments.public_url, arguments.no_browser)
         from fairshot.cli import commands
 
         return commands.run(arguments)

@@ -9,7 +9,7 @@ import pandas as pd
 from fairshot import tables
 from fairshot.analysis import contents, explain, export, leaderboard, model_quality, names, references, reliability, xg
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli import kpi_command
+from fairshot.cli import kpi_command, share_commands
 from fairshot.cli.inputs import dataset_from, import_files, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.residual.intervals import Alternative
@@ -23,8 +23,8 @@ PARTLY_BAD = 1
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.command == "import":
-        return _import(arguments)
+    if arguments.command in _ON_WORKSPACE:
+        return _ON_WORKSPACE[arguments.command](arguments)
     with dataset_from(arguments) as (dataset, all_read):
         notes(caveats.of_dataset(dataset))
         _ON_DATA[arguments.command](dataset, arguments)
@@ -121,6 +121,12 @@ def _reference(dataset: Dataset, arguments: argparse.Namespace) -> None:
     note(f"Wrote {file}. Datasets that already have a model keep it until they are refitted.")
 
 
+_ON_WORKSPACE = {
+    "import": _import,
+    "report": share_commands.leaderboard_report,
+    "share": share_commands.leaderboard_report,
+    "key": share_commands.key,
+}
 _ON_DATA = {
     "shots": _shots,
     "xg": _xg,

@@ -10,6 +10,7 @@ def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser("fairshot", description="Without a command, starts the app and opens the browser.")
     root.add_argument("--host", help="the address to listen on (default: 127.0.0.1, this computer only)")
     root.add_argument("--port", type=_between(1, 65_535), help="default: 8501, or the next free one")
+    root.add_argument("--public-url", metavar="URL", help="where coaches reach the app; remembered, and '' forgets it")
     root.add_argument("--no-browser", action="store_true", help="only print the signed-in address")
     root.add_argument("--version", action="version", version=f"fairshot {metadata.version('fairshot')}")
     commands = root.add_subparsers(dest="command", metavar="COMMAND")
@@ -48,6 +49,18 @@ def parser() -> argparse.ArgumentParser:
     importing = commands.add_parser("import", help=summary, description=summary)
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files_help)
     importing.add_argument("--name", required=True, help="the dataset's name")
+
+    report = commands.add_parser("report", help="write a dataset's leaderboard as one HTML file, for a coach")
+    report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
+    share = commands.add_parser("share", help="make a link to a dataset's leaderboard, and print it")
+    share.add_argument("--days", type=int, default=30, help="until it expires (default: 30)")
+    share.add_argument("--for", dest="recipient", default="", metavar="WHOM", help="for your own list of links")
+    for command in (report, share):
+        command.add_argument("name", metavar="DATASET")
+        command.add_argument("--title")
+        command.add_argument("--note", default="")
+    key = commands.add_parser("key", help="print the address that signs you in")
+    key.add_argument("--change", action="store_true", help="make a new key first, which signs everyone out")
 
     reference = on_data("reference", "fit the reference model that small datasets borrow, on your own data")
     reference.add_argument("--freeze-frames", action=argparse.BooleanOptionalAction, required=True, help="which one")

@@ -1,6 +1,7 @@
 """Starting the server, and greeting the analyst however it was started."""
 
 import os
+import socket
 import sys
 import threading
 import webbrowser
@@ -11,13 +12,15 @@ from pathlib import Path
 import streamlit as st
 from streamlit import config
 
-from fairshot.workspace import Workspace
+from fairshot.workspace import Workspace, address
 
 
-def start(host: str | None, port: int | None, no_browser: bool) -> int:
+def start(host: str | None, port: int | None, public_url: str | None, no_browser: bool) -> int:
     from streamlit.web import cli
 
-    Workspace.open()  # so that a workspace that cannot be opened is one clear message
+    workspace = Workspace.open()  # here, so that a workspace that cannot be opened is one clear message
+    if public_url is not None:
+        address.set_public_url(workspace, public_url)
     package = Path(__file__).parents[1]
     app = package / "_app" / "app.py" if (package / "_app").is_dir() else package.parents[1] / "app.py"
     flags = {"--server.address": host, "--server.port": port, "--server.headless": no_browser or None}
@@ -29,14 +32,22 @@ def start(host: str | None, port: int | None, no_browser: bool) -> int:
 @asynccontextmanager
 async def welcome(_app: st.App) -> AsyncIterator[None]:
     """Prints the signed-in address and opens the browser on it."""
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address := st.get_option("server.address"), address)
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    base = f"{scheme}://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
-    url = f"{base}/?key={Workspace.open().key}"
+    workspace, listens_on = Workspace.open(), st.get_option("server.address")
+    everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+    address.record_start(
+        workspace, _url(socket.gethostname().lower() if listens_on in everywhere else listens_on), listens_on
+    )
+    url = f"{_url(everywhere.get(listens_on, listens_on))}/?key={workspace.key}"
     print(f"\n  Fairshot is running. This address signs you in, so keep it to yourself:\n\n  {url}\n", flush=True)
+    print(f"  Links for coaches start with {address.base_url(workspace)}\n", flush=True)
     if _wants_browser():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     yield
+
+
+def _url(host: str) -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
 
 
 def _wants_browser() -> bool:

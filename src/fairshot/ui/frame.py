@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairshot.analysis import importing
 from fairshot.analysis.dataset import Dataset, open_dataset
@@ -17,6 +18,7 @@ from fairshot.workspace import datasets
 
 _ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
 _CHOICE, _NEXT_CHOICE = "_dataset", "_next_dataset"
+_HEADING = "_heading"
 FIRST_PAGE = "_on_first_page"  # whether the session is still on the page that its address opened
 
 
@@ -30,8 +32,19 @@ def run(page: st.Page) -> None:
     with progress.guarded():
         with st.sidebar:
             _choose_dataset()
-        st.title(page.title, anchor=False)
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading.title(page.title, anchor=False)
+        st.session_state[_HEADING] = page.title, heading
         page.run()
+
+
+def page_title() -> str:
+    return str(st.session_state[_HEADING][0])
+
+
+def beside_title() -> DeltaGenerator:
+    heading: DeltaGenerator = st.session_state[_HEADING][1]
+    return heading
 
 
 def chosen_dataset() -> Dataset | None:

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from fairshot.analysis.explain import Explanation, ShotExplanation
 from fairshot.charts import pitch_images, shap_plots
+from fairshot.charts.bars import bars
 from fairshot.views import caveats
 from fairshot.views.view import Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in
@@ -72,11 +73,12 @@ def overall(explained: Explanation) -> View:
         caveats.of_model(explained.scored),
         [
             (
-                Chart("How much each feature matters", shap_plots.importance(size.rename(NAMES))),
+                Chart("How much each feature matters", bars(size.rename(NAMES), "Mean |SHAP|, log-odds")),
                 Chart(
                     "Which way it pushes",
                     swarm,
-                    f"{count(len(rows), 'shot')}; further right is a better chance. Grey rows are categories.",
+                    f"{count(len(rows), 'shot')}; further right is a better chance. "
+                    "Orange is a high value, blue a low one, and grey a category.",
                     width=1.45,
                 ),
             )
@@ -104,6 +106,7 @@ def one_shot(explained: ShotExplanation) -> View:
         explained.dataset,
         f"A shot like this goes in {one_in(shot['xg'])} (xG {shot['xg']:.2f}).",
         _reasons(explained),
+        scope=[f"{where_and_when(shot)}."],
         blocks=[
             (
                 Chart("From a typical shot to this one", shap_plots.waterfall(explained.base, steps)),
@@ -120,6 +123,16 @@ def one_shot(explained: ShotExplanation) -> View:
             ),
         ],
     )
+
+
+def where_and_when(shot: pd.Series) -> str:
+    parts = [
+        shot["player"] if pd.notna(shot["player"]) else "",
+        f"{shot['team']} v {shot['opponent']}",
+        f"{shot['date']:%d %b %Y}" if pd.notna(shot["date"]) else "",
+        f"minute {shot['minute']:.0f}" if pd.notna(shot["minute"]) else "",
+    ]
+    return ", ".join(filter(None, parts))
 
 
 def shot_labels(shots: pd.DataFrame) -> dict[str, str]:

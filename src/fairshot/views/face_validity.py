@@ -8,11 +8,12 @@ from fairshot.analysis import names, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.analysis.predictions import NAIVE, OTHERS, OUTSCORE_XG, PICKS, Scorecard
-from fairshot.analysis.reviews import MARKS, Summary
+from fairshot.analysis.reviews import Summary
 from fairshot.analysis.standings import Standings
 from fairshot.charts import reliability_charts, shot_map
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed, ordinal
+from fairshot.workspace.reviews import MARKS
 
 _INTERVAL = [Column("low", "Low", "%+.2f"), Column("high", "High", "%+.2f")]
 
@@ -62,7 +63,7 @@ def summary(found: Summary, metric: Metric) -> View:
     marks, tau = found.marks, found.overall
     tally = marks["mark"].value_counts().reindex(MARKS, fill_value=0)
     marked = (
-        f"Players' cards so far: {tally['agree']} agree, {tally['unsure']} are unsure and {tally['disagree']} disagree."
+        f"Players' cards so far: {tally['agree']} agree, {tally['unsure']} unsure and {tally['disagree']} disagree."
         if len(marks)
         else ""
     )

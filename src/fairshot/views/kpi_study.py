@@ -3,8 +3,9 @@
 import pandas as pd
 
 from fairshot.analysis.kpi_study import KpiStudy
-from fairshot.charts import kpi_charts
+from fairshot.charts.bars import bars
 from fairshot.kpi.study import NORMALISED, RAW, ROWS_TO_TELL, SHUFFLES, TEAMS_TO_TELL, Study
+from fairshot.views.kpis import scope
 from fairshot.views.view import Block, Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 
@@ -54,12 +55,12 @@ def does_it_help(done: KpiStudy) -> View:
             (
                 Chart(
                     "How well gradient boosting predicts",
-                    kpi_charts.bars(scores["r2"], "Held-out R²", scores["sd"]),
+                    bars(scores["r2"], "Held-out R²", scores["sd"]),
                     "Folds keep a team together. Whiskers are the spread over folds.",
                 ),
                 Chart(
                     "What it leans on, given both",
-                    kpi_charts.bars(both.sort_values(ascending=False), "Share of the gain", tick_format=".0%"),
+                    bars(both.sort_values(ascending=False), "Share of the gain", tick_format=".0%"),
                 ),
             ),
         )
@@ -84,6 +85,7 @@ def does_it_help(done: KpiStudy) -> View:
         blocks,
         f"After Phatak et al., on {count(results.rows, 'row')} of {count(results.teams, 'team')}, "
         f"{'per 90 minutes' if done.per_90 else 'as totals'}. Normalised means per opportunity.",
+        scope(done.found, done.shown),
     )
 
 

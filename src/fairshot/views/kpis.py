@@ -7,12 +7,13 @@ import pandas as pd
 from fairshot.analysis import kpi_totals, kpis
 from fairshot.analysis.kpis import KpiFilter, Kpis
 from fairshot.charts import kpi_charts, pizza, theme
+from fairshot.charts.bars import bars
 from fairshot.errors import NeedsData
 from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import Kpi
 from fairshot.kpi.normalise import NORMALISATIONS, correlations_with_possession
 from fairshot.views import caveats
-from fairshot.views.view import Block, Chart, Column, Table, View, stamp
+from fairshot.views.view import Block, Chart, Column, Table, View, scope_of, stamp
 from fairshot.views.wording import count, listed, ordinal
 
 _LEAST_PEERS, _LEAST_SLICES = 5, 3
@@ -46,7 +47,7 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
             f"“{name}” cannot be worked out for {_lower(kpi)}.",
             "Choose another normalisation. The table has those that can be.",
             notes=notes,
-            blocks=[_table(table, kpi)],
+            blocks=[_table(table, kpi, normalisation)],
         )
 
     left = correlations_with_possession(table)
@@ -54,8 +55,8 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
     first = Chart("Who rises and who falls", slope, "Rank 1 has the most. Blue rises, and orange falls.", width=1.6)
     blocks: list[Block | tuple[Block, ...]] = [first]
     if len(left):
-        bars = kpi_charts.bars(left.rename(lambda key: NORMALISATIONS[key][0]), "Correlation with possession")
-        link = Chart("What each leaves of possession", bars, "Near zero, it no longer says who had the ball.")
+        links = bars(left.rename(lambda key: NORMALISATIONS[key][0]), "Correlation with possession")
+        link = Chart("What each leaves of possession", links, "Near zero, it no longer says who had the ball.")
         blocks = [(first, link)] if ranked["label"].str.len().max() < 30 else [first, link]
     if table["possession"].notna().any():
         blocks.append(
@@ -74,16 +75,15 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
         dots = kpi_charts.by_circumstance(
             table, normalisation, f"{kpi.label}, {name}", list(ranked["label"][: kpi_charts.MOST_ROWS]), levels
         )
-        blocks.insert(
-            0, Chart(f"By {what.lower()}", dots, "Hover for the minutes behind each marker: a few say little.")
-        )
+        blocks.insert(0, Chart(f"By {what.lower()}", dots, "A marker that rests on few minutes says little."))
     return View(
         found.dataset,
         _headline(ranked.iloc[0], kpi, normalisation),
         " ".join([*_movers(ranked, before, normalisation), *_what_is_left(left, before, normalisation)]),
         notes,
-        [*blocks, _table(table, kpi)],
+        [*blocks, _table(table, kpi, normalisation)],
         _method(found) if table["adjusted"].notna().any() else "Nothing here is adjusted by a fitted model.",
+        scope(found, shown),
     )
 
 
@@ -126,7 +126,13 @@ def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> Vi
         f"Compared with {among}."
         + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
         blocks=[tuple(blocks)],
+        scope=scope(found, replace(shown, teams=())),
     )
+
+
+def scope(found: Kpis, shown: KpiFilter) -> list[str]:
+    least = [f"{shown.min_minutes:,.0f} minutes or more"] * bool(shown.min_minutes)
+    return scope_of(found.dataset, shown.competitions, shown.seasons, shown.teams, shown.positions, least)
 
 
 def _lower(kpi: Kpi) -> str:
@@ -172,7 +178,7 @@ def _blanks(table: pd.DataFrame, normalisation: str) -> list[str]:
     return [f"Blank for {count(rows, 'row')}: {reason}." for reason, rows in reasons[:3].items()]
 
 
-def _table(table: pd.DataFrame, kpi: Kpi) -> Table:
+def _table(table: pd.DataFrame, kpi: Kpi, normalisation: str) -> Table:
     percent = {key: 100 * table[key] for key in ("possession", "possession_passes", "possession_time")}
     both = table["possession_time"].notna().any()
     columns = [
@@ -200,6 +206,7 @@ def _table(table: pd.DataFrame, kpi: Kpi) -> Table:
         filled,
         kpi.meaning and f"{kpi.label}. {kpi.meaning}",
         id_column="id",
+        brief=("label", "split", "per_90", normalisation, *(("low", "high") if normalisation == "adjusted" else ())),
     )
 
 

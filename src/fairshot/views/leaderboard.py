@@ -1,5 +1,7 @@
 """Who finishes better than expected, and is it more than luck?"""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from fairshot.analysis.leaderboard import Leaderboard
@@ -7,7 +9,7 @@ from fairshot.charts import forest, shot_map
 from fairshot.residual.intervals import Alternative
 from fairshot.residual.verdicts import CLEAR, LUCK, SUGGESTIVE
 from fairshot.views import caveats
-from fairshot.views.view import Chart, Column, Table, View, provider_name
+from fairshot.views.view import Chart, Column, Table, View, provider_name, scope_of
 from fairshot.views.wording import count, listed
 
 _COLUMNS = [
@@ -27,6 +29,7 @@ _COLUMNS = [
     Column("in_words", "Verdict", None, "Clear: holds up among all those tested. Suggestive: holds up taken alone."),
     Column("position", "Position"),
 ]
+_BRIEF = ("name", "shots", "goals", "xg", "rgax", "low", "high", "in_words")
 _TRUTH = Column("true_rgax", "True value", "%+.1f", "The goals that skill really added. Only a simulation knows it.")
 _WORDS = {
     (CLEAR, True): "Clearly above average",
@@ -63,8 +66,11 @@ def leaderboard(board: Leaderboard) -> View:
         board.dataset,
         *answer(board),
         notes,
-        [chart, Table("Leaderboard", rows, columns, id_column="player_id")],
+        [chart, Table("Leaderboard", rows, columns, id_column="player_id", brief=_BRIEF)],
         _method(board),
+        _scope(
+            board, board.shown.teams, board.shown.positions, [f"players with {board.selection.min_shots} shots or more"]
+        ),
     )
 
 
@@ -119,7 +125,12 @@ def player_shots(board: Leaderboard, player_id: str) -> View:
                 "A bigger marker is a better chance. Penalties are left out.",
             )
         ],
+        scope=[*_scope(board), *_choices(board)],
     )
+
+
+def _scope(board: Leaderboard, *narrowed_to: Sequence[str]) -> list[str]:
+    return scope_of(board.dataset, board.selection.competitions, board.selection.seasons, *narrowed_to)
 
 
 def _choices(board: Leaderboard) -> list[str]:

@@ -1,6 +1,6 @@
 """What is in this dataset, and what stands out?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairshot.analysis.contents import Contents
 from fairshot.analysis.leaderboard import Leaderboard
@@ -28,6 +28,11 @@ def summary(contents: Contents) -> View:
         notes=caveats.of_contents(contents),
         blocks=[data.key_figures(contents)],
     )
+
+
+def with_findings(view: View, found: list[Finding]) -> View:
+    """As one view, for a report."""
+    return replace(view, notes=[*view.notes, *(f"{finding.question} {finding.answer}" for finding in found)])
 
 
 def findings(contents: Contents, board: Leaderboard, quality: Quality) -> list[Finding]:

@@ -7,7 +7,7 @@ from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.analysis.reliability import Reliability
 from fairshot.charts import reliability_charts
 from fairshot.validity.retrieval import TOGETHER
-from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
+from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
 from fairshot.views.wording import count, listed
 
 _WELL, _BARELY = 0.5, 0.25
@@ -90,6 +90,7 @@ def of_metric(found: Reliability, key: str) -> View:
         blocks,
         f"{count(row['split_half_rows'], 'season')} of outfield players with {_minimum(found, metric)}. "
         "Shots and goals are without penalties. Intervals are 95%, by resampling players.",
+        scope_of(found.dataset, found.sample.competitions, (), found.sample.positions),
     )
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from fairshot.analysis import shot_review
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import pitch_images
-from fairshot.views.explain import describe
+from fairshot.views.explain import describe, where_and_when
 from fairshot.views.view import Chart, Column, Table, View, stamp
 
 
@@ -60,16 +60,6 @@ def queue(dataset: Dataset, shots: pd.DataFrame) -> View:
     ]
     rows = shots.assign(fixture=shots["team"] + " v " + shots["opponent"], day=shots["date"].dt.strftime("%Y-%m-%d"))
     return View(dataset, "", blocks=[Table("The queue", rows, columns, id_column="shot_id")])
-
-
-def where_and_when(shot: pd.Series) -> str:
-    parts = [
-        shot["player"] if pd.notna(shot["player"]) else "",
-        f"{shot['team']} v {shot['opponent']}",
-        f"{shot['date']:%d %b %Y}" if pd.notna(shot["date"]) else "",
-        f"minute {shot['minute']:.0f}" if pd.notna(shot["minute"]) else "",
-    ]
-    return ", ".join(filter(None, parts))
 
 
 def _ending(shot: pd.Series) -> str:

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from fairshot import tables
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import theme
+from fairshot.views.wording import listed
 
 _STAMP = "Simulated data"
 
@@ -37,6 +38,7 @@ class Table:
     columns: Sequence[Column]
     caption: str = ""
     id_column: str | None = None  # what choosing a row stands for; also written to the CSV
+    brief: Sequence[str] = ()  # the columns that go into a report; by default the first few
 
     def labelled(self, simulated: bool) -> pd.DataFrame:
         """As it is downloaded."""
@@ -72,12 +74,16 @@ class View:
     notes: Sequence[str] = ()
     blocks: Sequence[Block | tuple[Block, ...]] = ()
     method: str = ""
+    scope: Sequence[str] = ()  # what a page's own controls show, and the reader of a report must be told
 
     def __post_init__(self) -> None:
-        for row in self.blocks:
-            for block in row if isinstance(row, tuple) else (row,):
-                if isinstance(block, Chart) and isinstance(block.figure, go.Figure) and self.dataset.simulated:
-                    theme.stamped(block.figure, _STAMP)
+        for block in self.every_block:
+            if isinstance(block, Chart) and isinstance(block.figure, go.Figure) and self.dataset.simulated:
+                theme.stamped(block.figure, _STAMP)
+
+    @property
+    def every_block(self) -> list[Block]:
+        return [block for row in self.blocks for block in (row if isinstance(row, tuple) else (row,))]
 
     @property
     def footer(self) -> str:
@@ -91,3 +97,15 @@ def stamp(dataset: Dataset) -> str:
 
 def provider_name(dataset: Dataset) -> str:
     return " and ".join(tables.PROVIDERS[provider] for provider in dataset.providers) or "uploaded tables"
+
+
+def scope_of(
+    dataset: Dataset, competitions: Sequence[str] = (), seasons: Sequence[str] = (), *narrowed_to: Sequence[str]
+) -> list[str]:
+    """Which data a view is of, in a line."""
+    held = pd.concat(
+        [dataset.table(name)[["competition", "season"]].drop_duplicates() for name in ("matches", "totals")]
+    )
+    held = held[held["competition"].isin(competitions)] if competitions else held
+    parts = [sorted(set(held["competition"])), sorted(seasons or set(held["season"])), *narrowed_to]
+    return ["Covers " + "; ".join(listed(part, 10) for part in parts if part) + "."]

@@ -30,12 +30,18 @@ _TABLES = (
     """CREATE TABLE answers (
         number INTEGER PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, made_at REAL NOT NULL,
         reviewer TEXT NOT NULL, kind TEXT NOT NULL, snapshot TEXT, body TEXT NOT NULL)""",
+    """CREATE TABLE links (
+        token TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, kind TEXT NOT NULL,
+        title TEXT NOT NULL, recipient TEXT NOT NULL, made_at REAL NOT NULL, expires_at REAL NOT NULL,
+        revoked INTEGER NOT NULL DEFAULT 0, views INTEGER NOT NULL DEFAULT 0, replies INTEGER NOT NULL DEFAULT 0,
+        content BLOB NOT NULL)""",
     """CREATE TABLE jobs (
         key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
         state TEXT NOT NULL, owner TEXT NOT NULL, starts INTEGER NOT NULL, heartbeat REAL NOT NULL,
         progress REAL NOT NULL DEFAULT 0, error TEXT NOT NULL DEFAULT '')""",
 )
 _WAIT_FOR_LOCK_S = 30
+_KEY_BYTES = 32
 
 
 def default_folder() -> Path:
@@ -86,8 +92,12 @@ class Workspace:
 
     @property
     def key(self) -> str:
-        """What signs the analyst in. It is made once, with the workspace."""
+        """What signs the analyst in. It is made with the workspace."""
         return str(self.read("SELECT value FROM settings WHERE name = 'key'")[0]["value"])
+
+    def change_key(self) -> str:
+        self.store_setting("key", key := secrets.token_urlsafe(_KEY_BYTES))
+        return key
 
     def dataset_folder(self, dataset_id: str) -> Path:
         return self.folder / "datasets" / dataset_id
@@ -118,6 +128,6 @@ class Workspace:
             if connection.execute("PRAGMA user_version").fetchone()[0] == 0:  # unless another process was quicker
                 for table in _TABLES:
                     connection.execute(table)
-                connection.execute("INSERT INTO settings VALUES ('key', ?)", (secrets.token_urlsafe(32),))
+                connection.execute("INSERT INTO settings VALUES ('key', ?)", (secrets.token_urlsafe(_KEY_BYTES),))
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self.read("PRAGMA journal_mode = WAL")

@@ -2,13 +2,18 @@
 
 import hashlib
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from fairshot.errors import FairshotError
 from fairshot.workspace.catalogue import Workspace
+
+MARKS = ("agree", "unsure", "disagree")
+LONGEST_NAME, LONGEST_COMMENT = 80, 2_000
 
 
 class Standing(Struct, frozen=True):
@@ -86,21 +91,27 @@ class Entered(Generic[A]):
     answer: A
 
 
-def enter(workspace: Workspace, dataset_id: str, reviewer: str, answer: Answer, seen: Snapshot | None = None) -> None:
+def checked_name(reviewer: str) -> str:
+    if not reviewer.strip():
+        raise FairshotError("Give the reviewer's name first.")
+    return " ".join(reviewer.split())[:LONGEST_NAME]
+
+
+def enter(
+    workspace: Workspace, dataset_id: str, reviewer: str, answers: Sequence[Answer], seen: Snapshot | None = None
+) -> None:
+    """All of them, or none."""
+    seen_id = seen and seen.id
     with workspace.transaction() as connection:
         if seen:
-            row = (dataset_id, seen.id, seen.metric, msgspec.json.encode(seen).decode())
+            row = (dataset_id, seen_id, seen.metric, msgspec.json.encode(seen).decode())
             connection.execute("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?)", row)
-        connection.execute(
+        connection.executemany(
             "INSERT INTO answers (dataset, made_at, reviewer, kind, snapshot, body) VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                dataset_id,
-                time.time(),
-                reviewer,
-                answer.__struct_config__.tag,
-                seen and seen.id,
-                msgspec.json.encode(answer).decode(),
-            ),
+            [
+                (dataset_id, time.time(), reviewer, a.__struct_config__.tag, seen_id, msgspec.json.encode(a).decode())
+                for a in answers
+            ],
         )
 
 

@@ -11,7 +11,7 @@ from fairshot.analysis.standings import Standings
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest.rankings import read_ranking
 from fairshot.ui import text
-from fairshot.ui.review import desk
+from fairshot.ui.review import by_link, desk
 from fairshot.validity.name_matching import match_name
 from fairshot.views.wording import count, listed
 from fairshot.workspace.reviews import Pair, Ranking
@@ -24,6 +24,7 @@ def review(found: Standings) -> None:
     ways[st.radio("How", list(ways), horizontal=True, key="how", bind="query-params", label_visibility="collapsed")](
         found
     )
+    by_link.ask_a_coach(found, blind=True)
 
 
 def _pairs(found: Standings) -> None:

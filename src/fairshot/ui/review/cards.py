@@ -6,9 +6,9 @@ from fairshot.analysis import metrics, reviews, standings
 from fairshot.analysis.standings import IN_A_QUEUE, Standings
 from fairshot.errors import NeedsData
 from fairshot.ui import draw, filters, text
-from fairshot.ui.review import desk
+from fairshot.ui.review import by_link, desk
 from fairshot.views import face_validity as views
-from fairshot.workspace.reviews import Mark
+from fairshot.workspace.reviews import MARKS, Mark
 
 
 def review(found: Standings) -> None:
@@ -52,7 +52,8 @@ def review(found: Standings) -> None:
     with verdict, st.form(f"card {key}"):
         if player in earlier:
             text.caption(f"You marked this card “{earlier[player].mark}”. {earlier[player].comment}")
-        st.radio("Does that match what you see?", reviews.MARKS, None, str.title, f"mark {key}", horizontal=True)
+        st.radio("Does that match what you see?", MARKS, None, str.title, f"mark {key}", horizontal=True)
         desk.comment_box(f"comment {key}")
         st.form_submit_button("Save and next", type="primary", on_click=desk.saving(save))
         text.caption(f"You have marked {len(earlier.keys() & set(queue))} of these {len(queue)}.")
+    by_link.ask_a_coach(found, blind=False)

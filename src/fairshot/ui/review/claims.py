@@ -7,7 +7,7 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import Metric
 from fairshot.analysis.predictions import OUTSCORE_XG, STAY_AHEAD
 from fairshot.analysis.standings import IN_A_QUEUE, standings
-from fairshot.ui import draw, progress, text
+from fairshot.ui import draw, progress, share, text
 from fairshot.ui.review import desk
 from fairshot.views import face_validity as views
 
@@ -17,9 +17,12 @@ _CLAIMS = {OUTSCORE_XG: "Outscore their xG", STAY_AHEAD: "Stay ahead of the rest
 def review(dataset: Dataset, metric: Metric) -> None:
     with progress.guarded():
         _freezer(dataset, metric)
-    for card in predictions.scorecards(dataset):
+    cards = [views.scorecard(card) for card in predictions.scorecards(dataset)]
+    for card in cards:
         with st.container(border=True):
-            draw.show(views.scorecard(card))
+            draw.show(card)
+    if cards:
+        share.share(*cards)
 
 
 def _freezer(dataset: Dataset, metric: Metric) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from fairshot.analysis.reviews import LONGEST_COMMENT, LONGEST_NAME
 from fairshot.errors import FairshotError
 from fairshot.ui import text
+from fairshot.workspace.reviews import LONGEST_COMMENT, LONGEST_NAME
 
 _REVIEWER, _MESSAGE = "_reviewer", "_review_message"
 

@@ -10,6 +10,7 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.ui import draw, filters, text
 from fairshot.ui.review import desk
 from fairshot.views import shot_review as views
+from fairshot.views.explain import where_and_when
 from fairshot.workspace.reviews import Guess
 
 _PERIODS = ("First half", "Second half", "Extra time, first", "Extra time, second")
@@ -55,7 +56,7 @@ def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
     if shots.empty:
         return text.note("No shot stands out in this way.")
     shots = shots.set_index("shot_id", drop=False)
-    labels = pd.Series([views.where_and_when(shot) for _, shot in shots.iterrows()], shots.index)
+    labels = pd.Series([where_and_when(shot) for _, shot in shots.iterrows()], shots.index)
     nth = labels.groupby(labels).cumcount() + 1
     shot = shots.loc[filters.one_of("Shot", labels.mask(nth > 1, labels + " (" + nth.astype("str") + ")"))]
     view, key = views.suspect(dataset, shot), f"reason {shot['shot_id']}"
@@ -101,7 +102,7 @@ def _left_out(dataset: Dataset) -> None:
         text.paragraph("Left out as errors", "title")
     for _, shot in shots.iterrows():
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.paragraph(f"{views.where_and_when(shot)}. {shot['reviewer']}: {shot['reason'] or 'no reason given'}")
+            text.paragraph(f"{where_and_when(shot)}. {shot['reviewer']}: {shot['reason'] or 'no reason given'}")
             st.button(
                 "Put back",
                 f"put back {shot['shot_id']}",

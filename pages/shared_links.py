@@ -1,0 +1,32 @@
+from datetime import datetime
+
+import streamlit as st
+
+from fairshot import ui
+from fairshot.ui import progress, share, share_settings
+from fairshot.views.wording import count
+from fairshot.workspace import links
+
+workspace = progress.runner().workspace
+every = links.listed(workspace)
+live = [link for link in every if link.live]
+ui.paragraph(f"{count(len(live), 'link is', 'links are')} open." if live else "No link is open.", "headline")
+ui.paragraph("Anyone who has a link can open its one page. Make one with Share, on any page that has a result.")
+share.reach_note(workspace)
+
+for link in [*live, *(link for link in every if not link.live)]:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            ui.paragraph(link.title + (f", for {link.recipient}" if link.recipient else ""), "title")
+            if link.live:
+                st.button("Revoke", f"revoke {link.token}", on_click=links.revoke, args=(workspace, link.token))
+        replies = "" if link.kind == links.REPORT else f", {count(link.replies, 'reply', 'replies')}"
+        ended = "" if link.live else " Revoked." if link.revoked else " Expired."
+        made = f"{link.kind.capitalize()} on {link.dataset_name}, made {datetime.fromtimestamp(link.made_at):%d %b %Y}"
+        ui.caption(f"{made}. {count(link.views, 'view')}{replies}.{ended}")
+        if link.live:
+            share.show_link(workspace, link)
+
+share_settings.public_address(workspace)
+share_settings.logo_uploads(workspace)
+share_settings.key_link()

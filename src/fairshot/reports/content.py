@@ -1,0 +1,40 @@
+"""What goes onto a coach's page, as plain text and embedded pictures. Nothing in it points back to a dataset."""
+
+from msgspec import Struct
+
+
+class Head(Struct, frozen=True):
+    title: str
+    note: str
+    day: str
+    credit: str
+    logos: dict[str, str]
+
+
+class Picture(Struct, frozen=True):
+    title: str
+    image: str
+    caption: str
+
+
+class ShortTable(Struct, frozen=True):
+    title: str
+    labels: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
+    caption: str
+    terms: dict[str, str]
+
+
+class Section(Struct, frozen=True):
+    """One view, frozen."""
+
+    headline: str
+    detail: str
+    warnings: list[str]
+    notes: list[str]
+    figures: list[tuple[str, str]]
+    pictures: list[Picture]
+    table: ShortTable | None
+    method: str
+    providers: list[str]

@@ -1,0 +1,28 @@
+"""The HTML templates. Jinja escapes everything that goes into them."""
+
+import base64
+from typing import Any
+
+import jinja2
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("fairshot.reports"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def message(title: str, text: str) -> str:
+    return render("message", title=title, text=text)
+
+
+def embedded(image: bytes) -> str:
+    """A PNG or an SVG as an address that needs no request."""
+    kind = "png" if image.startswith(b"\x89PNG") else "svg+xml"
+    return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"

@@ -1,0 +1,23 @@
+"""Sending a review to a coach."""
+
+from functools import partial
+
+import streamlit as st
+
+from fairshot.analysis.standings import Standings
+from fairshot.reports import sharing
+from fairshot.ui import share, text
+
+
+def ask_a_coach(found: Standings, blind: bool) -> None:
+    key = f"review {blind} {found.dataset.id} {found.metric.key}"
+    with st.expander("Ask a coach, by link"):
+        what = (
+            "Twelve pairs of players, and nothing of the metric."
+            if blind
+            else "The cards of the top four and the bottom four."
+        )
+        text.caption(f"{what} It takes about two minutes on a phone, and the answers come to the Summary.")
+        with st.form(key, border=False):
+            share.link_fields(key, "Your view of some players", partial(sharing.share_review, found, blind))
+        share.last_link(found.dataset.workspace, key)

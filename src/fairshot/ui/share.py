@@ -1,0 +1,121 @@
+"""The Share button, and a link once it is made."""
+
+import gzip
+import io
+from collections.abc import Callable
+from datetime import datetime
+
+import segno
+import streamlit as st
+
+from fairshot.analysis.export import safe_name
+from fairshot.errors import FairshotError
+from fairshot.reports import logos, report, sharing
+from fairshot.ui import frame, text
+from fairshot.views.view import View
+from fairshot.views.wording import count
+from fairshot.workspace import Workspace, address, links
+from fairshot.workspace.links import Link
+
+_MOST_SECTIONS = 12
+Make = Callable[[str, str, str, int], Link]
+
+
+def share(*views: View) -> None:
+    """Beside the page's title. The buttons' callbacks hold these very views, so what is frozen is what was seen."""
+    dataset, page = views[0].dataset, frame.page_title()
+    basket = st.session_state.setdefault(f"_basket {dataset.id}", [])
+    key = f"share {page} {dataset.id}"
+
+    def sections() -> list[report.Section]:
+        ticked = [view for at, view in enumerate(views) if st.session_state.get(f"{key} {at}", at == 0)]
+        return [*basket, *(section for section in map(report.freeze, ticked) if section not in basket)][:_MOST_SECTIONS]
+
+    def make(title: str, note: str, recipient: str, days: int) -> Link:
+        if not (chosen := sections()):
+            raise FairshotError("Tick something to share.")
+        link = sharing.share_report(dataset, title, note, chosen, recipient, days)
+        basket.clear()
+        return link
+
+    def keep() -> None:
+        basket[:] = sections()
+
+    with frame.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
+        if basket:
+            text.note(
+                "\n".join(
+                    [f"The report has {count(len(basket), 'view')} so far:", *(section.headline for section in basket)]
+                )
+            )
+            st.button("Empty it", on_click=basket.clear)
+        with st.form(key, border=False):
+            for at, view in enumerate(views if len(views) > 1 or basket else ()):
+                with st.container(horizontal=True, wrap=False):
+                    st.checkbox(f"Include view {at + 1}", at == 0, f"{key} {at}", label_visibility="collapsed")
+                    text.paragraph(view.headline)
+            link_fields(key, f"{page}: {dataset.name}", make)
+            st.form_submit_button(
+                "Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:"
+            )
+        last_link(dataset.workspace, key)
+        if "statsbomb" in dataset.providers and not logos.stored(dataset.workspace, "StatsBomb"):
+            text.caption("StatsBomb's terms ask for their logo. Add it, and your club's, on the Shared links page.")
+
+
+def link_fields(key: str, title: str, make: Make) -> None:
+    """Inside a form: what every link needs, and the button that makes it."""
+    fields = [f"{key} {name}" for name in ("title", "note", "for", "days")]
+
+    def made() -> None:
+        try:
+            st.session_state[f"_made {key}"] = make(*(st.session_state[field] for field in fields))
+        except FairshotError as error:
+            st.session_state[f"_made {key}"] = str(error)
+
+    st.text_input("Title", title[: report.LONGEST_TITLE], report.LONGEST_TITLE, fields[0])
+    st.text_area("Note for the reader", height=68, max_chars=report.LONGEST_NOTE, key=fields[1])
+    with st.container(horizontal=True):
+        st.text_input("Who it is for", max_chars=80, key=fields[2], placeholder="For your own list")
+        st.number_input("Days it lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, key=fields[3], width=130)
+    st.form_submit_button("Create the link", type="primary", on_click=made)
+
+
+def last_link(workspace: Workspace, key: str) -> None:
+    """The link that the form has just made. It goes with the next change, when it may no longer be of what is shown."""
+    made = st.session_state.pop(f"_made {key}", None)
+    if isinstance(made, str):
+        text.note(made, "error")
+    elif made:
+        show_link(workspace, made)
+        reach_note(workspace)
+
+
+def show_link(workspace: Workspace, link: Link) -> None:
+    url, code = address.link_url(workspace, link.token), io.BytesIO()
+    segno.make(url).save(code, kind="png", scale=4)
+    with st.container(horizontal=True):
+        st.image(code.getvalue(), width=132, output_format="PNG", alt="QR code of the link")
+        with st.container():
+            st.code(url, language=None, wrap_lines=True)
+            text.caption(f"Expires on {datetime.fromtimestamp(link.expires_at):%d %b %Y}.")
+            if link.kind == links.REPORT:
+                st.download_button(
+                    "Download the file",
+                    lambda: _file(workspace, link),
+                    f"{safe_name(link.title)}.html",
+                    "text/html",
+                    f"file {link.token}",
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
+
+
+def reach_note(workspace: Workspace) -> None:
+    if obstacle := address.reach(workspace):
+        text.note(obstacle, "warning")
+
+
+def _file(workspace: Workspace, link: Link) -> bytes:
+    opened = links.open_link(workspace, link.token)
+    return gzip.decompress(opened.gzipped) if opened else b""

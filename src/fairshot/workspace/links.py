@@ -1,0 +1,92 @@
+"""Shared links. Each holds its own frozen page, and goes when its dataset does."""
+
+import gzip
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from fairshot.errors import FairshotError
+from fairshot.workspace.catalogue import Workspace
+
+REPORT, REVIEW, BLIND_REVIEW = "report", "review", "blind review"
+USUAL_DAYS, MOST_DAYS = 30, 3_650
+MOST_REPLIES = 200  # to one review, so that a link cannot fill the disk
+_TOKEN_BYTES = 24
+_DAY_S = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Link:
+    token: str
+    dataset_name: str
+    kind: str
+    title: str
+    recipient: str
+    made_at: float
+    expires_at: float
+    revoked: bool
+    views: int
+    replies: int
+
+    @property
+    def live(self) -> bool:
+        return not self.revoked and time.time() < self.expires_at
+
+
+@dataclass(frozen=True)
+class Opened:
+    dataset_id: str
+    kind: str
+    gzipped: bytes  # a report's HTML, or a review's JSON
+
+
+def make(
+    workspace: Workspace, dataset_id: str, kind: str, title: str, recipient: str, days: int, content: bytes
+) -> Link:
+    if not 1 <= days <= MOST_DAYS:
+        raise FairshotError(f"A link lasts 1 to {MOST_DAYS:,} days, not {days}.")
+    token, now = secrets.token_urlsafe(_TOKEN_BYTES), time.time()
+    workspace.write(
+        "INSERT INTO links (token, dataset, kind, title, recipient, made_at, expires_at, content) VALUES "
+        "(?,?,?,?,?,?,?,?)",
+        *(token, dataset_id, kind, title.strip(), recipient.strip(), now, now + days * _DAY_S, gzip.compress(content)),
+    )
+    return next(link for link in listed(workspace) if link.token == token)
+
+
+def listed(workspace: Workspace) -> list[Link]:
+    """The newest first."""
+    rows = workspace.read(
+        """SELECT token, name, kind, title, recipient, made_at, expires_at, revoked, views, replies
+        FROM links JOIN datasets ON dataset = id ORDER BY made_at DESC"""
+    )
+    return [Link(*row) for row in rows]
+
+
+def open_link(workspace: Workspace, token: str) -> Opened | None:
+    """None alike for a link that is unknown, expired or revoked."""
+    rows = workspace.read(
+        "SELECT dataset, kind, content FROM links WHERE token = ? AND NOT revoked AND expires_at > ?",
+        token,
+        time.time(),
+    )
+    return Opened(*rows[0]) if rows else None
+
+
+def revoke(workspace: Workspace, token: str) -> None:
+    workspace.write("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", token)
+
+
+def count_views(workspace: Workspace, views: Mapping[str, int]) -> None:
+    with workspace.transaction() as connection:
+        connection.executemany(
+            "UPDATE links SET views = views + ? WHERE token = ?", [(n, token) for token, n in views.items()]
+        )
+
+
+def count_reply(workspace: Workspace, token: str) -> None:
+    if not workspace.write(
+        "UPDATE links SET replies = replies + 1 WHERE token = ? AND replies < ?", token, MOST_REPLIES
+    ):
+        raise FairshotError("This review has had all the answers that it can take. Ask the analyst for a new link.")
