@@ -155,6 +155,7 @@ def _axis(axes: Axes, which: str, wanted: Any) -> None:
         room = _LONGEST_LABEL if axes.figure.axes[1:] == [] else _LONGEST_LABEL * 2 // 3
         axis.set_ticks(_numbers(wanted.tickvals), [_shortened(_plain(word), room) for word in wanted.ticktext])
     elif "%" in (wanted.tickformat or ""):
+        axis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
     if wanted.range is not None:
         (axes.set_xlim if which == "x" else axes.set_ylim)(*wanted.range)

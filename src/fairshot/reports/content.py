@@ -22,6 +22,7 @@ class ShortTable(Struct, frozen=True):
     labels: list[str]
     numeric: list[bool]
     rows: list[list[str]]
+    remarks: list[str]  # one under each row's first cell
     caption: str
     terms: dict[str, str]
 

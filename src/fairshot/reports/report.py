@@ -12,11 +12,11 @@ from fairshot.errors import FairshotError
 from fairshot.reports import logos, pages
 from fairshot.reports.content import Head, Picture, Section, ShortTable
 from fairshot.views import caveats
-from fairshot.views.view import Chart, Figures, Table, View
+from fairshot.views.view import Chart, Figures, Table, View, scope_of
 from fairshot.workspace import Workspace
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 2_000
-_MOST_PICTURES, _MOST_ROWS, _MOST_COLUMNS = 3, 15, 6
+_MOST_PICTURES, _MOST_ROWS, _MOST_COLUMNS = 4, 15, 6
 
 
 def freeze(view: View) -> Section:
@@ -28,7 +28,7 @@ def freeze(view: View) -> Section:
         view.headline,
         view.detail,
         caveats.of_dataset(view.dataset),
-        [*view.scope, *view.notes],
+        [*(view.scope or scope_of(view.dataset)), *view.notes],
         [(item.label, item.value) for block in blocks if isinstance(block, Figures) for item in block.items],
         [
             Picture(
@@ -73,11 +73,15 @@ def _shortened(table: Table) -> ShortTable:
     columns = [column for column in table.columns if column.key in table.brief] or table.columns[:_MOST_COLUMNS]
     rows = table.rows[:_MOST_ROWS]
     cut = f"The first {len(rows)} of {len(table.rows):,} rows. " if len(rows) < len(table.rows) else ""
+    # On a phone, words in a long row of numbers would push it off the screen, so they go under its name.
+    words = [column for column in columns[1:] if column.format is None and len(columns) > _MOST_COLUMNS]
+    shown = [column for column in columns if column not in words]
     return ShortTable(
         table.title,
-        [column.label for column in columns],
-        [column.format is not None for column in columns],
-        [[cell(row[column.key], column.format) for column in columns] for row in rows.to_dict("records")],
+        [column.label for column in shown],
+        [column.format is not None for column in shown],
+        [[cell(row[column.key], column.format) for column in shown] for row in rows.to_dict("records")],
+        [". ".join(cell(row[column.key], None) for column in words) for row in rows.to_dict("records")],
         cut + table.caption,
         {column.label: column.help for column in columns if column.help},
     )

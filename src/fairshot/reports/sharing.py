@@ -11,6 +11,7 @@ from fairshot.reports import report
 from fairshot.reports.content import Section
 from fairshot.reports.review_form import Question, ReviewForm
 from fairshot.views import caveats, face_validity
+from fairshot.views.view import scope_of
 from fairshot.workspace import links
 from fairshot.workspace.links import Link
 from fairshot.workspace.reviews import MARKS
@@ -27,7 +28,12 @@ def share_report(
 
 def share_review(found: Standings, blind: bool, title: str, note: str, recipient: str, days: int) -> Link:
     dataset = found.dataset
-    head = report.head(dataset.workspace, title, note, dataset.providers)
+    head = report.head(
+        dataset.workspace,
+        title,
+        "\n".join([note, *scope_of(dataset)]).strip()[: report.LONGEST_NOTE],
+        dataset.providers,
+    )
     form = ReviewForm(
         head, [caveats.SIMULATED] * dataset.simulated, _pairs(found) if blind else _cards(found), found.snapshot
     )
@@ -53,7 +59,7 @@ def _pairs(found: Standings) -> list[Question]:
 def _cards(found: Standings) -> list[Question]:
     players = dict.fromkeys([*found.players.index[:_FROM_EACH_END], *found.players.index[-_FROM_EACH_END:]])
     cards = {
-        player: msgspec.structs.replace(report.freeze(face_validity.card(found, player)), warnings=[])
+        player: msgspec.structs.replace(report.freeze(face_validity.card(found, player)), warnings=[], notes=[])
         for player in players
     }
     return [

@@ -42,6 +42,8 @@ def share(*views: View) -> None:
         basket[:] = sections()
 
     with frame.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
+        with st.container():
+            last_link(dataset.workspace, key)
         if basket:
             text.note(
                 "\n".join(
@@ -58,7 +60,6 @@ def share(*views: View) -> None:
             st.form_submit_button(
                 "Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:"
             )
-        last_link(dataset.workspace, key)
         if "statsbomb" in dataset.providers and not logos.stored(dataset.workspace, "StatsBomb"):
             text.caption("StatsBomb's terms ask for their logo. Add it, and your club's, on the Shared links page.")
 

@@ -29,7 +29,7 @@ _COLUMNS = [
     Column("in_words", "Verdict", None, "Clear: holds up among all those tested. Suggestive: holds up taken alone."),
     Column("position", "Position"),
 ]
-_BRIEF = ("name", "shots", "goals", "xg", "rgax", "low", "high", "in_words")
+_BRIEF = ("name", "team", "shots", "goals", "xg", "rgax", "low", "high", "in_words")
 _TRUTH = Column("true_rgax", "True value", "%+.1f", "The goals that skill really added. Only a simulation knows it.")
 _WORDS = {
     (CLEAR, True): "Clearly above average",
