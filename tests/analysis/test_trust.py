@@ -74,6 +74,8 @@ def test_a_review_stays_tied_to_the_numbers_that_were_seen(dataset, load):
     reviews.save(dataset, "Ann", Mark(STAR, "agree"), seen.snapshot)
     reviews.save(dataset, " ann ", Mark(STAR, "disagree", "Tap-ins."), seen.snapshot)
     reviews.save(dataset, "Ann", Ranking({player: place for place, player in enumerate(order[1:9])}), seen.snapshot)
+    reviews.save(dataset, "Ann", Mark(STAR, "disagree"), seen.snapshot)
+    reviews.save(dataset, "Ann", Pair((STAR, order[9]), order[9]), seen.snapshot)  # not blind any more
     reviews.save(dataset, "Bo", Pair((order[1], order[8]), order[8], "Calmer."), seen.snapshot)
     grown = load({"b.csv": as_csv(LATER)})
     xg.refit(grown, xg.next_version(grown))
@@ -85,7 +87,7 @@ def test_a_review_stays_tied_to_the_numbers_that_were_seen(dataset, load):
         ["disagree", seen.players["value"][STAR], 1]
     ]
     assert summary.between[["pairs", "tau"]].values.tolist() == [[1, -1]]
-    assert summary.disagreements["comment"].tolist() == ["Tap-ins.", "Calmer."]
+    assert list(filter(None, summary.disagreements["comment"])) == ["Tap-ins.", "Calmer."]
     assert reviews.summary(grown, "shots").overall is None
 
 
@@ -145,3 +147,12 @@ def test_a_frozen_claim_is_scored_on_later_matches_alone(dataset, load, kind):
     if kind == predictions.OUTSCORE_XG:
         xg.refit(grown, xg.next_version(grown))
         assert predictions.scorecards(grown)[0].groups.equals(card.groups)
+
+
+def test_a_claim_that_later_matches_cannot_score_says_so(dataset, load):
+    predictions.freeze(ranked(dataset), "Ann", predictions.OUTSCORE_XG, [STAR])
+    grown = load({"b.csv": as_csv([row for row in LATER if row["player_id"] != 0])})
+    assert (
+        face_validity.scorecard(predictions.scorecards(grown)[0]).headline
+        == "Prediction 1 cannot be scored on the 80 later matches."
+    )

@@ -26,7 +26,7 @@ def test_two_reviewers_at_once_and_a_restart_lose_nothing(page, browser, home, a
     with running(home) as app:
         for who, name in ((page, "Ann"), (other, "<b>Bo</b>")):
             sit_down(who, app, name)
-            expect(who.get_by_text("Who is the better finisher?")).to_be_visible()
+            expect(who.get_by_text("Who has added more goals by their finishing")).to_be_visible()
             assert "interval" not in who.inner_text("body")
             press(who, "button", "This one")
             press(who, "tab", "Players")
@@ -66,7 +66,7 @@ def test_shots_and_a_frozen_claim(page, home, add):
         press(page, "button", "Show the xG")
         expect(page.get_by_text("You said 20%. The model says")).to_be_visible()
         press(page, "radio", "Likely tagging errors")
-        choose(page, "Shot", "Sam Star, Reds v Blues")
+        choose(page, "Shot", "Sam Star, for Reds against Blues")
         page.get_by_text("This match's video").click()
         page.get_by_label("Address").fill(f"{app.address}/match.mp4")
         page.get_by_label("First half").fill("1:00")

@@ -16,7 +16,7 @@ PLAYERS = pd.DataFrame(
     ("name", "team", "player", "offers"),
     [
         (" sergio AGUERO", None, "a", []),
-        ("Danilo", "porto", "c", []),
+        ("Danilo", "FC porto", "c", []),
         ("Danilo", None, None, ["b", "c"]),
         ("Kane", None, None, ["d"]),
         ("Harry Kane", "Leeds", None, ["d"]),

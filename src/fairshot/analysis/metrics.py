@@ -68,7 +68,7 @@ def _counts(dataset: Dataset) -> pd.DataFrame:
 
 
 _COUNTED = [key for key in KPIS if key not in ("shots", "xg")]
-_FINISHER = "Who is the better finisher?"
+_FINISHER = "Who has added more goals by their finishing, beyond what their chances were worth?"
 FAMILIES = [
     Family(
         Has.SHOTS,

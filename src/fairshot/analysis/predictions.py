@@ -25,6 +25,7 @@ PICKS, NAIVE, OTHERS = "The picks", "The top scorers then", "Everyone else liste
 @dataclass(frozen=True)
 class Scorecard:
     dataset: Dataset
+    number: int
     entry: Entered[Claim]
     seen: Snapshot
     metric: Metric | None  # None if the dataset no longer has what it needs
@@ -52,10 +53,11 @@ def freeze(found: Standings, reviewer: str, kind: str, players: Sequence[str]) -
 
 def scorecards(dataset: Dataset) -> list[Scorecard]:
     """The newest first."""
-    return [_score(dataset, entry) for entry in reversed(stored.entered(dataset.workspace, dataset.id, Claim))]
+    claims = stored.entered(dataset.workspace, dataset.id, Claim)
+    return [_score(dataset, number, entry) for number, entry in enumerate(claims, start=1)][::-1]
 
 
-def _score(dataset: Dataset, entry: Entered[Claim]) -> Scorecard:
+def _score(dataset: Dataset, number: int, entry: Entered[Claim]) -> Scorecard:
     claim, seen = entry.answer, stored.snapshot(dataset.workspace, dataset.id, entry.snapshot_id)
     metric, matches = metrics.available(dataset).get(seen.metric), dataset.table("matches")
     later = matches[~matches["match_id"].isin(claim.known_matches)]
@@ -78,7 +80,9 @@ def _score(dataset: Dataset, entry: Entered[Claim]) -> Scorecard:
         if len(later)
         else False
     )
-    return Scorecard(dataset, entry, seen, metric, len(later), early, scores.reindex([PICKS, NAIVE, OTHERS]), picks)
+    return Scorecard(
+        dataset, number, entry, seen, metric, len(later), early, scores.reindex([PICKS, NAIVE, OTHERS]), picks
+    )
 
 
 def _against_xg(dataset: Dataset, version: int, later: pd.Series, groups: dict[str, set[str]]) -> pd.DataFrame:

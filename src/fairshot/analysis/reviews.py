@@ -2,12 +2,15 @@
 
 import functools
 import itertools
+import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
+from fairshot.analysis import metrics
 from fairshot.analysis.dataset import Dataset
 from fairshot.spelling import name_key
 from fairshot.validity import agreement
@@ -60,8 +63,17 @@ def next_set(dataset: Dataset, reviewer: str, metric: str, sets: Iterable[list[s
 
 
 def already_seen(dataset: Dataset, reviewer: str, metric: str) -> set[str]:
-    """The players whose number this reviewer has marked, and so cannot judge blind."""
-    return {entry.answer.player_id for entry in answers_of(dataset, reviewer, Mark, metric)}
+    """The players whose number, on this metric or its twin, this reviewer has marked and so cannot judge blind."""
+    return {
+        entry.answer.player_id
+        for twin in _twins(dataset, metric)
+        for entry in answers_of(dataset, reviewer, Mark, twin)
+    }
+
+
+def _twins(dataset: Dataset, metric: str) -> list[str]:
+    known = metrics.available(dataset)
+    return [key for key in known if known[key].question == known[metric].question]
 
 
 def summary(dataset: Dataset, metric: str) -> Summary:
@@ -117,10 +129,18 @@ class _Book:
             for e in self.entered(Mark, self.metric)
         ]
         table = pd.DataFrame(rows, columns=["reviewer", "player_id", "mark", "comment", "made_at", *_SEEN])
+        # Changing a mark without a word does not take back what was said.
+        table["comment"] = (
+            table["comment"]
+            .mask(table["comment"] == "")
+            .groupby([table["reviewer"], table["player_id"]])
+            .transform("last")
+            .fillna("")
+        )
         return table.drop_duplicates(["reviewer", "player_id"], keep="last")
 
     def judgements(self) -> pd.DataFrame:
-        """A reviewer's latest word on each pair of players."""
+        """A reviewer's latest word on each pair of players, from before they marked either's card."""
         said = [
             (e.number, self.who(e), e.snapshot_id, *self._ordered(e.answer))
             for e in self.entered(Pair, self.metric)
@@ -133,6 +153,11 @@ class _Book:
                 for a, b in itertools.permutations(ranks, 2)
                 if ranks[a] < ranks[b]
             ]
+        first_seen: dict[tuple[str, str], float] = defaultdict(lambda: math.inf)
+        for twin in _twins(self.dataset, self.metric):
+            for m in self.entered(Mark, twin):
+                first_seen[self.who(m), m.answer.player_id] = min(first_seen[self.who(m), m.answer.player_id], m.number)
+        said = [(n, who, seen, a, b) for n, who, seen, a, b in said if n < min(first_seen[who, a], first_seen[who, b])]
         latest = {
             (who, frozenset((a, b))): (who, a, b, self.seen(seen)[a]["value"] - self.seen(seen)[b]["value"])
             for _, who, seen, a, b in sorted(said)

@@ -28,6 +28,7 @@ class Standings:
     players: pd.DataFrame  # by id, highest first
     snapshot: Snapshot
     real_minutes: bool
+    without_minutes: int  # players left out for want of them
 
 
 def standings(dataset: Dataset, metric: Metric) -> Standings:
@@ -44,7 +45,7 @@ def standings(dataset: Dataset, metric: Metric) -> Standings:
         metric,
         players,
         Snapshot(metric.key, xg.scored(dataset).pin.number, seen),
-        stored.facts["real_minutes"],
+        **stored.facts,
     )
 
 
@@ -87,6 +88,7 @@ def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
         if metric.exposure == SHOTS
         else player_matches.with_minutes(everyone)
     )
+    without_minutes = everyone["player_id"].nunique() - rows["player_id"].nunique()
     rows = rows[rows["position"] != "Goalkeeper"]
     players = rows.groupby("player_id").agg(
         minutes=(MINUTES, "sum"), shots=(SHOTS, "sum"), goals=("goals", "sum"), position=("position", "first")
@@ -106,4 +108,4 @@ def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
         for p in players.itertuples()
     ]
     ordered = players.rename_axis("player_id").sort_values("value", ascending=False, kind="stable").reset_index()
-    return Output({"players": ordered}, {"real_minutes": real_minutes})
+    return Output({"players": ordered}, {"real_minutes": real_minutes, "without_minutes": without_minutes})

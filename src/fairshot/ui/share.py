@@ -83,11 +83,12 @@ def link_fields(key: str, title: str, make: Make) -> None:
 
 
 def last_link(workspace: Workspace, key: str) -> None:
-    """The link that the form has just made. It goes with the next change, when it may no longer be of what is shown."""
-    made = st.session_state.pop(f"_made {key}", None)
+    """The link that the form made last, under its title and time, since the page may have changed since."""
+    made = st.session_state.get(f"_made {key}")
     if isinstance(made, str):
         text.note(made, "error")
-    elif made:
+    elif made and links.open_link(workspace, made.token):
+        text.paragraph(f"Made at {datetime.fromtimestamp(made.made_at):%H:%M}: {made.title}", "title")
         show_link(workspace, made)
         reach_note(workspace)
 

@@ -18,14 +18,17 @@ class Matched:
 
 
 def match_name(name: str, team: str | None, players: pd.DataFrame) -> Matched:
-    """`players` has `name` and `team` on an index of ids. A team, if given, must agree; it tells namesakes apart."""
+    """`players` has `name` and `team` on an index of ids. A team, if given, must share a word with theirs."""
     key, keys = name_key(name), players["name"].map(name_key)
     same = players[keys == key]
-    agreed = same[same["team"].map(lambda teams: name_key(team) in name_key(teams)).astype(bool)] if team else same
+    agreed = same[same["team"].map(lambda teams: bool(_words(teams) & _words(team))).astype(bool)] if team else same
     if len(agreed) == 1:
         return Matched(agreed.index[0], [])
-    words = set(re.findall(r"\w\w+", key))
     likeness = keys.map(
-        lambda other: len(words & set(re.findall(r"\w\w+", other))) + difflib.SequenceMatcher(None, key, other).ratio()
+        lambda other: len(_words(key) & _words(other)) + difflib.SequenceMatcher(None, key, other).ratio()
     )
     return Matched(None, list(likeness[likeness > 0.6].nlargest(_MOST_OFFERS).index))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w\w+", name_key(name))) - {"fc", "afc"}

@@ -128,7 +128,7 @@ def one_shot(explained: ShotExplanation) -> View:
 def where_and_when(shot: pd.Series) -> str:
     parts = [
         shot["player"] if pd.notna(shot["player"]) else "",
-        f"{shot['team']} v {shot['opponent']}",
+        f"for {shot['team']} against {shot['opponent']}",
         f"{shot['date']:%d %b %Y}" if pd.notna(shot["date"]) else "",
         f"minute {shot['minute']:.0f}" if pd.notna(shot["minute"]) else "",
     ]

@@ -41,6 +41,11 @@ def blind(dataset: Dataset) -> View:
     )
 
 
+def unrated(found: Standings) -> list[str]:
+    lacking = f"Not listed, for want of their minutes: {count(found.without_minutes, 'player')}."
+    return [f"{lacking} Understat's player files would supply them."] * bool(found.without_minutes)
+
+
 def card(found: Standings, player_id: str, other: Standings | None = None) -> View:
     player, shots = found.players.loc[player_id], xg.scored(found.dataset).shots
     value, interval = number(found, player_id)
@@ -52,6 +57,7 @@ def card(found: Standings, player_id: str, other: Standings | None = None) -> Vi
         found.dataset,
         f"{player['label']} is {_place(found, player_id)} for {found.metric.label}.",
         f"{player['sample']}, without penalties.",
+        unrated(found),
         blocks=[
             Figures(figures),
             Chart("Shot map", shot_map.shot_map(own, height=320), "A bigger marker is a better chance."),
@@ -134,10 +140,16 @@ def scorecard(card: Scorecard) -> View:
         f"{listed(list(card.players['name']), 10)} would {promise}."
     )
     if pd.isna(groups.loc[PICKS, "value"]):
+        if card.later_matches:
+            why = (
+                "They have no shots there."
+                if against_xg
+                else "They have not played there, or the files lack their minutes."
+            )
+            later = count(card.later_matches, "later match", "later matches")
+            return View(card.dataset, f"Prediction {card.number} cannot be scored on the {later}.", f"{said} {why}")
         after = f" played after {claim.last_day}" if claim.last_day else ""
-        return View(
-            card.dataset, f"Prediction {card.entry.number}: waiting for matches{after} with these players.", said
-        )
+        return View(card.dataset, f"Prediction {card.number}: waiting for matches{after}.", said)
 
     picks = groups.loc[PICKS]
     bar = pd.Series(0.0, picks.index) if against_xg else groups.loc[OTHERS]
@@ -145,10 +157,9 @@ def scorecard(card: Scorecard) -> View:
     outcome = "it has held" if above else "it has failed" if below else "too close to call"
     hits = (card.players["value"] > bar["value"]).sum()
     unit = "goals above xG per 100 shots" if against_xg or not card.metric else f"{label} {card.metric.unit}".strip()
-    naive = (
-        f" The naive pick, the top scorers of the day, is at {groups.loc[NAIVE, 'value']:+.2f}."
-        if pd.notna(groups.loc[NAIVE, "value"])
-        else ""
+    style = "+.2f" if against_xg or groups["value"].min() < 0 else ".2f"
+    naive = _against_naive(groups, style) + (
+        "" if against_xg else f" Everyone else listed is at {bar['value']:{style}}."
     )
     notes = [
         "These matches had been played by the day of the claim, so it is a test of the metric only if nobody knew them."
@@ -160,26 +171,39 @@ def scorecard(card: Scorecard) -> View:
     columns = [
         Column("name", "Player"),
         Column("sample", sample, "%,.0f"),
-        Column("value", "Since then", "%+.2f"),
-        *_INTERVAL,
+        *(Column(key, name, f"%{style}") for key, name in (("value", "Since then"), ("low", "Low"), ("high", "High"))),
     ]
     return View(
         card.dataset,
-        f"Prediction {card.entry.number}, after "
-        f"{count(card.later_matches, 'later match', 'later matches')}: {outcome}.",
+        f"Prediction {card.number}, after {count(card.later_matches, 'later match', 'later matches')}: {outcome}.",
         f"{said} {hits} of the {card.players['value'].count()} with a record since have done so. "
-        f"Together they are at {picks['value']:+.2f} ({picks['low']:+.2f} to {picks['high']:+.2f}), in {unit}.{naive}",
+        f"Together they are at {picks['value']:{style}} ({picks['low']:{style}} to "
+        f"{picks['high']:{style}}), in {unit}.{naive}",
         notes,
         [
             (
                 Chart(
-                    f"Prediction {card.entry.number} against the baselines",
+                    f"Prediction {card.number} against the baselines",
                     reliability_charts.intervals({"groups": groups}, unit),
                 ),
-                Table(f"Picks of prediction {card.entry.number}", card.players, columns),
+                Table(f"Picks of prediction {card.number}", card.players, columns),
             )
         ],
     )
+
+
+def _against_naive(groups: pd.DataFrame, style: str) -> str:
+    picks, naive = groups.loc[PICKS], groups.loc[NAIVE]
+    if pd.isna(naive["value"]):
+        return ""
+    how = (
+        "beats"
+        if picks["low"] > naive["high"]
+        else "is behind"
+        if picks["high"] < naive["low"]
+        else "cannot be told from"
+    )
+    return f" That {how} the naive pick, the top scorers of the day, at {naive['value']:{style}}."
 
 
 def _place(found: Standings, player_id: str) -> str:

@@ -64,7 +64,9 @@ def of_metric(found: Reliability, key: str) -> View:
             )
         )
     figures = [
-        Figure(name, f"{row[key]:z.2f}", meaning) for key, (name, meaning) in _MEANINGS.items() if pd.notna(row[key])
+        Figure(name, f"{row[key]:z.2f}", meaning)
+        for key, (name, meaning) in _MEANINGS.items()
+        if pd.notna(row[key]) and key != "independence"
     ]
     blocks: list[Block | tuple[Block, ...]] = [
         Figures(figures),
@@ -110,8 +112,9 @@ def notes(found: Reliability) -> list[str]:
     said = []
     if not found.real_minutes:
         said.append(
-            "Minutes are not known, so rates are per match of the player's team. Understat's player "
-            "files would supply them."
+            "Minutes are not known for most of these players, so rates are per match of their team. "
+            "Playing time then counts as part of a metric, and lowers how well it repeats. "
+            "Add Understat's player files, or choose competitions that have them."
         )
     elif found.spread_minutes:
         said.append(
@@ -144,7 +147,11 @@ def _sample_needed(found: Reliability, metric: Metric, row: pd.Series) -> str:
         return "No signal was found in it."
     if not np.isfinite(most):
         return f"It takes at least {_round(least)} {unit} before it is half signal, and the data sets no upper limit."
-    shots = f", in which these players take about {_round(row['half_signal_shots'])} shots" if unit == MINUTES else ""
+    shots = (
+        f", in which these players take about {_round(row['half_signal_shots'])} shots"
+        if unit == MINUTES and metric.established
+        else ""
+    )
     return f"It is half signal after about {_round(needed)} {unit} ({_round(least)} to {_round(most)}){shots}."
 
 
@@ -221,6 +228,7 @@ def _against_others(found: Reliability, key: str) -> Table:
         Column("next_goals", "Next goals", "%+.2f", "Its correlation with goals in the next period."),
         Column("next_goals_low", "Low", "%+.2f"),
         Column("next_goals_high", "High", "%+.2f"),
+        Column("next_goals_rows", "Seasons", "%,d", "Metrics per shot are measured on fewer players than the others."),
     ]
     return Table("Does it say anything new?", rows, columns)
 

@@ -37,7 +37,7 @@ def revealed(dataset: Dataset, shot: pd.Series, guess: float) -> View:
 
 def suspect(dataset: Dataset, shot: pd.Series) -> View:
     chances = [
-        f"{name} {shot[key]:.2f}"
+        f"{name} {shot[key]:.3f}"
         for name, key in (("xG", "xg"), ("the provider's xG", "provider_xg"))
         if pd.notna(shot[key])
     ]
@@ -56,9 +56,11 @@ def queue(dataset: Dataset, shots: pd.DataFrame) -> View:
         Column("fixture", "Match"),
         Column("day", "Date"),
         Column("minute", "Minute", "%d"),
-        Column("xg", "xG", "%.2f"),
+        Column("xg", "xG", "%.3f"),
     ]
-    rows = shots.assign(fixture=shots["team"] + " v " + shots["opponent"], day=shots["date"].dt.strftime("%Y-%m-%d"))
+    rows = shots.assign(
+        fixture=shots["team"] + " against " + shots["opponent"], day=shots["date"].dt.strftime("%Y-%m-%d")
+    )
     return View(dataset, "", blocks=[Table("The queue", rows, columns, id_column="shot_id")])
 
 

@@ -87,17 +87,23 @@ def _upload(found: Standings) -> None:
         "A CSV with a Player column, and Rank (1 is best) or Rating (more is better); or just names, "
         "best first. Put the scout's name above."
     )
-    file = st.file_uploader("The ranking", key=f"scout {turn}", max_upload_size=1)
-    if file is None:
+    # Kept apart from the uploader, which forgets its file at a change of tab.
+    kept = f"_scout {found.dataset.id} {turn}"
+    if file := st.file_uploader("The ranking", key=f"scout {turn}", max_upload_size=1):
+        st.session_state[kept] = file.name, file.getvalue()
+    if kept not in st.session_state:
         return
+    file_name, content = st.session_state[kept]
     try:
-        rows = read_ranking(file.getvalue())
+        rows = read_ranking(content)
     except BadFile as error:
-        raise BadFile(f"{file.name}: {error}") from error
-    chosen = _matched(found, rows, hashlib.sha256(file.getvalue()).hexdigest())
+        del st.session_state[kept]
+        raise BadFile(f"{file_name}: {error}") from error
+    text.paragraph(file_name, "title")
+    chosen = _matched(found, rows, hashlib.sha256(content).hexdigest())
     rated = rows.assign(player_id=chosen)[chosen.isin(found.players.index)]
     if len(unrated := rows["name"][chosen.notna() & ~chosen.isin(found.players.index)]):
-        text.note(f"Left out, for too small a sample of this metric: {listed(list(unrated), 10)}.")
+        text.note(f"Left out as goalkeepers, or for too few shots or known minutes: {listed(list(unrated), 10)}.")
     text.paragraph(f"{count(len(rated), 'player')} of {len(rows)} will be compared with the metric.")
 
     def save() -> None:
@@ -134,6 +140,7 @@ def _matched(found: Standings, rows: pd.DataFrame, file_key: str) -> pd.Series:
                     everyone["label"].get,
                     key,
                     placeholder="Leave out",
+                    persist_state="session",
                     label_visibility="collapsed",
                 )
     return pd.Series(chosen, dtype="str")

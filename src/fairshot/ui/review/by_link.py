@@ -11,7 +11,7 @@ from fairshot.ui import share, text
 
 def ask_a_coach(found: Standings, blind: bool) -> None:
     key = f"review {blind} {found.dataset.id} {found.metric.key}"
-    with st.expander("Ask a coach, by link"):
+    with st.expander("Ask a coach, by link", key=f"open {key}"):
         what = (
             "Twelve pairs of players, and nothing of the metric."
             if blind

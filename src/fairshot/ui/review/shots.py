@@ -81,6 +81,8 @@ def _video(dataset: Dataset, shot: pd.Series) -> None:
     given = shot_review.video_of(dataset, match_id)
     if link := shot_review.video_link(dataset, shot):
         st.link_button("Watch it in the video", link, icon=":material/play_arrow:")
+    elif given:
+        text.caption("A link needs the time at which this shot's period kicks off in the video.")
     keys = [f"video {part} {match_id}" for part in ("address", *_PERIODS)]
 
     def save() -> None:
