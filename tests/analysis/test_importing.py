@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 
 from fairshot import tables
-from fairshot.analysis import contents, editing, export, importing
+from fairshot.analysis import contents, editing, export, first_start, importing
 from fairshot.analysis.dataset import open_dataset
+from fairshot.errors import FairshotError
 from fairshot.ingest import parts, simulated
+from fairshot.jobs import board
 from fairshot.workspace import datasets
 from tests.inputs import Match, as_csv, understat_row
 
@@ -74,9 +76,18 @@ def test_real_and_simulated_matches_never_mix(load, add, league, monkeypatch):
 def test_only_an_empty_first_start_gets_the_simulated_league_and_only_once(runner, add, has_data):
     if has_data:
         add({"1001.json": GAME})
-    importing.welcome(runner)
+    first_start.welcome(runner)
     [(name, dataset_id)] = datasets.listed(runner.workspace).items()
-    assert name == ("Test" if has_data else importing.SIMULATED_NAME)
+    assert name == ("Test" if has_data else first_start.SIMULATED_NAME)
     datasets.delete(runner.workspace, dataset_id)
-    importing.welcome(runner)
+    first_start.welcome(runner)
     assert datasets.listed(runner.workspace) == {}
+
+
+def test_a_cancelled_import_changes_nothing_and_can_be_tried_again(runner, monkeypatch):
+    delivery = importing.deliver(runner, "Test", [("1001.json", io.BytesIO(GAME))])
+    with monkeypatch.context() as cancelled, pytest.raises(FairshotError, match="cancelled"):
+        cancelled.setattr(board, "beat", lambda *_: False)
+        importing.import_delivery(runner, delivery)
+    assert datasets.listed(runner.workspace) == {}
+    assert importing.import_delivery(runner, delivery).new_matches == 1

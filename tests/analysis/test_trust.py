@@ -14,8 +14,9 @@ from fairshot.analysis.metrics import Family, Metric
 from fairshot.analysis.reliability import reliability
 from fairshot.errors import FairshotError
 from fairshot.tables import Has
-from fairshot.views import caveats, face_validity
+from fairshot.views import caveats
 from fairshot.views import reliability as reliability_view
+from fairshot.views.predictions import scorecard
 from fairshot.workspace.reviews import Mark, Pair, Ranking
 from tests.inputs import as_csv, understat_row, understat_season
 
@@ -137,13 +138,13 @@ def test_a_tagging_error_is_found_left_out_visibly_and_put_back(load, runner):
 def test_a_frozen_claim_is_scored_on_later_matches_alone(dataset, load, kind):
     predictions.freeze(ranked(dataset), "Ann", kind, [STAR])
     older = load({"old.csv": as_csv(understat_season(20, first_match=3000, year=2016))})
-    assert "waiting" in face_validity.scorecard(predictions.scorecards(older)[0]).headline
+    assert "waiting" in scorecard(predictions.scorecards(older)[0]).headline
 
     grown = load({"b.csv": as_csv(LATER)})
     [card] = predictions.scorecards(grown)
     assert card.later_matches == 80
     assert card.groups.loc[predictions.PICKS, "sample"] == sum(row["player_id"] == 0 for row in LATER)
-    assert "it has held" in face_validity.scorecard(card).headline
+    assert "it has held" in scorecard(card).headline
     if kind == predictions.OUTSCORE_XG:
         xg.refit(grown, xg.next_version(grown))
         assert predictions.scorecards(grown)[0].groups.equals(card.groups)
@@ -153,6 +154,5 @@ def test_a_claim_that_later_matches_cannot_score_says_so(dataset, load):
     predictions.freeze(ranked(dataset), "Ann", predictions.OUTSCORE_XG, [STAR])
     grown = load({"b.csv": as_csv([row for row in LATER if row["player_id"] != 0])})
     assert (
-        face_validity.scorecard(predictions.scorecards(grown)[0]).headline
-        == "Prediction 1 cannot be scored on the 80 later matches."
+        scorecard(predictions.scorecards(grown)[0]).headline == "Prediction 1 cannot be scored on the 80 later matches."
     )

@@ -1,7 +1,6 @@
 """Adding files to a dataset. It changes in one step at the very end, or not at all."""
 
 import io
-import itertools
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,16 +11,13 @@ from typing import IO
 import msgspec
 import pandas as pd
 
-from fairshot.analysis.dataset import Dataset, as_it_stands, open_dataset, readings
+from fairshot.analysis.dataset import Dataset, as_it_stands, readings
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, formats, parts, simulated, totals
+from fairshot.ingest import archives, formats, parts, totals
 from fairshot.jobs import Runner
 from fairshot.workspace import changes, datasets, files
 from fairshot.workspace.changes import Added, Upload
 from fairshot.workspace.results import Output
-
-SIMULATED_NAME = "Simulated league"
-_SIMULATED_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -108,38 +104,11 @@ def discard(runner: Runner, delivery: Delivery) -> None:
     shutil.rmtree(_incoming(runner, delivery), ignore_errors=True)
 
 
-def welcome(runner: Runner) -> None:
-    """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
-    workspace = runner.workspace
-    if workspace.setting("welcomed") is None:
-        if not datasets.listed(workspace):
-            add_simulated_league(runner)
-        workspace.store_setting("welcomed", "yes")
-
-
-def add_simulated_league(runner: Runner) -> str:
-    """Returns the new dataset's name. Its matches are played when a page first asks for them."""
-    names = (SIMULATED_NAME if number == 1 else f"{SIMULATED_NAME} ({number})" for number in itertools.count(1))
-    name, dataset_id = datasets.reserve(
-        runner.workspace, next(n for n in names if not datasets.find(runner.workspace, n))
-    )
-    stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED))
-    upload = Upload(simulated.FILE_NAME, files.keep(stream, runner.workspace.dataset_folder(dataset_id) / "uploads"))
-    changes.record(runner.workspace, dataset_id, Added((upload,)))
-    return name
-
-
-def holds_simulation(runner: Runner, name: str) -> bool:
-    """From the log alone, so that asking builds no tables."""
-    batches = changes.batches(open_dataset(runner, name).changes)
-    return any(upload.name == simulated.FILE_NAME for batch in batches for upload in batch)
-
-
 def _import(reserved: Dataset, delivery: Delivery) -> Output:
-    try:
-        return Output(facts={"report": _read_and_add(reserved.runner, delivery)})
-    finally:
-        discard(reserved.runner, delivery)
+    """The delivery stays if this is cancelled or fails, so that it can be tried again."""
+    report = _read_and_add(reserved.runner, delivery)
+    discard(reserved.runner, delivery)
+    return Output(facts={"report": report})
 
 
 def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:

@@ -22,7 +22,11 @@ def runner_in(workspace: Workspace) -> Runner:
 
 
 def import_files(runner: Runner, name: str, paths: Sequence[Path]) -> ImportReport:
-    report = importing.import_delivery(runner, importing.deliver(runner, name, importing.files_under(paths)))
+    delivery = importing.deliver(runner, name, importing.files_under(paths))
+    try:
+        report = importing.import_delivery(runner, delivery)
+    finally:
+        importing.discard(runner, delivery)
     if not report.files_read:
         raise FairshotError("\n".join(report.problems))
     for problem in report.problems:

@@ -39,8 +39,8 @@ _CONTRACTS = {
 
 def check(dataset: Mapping[str, pd.DataFrame]) -> None:
     providers = set(dataset["matches"]["provider"])
-    if tables.SIMULATED in providers and len(providers) > 1:
-        raise BadFile("real and simulated matches cannot share a dataset. Choose another dataset.")
+    if tables.SIMULATED in providers and (len(providers) > 1 or len(dataset["totals"])):
+        raise BadFile("real and simulated data cannot share a dataset. Choose another dataset.")
     for name, columns in _CONTRACTS.items():
         try:
             pandera.DataFrameSchema(columns).validate(dataset[name], lazy=True, inplace=True)

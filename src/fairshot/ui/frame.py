@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairshot.analysis import importing
+from fairshot.analysis import first_start
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.errors import NeedsData
 from fairshot.jobs import board
@@ -82,13 +82,14 @@ def switch_to(name: str) -> None:
 
 def _choose_dataset() -> None:
     runner = progress.runner()
-    importing.welcome(runner)
+    first_start.welcome(runner)
     names = list(datasets.listed(runner.workspace))
     addressed = st.query_params.get("dataset")
     wanted = st.session_state.pop(_NEXT_CHOICE, None) or st.session_state.get(_CHOICE)
-    if wanted not in names:
-        # An address that names a dataset never gets another one's numbers in its place.
-        wanted = next(iter(names), None) if wanted or not addressed else addressed if addressed in names else None
+    if addressed and not wanted:  # an address never gets another dataset's numbers in place of those it names
+        wanted = addressed if addressed in names else None
+    elif wanted not in names:
+        wanted = next(iter(names), None)
     st.session_state[_CHOICE] = wanted
     if names and (chosen := st.selectbox("Dataset", names, 0 if wanted else None, key=_CHOICE)) and chosen != addressed:
         st.query_params["dataset"] = chosen

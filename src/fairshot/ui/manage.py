@@ -4,7 +4,7 @@ from datetime import datetime
 
 import streamlit as st
 
-from fairshot.analysis import contents, editing, export, importing
+from fairshot.analysis import contents, editing, export, first_start
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.jobs import Runner
 from fairshot.ui import frame, progress, text
@@ -72,10 +72,10 @@ def actions(dataset: Dataset | None) -> None:
             )
             _delete(dataset)
         names = datasets.listed(runner.workspace)
-        if not any(importing.holds_simulation(runner, name) for name in names) and st.button(
+        if not any(first_start.holds_simulation(runner, name) for name in names) and st.button(
             "Add the simulated league"
         ):
-            frame.switch_to(importing.add_simulated_league(runner))
+            frame.switch_to(first_start.add_simulated_league(runner))
             st.rerun()
 
 

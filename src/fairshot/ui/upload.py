@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairshot.analysis import importing
+from fairshot.analysis import first_start, importing
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.importing import Delivery, ImportReport
 from fairshot.errors import FairshotError
@@ -40,7 +40,7 @@ def upload_form(current: Dataset | None) -> None:
     if not files:
         return
     taken = datasets.listed(runner.workspace)
-    options = [_NEW, *(name for name in taken if not importing.holds_simulation(runner, name))]
+    options = [_NEW, *(name for name in taken if not first_start.holds_simulation(runner, name))]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         default = options.index(current.name) if current and current.name in options else 0
         name = st.selectbox("Add to", options, default, lambda option: option or "A new dataset", width=300)

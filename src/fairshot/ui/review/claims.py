@@ -9,7 +9,7 @@ from fairshot.analysis.predictions import OUTSCORE_XG, STAY_AHEAD
 from fairshot.analysis.standings import IN_A_QUEUE, standings
 from fairshot.ui import draw, progress, share, text
 from fairshot.ui.review import desk
-from fairshot.views import face_validity as views
+from fairshot.views import predictions as views
 
 _CLAIMS = {OUTSCORE_XG: "Outscore their xG", STAY_AHEAD: "Stay ahead of the rest on this metric"}
 

@@ -1,0 +1,40 @@
+"""The simulated league, as a dataset of the workspace."""
+
+import io
+import itertools
+
+from fairshot.analysis.dataset import open_dataset
+from fairshot.ingest import simulated
+from fairshot.jobs import Runner
+from fairshot.workspace import changes, datasets, files
+from fairshot.workspace.changes import Added, Upload
+
+SIMULATED_NAME = "Simulated league"
+_SIMULATED_SEED = 1
+
+
+def welcome(runner: Runner) -> None:
+    """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
+    workspace = runner.workspace
+    if workspace.setting("welcomed") is None:
+        if not datasets.listed(workspace):
+            add_simulated_league(runner)
+        workspace.store_setting("welcomed", "yes")
+
+
+def add_simulated_league(runner: Runner) -> str:
+    """Returns the new dataset's name. Its matches are played when a page first asks for them."""
+    names = (SIMULATED_NAME if number == 1 else f"{SIMULATED_NAME} ({number})" for number in itertools.count(1))
+    name, dataset_id = datasets.reserve(
+        runner.workspace, next(n for n in names if not datasets.find(runner.workspace, n))
+    )
+    stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED))
+    upload = Upload(simulated.FILE_NAME, files.keep(stream, runner.workspace.dataset_folder(dataset_id) / "uploads"))
+    changes.record(runner.workspace, dataset_id, Added((upload,)))
+    return name
+
+
+def holds_simulation(runner: Runner, name: str) -> bool:
+    """From the log alone, so that asking builds no tables."""
+    batches = changes.batches(open_dataset(runner, name).changes)
+    return any(upload.name == simulated.FILE_NAME for batch in batches for upload in batch)
