@@ -15,6 +15,6 @@ if dataset:
     with ui.guarded():
         view = data.what_was_read(contents(ui.current_dataset()))
         ui.show(view)
-        share(view)
+        share(data.for_sharing(view))
         manage.season_editor(dataset)
     manage.history(dataset)

@@ -31,4 +31,4 @@ with ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"]) as tab
     else:
         ui.blocks(summary)
         ui.footer(summary)
-        share(summary)
+        share(views.without_reviewers(summary))

@@ -1,4 +1,5 @@
 import io
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -13,8 +14,9 @@ from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.metrics import Family, Metric
 from fairshot.analysis.reliability import reliability
 from fairshot.errors import FairshotError
+from fairshot.reports import report
 from fairshot.tables import Has
-from fairshot.views import caveats
+from fairshot.views import caveats, face_validity
 from fairshot.views import reliability as reliability_view
 from fairshot.views.predictions import scorecard
 from fairshot.workspace.reviews import Mark, Pair, Ranking
@@ -89,6 +91,9 @@ def test_a_review_stays_tied_to_the_numbers_that_were_seen(dataset, load):
     ]
     assert summary.between[["pairs", "tau"]].values.tolist() == [[1, -1]]
     assert list(filter(None, summary.disagreements["comment"])) == ["Tap-ins.", "Calmer."]
+    assert summary.blind_comments["comment"].tolist() == ["Calmer."]
+    shared = report.freeze(face_validity.without_reviewers(face_validity.summary(summary, seen.metric)))
+    assert not re.search("Ann|Tap-ins|svg", repr(shared))
     assert reviews.summary(grown, "shots").overall is None
 
 

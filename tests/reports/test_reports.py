@@ -39,11 +39,12 @@ def test_a_report_is_one_small_page_in_the_coachs_order(dataset, tmp_path):
     page = (tmp_path / "a.html").read_text("utf-8")
     assert len(page.encode()) < 500_000
     assert re.findall(r'alt="(\w+)">', page) == ["Club", "Understat"]
+    assert ">Test" not in page and ": Test" not in page
     assert "<script" not in page and "<i>Look" not in page and "<b>$x$" not in page
     assert {target[:5] for target in re.findall(r'(?:src|href)="([^"]*)"', page)} == {"data:"}
     marks = [
         "clearly finishes better",
-        "Covers Premier League; 2018/2019",
+        "Covers Premier League; 2018/2019; 80 matches, 01 Aug 2018 to 19 Oct 2018",
         "image/svg",
         "<table",
         "Data: Understat",

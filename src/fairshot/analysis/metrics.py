@@ -25,6 +25,7 @@ class Metric:
     value: str  # a column of its family's sums
     exposure: str = MINUTES  # likewise, or the minutes played
     per: float = 90  # it is shown per this much exposure
+    meaning: str = ""  # where its name does not say
     established: bool = False  # one of the indicators that a new metric has to improve on
     # Totals in goals with exact intervals, by player id, where it has something better than the usual estimate.
     exact: Callable[[Dataset], pd.DataFrame] | None = None
@@ -68,6 +69,7 @@ def _counts(dataset: Dataset) -> pd.DataFrame:
 
 
 _COUNTED = [key for key in KPIS if key not in ("shots", "xg")]
+_BEYOND = "the goals scored beyond what an average finisher would score from the same shots"
 _FINISHER = "Who has added more goals by their finishing, beyond what their chances were worth?"
 FAMILIES = [
     Family(
@@ -75,8 +77,26 @@ FAMILIES = [
         _shooting,
         (leaderboard.METHOD_VERSION,),
         (
-            Metric("rgax", "Finishing (rGAX)", _FINISHER, "rgax", SHOTS, 100, exact=_rgax),
-            Metric("gax", "Goals minus xG (GAX)", _FINISHER, "gax", SHOTS, 100, exact=leaderboard.plain_gax),
+            Metric(
+                "rgax",
+                "Finishing (rGAX)",
+                _FINISHER,
+                "rgax",
+                SHOTS,
+                100,
+                meaning=f"rGAX is {_BEYOND}. Even the top of this list is often luck.",
+                exact=_rgax,
+            ),
+            Metric(
+                "gax",
+                "Goals minus xG (GAX)",
+                _FINISHER,
+                "gax",
+                SHOTS,
+                100,
+                meaning=f"GAX is {_BEYOND}.",
+                exact=leaderboard.plain_gax,
+            ),
             Metric("goals", "Goals", "Who scores more often?", "goals", established=True),
             Metric("shots", "Shots", "Who shoots more often?", "shots", established=True),
             Metric("xg", "xG", "Who gets more and better chances?", "xg", established=True),
@@ -99,6 +119,7 @@ FAMILIES = [
                     key,
                     kpis.EXPECTED + key,
                     1,
+                    "1 is what is expected of that position, with that much of the ball.",
                 ),
             )
         ),

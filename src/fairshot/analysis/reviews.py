@@ -29,6 +29,7 @@ class Summary:
     between: pd.DataFrame
     marks: pd.DataFrame  # each reviewer's latest for each player, with the numbers that they saw
     disagreements: pd.DataFrame
+    blind_comments: pd.DataFrame
     guesses: pd.DataFrame
 
 
@@ -98,6 +99,7 @@ def summary(dataset: Dataset, metric: str) -> Summary:
         agreement.between_reviewers(judgements, marks),
         marks,
         book.disagreements(marks),
+        book.blind_comments(),
         guesses,
     )
 
@@ -192,6 +194,18 @@ class _Book:
                 rows.append((self.who(r), seen[player]["name"], said, r.answer.comments.get(player, ""), size))
         table = pd.DataFrame(rows, columns=["reviewer", "name", "said", "comment", "size"])
         return table.drop_duplicates().sort_values("size", ascending=False, kind="stable")
+
+    def blind_comments(self) -> pd.DataFrame:
+        rows = []
+        for e in self.entered(Pair, self.metric):
+            first, second = (self.seen(e.snapshot_id)[player]["name"] for player in self._ordered(e.answer))
+            rows.append((self.who(e), f"{first} {'over' if e.answer.better else 'or'} {second}", e.answer.comment))
+        for r in self.entered(Ranking, self.metric):
+            rows += [
+                (self.who(r), self.seen(r.snapshot_id)[player]["name"], said)
+                for player, said in r.answer.comments.items()
+            ]
+        return pd.DataFrame([row for row in rows if row[2]], columns=["reviewer", "about", "comment"])
 
     @staticmethod
     def _ordered(pair: Pair) -> tuple[str, str]:

@@ -29,6 +29,7 @@ class Standings:
     snapshot: Snapshot
     real_minutes: bool
     without_minutes: int  # players left out for want of them
+    minimum: str  # the sample that it takes to be listed
 
 
 def standings(dataset: Dataset, metric: Metric) -> Standings:
@@ -94,9 +95,8 @@ def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
         minutes=(MINUTES, "sum"), shots=(SHOTS, "sum"), goals=("goals", "sum"), position=("position", "first")
     )
     by_minutes = real_minutes and metric.exposure != SHOTS
-    players = players[
-        players[MINUTES] >= kpis.usual_minimum(players, "player") if by_minutes else players[SHOTS] >= USUAL_MINIMUM
-    ]
+    least, of = (kpis.usual_minimum(players, "player"), MINUTES) if by_minutes else (USUAL_MINIMUM, SHOTS)
+    players = players[players[of] >= least]
     found = (
         metric.exact(dataset)
         if metric.exact
@@ -108,4 +108,7 @@ def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
         for p in players.itertuples()
     ]
     ordered = players.rename_axis("player_id").sort_values("value", ascending=False, kind="stable").reset_index()
-    return Output({"players": ordered}, {"real_minutes": real_minutes, "without_minutes": without_minutes})
+    return Output(
+        {"players": ordered},
+        {"real_minutes": real_minutes, "without_minutes": without_minutes, "minimum": f"{least:,} {of}"},
+    )

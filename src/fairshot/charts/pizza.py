@@ -17,7 +17,7 @@ def pizza(
     figure = Figure(figsize=(6.4, 7), facecolor=PAPER)
     axes = figure.add_axes((0.13, 0.11, 0.74, 0.72), projection="polar", facecolor=PAPER)
     colours = [theme.ORANGE if flag else theme.BLUE for flag in defensive]
-    labels = [textwrap.fill(name, 14, max_lines=3) for name in names]
+    labels = [textwrap.fill(name, 13, max_lines=3) for name in names]
     baker = PyPizza(
         labels,
         background_color=PAPER,
@@ -34,10 +34,10 @@ def pizza(
         param_location=116,
         slice_colors=colours,
         kwargs_slices={"edgecolor": PAPER, "linewidth": 1.5, "zorder": 2},
-        kwargs_params={"color": INK, "fontsize": 9, "va": "center", "parse_math": False},
+        kwargs_params={"color": INK, "fontsize": 10.5, "va": "center", "parse_math": False},
         kwargs_values={
             "color": INK,
-            "fontsize": 9,
+            "fontsize": 10.5,
             "zorder": 3,
             "bbox": {"facecolor": "white", "edgecolor": LINES, "boxstyle": "round,pad=0.2"},
         },

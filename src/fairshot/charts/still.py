@@ -22,7 +22,7 @@ from fairshot.charts import theme
 _WIDTH_IN, _PX_PER_IN = 4.3, 115
 _POINTS_PER_PX = 0.62
 _MANY_POINTS = 300  # beyond this a picture of the points is smaller than the points
-_LONGEST_LABEL = 34
+_LONGEST_LABEL, _MOST_TICKS_ACROSS = 34, 6
 _SYMBOLS = {"circle": "o", "diamond": "D", "square": "s", "triangle-left": "<", "triangle-right": ">", "line-ns": "|"}
 
 matplotlib.rcParams.update({"svg.fonttype": "none", "text.parse_math": False, "font.size": 8.5})
@@ -153,7 +153,10 @@ def _axis(axes: Axes, which: str, wanted: Any) -> None:
     axis.set_tick_params(length=0)
     if wanted.tickvals is not None:
         room = _LONGEST_LABEL if axes.figure.axes[1:] == [] else _LONGEST_LABEL * 2 // 3
-        axis.set_ticks(_numbers(wanted.tickvals), [_shortened(_plain(word), room) for word in wanted.ticktext])
+        step = 2 if which == "x" and len(wanted.tickvals) > _MOST_TICKS_ACROSS else 1
+        axis.set_ticks(
+            _numbers(wanted.tickvals[::step]), [_shortened(_plain(word), room) for word in wanted.ticktext[::step]]
+        )
     elif "%" in (wanted.tickformat or ""):
         axis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))

@@ -15,7 +15,7 @@ def leaderboard_report(arguments: argparse.Namespace) -> int:
     workspace = Workspace.open()
     dataset = open_dataset(runner_in(workspace), arguments.name)
     title, sections = (
-        arguments.title or f"Leaderboard: {dataset.name}",
+        arguments.title or "Leaderboard",
         [report.freeze(views.leaderboard(leaderboard(dataset)))],
     )
     if arguments.command == "report":

@@ -16,7 +16,7 @@ from fairshot.views.view import Chart, Figures, Table, View, scope_of
 from fairshot.workspace import Workspace
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 2_000
-_MOST_PICTURES, _MOST_ROWS, _MOST_COLUMNS = 4, 15, 6
+_MOST_PICTURES, _MOST_ROWS, _MOST_COLUMNS = 5, 15, 6
 
 
 def freeze(view: View) -> Section:

@@ -20,13 +20,13 @@ class Question(Struct, frozen=True):
 
 class ReviewForm(Struct, frozen=True):
     head: Head
-    warnings: list[str]
+    context: list[str]
     questions: list[Question]
     seen: Snapshot  # stays on the server, so a blind review's page holds nothing of the metric
 
     def html(self, given: Mapping[str, str] | None = None, problem: str = "") -> str:
         """With what was `given`, so that a form which is sent back loses nothing."""
-        shown = {"head": self.head, "warnings": self.warnings, "questions": self.questions}
+        shown = {"head": self.head, "context": self.context, "questions": self.questions}
         return pages.render("review", title=self.head.title, given=given or {}, problem=problem, **shown)
 
     def answers(self, given: Mapping[str, str]) -> list[Mark | Pair]:

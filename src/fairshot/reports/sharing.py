@@ -28,15 +28,13 @@ def share_report(
 
 def share_review(found: Standings, blind: bool, title: str, note: str, recipient: str, days: int) -> Link:
     dataset = found.dataset
-    head = report.head(
-        dataset.workspace,
-        title,
-        "\n".join([note, *scope_of(dataset)]).strip()[: report.LONGEST_NOTE],
-        dataset.providers,
+    head = report.head(dataset.workspace, title, note, dataset.providers)
+    context = (
+        [caveats.SIMULATED] * dataset.simulated
+        + scope_of(dataset)
+        + ([] if blind else face_validity.what_is_listed(found))
     )
-    form = ReviewForm(
-        head, [caveats.SIMULATED] * dataset.simulated, _pairs(found) if blind else _cards(found), found.snapshot
-    )
+    form = ReviewForm(head, context, _pairs(found) if blind else _cards(found), found.snapshot)
     return links.make(
         dataset.workspace,
         dataset.id,

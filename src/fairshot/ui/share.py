@@ -17,7 +17,6 @@ from fairshot.views.wording import count
 from fairshot.workspace import Workspace, address, links
 from fairshot.workspace.links import Link
 
-_MOST_SECTIONS = 12
 Make = Callable[[str, str, str, int], Link]
 
 
@@ -25,11 +24,13 @@ def share(*views: View) -> None:
     """Beside the page's title. The buttons' callbacks hold these very views, so what is frozen is what was seen."""
     dataset, page = views[0].dataset, frame.page_title()
     basket = st.session_state.setdefault(f"_basket {dataset.id}", [])
-    key = f"share {page} {dataset.id}"
+    # With other numbers on the page it is another form, which does not offer the link to the old ones.
+    key = f"share {page} {dataset.id} {hash(tuple((view.headline, view.detail, *view.scope) for view in views))}"
+    draft = f"_draft {dataset.id}"
 
     def sections() -> list[report.Section]:
         ticked = [view for at, view in enumerate(views) if st.session_state.get(f"{key} {at}", at == 0)]
-        return [*basket, *(section for section in map(report.freeze, ticked) if section not in basket)][:_MOST_SECTIONS]
+        return [*basket, *(section for section in map(report.freeze, ticked) if section not in basket)]
 
     def make(title: str, note: str, recipient: str, days: int) -> Link:
         if not (chosen := sections()):
@@ -40,6 +41,7 @@ def share(*views: View) -> None:
 
     def keep() -> None:
         basket[:] = sections()
+        st.session_state[draft] = [st.session_state[f"{key} {field}"] for field in ("title", "note")]
 
     with frame.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
         with st.container():
@@ -56,7 +58,7 @@ def share(*views: View) -> None:
                 with st.container(horizontal=True, wrap=False):
                     st.checkbox(f"Include view {at + 1}", at == 0, f"{key} {at}", label_visibility="collapsed")
                     text.paragraph(view.headline)
-            link_fields(key, f"{page}: {dataset.name}", make)
+            link_fields(key, make, *(st.session_state[draft] if basket else [page]))
             st.form_submit_button(
                 "Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:"
             )
@@ -64,7 +66,7 @@ def share(*views: View) -> None:
             text.caption("StatsBomb's terms ask for their logo. Add it, and your club's, on the Shared links page.")
 
 
-def link_fields(key: str, title: str, make: Make) -> None:
+def link_fields(key: str, make: Make, title: str, note: str = "") -> None:
     """Inside a form: what every link needs, and the button that makes it."""
     fields = [f"{key} {name}" for name in ("title", "note", "for", "days")]
 
@@ -75,7 +77,7 @@ def link_fields(key: str, title: str, make: Make) -> None:
             st.session_state[f"_made {key}"] = str(error)
 
     st.text_input("Title", title[: report.LONGEST_TITLE], report.LONGEST_TITLE, fields[0])
-    st.text_area("Note for the reader", height=68, max_chars=report.LONGEST_NOTE, key=fields[1])
+    st.text_area("Note for the reader", note, height=68, max_chars=report.LONGEST_NOTE, key=fields[1])
     with st.container(horizontal=True):
         st.text_input("Who it is for", max_chars=80, key=fields[2], placeholder="For your own list")
         st.number_input("Days it lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, key=fields[3], width=130)

@@ -1,5 +1,7 @@
 """Were the files read right?"""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from fairshot import tables
@@ -59,6 +61,13 @@ def what_was_read(contents: Contents) -> View:
         caveats.of_contents(contents),
         [*blocks, *totals, _files(contents.files)],
     )
+
+
+def for_sharing(view: View) -> View:
+    """A dataset's name, and its files', are the analyst's own."""
+    blocks = [block for block in view.every_block if not (isinstance(block, Table) and block.title == "Files")]
+    method = "Counted from the uploaded files. Own goals and shoot-outs are not shots."
+    return replace(view, headline=view.headline.replace(view.dataset.name, "The data", 1), blocks=blocks, method=method)
 
 
 def key_figures(contents: Contents) -> Figures:

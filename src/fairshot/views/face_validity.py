@@ -1,15 +1,18 @@
 """Does the metric agree with people who know the game?"""
 
+from dataclasses import replace
 from datetime import datetime
 
 import pandas as pd
 
 from fairshot.analysis import names, xg
 from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.metrics import MINUTES, Metric
 from fairshot.analysis.reviews import Summary
 from fairshot.analysis.standings import Standings
 from fairshot.charts import reliability_charts, shot_map
+from fairshot.views import caveats
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, ordinal
 from fairshot.workspace.reviews import MARKS
@@ -40,9 +43,15 @@ def blind(dataset: Dataset) -> View:
     )
 
 
-def unrated(found: Standings) -> list[str]:
-    lacking = f"Not listed, for want of their minutes: {count(found.without_minutes, 'player')}."
-    return [f"{lacking} Understat's player files would supply them."] * bool(found.without_minutes)
+def what_is_listed(found: Standings) -> list[str]:
+    lacking = f" Without known minutes, {count(found.without_minutes, 'player is', 'players are')} not listed." * bool(
+        found.without_minutes
+    )
+    board = leaderboard(found.dataset) if found.metric.exact else None
+    return [
+        f"{found.metric.meaning} Outfield players with {found.minimum} or more are listed.{lacking}".strip(),
+        *(caveats.of_leaderboard(board) if board else []),
+    ]
 
 
 def card(found: Standings, player_id: str, other: Standings | None = None) -> View:
@@ -51,12 +60,17 @@ def card(found: Standings, player_id: str, other: Standings | None = None) -> Vi
     figures = [Figure(found.metric.label, value), Figure("95% interval", interval)]
     if other and player_id in other.players.index:
         figures.append(Figure(f"Place for {other.metric.label}", _place(other, player_id)))
+    luck = (
+        " The interval holds zero, so this could be luck."
+        if found.metric.exact and player["low"] < 0 < player["high"]
+        else ""
+    )
     own = names.with_names(found.dataset, shots[shots["player_id"] == player_id])
     return View(
         found.dataset,
         f"{player['label']} is {_place(found, player_id)} for {found.metric.label}.",
-        f"{player['sample']}, without penalties.",
-        unrated(found),
+        f"{player['sample']}, without penalties.{luck}",
+        what_is_listed(found),
         blocks=[
             Figures(figures),
             Chart("Shot map", shot_map.shot_map(own, height=320), "A bigger marker is a better chance."),
@@ -118,6 +132,11 @@ def summary(found: Summary, metric: Metric) -> View:
         ),
         _between(found.between),
         _marks(marks),
+        Table(
+            "Comments on blind answers",
+            found.blind_comments,
+            [Column("about", "About"), Column("reviewer", "Reviewer"), Column("comment", "Comment")],
+        ),
         _guesses(found.guesses),
     ]
     return View(
@@ -127,6 +146,11 @@ def summary(found: Summary, metric: Metric) -> View:
         blocks=blocks + [table for table in tables if len(table.rows)],
         method="Each answer is compared with the numbers as they stood when it was given.",
     )
+
+
+def without_reviewers(view: View) -> View:
+    """A summary as it is shared. Reviewers gave their names and comments to the analyst, not to the next reader."""
+    return replace(view, blocks=[], notes=["Reviewers' names and comments are left out."])
 
 
 def _place(found: Standings, player_id: str) -> str:

@@ -45,7 +45,13 @@ def does_it_help(done: KpiStudy) -> View:
     )
     caption = f"Least squares of {done.outcome} on each KPI's two forms together."
     blocks: list[Block | tuple[Block, ...]] = [
-        Table("Regressions, with their placebo", results.regressions.merge(shuffled), _REGRESSION, caption)
+        Table(
+            "Regressions, with their placebo",
+            results.regressions.merge(shuffled),
+            _REGRESSION,
+            caption,
+            brief=("kpi", "form", "coefficient", "same_signs"),
+        )
     ]
     if len(results.boosting):
         scores = results.boosting.set_index("inputs")

@@ -70,7 +70,14 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
         )
     if split_by:
         parts = found.split(split_by)
-        table = found.table(kpi, parts[parts["label"].isin(rows["label"])]).sort_values(["label", "split"])
+        table = found.table(kpi, parts[parts["label"].isin(rows["label"])])
+        table = table.iloc[
+            pd.Index(ranked["label"])
+            .append(pd.Index(rows["label"]))
+            .unique()
+            .get_indexer(table["label"])
+            .argsort(kind="stable")
+        ]
         what, levels = CIRCUMSTANCES[split_by]
         dots = kpi_charts.by_circumstance(
             table, normalisation, f"{kpi.label}, {name}", list(ranked["label"][: kpi_charts.MOST_ROWS]), levels
@@ -126,6 +133,7 @@ def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> Vi
         f"Compared with {among}."
         + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
         blocks=[tuple(blocks)],
+        method=f"Percentiles within position. {': '.join(NORMALISATIONS[normalisation])}",
         scope=scope(found, replace(shown, teams=())),
     )
 
@@ -206,7 +214,14 @@ def _table(table: pd.DataFrame, kpi: Kpi, normalisation: str) -> Table:
         filled,
         kpi.meaning and f"{kpi.label}. {kpi.meaning}",
         id_column="id",
-        brief=("label", "split", "per_90", normalisation, *(("low", "high") if normalisation == "adjusted" else ())),
+        brief=(
+            "label",
+            "split",
+            "minutes",
+            "per_90",
+            normalisation,
+            *(("low", "high") if normalisation == "adjusted" else ()),
+        ),
     )
 
 

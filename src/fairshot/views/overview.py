@@ -32,7 +32,14 @@ def summary(contents: Contents) -> View:
 
 def with_findings(view: View, found: list[Finding]) -> View:
     """As one view, for a report."""
-    return replace(view, notes=[*view.notes, *(f"{finding.question} {finding.answer}" for finding in found)])
+    first, *rest = found
+    return replace(
+        view,
+        headline=first.question,
+        detail=first.answer,
+        notes=[*view.notes, *(f"{finding.question} {finding.answer}" for finding in rest)],
+        method="rGAX (Bajons and Kook) on held-out xG, without penalties. Intervals are 95%.",
+    )
 
 
 def findings(contents: Contents, board: Leaderboard, quality: Quality) -> list[Finding]:

@@ -70,6 +70,7 @@ def scorecard(card: Scorecard) -> View:
                 Table(f"Picks of prediction {card.number}", card.players, columns),
             )
         ],
+        "Scored only on matches that were added after the claim, and are dated after those it knew. Intervals are 95%.",
     )
 
 

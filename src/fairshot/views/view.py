@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from fairshot import tables
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import theme
-from fairshot.views.wording import listed
+from fairshot.views.wording import count, listed
 
 _STAMP = "Simulated data"
 
@@ -108,4 +108,10 @@ def scope_of(
     )
     held = held[held["competition"].isin(competitions)] if competitions else held
     parts = [sorted(set(held["competition"])), sorted(seasons or set(held["season"])), *narrowed_to]
+    matches = dataset.table("matches").merge(held[held["season"].isin(parts[1])].drop_duplicates())
+    if len(matches):  # a few weeks of a season must not pass for all of it
+        days = dict.fromkeys(
+            f"{day:%d %b %Y}" for day in (matches["date"].min(), matches["date"].max()) if pd.notna(day)
+        )
+        parts.insert(2, [", ".join(filter(None, [count(len(matches), "match", "matches"), " to ".join(days)]))])
     return ["Covers " + "; ".join(listed(part, 10) for part in parts if part) + "."]

@@ -19,5 +19,5 @@ def ask_a_coach(found: Standings, blind: bool) -> None:
         )
         text.caption(f"{what} It takes about two minutes on a phone, and the answers come to the Summary.")
         with st.form(key, border=False):
-            share.link_fields(key, "Your view of some players", partial(sharing.share_review, found, blind))
+            share.link_fields(key, partial(sharing.share_review, found, blind), "Your view of some players")
         share.last_link(found.dataset.workspace, key)
