@@ -126,6 +126,7 @@ def test_the_order_of_events_in_the_file_does_not_matter():
         (json.dumps(Match("a").events + Match("b").events).encode(), "several matches"),
         (Match().shot(kind="PENALTY").bytes(), "'PENALTY'"),
         (Match().shot(type=named("SHOT")).bytes(), "'SHOT'"),
+        (b'{"timestamp": 1, "period": 1, "type": 1}', "no format"),
         (b"[]", "no events"),
         (b"", "empty"),
         (b"<html>404</html>", "does not hold JSON"),

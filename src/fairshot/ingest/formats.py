@@ -12,13 +12,13 @@ SUPPORTED = (
     "tables of totals with a Team or Player column, and zips of them."
 )
 
-# The keys that all appear near the top of such a file.
+# How such a file opens, and the keys that all appear near its top.
 _JSON_READERS: dict[tuple[str, ...], Callable[[bytes | str, str], Reading]] = {
-    ("timestamp", "period", "type"): statsbomb.read_events,
-    ("match_id", "home_team_id"): statsbomb.read_matches,
-    ("lineup", "team_id"): statsbomb.read_lineups,
-    (simulated.MARKER,): simulated.read,
-    (labels.MARKER,): labels.read,
+    ("[", "timestamp", "period", "type"): statsbomb.read_events,
+    ("[", "match_id", "home_team_id"): statsbomb.read_matches,
+    ("[", "lineup", "team_id"): statsbomb.read_lineups,
+    ("{", simulated.MARKER): simulated.read,
+    ("{", labels.MARKER): labels.read,
 }
 _NOT_NEEDED = {
     "fairshot_answers": "holds the reviews of a Fairshot export, which are not imported.",
@@ -55,8 +55,8 @@ def read_file(content: bytes, path: str) -> Reading:
 
 
 def _read_json(content: bytes | str, head: str, path: str) -> Reading:
-    for keys, reader in _JSON_READERS.items():
-        if all(f'"{key}"' in head for key in keys):
+    for (opening, *keys), reader in _JSON_READERS.items():
+        if head[0] == opening and all(f'"{key}"' in head for key in keys):
             return reader(content, path)
     for key, why in _NOT_NEEDED.items():
         if f'"{key}"' in head:
