@@ -144,7 +144,7 @@ def understat_season(matches=80, first_match=1000, seed=0, year=2018, star="Sam 
                 | {"player": star if player == 0 else f"Player {player}", "player_id": player, "season": year}
                 | {"result": "Goal" if goal else "SavedShot", "h_team": f"Team {home}", "a_team": f"Team {away}"}
                 | {
-                    "date": str(np.datetime64(f"{year}-08-01") + match % 250),
+                    "date": str(np.datetime64(f"{year}-08-01") + np.timedelta64(match % 250, "D")),
                     "shotType": rng.choice(["RightFoot", "Head"]),
                 }
             )

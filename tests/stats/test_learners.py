@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.special import expit
 
 from fairshot.stats import folds
@@ -28,6 +29,14 @@ def test_smooth_fit_recovers_known_coefficients():
     features, outcome = draw(40_000, lambda f: -2 + 0.8 * f.a - 0.5 * f.b)
     effects = fit_smooth(features, outcome, [(A,), (B,)]).effects
     assert [effect.coefficient for effect in effects] == pytest.approx([0.8, -0.5], abs=0.04)
+
+
+def test_the_ridge_is_a_normal_prior_of_the_stated_width():
+    features, outcome = draw(60, lambda f: 2 * f.a - 2)
+    model = fit_smooth(features, outcome, [(A,)])
+    z = stats.zscore(features["a"])
+    effect = model.effects[0].coefficient * features["a"].std(ddof=0)
+    assert z @ (outcome - expit(model.log_odds(features))) == pytest.approx(effect / 0.4**2, rel=1e-5)
 
 
 def test_smooth_shap_equals_the_shapley_formula_by_brute_force():

@@ -65,7 +65,7 @@ def calibration_p_value(outcome: ArrayLike, chance: ArrayLike) -> float:
 
     Bins are made large enough to expect about five successes each, which its chi-square reference needs.
     """
-    bins = calibration(outcome, chance, bins=int(np.clip(np.sum(chance) // 25, 1, BINS)))
+    bins = calibration(outcome, chance, bins=int(np.clip(np.asarray(chance, dtype=float).sum() // 25, 1, BINS)))
     predicted = bins["predicted"].clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
     misfit = (bins["count"] * (bins["observed"] - predicted) ** 2 / (predicted * (1 - predicted))).sum()
     return float(special.chdtrc(len(bins), misfit))

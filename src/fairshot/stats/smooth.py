@@ -81,6 +81,7 @@ def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequ
     terms = [term for term in terms if all(levels[factor] > 1 for factor in term)]
     means = [tuple(float(np.nanmean(values[factor])) for factor in term) for term in terms]
     scales = np.array([math.prod(float(np.nanstd(values[f])) for f in term if levels[f] > 2) for term in terms])
+    scales = scales / _PRIOR_SD  # scikit-learn's default ridge is a unit normal prior on the scaled columns
     signs = np.array([math.prod(factor.sign for factor in term) for term in terms])
     design = np.column_stack([_product(values, term, mean) for term, mean in zip(terms, means, strict=True)])
     centres = design.mean(axis=0)
@@ -88,7 +89,7 @@ def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequ
 
     kept = np.arange(len(terms))
     while True:
-        fitted = LogisticRegression(C=_PRIOR_SD**2, solver="newton-cholesky", tol=1e-8).fit(design[:, kept], outcome)
+        fitted = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(design[:, kept], outcome)
         wrong = signs[kept] * fitted.coef_[0] < 0
         if not wrong.any():
             break
