@@ -33,6 +33,7 @@ def test_statsbomb_known_values(statsbomb_season):
     kinds = np.concatenate([actions["type"] for actions in statsbomb_season.actions(["type"])])
     assert [(kinds == kind).sum() for kind in ("block", "tackle", "interception")] == [12_397, 12_876, 6_939]
     assert set(kinds) <= set(tables.ACTION_TYPES)
+    assert set(next(statsbomb_season.actions(["result"]))["result"].dropna()) <= set(tables.RESULTS)
     board = leaderboard(statsbomb_season)
     assert (len(board.shots), board.shots["goal"].sum()) == (8_185, 756)
     assert board.players.set_index("name").loc["Harry Kane", ["goals", "shots"]].tolist() == [18, 123]

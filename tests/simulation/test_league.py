@@ -8,6 +8,7 @@ from fairshot.ingest import contracts
 def test_the_league_keeps_the_table_contracts(league):
     contracts.check(league)
     assert set(league["actions"]["type"]) <= set(tables.ACTION_TYPES)
+    assert set(league["actions"]["result"].dropna()) <= set(tables.RESULTS)
     assert league["actions"]["action_id"].is_unique
     assert league["matches"].value_counts(["home_id", "away_id"]).tolist() == [3] * 8 * 7
 

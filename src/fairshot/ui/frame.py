@@ -19,7 +19,7 @@ from fairshot.workspace import datasets
 _ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
 _CHOICE, _NEXT_CHOICE = "_dataset", "_next_dataset"
 _HEADING = "_heading"
-FIRST_PAGE = "_on_first_page"  # whether the session is still on the page that its address opened
+FIRST_PAGE = "_on_first_page"  # whether the browser is still on the page that its address opened
 
 
 def run(page: st.Page) -> None:
