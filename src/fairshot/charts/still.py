@@ -108,7 +108,7 @@ def _scatter(axes: Axes, trace: go.Scatter, layout: go.Layout) -> None:
             alpha=marker.opacity,
             label=label,
             zorder=3,
-            rasterized=len(x) > _MANY_POINTS,
+            rasterized=len(x) > _MANY_POINTS or area.size > 1,
             **paint,
         )
     if "text" in trace.mode:

@@ -80,7 +80,7 @@ def choices(found: Kpis) -> tuple[Kpi, str, str | None, KpiFilter]:
                 None,
                 None,
                 90,
-                key="min_minutes",
+                key="least_minutes",
                 placeholder=str(usual),
                 width=150,
                 bind="query-params",

@@ -230,7 +230,7 @@ def _against_others(found: Reliability, key: str) -> Table:
         Column("next_goals_high", "High", "%+.2f"),
         Column("next_goals_rows", "Seasons", "%,d", "Metrics per shot are measured on fewer players than the others."),
     ]
-    return Table("Does it say anything new?", rows, columns)
+    return Table("Does it say anything new?", rows, columns, brief=("label", "overlap", "next_goals"))
 
 
 def _all_metrics(found: Reliability) -> Table:
