@@ -11,13 +11,7 @@ def bars(values: pd.Series, title: str, spread: pd.Series | None = None, tick_fo
     chart = theme.figure(
         90 + 25 * len(values),
         xaxis={"title": title, "tickformat": tick_format, "zerolinecolor": theme.GREY},
-        yaxis={
-            "tickvals": list(range(len(values))),
-            "ticktext": [theme.text(name) for name in values.index],
-            "range": [len(values) - 0.4, -0.6],
-            "showgrid": False,
-            "zeroline": False,
-        },
+        yaxis=theme.rows_axis([theme.text(name) for name in values.index], showgrid=False),
         margin_t=8,
     )
     return chart.add_bar(

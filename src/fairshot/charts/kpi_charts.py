@@ -96,12 +96,7 @@ def by_circumstance(
     chart = theme.figure(
         110 + 30 * len(labels),
         xaxis={"title": theme.text(title), "zeroline": False},
-        yaxis={
-            "tickvals": list(range(len(labels))),
-            "ticktext": [theme.text(label) for label in labels],
-            "range": [len(labels) - 0.4, -0.6],
-            "zeroline": False,
-        },
+        yaxis=theme.rows_axis([theme.text(label) for label in labels]),
     )
     if column == "adjusted":
         chart.add_shape(type="line", x0=1, x1=1, y0=0, y1=1, yref="paper", line={"color": theme.GREY, "width": 1})

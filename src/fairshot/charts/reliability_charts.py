@@ -40,12 +40,7 @@ def intervals(series: Mapping[str, pd.DataFrame], title: str, limits: tuple[floa
     chart = theme.figure(
         110 + (14 + 11 * len(series)) * len(names),
         xaxis={"title": theme.text(title), "range": limits, "zerolinecolor": theme.GREY},
-        yaxis={
-            "tickvals": list(range(len(names))),
-            "ticktext": [theme.text(name) for name in names],
-            "range": [len(names) - 0.4, -0.6],
-            "zeroline": False,
-        },
+        yaxis=theme.rows_axis([theme.text(name) for name in names]),
         showlegend=len(series) > 1,
     )
     offsets = [0] if len(series) == 1 else [-0.17, 0.17]

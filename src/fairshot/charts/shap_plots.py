@@ -15,13 +15,7 @@ def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) 
     chart = theme.figure(
         110 + _ROW_PX * shap.shape[1],
         xaxis={"title": "Effect on the shot (SHAP, log-odds)", "zerolinecolor": theme.FAINT},
-        yaxis={
-            "tickvals": list(range(shap.shape[1])),
-            "ticktext": [theme.text(name) for name in shap],
-            "range": [shap.shape[1] - 0.4, -0.6],
-            "showgrid": False,
-            "zeroline": False,
-        },
+        yaxis=theme.rows_axis([theme.text(name) for name in shap], showgrid=False),
         showlegend=False,
         coloraxis={
             "colorscale": [theme.BLUE, "#b9b3a8", theme.ORANGE],
@@ -68,13 +62,7 @@ def waterfall(base: float, steps: pd.Series) -> go.Figure:
             "showgrid": True,
             "zeroline": False,
         },
-        yaxis={
-            "tickvals": list(range(len(rows))),
-            "ticktext": rows,
-            "range": [len(rows) - 0.4, -0.6],
-            "showgrid": False,
-            "zeroline": False,
-        },
+        yaxis=theme.rows_axis(rows, showgrid=False),
         showlegend=False,
         margin_t=10,
     )

@@ -1,6 +1,7 @@
 """The one look of all charts: colours that colour-blind readers can tell apart, on light and on dark."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -13,6 +14,12 @@ PALE_BLUE = "rgba(43,131,201,0.18)"
 def text(words: object) -> str:
     """Plotly draws HTML tags, and fills in %{...}, in any label. Every name from a file passes through here."""
     return html.escape(str(words), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def rows_axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:
+    """A y axis with a row for each label, the first on top. The labels are markup: names go through `text` first."""
+    rows = len(labels)
+    return {"tickvals": list(range(rows)), "ticktext": labels, "range": [rows - 0.4, -0.6], "zeroline": False, **more}
 
 
 def figure(height: int, **layout: Any) -> go.Figure:

@@ -24,7 +24,7 @@ def read_ranking(content: bytes) -> pd.DataFrame:
     if content.startswith(b"PK") or len(content) > _MOST_BYTES:
         raise BadFile("must be a CSV or text file of under 1 MB. In Excel, save the sheet as CSV.")
     lines = sheets.lines_of(sheets.decode(content))
-    above = next((at for at, line in enumerate(lines) if "name" in map(_meaning, re.split(r"[,;\t|]", line))), None)
+    above = next((at for at, line in enumerate(lines) if "name" in map(_meaning, sheets.rough_cells(line))), None)
     table = _plain_list(lines) if above is None else _under_header(lines, above)
     table = table.reindex(columns=list(_COLUMNS)).astype("str").dropna(subset="name")
     if not 2 <= len(table) <= MOST_PLAYERS:
@@ -43,10 +43,8 @@ def _meaning(heading: str) -> str | None:
 
 
 def _under_header(lines: list[str], above: int) -> pd.DataFrame:
-    rows = sheets.rows_of(["\n"] * above + lines[above:], sheets.delimiter_of(lines[above]))
-    header = rows.pop(min(rows))
+    header, body = sheets.header_and_body(lines, above)
     names = [_meaning(heading) for heading in header]
-    body = {number: row for number, row in rows.items() if row != header}
     table = sheets.as_table(body, [name if names.index(name) == at else None for at, name in enumerate(names)])
     if not {"rank", "score"} & set(names):
         others = sheets.as_table(body, [None if name else str(at) for at, name in enumerate(names)])

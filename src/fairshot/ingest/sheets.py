@@ -11,6 +11,7 @@ import pandas as pd
 from fairshot.errors import BadFile
 
 ROWS_ABOVE_HEADER = 50
+_SEPARATORS = ",;\t|"
 _BLANKS = ["", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"]
 
 
@@ -33,13 +34,11 @@ def find_sheet(text: str, columns: Collection[str], at_least: int) -> pd.DataFra
     wanted = {column_key(column): column for column in columns}
     lines = lines_of(text)
     for above, line in enumerate(lines[:ROWS_ABOVE_HEADER]):
-        if len(wanted.keys() & map(column_key, re.split(r"[,;\t|]", line[:10_000]))) >= at_least:
-            rows = rows_of(["\n"] * above + lines[above:], delimiter_of(line))
-            header = rows.pop(min(rows))
+        if len(wanted.keys() & map(column_key, rough_cells(line[:10_000]))) >= at_least:
+            header, body = header_and_body(lines, above)
             names = pd.Index([wanted.get(column_key(heading)) for heading in header])
             if (twice := names.dropna()[names.dropna().duplicated()]).size:
                 raise BadFile(f"has two columns called {twice[0]}. Remove one.")
-            body = {number: row for number, row in rows.items() if row != header}
             if body and len(body[max(body)]) < len(header) and not text.endswith(("\n", "\r")):
                 raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
             return as_table(body, list(names))
@@ -57,10 +56,22 @@ def lines_of(text: str) -> list[str]:
     return list(io.StringIO(text.replace("\0", ""), newline=None))
 
 
+def rough_cells(line: str) -> list[str]:
+    """Split at every separator, to recognise a header before the file's own is known."""
+    return re.split(f"[{_SEPARATORS}]", line)
+
+
+def header_and_body(lines: list[str], above: int) -> tuple[list[str], dict[int, list[str]]]:
+    """The header that has `above` lines over it, and the rows under it by their number, without repeats of it."""
+    rows = rows_of(["\n"] * above + lines[above:], delimiter_of(lines[above]))
+    header = rows.pop(min(rows))
+    return header, {number: row for number, row in rows.items() if row != header}
+
+
 def delimiter_of(sample: str) -> str:
     import clevercsv  # slow to import, and most files are JSON
 
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 
 

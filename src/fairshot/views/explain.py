@@ -10,7 +10,7 @@ from fairshot.charts import pitch_images, shap_plots
 from fairshot.charts.bars import bars
 from fairshot.views import caveats
 from fairshot.views.view import Chart, Column, Table, View, stamp
-from fairshot.views.wording import count, listed, one_in
+from fairshot.views.wording import count, listed, one_in, told_apart
 from fairshot.xg.features import NAMES
 
 _IN_BEESWARM = 500
@@ -140,9 +140,7 @@ def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
     when = (", " + shots["minute"].astype("Int64").astype("str") + "′").fillna("") + shots["date"].dt.strftime(
         ", %d %b %Y"
     ).fillna("")
-    labels = shots["goal"].map({1: "Goal", 0: "No goal"}) + " v " + shots["opponent"].fillna("?") + when
-    nth = labels.groupby(labels).cumcount() + 1
-    labels = labels.mask(nth > 1, labels + " (" + nth.astype("str") + ")")
+    labels = told_apart(shots["goal"].map({1: "Goal", 0: "No goal"}) + " v " + shots["opponent"].fillna("?") + when)
     best_first = shots.sort_values("xg", ascending=False, kind="stable").index
     return dict(zip(shots["shot_id"][best_first], labels[best_first], strict=True))
 

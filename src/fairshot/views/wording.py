@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 
 def count(number: float, one: str, several: str | None = None) -> str:
     return f"{number:,.0f} {one if number == 1 else several or one + 's'}"
@@ -11,6 +13,12 @@ def listed(words: Sequence[str], most: int = 4) -> str:
     """ "A, B and C", cut short after `most`."""
     shown = [*words[:most], *([f"{len(words) - most} more"] if len(words) > most else [])]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def told_apart(labels: pd.Series) -> pd.Series:
+    """Repeats of a label get "(2)", "(3)" and so on."""
+    nth = labels.groupby(labels).cumcount() + 1
+    return labels.mask(nth > 1, labels + " (" + nth.astype("str") + ")")
 
 
 def one_in(chance: float) -> str:

@@ -29,8 +29,8 @@ def grids(text: str) -> Iterator[Grid]:
     else:
         lines = sheets.lines_of(text)
         top = [line[:10_000] for line in lines[: sheets.ROWS_ABOVE_HEADER] if line.strip()]
-        header = next((line for line in top if _is_header(re.split(r"[,;\t|]", line))), None)
-        if header is None and not _numbers_mostly(re.split(r"[,;\t|]", "".join(top[-1:]))):
+        header = next((line for line in top if _is_header(sheets.rough_cells(line))), None)
+        if header is None and not _numbers_mostly(sheets.rough_cells("".join(top[-1:]))):
             return
         delimiter = sheets.delimiter_of(header or "".join(top[-_ROWS_WITHOUT_HEADER:]))
         found = [(sheets.rows_of(lines, delimiter), delimiter)]

@@ -11,6 +11,7 @@ from fairshot.ui import draw, filters, text
 from fairshot.ui.review import desk
 from fairshot.views import shot_review as views
 from fairshot.views.explain import where_and_when
+from fairshot.views.wording import told_apart
 from fairshot.workspace.reviews import Guess
 
 _PERIODS = ("First half", "Second half", "Extra time, first", "Extra time, second")
@@ -57,8 +58,7 @@ def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
         return text.note("No shot stands out in this way.")
     shots = shots.set_index("shot_id", drop=False)
     labels = pd.Series([where_and_when(shot) for _, shot in shots.iterrows()], shots.index)
-    nth = labels.groupby(labels).cumcount() + 1
-    shot = shots.loc[filters.one_of("Shot", labels.mask(nth > 1, labels + " (" + nth.astype("str") + ")"))]
+    shot = shots.loc[filters.one_of("Shot", told_apart(labels))]
     view, key = views.suspect(dataset, shot), f"reason {shot['shot_id']}"
     picture, side = st.columns([3, 2], gap="large")
     with picture:
