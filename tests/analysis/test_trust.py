@@ -161,3 +161,13 @@ def test_a_claim_that_later_matches_cannot_score_says_so(dataset, load):
     assert (
         scorecard(predictions.scorecards(grown)[0]).headline == "Prediction 1 cannot be scored on the 80 later matches."
     )
+
+
+def test_a_claim_scored_without_minutes_counts_team_matches(dataset, load):
+    predictions.freeze(ranked(dataset, "shots"), "Ann", predictions.STAY_AHEAD, [STAR])
+    view = scorecard(predictions.scorecards(load({"b.csv": as_csv(LATER)}))[0])
+    matches = len({row["match_id"] for row in LATER if "Team 0" in (row["h_team"], row["a_team"])})
+    shots = sum(row["player_id"] == 0 for row in LATER)
+    [pick] = view.every_block[-1].labelled(simulated=False).to_dict("records")
+    assert (pick["Team matches"], pick["Since then"]) == pytest.approx((matches, shots / matches))
+    assert "in Shots per team match." in view.detail

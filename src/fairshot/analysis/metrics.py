@@ -30,10 +30,11 @@ class Metric:
     # Totals in goals with exact intervals, by player id, where it has something better than the usual estimate.
     exact: Callable[[Dataset], pd.DataFrame] | None = None
 
-    @property
-    def unit(self) -> str:
-        """Of its rate."""
-        return {MINUTES: "per 90", SHOTS: f"per {self.per:g} shots" if self.per > 1 else ""}.get(self.exposure, "")
+    def unit(self, real_minutes: bool) -> str:
+        """Of its rate. Where minutes are not known, the team's matches stand in for them."""
+        if self.exposure == MINUTES:
+            return "per 90" if real_minutes else "per team match"
+        return f"per {self.per:g} shots" if self.exposure == SHOTS and self.per > 1 else ""
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ def with_minutes(rows: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
     return rows.assign(minutes=90.0), False
 
 
+def for_metric(rows: pd.DataFrame, metric: metrics.Metric) -> tuple[pd.DataFrame, bool]:
+    """As `with_minutes`, except that a rate per shot needs no minutes, and keeps every row."""
+    return (rows, bool(rows[MINUTES].notna().all())) if metric.exposure == metrics.SHOTS else with_minutes(rows)
+
+
 def _build(dataset: Dataset, chosen: list[int]) -> Output:
     shots, matches = xg.scored(dataset).shots, dataset.table("matches")
     spells = dataset.table("appearances")

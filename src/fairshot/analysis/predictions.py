@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairshot.analysis import metrics, player_matches, reviews, xg
 from fairshot.analysis.dataset import Dataset
-from fairshot.analysis.metrics import SHOTS, Metric
+from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.analysis.standings import Standings
 from fairshot.errors import FairshotError
 from fairshot.residual.intervals import plain_intervals
@@ -29,6 +29,7 @@ class Scorecard:
     entry: Entered[Claim]
     seen: Snapshot
     metric: Metric | None  # None if the dataset no longer has what it needs
+    real_minutes: bool  # otherwise a rate is per team match, and its `sample` counts those
     later_matches: int
     played_already: bool  # some of them had been played by the day of the claim
     groups: pd.DataFrame  # `value`, `low`, `high` and `sample`, on later matches
@@ -69,10 +70,12 @@ def _score(dataset: Dataset, number: int, entry: Entered[Claim]) -> Scorecard:
     }
 
     scores = pd.DataFrame(columns=["value", "low", "high", "sample"], dtype=float)
+    real_minutes = False
     if len(later) and claim.kind == OUTSCORE_XG:
         scores = _against_xg(dataset, seen.model_version, later["match_id"], groups)
     elif len(later) and metric:
-        scores = _on_metric(dataset, metric, later["match_id"], groups)
+        rows, real_minutes = player_matches.for_metric(player_matches.stored(dataset, [metric]).table("rows"), metric)
+        scores = _on_metric(rows[rows["match_id"].isin(later["match_id"])], metric, real_minutes, groups)
     names = {player.player_id: player.name for player in seen.players}
     picks = scores.reindex(list(claim.players)).assign(name=[names[player] for player in claim.players])
     early = (
@@ -81,7 +84,16 @@ def _score(dataset: Dataset, number: int, entry: Entered[Claim]) -> Scorecard:
         else False
     )
     return Scorecard(
-        dataset, number, entry, seen, metric, len(later), early, scores.reindex([PICKS, NAIVE, OTHERS]), picks
+        dataset,
+        number,
+        entry,
+        seen,
+        metric,
+        real_minutes,
+        len(later),
+        early,
+        scores.reindex([PICKS, NAIVE, OTHERS]),
+        picks,
     )
 
 
@@ -94,16 +106,18 @@ def _against_xg(dataset: Dataset, version: int, later: pd.Series, groups: dict[s
     return (100 * plain_intervals(taken["goal"], taken["xg"], taken["group"]).div(size, axis=0)).assign(sample=size)
 
 
-def _on_metric(dataset: Dataset, metric: Metric, later: pd.Series, groups: dict[str, set[str]]) -> pd.DataFrame:
-    rows = player_matches.stored(dataset, [metric]).table("rows")
-    rows = (rows if metric.exposure == SHOTS else player_matches.with_minutes(rows)[0]).loc[
-        lambda rows: rows["match_id"].isin(later)
-    ]
+def _on_metric(rows: pd.DataFrame, metric: Metric, real_minutes: bool, groups: dict[str, set[str]]) -> pd.DataFrame:
     taken = pd.concat(
         [rows[rows["player_id"].isin(players)].assign(group=name) for name, players in groups.items()],
         ignore_index=True,
     )
     found = metric.per * estimates(taken[metric.value], taken[metric.exposure], taken["group"])
-    return found.assign(
-        sample=taken.groupby("group")[SHOTS if metric.exposure == SHOTS else "minutes"].sum().replace(0, np.nan)
+    by_group = taken.groupby("group")
+    sample = (
+        by_group[SHOTS].sum()
+        if metric.exposure == SHOTS
+        else by_group[MINUTES].sum()
+        if real_minutes
+        else by_group.size()
     )
+    return found.assign(sample=sample.replace(0, np.nan))

@@ -84,11 +84,7 @@ def _shuffled(found: Standings) -> pd.DataFrame:
 
 
 def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
-    rows, real_minutes = (
-        (everyone, bool(everyone[MINUTES].notna().all()))
-        if metric.exposure == SHOTS
-        else player_matches.with_minutes(everyone)
-    )
+    rows, real_minutes = player_matches.for_metric(everyone, metric)
     without_minutes = everyone["player_id"].nunique() - rows["player_id"].nunique()
     rows = rows[rows["position"] != "Goalkeeper"]
     players = rows.groupby("player_id").agg(

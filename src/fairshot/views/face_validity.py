@@ -8,7 +8,7 @@ import pandas as pd
 from fairshot.analysis import names, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import leaderboard
-from fairshot.analysis.metrics import MINUTES, Metric
+from fairshot.analysis.metrics import Metric
 from fairshot.analysis.reviews import Summary
 from fairshot.analysis.standings import Standings
 from fairshot.charts import reliability_charts, shot_map
@@ -24,13 +24,7 @@ def number(found: Standings, player_id: str) -> tuple[str, str]:
     """A player's value with its unit, and its interval, in words."""
     player, metric = found.players.loc[player_id], found.metric
     style = "+.1f" if metric.exact else ".2f"
-    unit = (
-        "goals"
-        if metric.exact
-        else "per team match"
-        if metric.exposure == MINUTES and not found.real_minutes
-        else metric.unit
-    )
+    unit = "goals" if metric.exact else metric.unit(found.real_minutes)
     interval = "not known" if pd.isna(player["low"]) else f"{player['low']:{style}} to {player['high']:{style}}"
     return f"{player['value']:{style}} {unit}".strip(), interval
 

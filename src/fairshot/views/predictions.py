@@ -37,7 +37,11 @@ def scorecard(card: Scorecard) -> View:
     above, below = picks["low"] > bar["high"], picks["high"] < bar["low"]
     outcome = "it has held" if above else "it has failed" if below else "too close to call"
     hits = (card.players["value"] > bar["value"]).sum()
-    unit = "goals above xG per 100 shots" if against_xg or not card.metric else f"{label} {card.metric.unit}".strip()
+    unit = (
+        "goals above xG per 100 shots"
+        if against_xg or not card.metric
+        else f"{label} {card.metric.unit(card.real_minutes)}".strip()
+    )
     style = "+.2f" if against_xg or groups["value"].min() < 0 else ".2f"
     naive = _against_naive(groups, style) + (
         "" if against_xg else f" Everyone else listed is at {bar['value']:{style}}."
@@ -48,7 +52,8 @@ def scorecard(card: Scorecard) -> View:
     notes += ["The matches had no dates when this was frozen, so every match added since counts as later."] * (
         claim.last_day is None
     )
-    sample = "Shots" if against_xg or (card.metric and card.metric.exposure == SHOTS) else "Minutes"
+    by_shots = against_xg or (card.metric and card.metric.exposure == SHOTS)
+    sample = "Shots" if by_shots else "Minutes" if card.real_minutes else "Team matches"
     columns = [
         Column("name", "Player"),
         Column("sample", sample, "%,.0f"),

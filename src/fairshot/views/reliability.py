@@ -47,7 +47,7 @@ def of_metric(found: Reliability, key: str) -> View:
             notes(found),
             [table],
         )
-    unit = f"{metric.label} {_unit(found, metric)}".strip()
+    unit = _with_unit(found, metric)
     scatters = [
         Chart(
             "Two halves of a season",
@@ -128,8 +128,8 @@ def notes(found: Reliability) -> list[str]:
     return said
 
 
-def _unit(found: Reliability, metric: Metric) -> str:
-    return "per team match" if metric.exposure == MINUTES and not found.real_minutes else metric.unit
+def _with_unit(found: Reliability, metric: Metric) -> str:
+    return f"{metric.label} {metric.unit(found.real_minutes)}".strip()
 
 
 def _minimum(found: Reliability, metric: Metric) -> str:
@@ -235,5 +235,5 @@ def _against_others(found: Reliability, key: str) -> Table:
 
 def _all_metrics(found: Reliability) -> Table:
     rows = found.summary.drop(TOGETHER).replace(np.inf, np.nan)
-    rows["label"] = [f"{found.metrics[key].label} {_unit(found, found.metrics[key])}".strip() for key in rows.index]
+    rows["label"] = [_with_unit(found, found.metrics[key]) for key in rows.index]
     return Table("Every metric", rows, [column for column in _COLUMNS if rows[column.key].notna().any()])
