@@ -83,5 +83,6 @@ def test_shots_and_a_frozen_claim(page, home, add):
         add({"b.csv": as_csv(understat_season(40, first_match=2000, seed=1, year=2019))})
         page.reload()
         expect(page.get_by_text("after 40 later matches")).to_be_visible()
+        settle(page)
         visit(page, "Reliability")
         expect(headline(page)).to_contain_text("Finishing (rGAX)")
