@@ -13,7 +13,15 @@ from fairshot.server import gate, launch
 # No icons: the browser would fetch the current page's from an outside server.
 PAGES = {
     "Start": {"overview": "Overview", "data": "Data"},
-    "Performance": {"leaderboard": "Leaderboard", "kpis": "KPIs"},
+    "Performance": {
+        "leaderboard": "Leaderboard",
+        "player": "Player",
+        "shortlist": "Shortlist",
+        "matches": "Matches",
+        "next_opponent": "Next opponent",
+        "kpis": "KPIs",
+        "any_sport": "Any sport",
+    },
     "Model": {"xg_model": "xG model", "explain": "Explain"},
     "Trust": {"reliability": "Reliability", "face_validity": "Face validity", "shared_links": "Shared links"},
 }
@@ -24,7 +32,11 @@ def main() -> None:
 
     folder = Path(__file__).parent / "pages"
     menu = {
-        group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
+        group: [
+            st.Page(folder / f"{file}.py", title=title)
+            for file, title in pages.items()
+            if (folder / f"{file}.py").exists()
+        ]
         for group, pages in PAGES.items()
     }
     ui.run(st.navigation(menu, expanded=True))

@@ -109,7 +109,7 @@ SCHEMAS = {
         assist_y=NUMBER,
         assist_player_id=TEXT,
         # From here on, not known when the ball is struck.
-        goal=WHOLE,
+        goal=WHOLE,  # missing where a sheet has no outcomes
         outcome=TEXT,
         deflected=NUMBER,
         end_y=NUMBER,
@@ -183,6 +183,7 @@ class Has(StrEnum):
     """What a dataset may hold."""
 
     SHOTS = "Shots"
+    OUTCOMES = "Shots' outcomes"
     FREEZE_FRAMES = "Freeze frames"
     PLACEMENT = "Shot placement"
     ALL_EVENTS = "All events"
@@ -193,12 +194,13 @@ class Has(StrEnum):
 
 
 SUPPLIED_BY = {
-    Has.SHOTS: "StatsBomb event files or Understat shot files",
+    Has.SHOTS: "a provider's event files, Understat's shots, or your own sheet of shots",
+    Has.OUTCOMES: "a column that says which shots were goals",
     Has.FREEZE_FRAMES: "StatsBomb event files",
-    Has.PLACEMENT: "StatsBomb event files",
-    Has.ALL_EVENTS: "StatsBomb event files",
-    Has.MINUTES: "StatsBomb event files or Understat player files",
-    Has.DATES: "StatsBomb's match file (matches/<competition>/<season>.json)",
+    Has.PLACEMENT: "event files from StatsBomb, Opta, WhoScored or Wyscout",
+    Has.ALL_EVENTS: "a provider's event files",
+    Has.MINUTES: "a provider's event files with line-ups, or Understat's player files",
+    Has.DATES: "the provider's match file, or a date column",
     Has.PROVIDER_XG: "files that carry the provider's own xG",
     Has.TOTALS: "a CSV or an FBref download with a row for each team, match or player",
 }

@@ -156,6 +156,7 @@ def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
     shots, matches = built["shots"], built["matches"]
     present = {
         Has.SHOTS: len(shots),
+        Has.OUTCOMES: shots["goal"].count(),
         Has.FREEZE_FRAMES: len(built["freeze_frames"]),
         Has.PLACEMENT: shots["end_y"].count(),
         Has.ALL_EVENTS: len(fully_recorded(matches, shots)),

@@ -7,7 +7,7 @@ import pandas as pd
 from fairshot.analysis import references
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
-from fairshot.tables import Has
+from fairshot.tables import SUPPLIED_BY, Has
 from fairshot.workspace import changes, models, results
 from fairshot.workspace.models import Pin
 from fairshot.workspace.results import Output, Result
@@ -50,7 +50,30 @@ class Scored:
 
 
 def scored(dataset: Dataset) -> Scored:
-    """The first call fits and pins a model. Later ones use it, however the dataset has changed."""
+    """The shots whose outcome is known, which is what a score or a ranking needs."""
+    dataset.require(Has.SHOTS, Has.OUTCOMES)
+    return with_outcomes(dataset, rated(dataset))
+
+
+def with_outcomes(dataset: Dataset, every: Scored) -> Scored:
+    known = every.shots["goal"].notna()
+    if known.all():
+        return every
+    if not known.any():
+        raise NeedsData(f"In {dataset.name}, only penalties have an outcome. Add {SUPPLIED_BY[Has.OUTCOMES]}.")
+
+    def subset() -> Output:
+        shots = every.shots[known].astype({"goal": int})
+        return Output({"shots": shots, "features": every.result.table("features")[known]}, every.result.facts)
+
+    return Scored(every.pin, dataset.at_once(results.key_for("with-outcomes", every.result.key), subset))
+
+
+def rated(dataset: Dataset) -> Scored:
+    """Every shot's xG, even where `goal` is missing.
+
+    The first call fits and pins a model. Later ones use it, however the dataset has changed.
+    """
     dataset.require(Has.SHOTS)
     if features.modelled(dataset.table("shots")).empty:
         raise NeedsData(f"{dataset.name} has only penalties, or shots without a location, and xG needs others.")
@@ -106,8 +129,12 @@ def _inputs(dataset: Dataset) -> str:
 def _fit(dataset: Dataset, number: int) -> Output:
     shots = features.modelled(dataset.table("shots"))
     known = features.shot_features(shots, dataset.table("freeze_frames"))
+    taught = shots["goal"].notna()
     fitted = model.fit(
-        shots, known, references.in_use(dataset.workspace), lambda done: dataset.runner.report(0.1 + 0.8 * done)
+        shots[taught],
+        known[taught],
+        references.in_use(dataset.workspace),
+        lambda done: dataset.runner.report(0.1 + 0.8 * done),
     )
     dataset.runner.report(0.9)
     models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), _inputs(dataset), _uploads(dataset))

@@ -15,11 +15,13 @@ def parser() -> argparse.ArgumentParser:
     root.add_argument("--version", action="version", version=f"fairshot {metadata.version('fairshot')}")
     commands = root.add_subparsers(dest="command", metavar="COMMAND")
     files_help = "event files, folders or zips"
+    mapping_help = "a JSON file that describes your own sheet of shots"
 
     def on_data(name: str, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         command.add_argument("files", nargs="*", type=Path, metavar="FILE", help=files_help)
         command.add_argument("--dataset", metavar="NAME", help="a dataset of the workspace, in place of files")
+        command.add_argument("--mapping", type=Path, metavar="F", help=mapping_help)
         return command
 
     on_data("shots", "CSV: one row per shot")
@@ -49,6 +51,7 @@ def parser() -> argparse.ArgumentParser:
     importing = commands.add_parser("import", help=summary, description=summary)
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files_help)
     importing.add_argument("--name", required=True, help="the dataset's name")
+    importing.add_argument("--mapping", type=Path, metavar="F", help=mapping_help)
 
     report = commands.add_parser("report", help="write a dataset's leaderboard as one HTML file, for a coach")
     report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
@@ -57,6 +60,8 @@ def parser() -> argparse.ArgumentParser:
     share.add_argument("--for", dest="recipient", default="", metavar="WHOM", help="for your own list of links")
     for command in (report, share):
         command.add_argument("name", metavar="DATASET")
+        command.add_argument("--match", metavar="ID", help="one match in place of the leaderboard; or 'newest'")
+        command.add_argument("--template", metavar="NAME", help="a saved report template")
         command.add_argument("--title")
         command.add_argument("--note", default="")
     key = commands.add_parser("key", help="print the address that signs you in")
