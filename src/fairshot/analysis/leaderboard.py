@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from fairshot import tables
-from fairshot.analysis import names, xg
+from fairshot.analysis import names, strength, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.errors import NeedsData
@@ -28,7 +28,7 @@ _AS_ROWS = {
     "outside_xg": "outside_chance",
     "provider_xg": "second_chance",
 }
-_AS_GOALS = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gax", "residual": "rgax"}
+AS_GOALS = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gax", "residual": "rgax"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,12 @@ class Selection:
     provider_xg: bool = False
     alternative: Alternative = Alternative.EITHER
     min_shots: int = USUAL_MINIMUM
+    opponents: bool = False  # whether to allow for the strength of the defence that each shot was taken against
+
+    @property
+    def as_tested(self) -> "Selection":
+        """A minimum above the usual one only hides rows, or raising it would be a way to make a player look clear."""
+        return replace(self, min_shots=min(self.min_shots, USUAL_MINIMUM))
 
 
 @dataclass(frozen=True)
@@ -73,17 +79,11 @@ class Leaderboard:
 
 def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None) -> Leaderboard:
     selection, shown = selection or Selection(), shown or RowFilter()
-    if selection.provider_xg:
-        dataset.require(Has.PROVIDER_XG)
     scored = xg.scored(dataset)
-    shots = _selected(dataset, scored.shots, selection)
-    if shots.empty:
-        raise NeedsData("No shots are left with these filters. Widen the competition, season, dates or body part.")
-    # A minimum above the usual one only hides rows, or raising it would be a way to make a player look clear.
-    tests = replace(selection, min_shots=min(selection.min_shots, USUAL_MINIMUM))
+    shots, tests = selected(dataset, scored.shots, selection), selection.as_tested
     key = results.key_for("leaderboard", METHOD_VERSION, scored.result.key, tests)
     tested = dataset.at_once(key, lambda: Output({"players": _rank(dataset, scored, shots, tests)})).table("players")
-    players = _shown(tested[tested["shots"] >= selection.min_shots], shown)
+    players = visible(tested[tested["shots"] >= selection.min_shots], shown)
     return Leaderboard(dataset, selection, shown, scored, shots, tested, players)
 
 
@@ -101,7 +101,7 @@ def not_upheld(board: Leaderboard) -> list[str]:
 
 def rgax_by_shot(scored: Scored) -> pd.Series:
     """Adds up, player by player, to the rGAX of the unfiltered leaderboard."""
-    return by_row(*_rows_and_context(scored, scored.shots))
+    return by_row(*rows_and_context(scored, scored.shots))
 
 
 def plain_gax(dataset: Dataset) -> pd.DataFrame:
@@ -111,12 +111,19 @@ def plain_gax(dataset: Dataset) -> pd.DataFrame:
     return plain_intervals(shots["goal"], shots["xg"], shots["player_id"])
 
 
-def _rows_and_context(scored: Scored, shots: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def rows_and_context(scored: Scored, shots: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """These shots as the residual engine takes them, with the shooter as the actor."""
     rows = shots[list(_AS_ROWS)].rename(columns=_AS_ROWS).assign(borrowed=shots["source"] != OWN)
-    return rows, scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
+    context = scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
+    return rows, shots.filter(["opponent_defence"]).join(context)
 
 
-def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+def selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+    """The shots that a selection chooses, with its xG, and with `opponent_defence` if it asks for that."""
+    if selection.provider_xg:
+        dataset.require(Has.PROVIDER_XG)
+    if selection.opponents:
+        shots = shots.assign(opponent_defence=strength.opponent_defence(dataset, shots))
     matches = dataset.table("matches")
     for column, chosen in (("competition", selection.competitions), ("season", selection.seasons)):
         if chosen:
@@ -131,12 +138,14 @@ def _selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd
     if selection.provider_xg:
         shots = shots[shots["provider_xg"].notna()]
         shots = shots.assign(xg=shots["provider_xg"], outside_xg=shots["provider_xg"], source="provider")
+    if shots.empty:
+        raise NeedsData("No shots are left with these filters. Widen the competition, season, dates or body part.")
     return shots
 
 
 def _rank(dataset: Dataset, scored: Scored, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-    board = rank_actors(*_rows_and_context(scored, shots), selection.min_shots, selection.alternative)
-    board = board.rename(columns=_AS_GOALS).join(names.shooters(dataset, shots)).join(positions(dataset, shots))
+    board = rank_actors(*rows_and_context(scored, shots), selection.min_shots, selection.alternative)
+    board = board.rename(columns=AS_GOALS).join(names.shooters(dataset, shots)).join(positions(dataset, shots))
     if dataset.simulated:
         board["true_rgax"] = _true_goals_added(dataset, shots)
     return board.rename_axis("player_id").reset_index()
@@ -170,7 +179,7 @@ def _true_goals_added(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
     return (expit(logit(plain) + skill) - expit(logit(plain) + typical)).groupby(shots["player_id"]).sum()
 
 
-def _shown(players: pd.DataFrame, shown: RowFilter) -> pd.DataFrame:
+def visible(players: pd.DataFrame, shown: RowFilter) -> pd.DataFrame:
     if shown.teams:
         players = players[players["teams"].map(lambda teams: not set(teams).isdisjoint(shown.teams)).astype(bool)]
     if shown.positions:

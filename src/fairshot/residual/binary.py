@@ -32,25 +32,47 @@ def rank_actors(
     `residual` is R / a, on the scale of the outcome, with `low`, `high`, `p`, `q` and `verdict`. An actor who is
     `alone` has nobody to be compared with, and gets the raw sum against the outside chance instead.
     """
-    chance, outside, _, sums, alone = _fit(rows, features)
-    used = rows.assign(chance=chance.mask(rows["actor"].isin(sums.index[alone]), outside))
-    by_actor = used.groupby("actor")
-    board = by_actor.agg(rows=("outcome", "size"), observed=("outcome", "sum"), expected=("chance", "sum"))
-    board = board.join(sums).assign(alone=alone, raw=board["observed"] - board["expected"])
+    board, chance = effects(rows, features)
     board = board[board["rows"] >= min_rows]
-
-    board["R"] = board["R"].mask(board["alone"], board["raw"])
-    share = board["a"].mask(board["alone"], 1.0)
-    excess = board["R"] / share
-    blur = (board["W"] / share**2 - board["V"]).mask(board["alone"], 0).clip(lower=ROUNDING_VARIANCE)
-    board = board.join(_limits(used["chance"], used["actor"], excess, blur, alternative))
+    board = board.join(limits(chance, rows["actor"], board["excess"], board["blur"], alternative))
     if "second_chance" in rows and board["alone"].any():
-        second = rows["second_chance"].fillna(outside).clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
+        second = bounded(rows["second_chance"].fillna(rows["outside_chance"]))
         board.update(_on_both_models(board[board["alone"]], second, rows["actor"], alternative))
-    board["residual"] = excess.clip(-board["expected"], board["rows"] - board["expected"])
+    board["residual"] = board["excess"].clip(-board["expected"], board["rows"] - board["expected"])
     board["q"] = benjamini_hochberg(board["p"])
     board["verdict"] = verdicts(board["p"], board["q"])
-    return board.drop(columns=["W", "V"]).sort_values("residual", ascending=False, kind="stable")
+    return board.drop(columns=["W", "V", "excess", "blur"]).sort_values("residual", ascending=False, kind="stable")
+
+
+def rank_stoppers(
+    rows: pd.DataFrame,
+    features: pd.DataFrame,
+    min_rows: int = USUAL_MINIMUM,
+    alternative: Alternative = Alternative.EITHER,
+) -> pd.DataFrame:
+    """As `rank_actors`, for those whose job is to prevent the outcome: the sign is turned, so that more is better.
+
+    `observed` and `expected` still count the outcome itself.
+    """
+    turned = 1 - rows.filter(["outcome", "chance", "outside_chance", "second_chance"])
+    board = rank_actors(rows.assign(**turned), features, min_rows, alternative)
+    return board.assign(observed=board["rows"] - board["observed"], expected=board["rows"] - board["expected"])
+
+
+def effects(rows: pd.DataFrame, features: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """By actor, `excess` = R / a and `blur`, the variance that f adds to it; and the chance that each row is held to."""
+    chance, outside, _, sums, alone = _fit(rows, features)
+    used = rows.assign(chance=chance.mask(rows["actor"].isin(sums.index[alone]), outside))
+    board = used.groupby("actor").agg(rows=("outcome", "size"), observed=("outcome", "sum"), expected=("chance", "sum"))
+    board = board.join(sums).assign(alone=alone, raw=board["observed"] - board["expected"])
+    board["R"] = board["R"].mask(board["alone"], board["raw"])
+    share = board["a"].mask(board["alone"], 1.0)
+    blur = (board["W"] / share**2 - board["V"]).mask(board["alone"], 0).clip(lower=ROUNDING_VARIANCE)
+    return board.assign(excess=board["R"] / share, blur=blur), used["chance"]
+
+
+def bounded(chance: pd.Series) -> pd.Series:
+    return chance.clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
 
 
 def by_row(rows: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
@@ -66,7 +88,7 @@ def by_row(rows: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
 def _fit(
     rows: pd.DataFrame, features: pd.DataFrame
 ) -> tuple[pd.Series, pd.Series, np.ndarray, pd.DataFrame, pd.Series]:
-    chance, outside = (rows[name].clip(_NEVER_CERTAIN, 1 - _NEVER_CERTAIN) for name in ("chance", "outside_chance"))
+    chance, outside = bounded(rows["chance"]), bounded(rows["outside_chance"])
     # A chance fitted on these rows stays out of the basis, where it would double the noise from the choice of folds.
     context = features.copy(deep=False)
     context.insert(0, "borrowed_log_odds", logit(chance).where(rows["borrowed"]))
@@ -78,9 +100,10 @@ def _fit(
     return chance, outside, columns, sums, (sums["a"] < LEAST_COMPARABLE) | ((shares**2).sum() > 1 / _LEAST_ACTORS)
 
 
-def _limits(
+def limits(
     chance: pd.Series, actor: pd.Series, excess: pd.Series, blur: pd.Series, alternative: Alternative
 ) -> pd.DataFrame:
+    """`low`, `high` and `p` for the actors of `excess`."""
     chances, places = chance.to_numpy(), chance.groupby(actor).indices
     own = [chances[places[name]] for name in excess.index]
     return goal_intervals(own, excess.to_numpy(), np.sqrt(blur.to_numpy()), alternative).set_axis(excess.index)
@@ -92,7 +115,7 @@ def _on_both_models(alone: pd.DataFrame, second: pd.Series, actor: pd.Series, al
     So the interval spans both models' intervals, and a finding needs both (an intersection-union test).
     """
     excess = alone["observed"] - second.groupby(actor).sum()[alone.index]
-    other = _limits(second, actor, excess, pd.Series(ROUNDING_VARIANCE, alone.index), alternative)
+    other = limits(second, actor, excess, pd.Series(ROUNDING_VARIANCE, alone.index), alternative)
     opposed = (excess * alone["raw"] < 0) & (alternative == Alternative.EITHER)
     return pd.DataFrame(
         {

@@ -15,6 +15,8 @@ ALPHA = 0.05
 ROUNDING_VARIANCE = 1 / 12  # the least blur: that of a count rounded to whole goals
 _SKILL_BOUND = 30.0
 _BISECTIONS = 40
+# With this much variance a count's skewness is under 0.08, and the exact distribution would only cost time.
+_NORMAL_FROM_VARIANCE = 150
 
 Floats = NDArray[np.float64]
 
@@ -37,14 +39,30 @@ def goal_intervals(
     """
     sizes = np.array([len(shots) for shots in chances], dtype=int)
     found = np.empty((len(sizes), 3))
+    variance = np.array([shots @ (1 - shots) for shots in chances])
+    normal = variance >= _NORMAL_FROM_VARIANCE
+    found[normal] = normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
+    expected = np.array([shots.sum() for shots in chances])
+    found[normal, :2] = found[normal, :2].clip(-expected[normal, None], (sizes - expected)[normal, None])
     alike = np.ceil(np.log2(sizes))  # players with about as many shots share one padded array
-    for size in np.unique(alike):
-        players = np.flatnonzero(alike == size)
+    for size in np.unique(alike[~normal]):
+        players = np.flatnonzero((alike == size) & ~normal)
         padded = np.zeros((len(players), sizes[players].max()))
         for row, player in enumerate(players.tolist()):
             padded[row, : sizes[player]] = chances[player]
         found[players] = _invert(padded, excess[players], blur_sd[players], alternative)
     return pd.DataFrame(found, columns=["low", "high", "p"])
+
+
+def normal_intervals(estimate: Floats, sd: Floats, alternative: Alternative = Alternative.EITHER) -> Floats:
+    """Columns of low, high and p."""
+    z, endless = estimate / sd, np.full(len(estimate), np.inf)
+    if alternative == Alternative.ABOVE:
+        return np.column_stack([estimate + special.ndtri(ALPHA) * sd, endless, special.ndtr(-z)])
+    if alternative == Alternative.BELOW:
+        return np.column_stack([-endless, estimate - special.ndtri(ALPHA) * sd, special.ndtr(z)])
+    margin = -special.ndtri(ALPHA / 2) * sd
+    return np.column_stack([estimate - margin, estimate + margin, 2 * special.ndtr(-np.abs(z))])
 
 
 def plain_intervals(outcome: pd.Series, chance: pd.Series, group: pd.Series) -> pd.DataFrame:
@@ -55,24 +73,27 @@ def plain_intervals(outcome: pd.Series, chance: pd.Series, group: pd.Series) -> 
     return limits.set_axis(excess.index).assign(value=excess)[["value", "low", "high"]]
 
 
-def log_poisson_binomial(chances: Floats) -> Floats:
-    """Row by row, the log of the chance of 0, 1, 2, ... goals from independent shots."""
+def log_poisson_binomial(chances: Floats, most: int | None = None) -> Floats:
+    """Row by row, the log of the chance of 0, 1, 2, ... goals from independent shots, up to `most` goals."""
     players, shots = chances.shape
-    log_p = np.full((players, shots + 1), -np.inf)
+    most = shots if most is None else min(most, shots)
+    log_p = np.full((players, most + 1), -np.inf)
     log_p[:, 0] = 0
     with np.errstate(divide="ignore"):
         scores, misses = np.log(chances), np.log1p(-chances)
     for shot in range(shots):
-        scored = log_p[:, : shot + 1] + scores[:, [shot]]
-        log_p[:, : shot + 1] += misses[:, [shot]]
-        log_p[:, 1 : shot + 2] = np.logaddexp(log_p[:, 1 : shot + 2], scored)
+        top = min(shot + 1, most)
+        scored = log_p[:, :top] + scores[:, [shot]]
+        log_p[:, : top + 1] += misses[:, [shot]]
+        log_p[:, 1 : top + 1] = np.logaddexp(log_p[:, 1 : top + 1], scored)
     return log_p
 
 
 def _invert(chances: Floats, excess: Floats, blur_sd: Floats, alternative: Alternative) -> Floats:
-    log_p = log_poisson_binomial(chances)
-    goals = np.arange(log_p.shape[1], dtype=float)
     expected = chances.sum(axis=1)
+    reached = expected + np.maximum(excess, 0)
+    log_p = log_poisson_binomial(chances, int((reached + 12 * np.sqrt(reached + blur_sd**2)).max()) + 30)
+    goals = np.arange(log_p.shape[1], dtype=float)
     gap = (goals - (expected + excess)[:, None]) / blur_sd[:, None]
     above, below = special.ndtr(gap), special.ndtr(-gap)
 

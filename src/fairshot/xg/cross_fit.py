@@ -1,6 +1,6 @@
 """Models that never score a shot with anything fitted on that shot's match."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import joblib
@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairshot.stats import folds
 from fairshot.stats.boosted import Boosted, fit_boosted
+from fairshot.stats.smooth import Term
 from fairshot.xg.features import TERMS
 
 # A model of fewer shots learns its own shooters. Up to here the reference models are used.
@@ -45,13 +46,17 @@ def can_train(shots: pd.DataFrame) -> bool:
 
 
 def cross_fit(
-    shots: pd.DataFrame, features: pd.DataFrame, trees: bool = True, progress: Callable[[float], None] | None = None
+    shots: pd.DataFrame,
+    features: pd.DataFrame,
+    trees: bool = True,
+    progress: Callable[[float], None] | None = None,
+    terms: Sequence[Term] = TERMS,
 ) -> CrossFit:
     in_order = shots["shot_id"].sort_values().index  # LightGBM's random splits would follow the order of the rows
     features, goal = features.loc[in_order], shots.loc[in_order, "goal"].to_numpy(dtype=float)
     fold = folds.folds(shots.loc[in_order, "match_id"]).to_numpy()
     fits = joblib.Parallel(-1, prefer="threads", return_as="generator")(
-        joblib.delayed(fit_boosted)(features[fold != number], goal[fold != number], TERMS, trees)
+        joblib.delayed(fit_boosted)(features[fold != number], goal[fold != number], terms, trees)
         for number in range(folds.FOLDS + 1)  # the last leaves nothing out
     )
     models = []

@@ -1,0 +1,98 @@
+"""Every shot on target with its xGOT."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fairshot import tables
+from fairshot.analysis import references, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.errors import FairshotError, NeedsData
+from fairshot.tables import SUPPLIED_BY, Has
+from fairshot.workspace import results
+from fairshot.workspace.results import Output, Result
+from fairshot.xg import features, post_shot
+from fairshot.xg.reference import Reference
+
+METHOD_VERSION = 1
+
+
+@dataclass(frozen=True)
+class OnTarget:
+    """Non-penalty shots on target, with `goal_y` at the line, held-out `xgot`, its `source`, and `outside_xgot`."""
+
+    dataset: Dataset
+    result: Result
+
+    @property
+    def shots(self) -> pd.DataFrame:
+        return self.result.table("shots")
+
+    @property
+    def features(self) -> pd.DataFrame:
+        return features.with_levels(self.result.table("features"))
+
+    @property
+    def reference(self) -> str:
+        """Its data and credit."""
+        return str(self.result.facts["reference"])
+
+    @property
+    def unplaced(self) -> int:
+        """Shots on target that are left out, for want of a placement."""
+        return int(self.result.facts["unplaced"])
+
+
+def on_target(dataset: Dataset) -> OnTarget:
+    dataset.require(Has.SHOTS, Has.OUTCOMES, Has.PLACEMENT)
+    scored = xg.scored(dataset)
+    if not post_shot.placed(scored.shots).any():
+        raise NeedsData(
+            f"{dataset.name} does not say where both its goals and its saved shots were placed. "
+            f"Add {SUPPLIED_BY[Has.PLACEMENT]}."
+        )
+    key = results.key_for("xgot", METHOD_VERSION, scored.result.key, references.fingerprint(dataset.workspace))
+    return OnTarget(dataset, dataset.in_job(key, "Fitting the post-shot model", _score))
+
+
+def refit_reference(dataset: Dataset, credit: str, folder: Path) -> Path:
+    """Fits the model that small datasets borrow, and writes it into `folder`."""
+    if dataset.simulated:
+        raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
+    found, matches = on_target(dataset), dataset.table("matches")
+    covered = ", ".join(sorted(set(matches["competition"] + " " + matches["season"])))
+    providers = " and ".join(tables.PROVIDERS[name] for name in dataset.providers)
+    trained_on = f"{len(found.shots):,} {providers} shots on target of {covered}"
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f"{post_shot.KIND}.part"
+    draft.write_bytes(post_shot.fit_reference(found.shots, found.features, trained_on, credit).to_json())
+    return draft.replace(draft.with_suffix(".json"))
+
+
+def _score(dataset: Dataset) -> Output:
+    scored = xg.scored(dataset)
+    shots = scored.shots[post_shot.placed(scored.shots)]
+    shots = shots.assign(goal_y=post_shot.at_goal_line(shots, _end_x(dataset, shots)))
+    known = post_shot.post_shot_features(shots, scored.features.loc[shots.index], dataset.table("freeze_frames"))
+    own = dataset.workspace.reference_folder / f"{post_shot.KIND}.json"
+    reference = Reference.from_json(own.read_bytes()) if own.exists() else post_shot.shipped()
+    rated = post_shot.xgot(shots, known, reference, dataset.runner.report)
+    return Output(
+        {"shots": shots.drop(columns="source").join(rated), "features": known},
+        {
+            "reference": f"{reference.trained_on}. {reference.credit}".strip(),
+            "unplaced": int(scored.shots["outcome"].isin(post_shot.ON_TARGET).sum()) - len(shots),
+        },
+    )
+
+
+def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
+    """How far up the pitch a StatsBomb shot's `end_y` was taken. Other providers give it at the goal line."""
+    stopped_short = tables.provider_of(shots["shot_id"]) == "statsbomb"
+    parts = dataset.actions(["action_id", "end_x"]) if stopped_short.any() else ()
+    ends = [actions[actions["action_id"].isin(shots["shot_id"][stopped_short])] for actions in parts]
+    if not ends:
+        return pd.Series(np.nan, shots.index)
+    return shots["shot_id"].map(pd.concat(ends).groupby("action_id")["end_x"].first()).astype(float)
