@@ -19,6 +19,7 @@ LEFT_POST_Y = CENTRE_Y + GOAL_WIDTH_M / 2
 SIX_YARD_M = 5.5
 PENALTY_SPOT_M = 11.0
 BOX_M = 16.5
+PENALTY_SPOT = (LENGTH_M - PENALTY_SPOT_M, CENTRE_Y)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Landmarks:
         across = np.interp(np.asarray(y, dtype=float), self._y_lines, CANONICAL._y_lines)
         return WIDTH_M - across if self.y_from_left else across
 
+    def point_m(self, x: float, y: float) -> tuple[float, float]:
+        return float(self.x_m(x)), float(self.y_m(y))
+
     @cached_property
     def _x_lines(self) -> NDArray[np.float64]:
         return _mirrored(self.from_goal_line, self.length)
@@ -63,6 +67,8 @@ CANONICAL = Landmarks(
 )
 STATSBOMB = Landmarks(120, 80, (6, 12, 18), (18, 30, 36), y_from_left=True)
 UNDERSTAT = Landmarks(1, 1, (0.058, 0.115, 0.17), (0.211, 0.368, 0.452))
+OPTA = Landmarks(100, 100, (5.8, 11.5, 17), (21.1, 36.8, 45.2))
+WYSCOUT = Landmarks(100, 100, (6, 10, 16), (19, 37, 44), y_from_left=True)
 
 
 def distance_to_goal_m(x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:

@@ -12,18 +12,32 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-PROVIDERS = {"statsbomb": "StatsBomb", "understat": "Understat", "simulated": "Simulation"}
-CREDITS = {
-    "statsbomb": "Data: StatsBomb.",
+PROVIDERS = {
+    "statsbomb": "StatsBomb",
+    "understat": "Understat",
+    "opta": "Opta",
+    "statsperform": "Stats Perform",
+    "whoscored": "WhoScored",
+    "wyscout": "Wyscout",
+    "sportec": "Sportec",
+    "spadl": "SPADL tables",
+    "sheet": "Own sheets",
+    "simulated": "Simulation",
+}
+CREDITS = {provider: f"Data: {name}." for provider, name in PROVIDERS.items()} | {
     "understat": "Data: Understat (understat.com).",
+    "spadl": "Data: SPADL tables uploaded by the analyst.",
+    "sheet": "Data: the analyst's own sheets.",
     "simulated": "Data: simulated by Fairshot. None of it is real.",
 }
+OWN_SHEET = "sheet"
+COARSE_PLACEMENT = ("wyscout",)  # these give the zone of the goal, and not the point
 SIMULATED = "simulated"
 UNKNOWN_COMPETITION = "Unknown competition"
 UNKNOWN_SEASON = "Unknown season"
 
 POSITIONS = ("Goalkeeper", "Defender", "Midfielder", "Forward")
-BODY_PARTS = ("right_foot", "left_foot", "head", "other")
+BODY_PARTS = ("right_foot", "left_foot", "foot", "head", "other")  # `foot` where a file does not say which
 # `free_kick` is shot directly; `set_piece` follows one that was passed.
 SITUATIONS = ("open_play", "counter", "corner", "set_piece", "throw_in", "free_kick", "penalty")
 TECHNIQUES = ("normal", "volley", "half_volley", "lob", "overhead_kick", "diving_header", "backheel")
@@ -43,7 +57,10 @@ ACTION_TYPES = (
     *("keeper_save", "keeper_claim", "keeper_punch", "keeper_pick_up"),
     *("pressure", "block", "recovery"),
 )
+RESTARTS = (*PASS_TYPES[2:], "shot_freekick", "shot_penalty")
 RESULTS = ("success", "fail", "offside", "owngoal", "yellow_card", "red_card")
+SHOOT_OUT = 5  # its period
+KICK_OFF_MINUTE = {1: 0, 2: 45, 3: 90, 4: 105, SHOOT_OUT: 120}  # where each period's match clock starts
 
 TEXT, NUMBER, WHOLE, YES_NO, DAY = pa.string(), pa.float64(), pa.int64(), pa.bool_(), pa.timestamp("ms")
 
@@ -67,6 +84,7 @@ SCHEMAS = {
         events=NUMBER,  # missing where a file holds shots alone
         actions=NUMBER,
         shootout_kicks=NUMBER,
+        unrecorded=TEXT,  # the action types that its file does not record in full, joined by spaces
     ),
     "teams": schema(team_id=TEXT, name=TEXT),
     "players": schema(player_id=TEXT, name=TEXT, true_skill=NUMBER),  # skill in log-odds; simulated players only
@@ -82,7 +100,16 @@ SCHEMAS = {
     ),
     # Season totals, for providers without line-ups. `position` may list several, joined by ", ".
     "player_seasons": schema(
-        player_id=TEXT, competition=TEXT, season=TEXT, minutes=NUMBER, position=TEXT, shots=NUMBER
+        player_id=TEXT,
+        competition=TEXT,
+        season=TEXT,
+        minutes=NUMBER,
+        position=TEXT,
+        shots=NUMBER,
+        goals=NUMBER,
+        np_xg=NUMBER,
+        xa=NUMBER,
+        key_passes=NUMBER,
     ),
     "shots": schema(
         shot_id=TEXT,

@@ -19,7 +19,7 @@ from fairshot.workspace.changes import Change, Upload
 from fairshot.workspace.results import Output, Result
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
-INGEST_VERSION = 1
+INGEST_VERSION = 2
 
 
 @dataclass(frozen=True)

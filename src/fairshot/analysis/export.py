@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from fairshot import spreadsheet, tables
 from fairshot.analysis import names
 from fairshot.analysis.dataset import Dataset
+from fairshot.ingest.archives import EXPORTED_TABLES
 from fairshot.workspace import changes, reviews
 
 _SHOT_COLUMNS = [
@@ -42,10 +43,10 @@ def archive(dataset: Dataset) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
         for name in tables.SCHEMAS.keys() - {"actions"}:
-            zipped.writestr(f"tables/{name}.csv", spreadsheet.to_csv(dataset.table(name)))
+            zipped.writestr(f"{EXPORTED_TABLES}/{name}.csv", spreadsheet.to_csv(dataset.table(name)))
         schema = tables.SCHEMAS["actions"]
         with (
-            zipped.open("tables/actions.parquet", "w", force_zip64=True) as file,
+            zipped.open(f"{EXPORTED_TABLES}/actions.parquet", "w", force_zip64=True) as file,
             pq.ParquetWriter(file, schema) as writer,
         ):
             for actions in dataset.actions():
@@ -60,7 +61,7 @@ def archive(dataset: Dataset) -> bytes:
                 folder += f"/{place}"
             zipped.write(dataset.folder / "uploads" / upload.sha256, f"{folder}/{path}")
         zipped.writestr("reviews.json", reviews.everything(dataset.workspace, dataset.id))
-        zipped.writestr("tables/excluded_shots.csv", spreadsheet.to_csv(dataset.table("excluded_shots")))
+        zipped.writestr(f"{EXPORTED_TABLES}/excluded_shots.csv", spreadsheet.to_csv(dataset.table("excluded_shots")))
         matches = dataset.table("matches")
         zipped.writestr(
             "labels.json", labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()})

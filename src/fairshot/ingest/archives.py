@@ -11,14 +11,29 @@ from pathlib import Path, PurePosixPath
 from fairshot.errors import BadFile
 
 MAX_UPLOAD_BYTES = 2_000 * 2**20
-MAX_FILE_BYTES = 256 * 2**20
+MAX_FILE_BYTES = 600 * 2**20
 MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_FILES = 30_000
 MAX_NESTING = 3
 
-_DATA_SUFFIXES = ("", ".json", ".csv", ".tsv", ".txt", ".xls", ".html", ".htm", ".zip")
-_STRAY_FOLDERS = ("__macosx", "three-sixty")
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError, ValueError)
+_DATA_SUFFIXES = (
+    "",
+    ".json",
+    ".xml",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".xls",
+    ".xlsx",
+    ".xlsm",
+    ".parquet",
+    ".html",
+    ".htm",
+    ".zip",
+)
+EXPORTED_TABLES = "fairshot-tables"  # an export is rebuilt from its uploads
+_STRAY_FOLDERS = ("__macosx", "three-sixty", EXPORTED_TABLES)
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -35,7 +50,7 @@ def is_stray(path: str) -> bool:
     name = PurePosixPath(path.casefold())
     return (
         name.suffix not in _DATA_SUFFIXES
-        or name.name.startswith(".")
+        or name.name.startswith((".", "~$"))  # the second is the lock of an open workbook
         or any(folder in _STRAY_FOLDERS or folder == ".git" for folder in name.parts)
     )
 
@@ -54,8 +69,8 @@ def members(file: Path, name: str) -> list[Member]:
     found: list[Member] = []
     unpacked = 0
     with _zip_faults(), zipfile.ZipFile(file) as archive:
-        if "[Content_Types].xml" in archive.namelist():
-            raise BadFile("is an Excel or Office file. Save the sheet as CSV, and upload that.")
+        if "[Content_Types].xml" in archive.namelist():  # a workbook is a zip, but one file
+            return [Member(name, (), file.stat().st_size)]
         for member in _walk(archive, Member(name, (), 0)):
             found.append(member)
             unpacked += member.size
@@ -117,5 +132,5 @@ def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 def _zip_faults() -> Iterator[None]:
     try:
         yield
-    except _ZIP_FAULTS as error:
+    except ZIP_FAULTS as error:
         raise BadFile(f"is a damaged or incomplete zip ({error}). Download or zip it again.") from error

@@ -33,6 +33,18 @@ def shares(cells: pd.Series) -> pd.Series:
     return values
 
 
+def decimals(cells: pd.Series) -> pd.Series:
+    """Numbers too small for thousands separators, written with a point or with a comma."""
+    values = _decimals(cells.str.replace("−", "-"))
+    refuse(cells, cells.notna() & ~(values.abs() < 1e15), "which is not a number. Correct the row.")
+    return values
+
+
+def ids(cells: pd.Series) -> pd.Series:
+    """Ids of any kind, without the decimals that spreadsheets give to whole numbers."""
+    return cells.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+
+
 def whole_numbers(cells: pd.Series, most: float = 1e15) -> pd.Series:
     """Counts and ids: 9197, 9197.0, 9,197 and 9.197 are all the same."""
     values = _decimals(cells)
@@ -56,13 +68,20 @@ def known_words(cells: pd.Series, meanings: Mapping[str, str]) -> pd.Series:
     return cells.map({cell: by_key.get(column_key(cell)) for cell in cells.dropna().unique()}).astype("str")
 
 
-def days(cells: pd.Series) -> pd.Series:
-    """Dates without their times. Day and month are told apart by the whole column, and never guessed."""
+def order_unclear(cells: pd.Series) -> pd.Series:
+    """The dates whose day and month could be swapped, unless other dates of the column settle it."""
     parts = cells.str.extract(_DAY_MONTH).astype(float)
-    day_first, month_first = (parts[0] > 12).any(), (parts[1] > 12).any()
-    if day_first == month_first:
-        unsure = parts[0].notna() & (parts[0] != parts[1])
-        refuse(cells, unsure, "and the file does not show whether day or month comes first. Write dates as 2024-12-31.")
+    return parts[0].notna() & (parts[0] != parts[1]) & ((parts[0] > 12).any() == (parts[1] > 12).any())
+
+
+def days(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
+    """Dates without their times. Day and month are told apart by the whole column or by `day_first`, never guessed."""
+    parts = cells.str.extract(_DAY_MONTH).astype(float)
+    beyond_months = (parts > 12).any()
+    if day_first is None or beyond_months[0] or beyond_months[1]:
+        why = "and the file does not show whether day or month comes first. Write dates as 2024-12-31."
+        refuse(cells, order_unclear(cells), why)
+        day_first = bool(beyond_months[0])
     parsed = {cell: _day(cell, day_first) for cell in cells.dropna().unique()}
     values = pd.to_datetime(cells.map(parsed))
     refuse(cells, cells.notna() & values.isna(), "which is not a date. Write dates as 2024-12-31.")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import charset_normalizer
 import pandas as pd
@@ -28,21 +28,29 @@ def column_key(heading: str) -> str:
 def find_sheet(text: str, columns: Collection[str], at_least: int) -> pd.DataFrame | None:
     """The cells under the first row that names `at_least` of `columns`, or None if no row does.
 
-    Only those columns are returned, under the spelling given. Blank cells are missing; empty rows and repeats
-    of the header are dropped.
+    Only those columns are returned, under the spelling given.
     """
     wanted = {column_key(column): column for column in columns}
-    lines = lines_of(text)
-    for above, line in enumerate(lines[:ROWS_ABOVE_HEADER]):
-        if len(wanted.keys() & map(column_key, rough_cells(line[:10_000]))) >= at_least:
-            header, body = header_and_body(lines, above)
-            names = pd.Index([wanted.get(column_key(heading)) for heading in header])
-            if (twice := names.dropna()[names.dropna().duplicated()]).size:
-                raise BadFile(f"has two columns called {twice[0]}. Remove one.")
-            if body and len(body[max(body)]) < len(header) and not text.endswith(("\n", "\r")):
-                raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
-            return as_table(body, list(names))
-    return None
+    above = find_header(text, lambda keys: len(wanted.keys() & keys) >= at_least)
+    return None if above is None else sheet_under(text, above, lambda heading: wanted.get(column_key(heading)))
+
+
+def find_header(text: str, fits: Callable[[set[str]], bool]) -> int | None:
+    """How many lines stand above the first whose `column_key`s fit."""
+    return next(
+        (above for above, line in enumerate(top_lines(text)) if fits(set(map(column_key, rough_cells(line))))), None
+    )
+
+
+def sheet_under(text: str, above: int, name_for: Callable[[str], str | None]) -> pd.DataFrame:
+    """The columns whose heading is given a name. Blank cells are missing; empty rows and repeats of the header go."""
+    header, body = header_and_body(lines_of(text), above)
+    names = pd.Index(list(map(name_for, header)), dtype=object)
+    if (twice := names.dropna()[names.dropna().duplicated()]).size:
+        raise BadFile(f"has two columns called {twice[0]}. Remove one.")
+    if body and len(body[max(body)]) < len(header) and not text.endswith(("\n", "\r")):
+        raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
+    return as_table(body, list(names))
 
 
 def require(sheet: pd.DataFrame, columns: Collection[str], kind: str) -> None:
@@ -54,6 +62,11 @@ def require(sheet: pd.DataFrame, columns: Collection[str], kind: str) -> None:
 
 def lines_of(text: str) -> list[str]:
     return list(io.StringIO(text.replace("\0", ""), newline=None))
+
+
+def top_lines(text: str) -> list[str]:
+    """Where a header can be."""
+    return [line[:10_000] for line in lines_of(text[:500_000])[:ROWS_ABOVE_HEADER]]
 
 
 def rough_cells(line: str) -> list[str]:
@@ -93,8 +106,12 @@ def as_table(rows: dict[int, list[str]], names: Sequence[str | None]) -> pd.Data
                 f"row {number} has {len(row)} cells under {width} headings. "
                 "Put quotes around values that contain the separator."
             )
-    padded = [(row + [""] * width)[:width] for row in rows.values()]
-    cells = pd.DataFrame(padded, index=list(rows), columns=names, dtype="str").loc[:, pd.notna(names)]
+    named = {
+        name: [row[at] if at < len(row) else "" for row in rows.values()]
+        for at, name in enumerate(names)
+        if name is not None
+    }
+    cells = pd.DataFrame(named, index=list(rows), dtype="str")
     for column in cells:
         tidy = cells[column].str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
         cells[column] = tidy.mask(tidy.isin(_BLANKS))

@@ -1,6 +1,8 @@
-"""Understat's shot and player tables, as CSV."""
+"""Understat's shots and players: as the site's JSON, and as scrapers, soccerdata and worldfootballR write them."""
 
 import html
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +15,27 @@ _SHOT_COLUMNS = (
     *("id", "minute", "result", "X", "Y", "player", "h_a", "player_id"),
     *("situation", "shotType", "match_id", "h_team", "a_team"),
 )
-_OPTIONAL = ("xG", "season", "h_goals", "a_goals", "date", "lastAction")
+_OPTIONAL = ("xG", "season", "h_goals", "a_goals", "date", "lastAction", "player_assisted", "league")
 _PLAYER_COLUMNS = ("id", "player_name", "time", "shots", "position", "team_title")
+_PLAYER_TOTALS = ("goals", "npxG", "xA", "key_passes")
+# Other tools' headings for the same columns.
+_WORLDFOOTBALLR = {
+    "home_away": "h_a",
+    "home_team": "h_team",
+    "away_team": "a_team",
+    "home_goals": "h_goals",
+    "away_goals": "a_goals",
+}
+_SOCCERDATA = {
+    "shot_id": "id",
+    "location_x": "X",
+    "location_y": "Y",
+    "body_part": "shotType",
+    "game_id": "match_id",
+    "season_id": "season",
+    "assist_player": "player_assisted",
+}
+_SOCCERDATA_PLAYERS = {"player_id": "id", "player": "player_name", "minutes": "time", "team": "team_title"}
 
 _OUTCOMES = {
     "Goal": "goal",
@@ -22,6 +43,7 @@ _OUTCOMES = {
     "BlockedShot": "blocked",
     "ShotOnPost": "post",
     "MissedShots": "off_target",
+    "MissedShot": "off_target",
     "OwnGoal": "own_goal",
 }
 _SITUATIONS = {
@@ -31,8 +53,14 @@ _SITUATIONS = {
     "DirectFreekick": "free_kick",
     "Penalty": "penalty",
 }
-_BODY_PARTS = {"RightFoot": "right_foot", "LeftFoot": "left_foot", "Head": "head", "OtherBodyPart": "other"}
-_SIDES = {"h": "home", "a": "away"}
+_BODY_PARTS = {
+    "RightFoot": "right_foot",
+    "LeftFoot": "left_foot",
+    "Head": "head",
+    "OtherBodyPart": "other",
+    "Other": "other",
+}
+_SIDES = {"h": "home", "a": "away", "home": "home", "away": "away"}
 # Both come from `lastAction`. Its other values (a card, the final whistle, a goal) are events filed out of order,
 # and `player_assisted` is filled by stricter rules for goals: either would let the outcome into the model.
 _ASSISTS = {
@@ -55,8 +83,11 @@ _PENALTY_SPOT = (0.885, 0.5)
 
 
 def read_shots(text: str, path: str) -> Reading | None:
-    sheet = sheets.find_sheet(text, _SHOT_COLUMNS + _OPTIONAL, at_least=11)
-    if sheet is None:
+    if sheets.find_header(text, {"locationx", "gameid", "shotid", "game", "result"}.issubset) is not None:
+        sheet = _from_soccerdata(text)
+    elif sheets.find_header(text, _names_shots) is not None:
+        sheet = _under_own_names(text, (*_SHOT_COLUMNS, *_OPTIONAL), _WORLDFOOTBALLR)
+    else:
         return None
     sheets.require(sheet, _SHOT_COLUMNS, "an Understat shot file")
     sheet = sheet.reindex(columns=_SHOT_COLUMNS + _OPTIONAL).astype("str")
@@ -64,6 +95,7 @@ def read_shots(text: str, path: str) -> Reading | None:
     home, away = _team_ids(sheet["h_team"]), _team_ids(sheet["a_team"])
     at_home = cells.words(cells.filled(sheet["h_a"]), _SIDES) == "home"
     rows = _shots(sheet).assign(team_id=home.where(at_home, away), opponent_id=away.where(at_home, home))
+    rows["assist_player_id"] = _assisters(sheet, rows)
     # An own goal is listed under the player and the side that conceded it.
     own = rows["outcome"] == "own_goal"
     own_goals = rows[own].assign(team_id=rows["opponent_id"]).drop_duplicates("shot_id")
@@ -80,22 +112,113 @@ def read_shots(text: str, path: str) -> Reading | None:
 
 
 def read_players(text: str, path: str) -> Reading | None:
-    sheet = sheets.find_sheet(text, (*_PLAYER_COLUMNS, "xGChain", "npxG"), at_least=5)
-    if sheet is None:
+    if sheets.find_header(text, _names_players) is None:
         return None
+    sheet = _under_own_names(
+        text, (*_PLAYER_COLUMNS, *_PLAYER_TOTALS, "league", "season"), _SOCCERDATA_PLAYERS | {"season_id": "season"}
+    )
     sheets.require(sheet, _PLAYER_COLUMNS, "an Understat player file")
+    sheet = sheet.reindex(columns=[*_PLAYER_COLUMNS, *_PLAYER_TOTALS, "league", "season"]).astype("str")
     letters = sheet["position"].fillna("").str.upper().str.split()
     totals = pd.DataFrame(
         {
             "player_id": _ids(cells.filled(sheet["id"])),
-            "competition": labels.competition_from(path),
-            "season": labels.season_from(path),
+            **_labels(sheet, path),
             "minutes": cells.whole_numbers(sheet["time"], most=10_000),
             "position": [", ".join(name for key, name in _POSITIONS.items() if key in own) or None for own in letters],
             "shots": cells.whole_numbers(sheet["shots"]),
+            "goals": cells.whole_numbers(sheet["goals"]),
+            "np_xg": cells.decimals(sheet["npxG"]),
+            "xa": cells.decimals(sheet["xA"]),
+            "key_passes": cells.whole_numbers(sheet["key_passes"]),
         }
     )
-    return Reading("Understat players", {"player_seasons": from_columns("player_seasons", totals)})
+    players = pd.DataFrame({"player_id": totals["player_id"], "name": _names(sheet["player_name"])}).dropna()
+    return Reading(
+        "Understat players",
+        {"player_seasons": from_columns("player_seasons", totals), "players": from_columns("players", players)},
+    )
+
+
+def records_in(parsed: Any) -> list[dict[str, Any]]:
+    """The shots in the site's JSON (a player's list, or a match's two), or else its players. Empty for other JSON."""
+    if isinstance(parsed, dict):
+        if "h" in parsed or "a" in parsed:
+            return [
+                record for side in "ha" if isinstance(parsed.get(side), list) for record in records_in(parsed[side])
+            ]
+        inside = (parsed.get(key) for key in ("shots", "shotsData", "players", "playersData"))
+        return next(
+            (
+                records_in(value)
+                for value in inside
+                if isinstance(value, list) or (isinstance(value, dict) and "h" in value)
+            ),
+            [],
+        )
+    records = [record for record in parsed if isinstance(record, dict)] if isinstance(parsed, list) else []
+    return records if records and records[0].keys() & {"h_a", "xGChain"} else []
+
+
+def _names_shots(keys: set[str]) -> bool:
+    known = map(sheets.column_key, (*_SHOT_COLUMNS, *_OPTIONAL, *_WORLDFOOTBALLR))
+    # An analyst's own sheet can have a dozen of these headings too, but in other units.
+    return (
+        len(keys.intersection(known)) >= 11
+        and len(keys & {"ha", "hteam", "shottype", "lastaction", "playerassisted"}) >= 2
+    )
+
+
+def _names_players(keys: set[str]) -> bool:
+    known = map(sheets.column_key, (*_PLAYER_COLUMNS, "xGChain", "npxG"))
+    return len(keys.intersection(known)) >= 5 or {"xgchain", "playerid", "minutes", "seasonid", "matches"} <= keys
+
+
+def _under_own_names(text: str, columns: Sequence[str], aliases: Mapping[str, str]) -> pd.DataFrame:
+    sheet = sheets.find_sheet(text, (*columns, *aliases), at_least=5)
+    assert sheet is not None
+    for alias in sheet.columns.intersection(list(aliases)):
+        own = aliases[alias]
+        sheet[own] = sheet[alias].fillna(sheet[own]) if own in sheet else sheet[alias]
+    return sheet
+
+
+def _from_soccerdata(text: str) -> pd.DataFrame:
+    """It names a match as "2023-08-11 Burnley-Manchester City", and leaves penalties and headers blank."""
+    sheet = _under_own_names(text, (*_SHOT_COLUMNS, *_OPTIONAL, "game", "team"), _SOCCERDATA)
+    sheets.require(sheet, ("team", "situation", "shotType"), "Understat shots from soccerdata")
+    games = _names(cells.filled(sheet["game"])).str.replace(r"^\d{4}-\d\d-\d\d ", "", regex=True)
+    sides = pd.DataFrame(
+        map(_sides, games, _names(cells.filled(sheet["team"]))), sheet.index, ["h_a", "h_team", "a_team"], dtype="str"
+    )
+    cells.refuse(sheet["team"], sides["h_a"].isna(), "which is neither of the teams under game. Correct the row.")
+    return sheet.assign(**sides).fillna({"situation": "Penalty", "shotType": "Head"})
+
+
+def _sides(game: str, team: str) -> tuple[str | None, str | None, str | None]:
+    if game.casefold().startswith(f"{team.casefold()}-"):
+        return "h", team, game[len(team) + 1 :]
+    if game.casefold().endswith(f"-{team.casefold()}"):
+        return "a", game[: -len(team) - 1], team
+    return None, None, None
+
+
+def _assisters(sheet: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
+    """The file only names them. The id is that of the one shooter of that name in the team."""
+    shooter, assister = (
+        rows["team_id"] + "/" + _names(sheet[column]).str.casefold() for column in ("player", "player_assisted")
+    )
+    ids = rows["player_id"].groupby(shooter)
+    return assister.map(ids.first()[ids.nunique() == 1].to_dict()).astype("str")
+
+
+def _labels(sheet: pd.DataFrame, path: str) -> dict[str, pd.Series | str | None]:
+    seasons = {season: _season(season) for season in sheet["season"].dropna().unique()}
+    leagues = {league: labels.competition_from(league) or league for league in sheet["league"].dropna().unique()}
+    return {
+        "competition": sheet["league"].map(leagues) if leagues else labels.competition_from(path),
+        "season": sheet["season"].map(seasons) if seasons else labels.season_from(path),
+    }
 
 
 def _shots(sheet: pd.DataFrame) -> pd.DataFrame:
@@ -128,13 +251,11 @@ def _matches(sheet: pd.DataFrame, match_id: pd.Series, home: pd.Series, away: pd
     for column, team in (("h_team", home), ("a_team", away)):
         differs = team != team.groupby(match_id).transform("first")
         cells.refuse(sheet[column], differs, "but earlier rows of that match name another team. Correct the row.")
-    stated = {season: _season(season) for season in sheet["season"].dropna().unique()}
     matches = pd.DataFrame(
         {
             "match_id": match_id,
             "provider": "understat",
-            "competition": labels.competition_from(path),
-            "season": sheet["season"].map(stated) if stated else labels.season_from(path),
+            **_labels(sheet, path),
             "date": cells.days(sheet["date"]),
             "home_id": home,
             "away_id": away,

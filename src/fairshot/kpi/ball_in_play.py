@@ -2,10 +2,8 @@
 
 import pandas as pd
 
-_RESTARTS = (
-    *("throw_in", "goalkick", "freekick_crossed", "freekick_short"),
-    *("corner_crossed", "corner_short", "shot_freekick", "shot_penalty"),
-)
+from fairshot.tables import RESTARTS
+
 # A keeper can hold the ball for this long. A longer silence is a stoppage that has no event, such as an injury.
 _LONGEST_PAUSE_S = 10.0
 
@@ -18,6 +16,6 @@ def seconds_in_play(actions: pd.DataFrame) -> pd.Series:
     goal = (touches["result"] == "owngoal") | (
         touches["type"].str.startswith("shot") & (touches["result"] == "success")
     )
-    stops = goal | following["type"].isin(_RESTARTS) | gap.isna()
+    stops = goal | following["type"].isin(RESTARTS) | gap.isna()
     longest = duration + _LONGEST_PAUSE_S * ~stops
     return longest.clip(upper=gap).reindex(actions.index, fill_value=0.0)

@@ -10,9 +10,10 @@ from fairshot.ingest import labels
 from fairshot.ingest.reading import Reading, from_rows
 from fairshot.ingest.statsbomb.actions import actions
 from fairshot.ingest.statsbomb.minutes import appearances
-from fairshot.ingest.statsbomb.schema import SHOOT_OUT, Event, decode, id_of, qualified
+from fairshot.ingest.statsbomb.schema import Event, decode, id_of, qualified
 from fairshot.ingest.statsbomb.shots import freeze_frames, shots
 from fairshot.ingest.statsbomb.timeline import Timeline, timeline
+from fairshot.tables import SHOOT_OUT
 
 
 def read_events(content: bytes | str, path: str) -> Reading:

@@ -8,7 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from fairshot.errors import BadFile
-from fairshot.ingest.statsbomb.schema import SHOOT_OUT, Event, qualified
+from fairshot.ingest.statsbomb.schema import Event, qualified
+from fairshot.tables import SHOOT_OUT
 
 
 @dataclass(frozen=True)
