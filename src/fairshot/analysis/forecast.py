@@ -15,7 +15,7 @@ from fairshot.residual.verdicts import CLEAR, SUGGESTIVE
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 ABOVE, BELOW = "Clearly above average", "Clearly below average"
 AVERAGE, UNKNOWN = "Shown to be about average", "Too few shots to say"
 
@@ -53,7 +53,9 @@ def _forecast(board: Leaderboard) -> Output:
     rows, context = leaderboard.rows_and_context(board.scored, board.shots)
     players, spread = forecasts(rows, context, board.selection.as_tested.min_shots)
     players = players.rename(columns=leaderboard.AS_GOALS).join(names.shooters(board.dataset, board.shots))
-    verdict, above = board.tested.set_index("player_id")["verdict"].reindex(players.index), players["rgax"] > 0
+    tested = board.tested.set_index("player_id")
+    players.update(tested[["low", "high"]].add_prefix("record_"))  # wider, where two outside models must agree
+    verdict, above = tested["verdict"].reindex(players.index), players["rgax"] > 0
     players["standing"] = np.select(
         [verdict == CLEAR, players["about_average"], verdict == SUGGESTIVE],
         [np.where(above, ABOVE, BELOW), AVERAGE, np.where(above, "Suggestive: above", "Suggestive: below")],

@@ -60,7 +60,7 @@ def rank_stoppers(
 
 
 def effects(rows: pd.DataFrame, features: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
-    """By actor, `excess` = R / a and `blur`, the variance that f adds to it; and the chance that each row is held to."""
+    """By actor, `excess` = R / a and `blur`, the variance that f adds to it; and the chance of each row."""
     chance, outside, _, sums, alone = _fit(rows, features)
     used = rows.assign(chance=chance.mask(rows["actor"].isin(sums.index[alone]), outside))
     board = used.groupby("actor").agg(rows=("outcome", "size"), observed=("outcome", "sum"), expected=("chance", "sum"))

@@ -73,6 +73,15 @@ def plain_intervals(outcome: pd.Series, chance: pd.Series, group: pd.Series) -> 
     return limits.set_axis(excess.index).assign(value=excess)[["value", "low", "high"]]
 
 
+def luck_band(chances: Floats) -> tuple[Floats, Floats]:
+    """After each shot, the fewest and the most goals that an average finisher has, at least 95 times in 100."""
+    distribution, band = np.ones(1), np.empty((2, len(chances)))
+    for shot, chance in enumerate(chances):
+        distribution = np.convolve(distribution, [1 - chance, chance])
+        band[:, shot] = np.searchsorted(distribution.cumsum(), [ALPHA / 2, 1 - ALPHA / 2])
+    return band[0], band[1]
+
+
 def log_poisson_binomial(chances: Floats, most: int | None = None) -> Floats:
     """Row by row, the log of the chance of 0, 1, 2, ... goals from independent shots, up to `most` goals."""
     players, shots = chances.shape

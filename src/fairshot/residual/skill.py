@@ -28,11 +28,10 @@ def forecasts(rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_
 
     `skill` is the posterior mean. `per_100`, with 90% limits `low` and `high`, is what it adds to 100 rows like the
     actor's own. `goals_low` and `goals_high` bound the count from those rows, luck included. Ranks are among those
-    with `min_rows` rows, and `about_average` is the equivalence test.
+    with `min_rows` rows, and `about_average` is the equivalence test. `residual`, with 95% limits `record_low` and
+    `record_high`, is the record itself, unshrunken.
     """
     board, chance = effects(rows, features)
-    if board.empty:
-        raise ValueError("No row has an actor.")
     own = rows["actor"].notna().to_numpy()
     actor, h = board.index.get_indexer(rows["actor"][own]), chance.to_numpy()[own]
     size, expected = board["rows"].to_numpy(), board["expected"].to_numpy()
@@ -62,6 +61,8 @@ def forecasts(rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_
         chance_above=1 - below[:, len(_SKILLS) // 2],
         **_goals_ahead(posterior, rate),
     )
+    record = limits(chance, rows["actor"], board["excess"], board["blur"], Alternative.EITHER)
+    found = found.join(record[["low", "high"]].add_prefix("record_"))
     listed = size >= min_rows
     found = found.join(_ranks(below[listed], gain[listed], found["per_100"][listed]))
     found["about_average"] = _about_average(board[listed], chance, rows["actor"]).reindex(board.index, fill_value=False)

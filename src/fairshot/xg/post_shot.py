@@ -62,7 +62,7 @@ def at_goal_line(shots: pd.DataFrame, end_x: pd.Series) -> pd.Series:
 
 
 def post_shot_features(shots: pd.DataFrame, before: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
-    """The placement, from `goal_y` and `end_z`, and then the features `before` the strike. Nothing says who is in goal."""
+    """The placement, from `goal_y` and `end_z`, and then the features `before` the strike."""
     across, height = shots["goal_y"] - pitch.CENTRE_Y, shots["end_z"].clip(0, pitch.GOAL_HEIGHT_M)
     # A height that is given for goals and not for saves would give the outcome away.
     height = height.where(height.notna().groupby(tables.provider_of(shots["shot_id"])).transform("mean") >= 0.98)

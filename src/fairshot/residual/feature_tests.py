@@ -1,0 +1,110 @@
+"""Does a feature, or a group of them, add anything given the rest? The generalised covariance measure."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from fairshot.residual.engine import left_by_basis
+from fairshot.residual.expectation import Context, Kind, Outcome, Progress, expected, left_by_trees, overdispersion, tamed
+from fairshot.residual.intervals import ALPHA, Floats
+
+ADDS, NO_EVIDENCE = "adds something", "no evidence that it adds"
+TOO_FEW, DETERMINED = "too few rows or events", "the other columns all but determine it"
+MOST_ROWS = 50_000
+_LEAST_ROWS, _LEAST_EVENTS = 150, 40
+_LEAST_EFFECTIVE = 8
+_LEAST_LEFT = 0.03  # of a column's variance, once the rest have explained what they can
+_MOST_LEVELS = 12
+
+
+def feature_tests(
+    outcome: Outcome,
+    features: pd.DataFrame,
+    fold: pd.Series,
+    groups: Mapping[str, Sequence[str]] | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """A row for each feature and each group: `name`, `group`, `z`, `df`, `p`, `adjusted`, `verdict`.
+
+    With r the residual of the outcome given the rest, and u that of the tested columns, T = sum(r u). One column
+    gives the directional z = T / sd(T). Several, as of a group or of a category's levels, give the omnibus
+    T' Var(T)^-1 T, a chi-square. `adjusted` is Holm's, over all the rows. A longer table than `MOST_ROWS` is sampled.
+    """
+    from statsmodels.stats.multitest import multipletests
+
+    kept = np.sort(np.random.default_rng(0).permutation(len(features))[:MOST_ROWS])
+    outcome, features, fold = outcome.of(kept), features.iloc[kept], fold.iloc[kept]
+    features = features.loc[:, features.nunique() > 1]
+    tests = [(name, False, [name]) for name in features]
+    tests += [(name, True, features.columns.intersection(own)) for name, own in (groups or {}).items()]
+    found = []
+    for name, group, columns in tests:
+        if len(columns) > group:  # a group of one is that feature's own test
+            context = Context.of(features.drop(columns=columns), fold)
+            found.append({"name": name, "group": group} | _test(outcome, features[columns], context))
+        if progress:
+            progress(len(found) / len(tests))
+    table = pd.DataFrame(found, columns=["name", "group", "z", "df", "p", "of_level", "no_verdict_because"])
+    table = table.astype({"group": bool, "z": float, "p": float, "of_level": "str", "no_verdict_because": "str"})
+    p = table["p"].dropna()
+    table["adjusted"] = pd.Series(multipletests(p, method="holm")[1] if len(p) else [], p.index, float)
+    words = pd.Series(np.where(table["adjusted"] < ALPHA, ADDS, NO_EVIDENCE), dtype="str")
+    return table.assign(verdict=words.where(table["p"].notna())).sort_values(["group", "p"], kind="stable")
+
+
+def _test(outcome: Outcome, tested: pd.DataFrame, context: Context) -> dict[str, object]:
+    y = outcome.observed
+    events = {Kind.BINARY: min(y.sum(), len(y) - y.sum()), Kind.TIME: y.sum(), Kind.NUMERIC: len(y)}[outcome.kind]
+    if len(y) < _LEAST_ROWS or events < _LEAST_EVENTS:
+        return {"no_verdict_because": TOO_FEW}
+    columns = [column for _, feature in tested.items() for column in _as_numbers(feature)]
+    left = [(column.name, _left_by_rest(column.to_numpy(), context), column) for column in columns]
+    left = [(level, u) for level, u, column in left if u @ u >= _LEAST_LEFT * column.var() * column.count()]
+    if not left:
+        return {"no_verdict_because": DETERMINED if columns else TOO_FEW}
+
+    means = expected(outcome, context)
+    r = left_by_basis(y - means, context.basis) if outcome.kind == Kind.NUMERIC else y - means
+    # Rare outcomes make sum(r^2 u^2) far too small whenever none happened, so the model's variance serves for them.
+    v = {Kind.BINARY: means * (1 - means), Kind.TIME: (y + means) / 2, Kind.NUMERIC: r**2}[outcome.kind]
+    v = v * overdispersion(r, v)
+    left = [(level, u) for level, u in left if _effective_rows(outcome.kind, u, r, means) >= _LEAST_EFFECTIVE]
+    if not left:
+        return {"no_verdict_because": TOO_FEW}
+
+    u = np.column_stack([column / np.sqrt(v @ column**2) for _, column in left])
+    scores, (sizes, axes) = u.T @ r, np.linalg.eigh(u.T @ (u * v[:, None]))
+    distinct = sizes > _LEAST_LEFT
+    statistic = float(((axes.T @ scores)[distinct] ** 2 / sizes[distinct]).sum())
+    found: dict[str, object] = {"df": int(distinct.sum()), "p": special.chdtrc(distinct.sum(), statistic)}
+    if len(columns) == 1 and tested.shape[1] == 1:
+        found |= {"z": scores[0], "of_level": left[0][0]}
+    return found
+
+
+def _as_numbers(feature: pd.Series) -> list[pd.Series]:
+    """A number itself, or a flag for each of a category's commoner levels but the first, named after the level."""
+    if pd.api.types.is_numeric_dtype(feature):
+        return [tamed(feature.astype(float)).rename(None)]
+    counts = feature.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    levels = counts.index[counts > 0][1 : _MOST_LEVELS + 1]
+    return [(feature == level).astype(float).where(feature.notna()).rename(str(level)) for level in levels]
+
+
+def _left_by_rest(column: Floats, context: Context) -> Floats:
+    """Zero where the column is missing, so that those rows count for nothing."""
+    known, left = ~np.isnan(column), np.zeros(len(column))
+    rest = context.among(known)
+    left[known] = left_by_basis(left_by_trees(left_by_basis(column[known], rest.basis), rest), rest.basis)
+    return left
+
+
+def _effective_rows(kind: Kind, u: Floats, r: Floats, means: Floats) -> float:
+    """(sum E[r^2] u^2)^2 / sum E[r^4] u^4, on which T's normal tails depend. For a rare flag, its expected events."""
+    if kind == Kind.BINARY:
+        second = fourth = means * (1 - means)
+    else:
+        second, fourth = np.full(len(u), np.mean(r**2)), np.full(len(u), np.mean(r**4))
+    return float((second @ u**2) ** 2 / (fourth @ u**4))

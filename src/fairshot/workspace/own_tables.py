@@ -1,0 +1,57 @@
+"""Tables that were uploaded to be analysed alone.
+
+Each has a dataset's folder, results, jobs and links, and no log of changes, which keeps it off the list of datasets.
+"""
+
+import hashlib
+import io
+import itertools
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from fairshot.workspace import datasets, files
+from fairshot.workspace.catalogue import Workspace
+
+_SETTING = "table "
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Kept:
+    dataset_id: str
+    name: str
+    sha256: str
+
+    def path(self, workspace: Workspace) -> Path:
+        return workspace.dataset_folder(self.dataset_id) / "uploads" / self.sha256
+
+
+def listed(workspace: Workspace) -> list[Kept]:
+    """The newest first."""
+    rows = workspace.read(
+        "SELECT value FROM settings JOIN datasets ON settings.name = ? || id ORDER BY settings.rowid DESC", _SETTING
+    )
+    return [msgspec.json.decode(row["value"], type=Kept) for row in rows]
+
+
+def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
+    """The same bytes are kept once. Other bytes under a name that is taken get a number, so bookmarks stay true."""
+    sha256, known = hashlib.sha256(content).hexdigest(), listed(workspace)
+    if same := [kept for kept in known if kept.sha256 == sha256]:
+        return same[0]
+    stem = " ".join(file_name.split())[-_LONGEST_NAME:]
+    names = (stem if number == 1 else f"{stem} ({number})" for number in itertools.count(1))
+    name = next(name for name in names if name not in {kept.name for kept in known})
+    _, dataset_id = datasets.reserve(workspace, f"{name} [{sha256[:8]}]")
+    files.keep(io.BytesIO(content), workspace.dataset_folder(dataset_id) / "uploads")
+    kept = Kept(dataset_id, name, sha256)
+    workspace.store_setting(_SETTING + dataset_id, msgspec.json.encode(kept).decode())
+    return kept
+
+
+def delete(workspace: Workspace, kept: Kept) -> None:
+    """With its results and its links."""
+    datasets.delete(workspace, kept.dataset_id)
+    workspace.write("DELETE FROM settings WHERE name = ?", _SETTING + kept.dataset_id)
