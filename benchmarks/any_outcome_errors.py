@@ -49,7 +49,8 @@ def _leaderboards(kind: str, runs: int) -> None:
         judged = null.dropna(subset="p")
         starred = null.loc[null["verdict"] == CLEAR, "run"].nunique() / times
         print(
-            f"{kind:7} {actors} x {rows_each:<4} {len(judged) / len(null):5.0%} judged {(judged['low'] > 0).mean():6.1%} "
+            f"{kind:7} {actors} x {rows_each:<4} {len(judged) / len(null):5.0%} judged "
+            f"{(judged['low'] > 0).mean():6.1%} "
             f"above {(judged['high'] < 0).mean():6.1%} below {starred:6.1%} of tables with one clear",
             flush=True,
         )
@@ -62,10 +63,13 @@ def _feature_tests(kind: str, runs: int) -> None:
     for rows in (200, 600, 2_000):
         null = tests(kind, rows, runs).query("name not in @DRIVERS")
         judged = null.dropna(subset="p")
-        rates = ", ".join(f"{name} {rate:.1%}" for name, rate in (judged["p"] < 0.05).groupby(judged["name"]).mean().items())
+        rates = ", ".join(
+            f"{name} {rate:.1%}" for name, rate in (judged["p"] < 0.05).groupby(judged["name"]).mean().items()
+        )
         wrong = null.loc[null["verdict"] == ADDS, "run"].nunique() / runs
         print(
-            f"{kind:7} {rows:5} rows {len(judged) / len(null):5.0%} judged, p < 0.05 for {(judged['p'] < 0.05).mean():.1%} "
+            f"{kind:7} {rows:5} rows {len(judged) / len(null):5.0%} judged, p < 0.05 for "
+            f"{(judged['p'] < 0.05).mean():.1%} "
             f"({rates}); {wrong:.1%} of tables with a false finding",
             flush=True,
         )

@@ -14,6 +14,7 @@ from fairshot.workspace import Workspace
 FOLDER = Path(os.environ.get("FAIRSHOT_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 STATSBOMB = sorted(FOLDER.glob("statsbomb-premier-league-2015-16/*.zip"))
 UNDERSTAT = sorted(FOLDER.glob("understat/*_epl_*.csv"))
+TABLES = FOLDER / "tables"
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The residual leaderboard and the feature tests, on an analyst's own table."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import msgspec
@@ -60,7 +60,9 @@ def residuals(table: OwnTable, question: Question, min_rows: int | None = None) 
     """Without `min_rows`, those with the usual number of rows are listed, or everyone if fewer than two have it."""
     tested_from = None if min_rows is None else min(min_rows, USUAL_MINIMUM)  # a higher minimum only hides rows
     key = results.key_for("residuals", METHOD_VERSION, own_table.READER_VERSION, question, tested_from)
-    stored = table.dataset.in_job(key, "Working out what to expect of each row", _residuals, table.kept, question, tested_from)
+    stored = table.dataset.in_job(
+        key, "Working out what to expect of each row", _residuals, table.kept, question, tested_from
+    )
     tested, facts = stored.table("actors"), stored.facts
     least = min_rows or facts["tested_from"]
     return Residuals(
@@ -100,12 +102,16 @@ def _residuals(dataset: Dataset, kept: Kept, question: Question, min_rows: int |
 
 
 def _tests(dataset: Dataset, kept: Kept, question: Question, groups: Groups) -> Output:
-    ready = own_table.prepared(OwnTable(dataset, kept), question)
+    table = OwnTable(dataset, kept)
+    ready = own_table.prepared(table, question)
     if not ready.features.nunique().gt(1).any():
         raise FairshotError(f"{kept.name} has no context column to test.")
+    groups = {name: own_table.columns_named(table, columns) for name, columns in groups.items()}
     for name, columns in groups.items():
         if absent := sorted(set(columns) - set(ready.features)):
-            raise FairshotError(f"{absent[0]}, of the group {name}, is not in the context: {', '.join(ready.features)}.")
+            raise FairshotError(
+                f"{absent[0]}, of the group {name}, is not in the context: {', '.join(ready.features)}."
+            )
     tests = feature_tests(ready.outcome, ready.features, ready.fold, groups, dataset.runner.report)
     return Output({"tests": tests}, _facts(dataset, ready))
 

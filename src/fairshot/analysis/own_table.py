@@ -80,6 +80,12 @@ def delete(table: OwnTable) -> None:
     own_tables.delete(table.dataset.workspace, table.kept)
 
 
+def columns_named(table: OwnTable, names: tuple[str, ...]) -> tuple[str, ...]:
+    read = table.read()
+    with _naming(table.kept.name):
+        return tuple(any_columns.column_named(read, name) for name in names)
+
+
 def prepared(table: OwnTable, question: Question) -> Prepared:
     read = table.read()
     with _naming(table.kept.name):
@@ -137,11 +143,9 @@ def _as_spelt(read: AnyTable, asked: Question) -> Question:
         context=tuple(map(column, asked.context)),
         ignore=tuple(map(column, asked.ignore)),
     )
-    if question.outcome in (question.actor, question.event, question.group) or question.event in (
-        question.actor,
-        question.group or question.actor,
-    ):
-        raise BadFile("the outcome, the actor and the event must be different columns, and the group neither outcome.")
+    for outcome in filter(None, (question.outcome, question.event)):
+        if [question.outcome, question.actor, question.event, question.group].count(outcome) > 1:
+            raise BadFile(f"{outcome} is chosen twice. The outcome, the event and the actor each need a column.")
     return question
 
 
@@ -189,7 +193,9 @@ def _gaps(read: AnyTable, known: pd.Series, actor: pd.Series, features: pd.DataF
         notes.append(f"Rows without {actor.name}, which serve only for comparison: {actor.isna().sum():,}.")
     for name in features.columns.intersection(read.numbers.columns):
         if (stray := read.cells[name].notna() & read.numbers[name].isna()).any():
-            notes.append(f"Cells of {name} that are not numbers count as missing: {stray.sum():,}, from row {stray.idxmax()}.")
+            notes.append(
+                f"Cells of {name} that are not numbers count as missing: {stray.sum():,}, from row {stray.idxmax()}."
+            )
     repeats = read.cells.duplicated()
     if repeats.mean() > _MANY_REPEATS and (read.cells.nunique() > (~repeats).sum() / 2).any():
         notes.append(

@@ -22,7 +22,7 @@ METHOD_VERSION = 1
 
 @dataclass(frozen=True)
 class Placement:
-    """`placement` = xGOT - xG, a miss or a block being worth no xGOT, and `after` = goals - xGOT. They add up to GAX."""
+    """`placement` = xGOT - xG, with no xGOT for a miss or a block, and `after` = goals - xGOT. They add up to GAX."""
 
     dataset: Dataset
     selection: Selection
@@ -47,11 +47,15 @@ def placement(
         raise NeedsData(f"Nobody has {selection.min_shots} shots with a placement. Add matches, or lower the minimum.")
     key = results.key_for("placement", METHOD_VERSION, found.result.key, selection, deflected)
     stored = dataset.at_once(key, lambda: Output({"players": _split(dataset, shots, selection.min_shots)}))
-    return Placement(dataset, selection, shown, deflected, found, shots, leaderboard.visible(stored.table("players"), shown))
+    return Placement(
+        dataset, selection, shown, deflected, found, shots, leaderboard.visible(stored.table("players"), shown)
+    )
 
 
 def _split(dataset: Dataset, shots: pd.DataFrame, min_shots: int) -> pd.DataFrame:
-    players = shots.groupby("player_id").agg(shots=("goal", "size"), goals=("goal", "sum"), xg=("xg", "sum"), xgot=("xgot", "sum"))
+    players = shots.groupby("player_id").agg(
+        shots=("goal", "size"), goals=("goal", "sum"), xg=("xg", "sum"), xgot=("xgot", "sum")
+    )
     players = players[players["shots"] >= min_shots]
     players = players.assign(gax=players["goals"] - players["xg"], placement=players["xgot"] - players["xg"])
 
@@ -59,7 +63,7 @@ def _split(dataset: Dataset, shots: pd.DataFrame, min_shots: int) -> pd.DataFram
     sds = np.sqrt(shots["xg"] * (1 - shots["xg"])).clip(lower=0.01)
     own = [sds.to_numpy()[rows] for rows in map(shots.groupby("player_id").indices.get, players.index)]
     errors = ((shots["xgot"] - shots["xg"]) / sds).to_numpy()
-    placed = resampled_intervals(own, errors, players["placement"].to_numpy(), np.ones(len(players)))
+    placed = resampled_intervals(own, errors, players["placement"].to_numpy(), np.zeros(len(players)))
     hit = shots[(shots["xgot"] > 0) & shots["player_id"].isin(players.index)]
     after = plain_intervals(hit["goal"], hit["xgot"], hit["player_id"]).reindex(players.index, fill_value=0.0)
     players = players.join(placed.set_axis(players.index)[["low", "high"]].add_prefix("placement_"))

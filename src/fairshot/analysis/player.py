@@ -69,7 +69,9 @@ def comparison(found: Forecast, player_ids: Sequence[str]) -> Comparison:
     """
     players = found.players.set_index("player_id").loc[list(player_ids)]
     rates = players[["rgax", "record_low", "record_high"]].div(players["shots"], axis=0) * skill.AHEAD
-    players = players.join(rates.set_axis(["rate", "rate_low", "rate_high"], axis=1)).sort_values("rate", ascending=False)
+    players = players.join(rates.set_axis(["rate", "rate_low", "rate_high"], axis=1)).sort_values(
+        "rate", ascending=False
+    )
     couples = list(itertools.combinations(players.itertuples(), 2))
     widened = special.ndtri(ALPHA / 2 / len(couples)) / special.ndtri(ALPHA / 2)
     pairs = [

@@ -36,7 +36,9 @@ class Robustness:
         moved = others[["gax_moved", "rgax_moved"]].abs().set_axis(["gax", "rgax"], axis=1)
         typical = np.sqrt((moved**2).groupby(others["training"], sort=False).mean())
         largest = moved.groupby(others["training"]).max().add_suffix("_largest")
-        return typical.join(largest).assign(ratio=typical["rgax"] / typical["gax"].where(typical["gax"] > 0)).reset_index()
+        return (
+            typical.join(largest).assign(ratio=typical["rgax"] / typical["gax"].where(typical["gax"] > 0)).reset_index()
+        )
 
 
 def robustness(dataset: Dataset) -> Robustness:
@@ -53,7 +55,7 @@ def robustness(dataset: Dataset) -> Robustness:
 
 
 def cross_check(dataset: Dataset, player_ids: Sequence[str], learner: Learner) -> pd.DataFrame:
-    """The leaderboard's rows for these players, with `own_rgax` from a model of their own, and the `gap` in its `se`."""
+    """The leaderboard's rows for these players, with `own_rgax` from their own model, and the `gap` in `se`."""
     board = leaderboard.leaderboard(dataset)
     rows = board.tested.set_index("player_id").loc[list(player_ids)]
     found = [

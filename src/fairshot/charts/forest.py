@@ -1,5 +1,7 @@
 """Estimates with their intervals, one player to a row."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -12,8 +14,23 @@ TOP, BOTTOM = 15, 8
 _ROW_PX = 22
 
 
-def forest_plot(players: pd.DataFrame, alternative: Alternative) -> go.Figure:
-    """The top and the bottom of a long list. Each dot carries its player's id."""
+@dataclass(frozen=True)
+class Scale:
+    """What a list's rows are measured in, by the names of their columns."""
+
+    id: str
+    estimate: str
+    title: str
+    raw: str | None = None  # drawn as a tick
+    raw_title: str = ""
+
+
+def forest_plot(players: pd.DataFrame, scale: Scale, alternative: Alternative = Alternative.EITHER) -> go.Figure:
+    """The top and the bottom of a long list. Each dot carries its row's id, and its `label` and `hover` text.
+
+    Colour follows `verdict`, if there is such a column.
+    """
+    players = players.assign(id=players[scale.id], estimate=players[scale.estimate])
     hidden = len(players) - TOP - BOTTOM
     rows = pd.concat([players[:TOP], players[-BOTTOM:]]) if hidden > 2 else players
     place = np.arange(len(rows))
@@ -22,47 +39,54 @@ def forest_plot(players: pd.DataFrame, alternative: Alternative) -> go.Figure:
         tick=rows["name"].mask(rows["name"].duplicated(keep=False), rows["label"]).map(theme.text),
     )
     # A one-sided interval has no far end, so it runs off the chart.
-    ends = [
-        0,
-        *rows["rgax"],
-        *rows["gax"],
-        *rows["low"] * (alternative != "less"),
-        *rows["high"] * (alternative != "greater"),
-    ]
-    pad = 0.06 * np.ptp(ends) + 0.3
+    ends = pd.concat(
+        [
+            rows[[scale.estimate, scale.raw or scale.estimate]].stack(),
+            rows["low"] * (alternative != "less"),
+            rows["high"] * (alternative != "greater"),
+        ]
+    ).fillna(0)
+    least, most = min(ends.min(), 0), max(ends.max(), 0)
+    pad = 0.07 * (most - least) or 1
     ticks = dict(zip(rows["place"], rows["tick"], strict=True)) | (
         {TOP: f"<i>{hidden:,} more</i>"} if hidden > 2 else {}
     )
     chart = theme.figure(
         110 + _ROW_PX * len(ticks),
         xaxis={
-            "title": "Goals above expectation (rGAX)",
-            "range": [min(ends) - pad, max(ends) + pad],
+            "title": theme.text(scale.title),
+            "range": [least - pad, most + pad],
             "zeroline": False,
         },
         yaxis={"tickvals": list(ticks), "ticktext": list(ticks.values()), "range": [len(ticks) - 0.3, -0.7]},
     ).update_yaxes(showgrid=False, zeroline=False)
     chart.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line={"color": theme.GREY, "width": 1})
 
-    for verdict, symbol in ((CLEAR, "diamond"), (SUGGESTIVE, "circle"), (LUCK, "circle")):
-        for above, group in rows[rows["verdict"] == verdict].groupby(
-            lambda row, v=verdict: v == LUCK or rows["rgax"][row] > 0
-        ):
-            colour = theme.GREY if verdict == LUCK else theme.BLUE if above else theme.ORANGE
-            name = verdict.capitalize() + ("" if verdict == LUCK else ": above" if above else ": below")
-            _add_players(chart, group, name, colour, symbol)
-    chart.add_scatter(
-        x=rows["gax"],
-        y=rows["place"],
-        mode="markers",
-        name="Goals minus xG",
-        marker={"symbol": "line-ns", "size": 11, "line": {"color": theme.GREY, "width": 1.2}},
-        hoverinfo="skip",
-    )
+    if "verdict" not in rows:
+        _add_players(chart, rows, "Estimate", theme.BLUE, "circle")
+    else:
+        above = rows["estimate"] > 0
+        for verdict, symbol in ((CLEAR, "diamond"), (SUGGESTIVE, "circle")):
+            for side, colour, chosen in (("below", theme.ORANGE, ~above), ("above", theme.BLUE, above)):
+                group = rows[chosen & (rows["verdict"] == verdict)]
+                _add_players(chart, group, f"{verdict.capitalize()}: {side}", colour, symbol)
+        _add_players(chart, rows[rows["verdict"] == LUCK], LUCK.capitalize(), theme.GREY, "circle")
+        _add_players(chart, rows[rows["verdict"].isna()], "Estimate only", theme.GREY, "circle-open")
+    if scale.raw:
+        chart.add_scatter(
+            x=rows[scale.raw],
+            y=rows["place"],
+            mode="markers",
+            name=scale.raw_title,
+            marker={"symbol": "line-ns", "size": 11, "line": {"color": theme.GREY, "width": 1.2}},
+            hoverinfo="skip",
+        )
     return chart
 
 
 def _add_players(chart: go.Figure, players: pd.DataFrame, name: str, colour: str, symbol: str) -> None:
+    if players.empty:
+        return
     chart.add_scatter(
         x=[end for row in players.itertuples() for end in (row.low, row.high, None)],
         y=np.repeat(players["place"], 3),
@@ -72,17 +96,13 @@ def _add_players(chart: go.Figure, players: pd.DataFrame, name: str, colour: str
         showlegend=False,
     )
     chart.add_scatter(
-        x=players["rgax"],
+        x=players["estimate"],
         y=players["place"],
         mode="markers",
         name=name,
         marker={"color": colour, "size": 12 if symbol == "diamond" else 9, "symbol": symbol},
         unselected={"marker": {"opacity": 1}},
-        customdata=players[["player_id"]].to_numpy().tolist(),
+        customdata=players[["id"]].to_numpy().tolist(),
         hoverinfo="text",
-        hovertext=[
-            f"<b>{theme.text(row.label)}</b><br>{row.goals} goals from {row.shots} shots worth {row.xg:.1f} xG"
-            f"<br>rGAX {row.rgax:+.1f} ({row.low:+.1f} to {row.high:+.1f})"
-            for row in players.itertuples()
-        ],
+        hovertext=[f"<b>{theme.text(row.label)}</b><br>{theme.text(row.hover)}" for row in players.itertuples()],
     )

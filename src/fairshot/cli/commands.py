@@ -7,12 +7,20 @@ from dataclasses import asdict
 import pandas as pd
 
 from fairshot import tables
-from fairshot.analysis import contents, explain, export, leaderboard, model_quality, names, references, reliability, xg
+from fairshot.analysis import (
+    contents,
+    explain,
+    export,
+    model_quality,
+    post_shot,
+    references,
+    reliability,
+    xg,
+)
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli import kpi_command, share_commands
+from fairshot.cli import kpi_command, residual_commands, share_commands
 from fairshot.cli.inputs import dataset_from, import_files, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
-from fairshot.residual.intervals import Alternative
 from fairshot.views import caveats
 from fairshot.views import reliability as reliability_view
 from fairshot.views.data import import_summary
@@ -76,31 +84,6 @@ def _explain(dataset: Dataset, arguments: argparse.Namespace) -> None:
     print_csv(pd.DataFrame({"shot_id": ids, "xg": explained.shots["xg"], "base": explained.base}).join(shap))
 
 
-def _leaderboard(dataset: Dataset, arguments: argparse.Namespace) -> None:
-    matches = dataset.table("matches")
-    selection = leaderboard.Selection(
-        competitions=among("competition", arguments.competition, matches["competition"]),
-        seasons=among("season", arguments.season, matches["season"]),
-        provider_xg=arguments.xg == "provider",
-        alternative=Alternative(arguments.alternative),
-        min_shots=arguments.min_shots,
-    )
-    if arguments.position:
-        dataset.require(tables.Has.MINUTES)
-    shown = leaderboard.RowFilter(
-        teams=among("team", arguments.team, names.teams(dataset)),
-        positions=among("position", arguments.position, tables.POSITIONS),
-    )
-    board = leaderboard.leaderboard(dataset, selection, shown)
-    notes(caveats.of_leaderboard(board))
-    players = board.players.assign(
-        id=export.public_ids(dataset, board.players["player_id"]),
-        compared_with=board.players["alone"].map({False: "other players", True: "outside xG"}),
-    )
-    fixed = ["id", "name", "team", "shots", "goals", "xg", "gax", "rgax", "low", "high", "p", "q", "verdict"]
-    print_csv(players.rename(columns={"R": "r"})[[*fixed, "position", "r", "compared_with"]])
-
-
 def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
     competitions = among("competition", arguments.competition, dataset.table("matches")["competition"])
     positions = among("position", arguments.position, tables.POSITIONS[1:])
@@ -116,13 +99,18 @@ def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
 
 
 def _reference(dataset: Dataset, arguments: argparse.Namespace) -> None:
+    folder = arguments.out or Workspace.open().reference_folder
+    if arguments.post_shot:
+        note(f"Wrote {post_shot.refit_reference(dataset, arguments.credit, folder)}.")
+        return
     kind = reference.WITH_FRAMES if arguments.freeze_frames else reference.WITHOUT_FRAMES
-    file = references.refit(dataset, kind, arguments.credit, arguments.out or Workspace.open().reference_folder)
+    file = references.refit(dataset, kind, arguments.credit, folder)
     note(f"Wrote {file}. Datasets that already have a model keep it until they are refitted.")
 
 
 _ON_WORKSPACE = {
     "import": _import,
+    "residual": residual_commands.residual,
     "report": share_commands.leaderboard_report,
     "share": share_commands.leaderboard_report,
     "key": share_commands.key,
@@ -131,7 +119,10 @@ _ON_DATA = {
     "shots": _shots,
     "xg": _xg,
     "explain": _explain,
-    "leaderboard": _leaderboard,
+    "leaderboard": residual_commands.leaderboard_of_role,
+    "forecast": residual_commands.finishing_forecast,
+    "robustness": residual_commands.xg_robustness,
+    "features": residual_commands.xg_feature_tests,
     "kpis": kpi_command.run,
     "reliability": _reliability,
     "reference": _reference,

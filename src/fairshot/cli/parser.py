@@ -33,12 +33,22 @@ def parser() -> argparse.ArgumentParser:
 
     on_data("explain", "CSV: each non-penalty shot's xG and SHAP values, in log-odds")
 
-    board = on_data("leaderboard", "CSV: rGAX with its interval and a verdict, for each player")
-    board.add_argument("--role", choices=["shooter"], default="shooter")
-    board.add_argument("--min-shots", type=_between(1, 10**6), default=20, metavar="N", help="default: 20")
-    board.add_argument("--xg", choices=["fairshot", "provider"], default="fairshot", help="whose xG to use")
+    board = on_data("leaderboard", "CSV: rGAX with its interval and a verdict, for each player, keeper or team")
+    board.add_argument("--role", choices=["shooter", "keeper", "team"], default="shooter")
+    board.add_argument("--side", choices=["attack", "defence"], help="of a team; default: attack")
     board.add_argument("--alternative", choices=["two-sided", "greater", "less"], default="two-sided")
-    _repeatable(board, "competition", "season", "team", "position")
+    forecast = on_data("forecast", "CSV: the goals above xG to expect from each player's next 100 shots")
+    forecast.set_defaults(alternative="two-sided")
+    for command in (board, forecast):
+        command.add_argument("--min-shots", type=_between(1, 10**6), default=20, metavar="N", help="default: 20")
+        command.add_argument("--xg", choices=["fairshot", "provider"], default="fairshot", help="whose xG to use")
+        command.add_argument("--opponents", action="store_true", help="allow for the opponents' defensive strength")
+        _repeatable(command, "competition", "season", "team", "position")
+
+    on_data("robustness", "CSV: how far GAX and rGAX move when xG is trained on other selections of shots")
+    on_data("features", "CSV: whether each xG feature, and each group of them, adds anything given the rest")
+    summary = "CSV: who is above or below expectation in a table from any sport"
+    _residual_options(commands.add_parser("residual", help=summary, description=summary))
 
     _kpi_options(on_data("kpis", "CSV: counts under every normalisation, from events or from tables of totals"))
 
@@ -68,10 +78,33 @@ def parser() -> argparse.ArgumentParser:
     key.add_argument("--change", action="store_true", help="make a new key first, which signs everyone out")
 
     reference = on_data("reference", "fit the reference model that small datasets borrow, on your own data")
-    reference.add_argument("--freeze-frames", action=argparse.BooleanOptionalAction, required=True, help="which one")
+    which = reference.add_mutually_exclusive_group(required=True)
+    which.add_argument("--freeze-frames", action=argparse.BooleanOptionalAction, help="xG, with them or without")
+    which.add_argument("--post-shot", action="store_true", help="xGOT")
     reference.add_argument("--credit", default="", help="whose data it is, and on what terms")
     reference.add_argument("--out", type=Path, metavar="FOLDER", help="default: the workspace, where it is then used")
     return root
+
+
+def _residual_options(residual: argparse.ArgumentParser) -> None:
+    def columns(option: str, help: str) -> None:
+        residual.add_argument(option, action="append", default=[], metavar="C,C", help=help)
+
+    residual.add_argument("file", type=Path, metavar="FILE", help="CSV, Excel or Parquet, with a row per attempt")
+    residual.add_argument("--outcome", required=True, metavar="C", help="a yes or no, a number, or with --event a time")
+    residual.add_argument("--actor", required=True, metavar="C", help="who is judged")
+    residual.add_argument("--event", metavar="C", help="1 where the time ended in the event, 0 where it was censored")
+    residual.add_argument(
+        "--success", action="append", default=[], metavar="VALUE", help="counts as 1, and others as 0; may be repeated"
+    )
+    columns("--ignore", "columns to leave out of the context")
+    columns("--context", "exactly these; default: all but ids and those that give the outcome or the actor away")
+    residual.add_argument("--group", metavar="C", help="rows that are alike in it stay in one fold")
+    residual.add_argument(
+        "--min-rows", type=_between(1, 10**9), metavar="N", help="default: 20, or 1 if fewer than two have that many"
+    )
+    residual.add_argument("--test-features", action="store_true", help="print the feature tests in place of the actors")
+    columns("--test-together", "the same, with an omnibus test of this group; may be repeated")
 
 
 def _kpi_options(kpis: argparse.ArgumentParser) -> None:

@@ -89,7 +89,9 @@ def _delimited(text: str) -> tuple[pd.DataFrame, str, list[str]]:
         raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
     names = _headings(header)
     cells = sheets.as_table(body, names)
-    unused = [name for name, heading in zip(names, header, strict=True) if not heading.strip() and not cells[name].count()]
+    unused = [
+        name for name, heading in zip(names, header, strict=True) if not heading.strip() and not cells[name].count()
+    ]
     return cells.drop(columns=unused), delimiter, notes
 
 

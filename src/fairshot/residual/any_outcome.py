@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from fairshot.residual import binary
 from fairshot.residual.engine import residual_sums
-from fairshot.residual.expectation import Context, Kind, Outcome, overdispersion, variances
-from fairshot.residual.intervals import ROUNDING_VARIANCE, Alternative, Floats, normal_intervals
+from fairshot.residual.expectation import Context, Kind, Outcome, inflation, variances
+from fairshot.residual.intervals import ALPHA, ROUNDING_VARIANCE, Alternative, Floats
 from fairshot.residual.resampling import resampled_intervals
 from fairshot.residual.verdicts import benjamini_hochberg, verdicts
 
@@ -34,20 +35,24 @@ def rank_any(outcome: Outcome, means: Floats, actor: pd.Series, context: Context
     few_events = (outcome.kind == Kind.TIME) & (board["rows"] * outcome.observed.mean() < LEAST_EVENTS)
     why = np.select([alone, few_rows, few_events], [NO_COMPARISON, FEW_ROWS, FEW_EVENTS], "")
     tested = board[why == ""]
-    spread = 1.0 if outcome.kind == Kind.NUMERIC else overdispersion(residual, variance)
+    spread = inflation(residual, variance, context)
     excess, sd = tested["residual"], np.sqrt(spread * tested["W"]) / tested["a"]
+    blur = sd**2 - tested["V"]
 
     if outcome.kind == Kind.BINARY:
-        blur = (sd**2 - tested["V"]).clip(lower=ROUNDING_VARIANCE)
-        limits = binary.limits(pd.Series(means), actor, excess, blur, Alternative.EITHER)
+        limits = binary.limits(pd.Series(means), actor, excess, blur.clip(lower=ROUNDING_VARIANCE), Alternative.EITHER)
         board["residual"] = board["residual"].clip(-board["expected"], board["rows"] - board["expected"])
     elif outcome.kind == Kind.NUMERIC:
         sds, places = np.sqrt(variance), rows.indices
-        stretch = (sd / np.sqrt(tested["V"])).to_numpy()
         own = [sds[places[name]] for name in tested.index]
-        limits = resampled_intervals(own, residual / sds, excess.to_numpy(), stretch)
+        limits = resampled_intervals(own, residual / sds, excess.to_numpy(), blur.to_numpy())
     else:
-        limits = pd.DataFrame(normal_intervals(excess.to_numpy(), sd.to_numpy()), columns=["low", "high", "p"])
+        # The variance rests on the actor's own few events, so the tails are Student's: two degrees of freedom each.
+        df = 2 * tested["rows"] * outcome.observed.mean()
+        margin = special.stdtrit(df, 1 - ALPHA / 2) * sd
+        p = 2 * special.stdtr(df, -excess.abs() / sd)
+        limits = pd.DataFrame({"low": excess - margin, "high": excess + margin, "p": p})
+        board["residual"] = board["residual"].clip(upper=board["observed"])
     board = board.join(limits.set_axis(tested.index))
     board["q"] = benjamini_hochberg(board["p"])
     board["verdict"] = verdicts(board["p"], board["q"])

@@ -40,9 +40,7 @@ def wide_basis(features: pd.DataFrame) -> NDArray[np.float64]:
     budget = min(max(small, rows // _ROWS_PER_WIDE_COLUMN, least), _MOST_WIDE_COLUMNS)
     centred = [column - column.mean() for columns in made[:_MOST_PAIRED] for _, column in columns[:1]]
     products = [one * other for one, other in itertools.combinations(centred, 2)]
-    bends = sorted(
-        (pair for columns in made for pair in columns if pair[0]), key=lambda pair: pair[0]
-    )
+    bends = sorted((pair for columns in made for pair in columns if pair[0]), key=lambda pair: pair[0])
     first_bends, later_bends = ([column for bend, column in bends if (bend > 1) == later] for later in (False, True))
     return _standardised(_distinct([*straight, *first_bends, *products, *later_bends])[: budget - 1], rows)
 

@@ -125,9 +125,14 @@ def variances(outcome: Outcome, means: Floats, context: Context) -> Floats:
     return np.asarray(shape * np.mean(squares / shape))
 
 
-def overdispersion(residual: Floats, variance: Floats) -> float:
-    """At least 1. A model of few rows is noisy itself, and its residuals then vary more than it says."""
-    return max(float(residual @ residual / variance.sum()), 1.0)
+def inflation(residual: Floats, variance: Floats, context: Context) -> float:
+    """How much more a sum of held-out residuals varies than `variance` says. It is 1 in a long table.
+
+    A model of few rows is noisy itself, which shows in its residuals. And each fold's model is pulled by the other
+    folds' noise, which adds rows / (rows - columns), as for leave-one-out residuals.
+    """
+    rows, columns = context.basis.shape
+    return max(float(residual @ residual / variance.sum()), 1.0) * rows / (rows - columns)
 
 
 def left_by_trees(values: Floats, context: Context) -> Floats:

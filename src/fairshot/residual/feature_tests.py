@@ -7,7 +7,16 @@ import pandas as pd
 from scipy import special
 
 from fairshot.residual.engine import left_by_basis
-from fairshot.residual.expectation import Context, Kind, Outcome, Progress, expected, left_by_trees, overdispersion, tamed
+from fairshot.residual.expectation import (
+    Context,
+    Kind,
+    Outcome,
+    Progress,
+    expected,
+    inflation,
+    left_by_trees,
+    tamed,
+)
 from fairshot.residual.intervals import ALPHA, Floats
 
 ADDS, NO_EVIDENCE = "adds something", "no evidence that it adds"
@@ -60,16 +69,16 @@ def _test(outcome: Outcome, tested: pd.DataFrame, context: Context) -> dict[str,
     if len(y) < _LEAST_ROWS or events < _LEAST_EVENTS:
         return {"no_verdict_because": TOO_FEW}
     columns = [column for _, feature in tested.items() for column in _as_numbers(feature)]
-    left = [(column.name, _left_by_rest(column.to_numpy(), context), column) for column in columns]
-    left = [(level, u) for level, u, column in left if u @ u >= _LEAST_LEFT * column.var() * column.count()]
+    every = [(column.name, _left_by_rest(column.to_numpy(), context), column) for column in columns]
+    left = [(level, u) for level, u, column in every if u @ u >= _LEAST_LEFT * column.var() * column.count()]
     if not left:
         return {"no_verdict_because": DETERMINED if columns else TOO_FEW}
 
     means = expected(outcome, context)
-    r = left_by_basis(y - means, context.basis) if outcome.kind == Kind.NUMERIC else y - means
+    r = y - means
     # Rare outcomes make sum(r^2 u^2) far too small whenever none happened, so the model's variance serves for them.
     v = {Kind.BINARY: means * (1 - means), Kind.TIME: (y + means) / 2, Kind.NUMERIC: r**2}[outcome.kind]
-    v = v * overdispersion(r, v)
+    v = v * inflation(r, v, context)
     left = [(level, u) for level, u in left if _effective_rows(outcome.kind, u, r, means) >= _LEAST_EFFECTIVE]
     if not left:
         return {"no_verdict_because": TOO_FEW}

@@ -41,7 +41,7 @@ def goal_intervals(
     found = np.empty((len(sizes), 3))
     variance = np.array([shots @ (1 - shots) for shots in chances])
     normal = variance >= _NORMAL_FROM_VARIANCE
-    found[normal] = normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
+    found[normal] = _normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
     expected = np.array([shots.sum() for shots in chances])
     found[normal, :2] = found[normal, :2].clip(-expected[normal, None], (sizes - expected)[normal, None])
     alike = np.ceil(np.log2(sizes))  # players with about as many shots share one padded array
@@ -54,7 +54,7 @@ def goal_intervals(
     return pd.DataFrame(found, columns=["low", "high", "p"])
 
 
-def normal_intervals(estimate: Floats, sd: Floats, alternative: Alternative = Alternative.EITHER) -> Floats:
+def _normal_intervals(estimate: Floats, sd: Floats, alternative: Alternative = Alternative.EITHER) -> Floats:
     """Columns of low, high and p."""
     z, endless = estimate / sd, np.full(len(estimate), np.inf)
     if alternative == Alternative.ABOVE:

@@ -70,7 +70,11 @@ def _copies(column: pd.Series, y: pd.Series) -> bool:
     codes = pd.Series(pd.factorize(column, use_na_sentinel=False)[0], column.index)
     if pd.api.types.is_numeric_dtype(column) and column.nunique() > _FEW_LEVELS:
         known = column.notna()
-        if known.sum() > _ROWS_PER_BIN and y[known].nunique() > 1 and column[known].corr(y[known], "spearman") ** 2 > _COPIES:
+        if (
+            known.sum() > _ROWS_PER_BIN
+            and y[known].nunique() > 1
+            and column[known].corr(y[known], "spearman") ** 2 > _COPIES
+        ):
             return True
         codes = _special(column)
     bins = _binned(y)

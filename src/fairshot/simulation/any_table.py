@@ -7,7 +7,9 @@ from scipy.special import expit
 OUTCOMES = ("binary", "rare", "normal", "points", "skewed", "time")
 
 
-def any_table(outcome: str, actors: int, rows_each: int, seed: int, skill_sd: float = 0, lift: float = 0) -> pd.DataFrame:
+def any_table(
+    outcome: str, actors: int, rows_each: int, seed: int, skill_sd: float = 0, lift: float = 0
+) -> pd.DataFrame:
     """`actor`, `y` (with `event`, for a time), and a context in which actors have habits of their own.
 
     `range`, `load` and `kind` drive the outcome, through a curve and an interaction. `echo`, `flag` and `side`

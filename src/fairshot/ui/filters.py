@@ -1,13 +1,13 @@
 """Choosing shots and players. Every choice lives in the address, so a bookmark brings it back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 
 import pandas as pd
 import streamlit as st
 
 from fairshot import tables
-from fairshot.analysis import names
+from fairshot.analysis import names, strength
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import RowFilter, Selection
 from fairshot.analysis.metrics import Metric
@@ -26,17 +26,20 @@ _CHOOSES_SHOTS = "Chooses the shots: rGAX is worked out again from them, with th
 _HIDES_ROWS = "Only hides rows. Nobody's numbers or verdict change."
 
 
-def leaderboard_settings(dataset: Dataset) -> tuple[Selection, RowFilter]:
+def leaderboard_settings(dataset: Dataset, without: Collection[str] = ()) -> tuple[Selection, RowFilter]:
+    """`without` names the choices that mean nothing for this list: `position`, `xg`, `test` or `opponents`."""
     matches, has = dataset.table("matches"), dataset.has
+    positions: tuple[str, ...] = ()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         competitions = several("Competition", matches["competition"], _CHOOSES_SHOTS)
         seasons = several("Season", matches["season"], _CHOOSES_SHOTS)
         teams = several("Team", names.teams(dataset), _HIDES_ROWS)
-        positions = several(
-            "Position",
-            tables.POSITIONS if Has.MINUTES in has else (),
-            _HIDES_ROWS if Has.MINUTES in has else f"Needs {tables.SUPPLIED_BY[Has.MINUTES]}.",
-        )
+        if "position" not in without:
+            positions = several(
+                "Position",
+                tables.POSITIONS if Has.MINUTES in has else (),
+                _HIDES_ROWS if Has.MINUTES in has else f"Needs {tables.SUPPLIED_BY[Has.MINUTES]}.",
+            )
         min_shots = at_least(
             "Minimum shots",
             USUAL_MINIMUM,
@@ -45,41 +48,58 @@ def leaderboard_settings(dataset: Dataset) -> tuple[Selection, RowFilter]:
         )
         with st.popover("More", icon=":material/tune:"):
             search = st.text_input("Find a player", key="search", bind="query-params", help=_HIDES_ROWS)
-            source = st.radio(
-                "xG from",
-                ["Fairshot", "The provider"],
-                horizontal=True,
-                key="xg",
-                bind="query-params",
-                disabled=Has.PROVIDER_XG not in has,
-            )
-            test = st.radio(
-                "Test for",
-                list(_TESTS),
-                key="test",
-                bind="query-params",
-                help="A one-sided test is sharper, but only honest if you chose the side before looking.",
-            )
+            provider_xg = "xg" not in without and _providers_xg(Has.PROVIDER_XG in has)
+            test = Alternative.EITHER if "test" in without else _test()
+            opponents = "opponents" not in without and _opponents(strength.has_results(dataset))
             body_parts = several(
                 "Body part", tables.BODY_PARTS, _CHOOSES_SHOTS, lambda part: part.replace("_", " ").capitalize()
             )
             first_day, last_day = (_day(label, Has.DATES in has) for label in ("From", "Until"))
-    provider_xg = source != "Fairshot" and Has.PROVIDER_XG in has
-    selection = Selection(competitions, seasons, body_parts, first_day, last_day, provider_xg, _TESTS[test], min_shots)
+    selection = Selection(
+        competitions, seasons, body_parts, first_day, last_day, provider_xg, test, min_shots, opponents
+    )
     return selection, RowFilter(teams, positions, search)
 
 
-def several(label: str, values: Iterable[str], help: str, shown_as: Callable[[str], str] = str) -> tuple[str, ...]:
-    """Any of the values; choosing none means all. A tuple keeps its order, and anything else is sorted."""
+def several(
+    label: str,
+    values: Iterable[str],
+    help: str,
+    shown_as: Callable[[str], str] = str,
+    empty: str = "All",
+    most: int | None = None,
+) -> tuple[str, ...]:
+    """Any of the values; choosing none means `empty`. A tuple keeps its order, and anything else is sorted."""
     options = list(values) if isinstance(values, tuple) else sorted(set(values))
     key = label.lower().replace(" ", "_")
     _check_address(label, key, map(shown_as, options))
     if not set(st.session_state.get(key, ())) <= set(options):  # set here, so that the address follows
         st.session_state[key] = [value for value in st.session_state[key] if value in options]
     chosen = st.multiselect(
-        label, options, None, shown_as, key, help, placeholder="All", disabled=not options, bind="query-params"
+        label,
+        options,
+        None,
+        shown_as,
+        key,
+        help,
+        max_selections=most,
+        placeholder=empty,
+        disabled=not options,
+        bind="query-params",
     )
     return tuple(sorted(chosen))
+
+
+def at_most_one(
+    label: str, options: Sequence[str], help: str, on_change: Callable[[], None] | None = None
+) -> str | None:
+    key = label.lower()
+    _check_address(label, key, options)
+    if st.session_state.get(key) not in (None, *options):
+        st.session_state[key] = None
+    return st.selectbox(
+        label, options, None, key=key, help=help, on_change=on_change, placeholder="Choose", bind="query-params"
+    )
 
 
 def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0, help: str | None = None) -> str:
@@ -118,6 +138,23 @@ def _check_address(label: str, key: str, known: Iterable[str]) -> None:
         and (lost := set(st.query_params.get_all(key)) - {"", *known})
     ):
         text.note(f"{label}: the address asks for {', '.join(sorted(lost))}, which is not here.", "warning")
+
+
+def _providers_xg(offered: bool) -> bool:
+    options = ["Fairshot", "The provider"]
+    source = st.radio("xG from", options, horizontal=True, key="xg", bind="query-params", disabled=not offered)
+    return offered and source != "Fairshot"
+
+
+def _test() -> Alternative:
+    why = "A one-sided test is sharper, but only honest if you chose the side before looking."
+    return _TESTS[st.radio("Test for", list(_TESTS), key="test", bind="query-params", help=why)]
+
+
+def _opponents(offered: bool) -> bool:
+    why = f"Their strength comes from their results in other matches, and takes {strength.LEAST_RESULTS} results."
+    label = "Allow for opponents' defences"
+    return st.toggle(label, key="opponents", bind="query-params", help=why, disabled=not offered) and offered
 
 
 def _day(label: str, dated: bool) -> date | None:

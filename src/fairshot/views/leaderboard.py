@@ -6,11 +6,11 @@ import pandas as pd
 
 from fairshot.analysis.leaderboard import Leaderboard
 from fairshot.charts import forest, shot_map
-from fairshot.residual.intervals import Alternative
-from fairshot.residual.verdicts import CLEAR, LUCK, SUGGESTIVE
-from fairshot.views import caveats
+from fairshot.charts.forest import Scale
+from fairshot.views import caveats, ranking
+from fairshot.views.ranking import Measure
 from fairshot.views.view import Chart, Column, Table, View, provider_name, scope_of
-from fairshot.views.wording import count, listed
+from fairshot.views.wording import count
 
 _COLUMNS = [
     Column("name", "Player"),
@@ -24,30 +24,21 @@ _COLUMNS = [
     ),
     Column("low", "Low", "%+.1f", "The lower end of the 95% interval for the goals that skill added."),
     Column("high", "High", "%+.1f", "The upper end of the 95% interval for the goals that skill added."),
-    Column("p", "p", "%.3f", "How often an average finisher would stray this far by luck."),
-    Column("q", "Adjusted p", "%.3f", "p, allowing for the number of players tested (Benjamini-Hochberg)."),
-    Column("in_words", "Verdict", None, "Clear: holds up among all those tested. Suggestive: holds up taken alone."),
+    *ranking.TEST_COLUMNS,
     Column("position", "Position"),
 ]
 _BRIEF = ("name", "team", "shots", "goals", "xg", "rgax", "low", "high", "in_words")
 _TRUTH = Column("true_rgax", "True value", "%+.1f", "The goals that skill really added. Only a simulation knows it.")
-_WORDS = {
-    (CLEAR, True): "Clearly above average",
-    (CLEAR, False): "Clearly below average",
-    (SUGGESTIVE, True): "Suggestive: above",
-    (SUGGESTIVE, False): "Suggestive: below",
-}
-_STRENGTH = {SUGGESTIVE: "only suggestive", LUCK: "within the reach of luck"}
-_CLAIMS = {Alternative.EITHER: "better or worse", Alternative.ABOVE: "better", Alternative.BELOW: "worse"}
-_SIDES = {
-    Alternative.EITHER: "Two-sided tests",
-    Alternative.ABOVE: "One-sided tests for above average",
-    Alternative.BELOW: "One-sided tests for below average",
-}
+FINISHING = Measure(
+    Scale("player_id", "rgax", "Goals above expectation (rGAX)", "gax", "Goals minus xG"),
+    "player",
+    ("finishes better", "finish better"),
+    ("finishes worse", "finish worse"),
+)
 
 
 def leaderboard(board: Leaderboard) -> View:
-    players, notes = board.players, [*_choices(board), *caveats.of_leaderboard(board)]
+    players, notes = board.players, [*ranking.in_force(board.selection, board.shown), *caveats.of_leaderboard(board)]
     if players.empty:
         headline = (
             "No player matches these filters."
@@ -55,11 +46,11 @@ def leaderboard(board: Leaderboard) -> View:
             else "Nobody has enough shots to be judged."
         )
         return View(board.dataset, headline, notes=notes)
-    rows = players.assign(in_words=[_in_words(player) for player in players.itertuples()])
+    rows = ranking.described(players, FINISHING, record_of(players))
     columns = [c for c in [*_COLUMNS, _TRUTH] if c.key in rows and rows[c.key].notna().any()]
     chart = Chart(
         "Finishing, with 95% intervals",
-        forest.forest_plot(players, board.selection.alternative),
+        forest.forest_plot(rows, FINISHING.scale, board.selection.alternative),
         "A line that crosses zero could belong to an average finisher.",
     )
     return View(
@@ -76,39 +67,13 @@ def leaderboard(board: Leaderboard) -> View:
 
 def answer(board: Leaderboard) -> tuple[str, str]:
     """The finding in a sentence, and how much to make of it."""
-    players, tested = board.players, len(board.tested)
-    clear = players[players["verdict"] == CLEAR]
-    above, below = list(clear.loc[clear["rgax"] > 0, "name"]), list(clear.loc[clear["rgax"] < 0, "name"])[::-1]
-    if board.selection.alternative == Alternative.BELOW:
-        first, lead = players.iloc[-1], "is last"
-    else:
-        first, lead = players.iloc[0], "leads"
-    findings = [
-        f"{listed(names, 3)} clearly {'finishes' if len(names) == 1 else 'finish'} {how} than expected."
-        for names, how in ((above, "better"), (below, "worse"))
-        if names
+    return ranking.answer(board.players, board.tested, FINISHING, board.selection.alternative)
+
+
+def record_of(rows: pd.DataFrame) -> list[str]:
+    return [
+        f"{count(row.goals, 'goal')} from {count(row.shots, 'shot')} worth {row.xg:.1f} xG" for row in rows.itertuples()
     ]
-    standing = f"{first['name']} {lead + ' with' if len(players) > 1 else 'is at'} {first['rgax']:+.1f} goals"
-    if findings:
-        headline = " ".join(findings)
-        named = clear.loc[clear["rgax"].abs().idxmax()]
-        detail = f"{named['name']} is at {named['rgax']:+.1f} goals ({_interval(named, board)})."
-        if first["verdict"] != CLEAR:
-            detail += f" {standing}, which is {_STRENGTH[first['verdict']]}."
-    else:
-        who = "nobody here is" if len(players) > 1 else "is not"
-        headline = f"{standing}, but {who} clearly {_CLAIMS[board.selection.alternative]} than average."
-        detail = (
-            f"The interval is {_interval(first, board)}, which is {_STRENGTH[first['verdict']]}. "
-            "Goals are rare: it usually takes several seasons to make anyone clear."
-        )
-    if tested >= 20:
-        excluding = int((board.tested["verdict"] != LUCK).sum())
-        detail += (
-            f" Of {tested:,} players tested, {count(excluding, 'has', 'have')} an interval that leaves out zero; "
-            f"luck alone would give up to about {0.05 * tested:.0f}."
-        )
-    return headline, detail
 
 
 def player_shots(board: Leaderboard, player_id: str) -> View:
@@ -117,7 +82,8 @@ def player_shots(board: Leaderboard, player_id: str) -> View:
         board.dataset,
         f"{player['name']}: {count(player['goals'], 'goal')} "
         f"from {count(player['shots'], 'shot')} worth {player['xg']:.1f} xG.",
-        f"rGAX {player['rgax']:+.1f} ({_interval(player, board)}). {_in_words(player)}.",
+        f"rGAX {player['rgax']:+.1f} ({ranking.interval(player, FINISHING, board.selection.alternative)}). "
+        f"{ranking.in_words(player)}.",
         blocks=[
             Chart(
                 "Shot map",
@@ -125,39 +91,12 @@ def player_shots(board: Leaderboard, player_id: str) -> View:
                 "A bigger marker is a better chance. Penalties are left out.",
             )
         ],
-        scope=[*_scope(board), *_choices(board)],
+        scope=[*_scope(board), *ranking.in_force(board.selection, board.shown)],
     )
 
 
 def _scope(board: Leaderboard, *narrowed_to: Sequence[str]) -> list[str]:
     return scope_of(board.dataset, board.selection.competitions, board.selection.seasons, *narrowed_to)
-
-
-def _choices(board: Leaderboard) -> list[str]:
-    """The settings that the page keeps folded away, which would otherwise change the numbers unseen."""
-    chosen = board.selection
-    words = [
-        chosen.body_parts and f"only shots with: {listed([part.replace('_', ' ') for part in chosen.body_parts])}",
-        chosen.first_day and f"from {chosen.first_day:%d %b %Y}",
-        chosen.last_day and f"until {chosen.last_day:%d %b %Y}",
-        chosen.provider_xg and "the provider's xG",
-        chosen.alternative != Alternative.EITHER and _SIDES[chosen.alternative].lower(),
-        board.shown.search.strip() and f"names with “{board.shown.search.strip()}”",
-    ]
-    return [f"In force: {'; '.join(str(word) for word in words if word)}."] if any(words) else []
-
-
-def _in_words(player: pd.Series) -> str:
-    words = _WORDS.get((player.verdict, player.low > 0), LUCK.capitalize())
-    return f"{words} (against outside xG)" if player.alone else words
-
-
-def _interval(player: pd.Series, board: Leaderboard) -> str:
-    return {
-        Alternative.EITHER: f"{player['low']:+.1f} to {player['high']:+.1f}",
-        Alternative.ABOVE: f"at least {player['low']:+.1f}",
-        Alternative.BELOW: f"at most {player['high']:+.1f}",
-    }[board.selection.alternative]
 
 
 def _method(board: Leaderboard) -> str:
@@ -168,5 +107,5 @@ def _method(board: Leaderboard) -> str:
     )
     return (
         f"rGAX (Bajons and Kook) on {count(len(board.shots), 'non-penalty shot')}, with {xg}. "
-        f"{_SIDES[board.selection.alternative]}, adjusted over {count(len(board.tested), 'player')}."
+        f"{ranking.SIDES[board.selection.alternative]}, adjusted over {count(len(board.tested), 'player')}."
     )

@@ -1,5 +1,6 @@
 """xG trained on other selections of shots: the experiment of Bajons and Kook on how much a ranking depends on it."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -28,7 +29,7 @@ class Training:
 def trainings(shots: pd.DataFrame) -> list[Training]:
     """`shots` has `competition`, `season` and `outside_xg`."""
     parts = [
-        Training(f"{name} only", lambda shots, column=column, name=name: shots.index[shots[column] == name])
+        Training(f"{name} only", functools.partial(_part, column, name))
         for column in ("season", "competition")
         if shots[column].nunique() > 1
         for name in _spread_out(sorted(shots[column].unique()))
@@ -60,6 +61,10 @@ def held_out_xg(shots: pd.DataFrame, features: pd.DataFrame, training: Training)
 
 def _spread_out(names: list[str]) -> list[str]:
     return [names[place] for place in np.unique(np.linspace(0, len(names) - 1, _MOST_PARTS).round().astype(int))]
+
+
+def _part(column: str, name: str, shots: pd.DataFrame) -> pd.Index:
+    return shots.index[shots[column] == name]
 
 
 def _low_volume(shots: pd.DataFrame) -> pd.Index:

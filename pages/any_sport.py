@@ -1,0 +1,36 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis import any_sport
+from fairshot.ui import table_controls
+from fairshot.ui.share import share
+from fairshot.views import any_sport as views
+
+top = st.container()
+table = table_controls.chosen_table()
+question, min_rows = table_controls.question(table.read()) if table else (None, None)
+
+if table and question:
+    found = any_sport.residuals(table, question, min_rows)
+    with ui.open_tab(["Leaderboard", "Feature tests"]) as tab:
+        if tab == "Leaderboard":
+            view = views.leaderboard(found)
+        else:
+            view = views.tests(any_sport.table_tests(table, question, table_controls.groups(found.setup)))
+        with top:
+            ui.answer(view)
+        ui.blocks(view)
+        ui.footer(view)
+        share(view)
+else:
+    with top:
+        ui.paragraph(
+            "Choose the outcome and the actor." if table else "Who does better than expected, in any sport?", "headline"
+        )
+        ui.paragraph(
+            "A table needs a row for each attempt: who it was (the actor), how it went (the outcome), and the context. "
+            "The outcome may be a yes or no, such as a completed pass; a number, such as points; or a time, such as "
+            "days until an injury."
+        )
+    if table:
+        st.dataframe(table.read().cells.head(20), alt="The first rows of the table")

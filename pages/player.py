@@ -1,0 +1,30 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis import player
+from fairshot.analysis.forecast import forecast
+from fairshot.tables import Has
+from fairshot.ui import player_controls
+from fairshot.ui.share import share
+from fairshot.views import player as views
+
+dataset = ui.current_dataset(needs=[Has.SHOTS])
+top, who, which_shots = st.container(), st.container(horizontal=True), st.container(horizontal=True)
+with which_shots:
+    selection = player_controls.selection(dataset)
+found = forecast(dataset, selection)
+with who:
+    chosen, others = player_controls.players(found)
+
+shown = [views.profile(player.profile(found, chosen))]
+if others:
+    shown.insert(0, views.comparison(player.comparison(found, [chosen, *others])))
+with top:
+    ui.answer(shown[0])
+ui.blocks(shown[0])
+if others:
+    st.divider()
+    ui.answer(shown[1])
+    ui.blocks(shown[1])
+ui.footer(shown[0])
+share(*shown)

@@ -1,0 +1,114 @@
+"""The tabs of the Leaderboard page. Each puts its answer into `top`, above the filters."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fairshot.analysis import forecast, keepers, leaderboard, placement, robustness, teams
+from fairshot.analysis.dataset import Dataset
+from fairshot.residual.propensity import Learner
+from fairshot.ui import draw, filters, progress, share
+from fairshot.views import forecast as forecast_views
+from fairshot.views import keepers as keeper_views
+from fairshot.views import leaderboard as shooter_views
+from fairshot.views import placement as placement_views
+from fairshot.views import robustness as robustness_views
+from fairshot.views import teams as team_views
+from fairshot.views.view import View
+
+_MOST_CHECKED = 10
+
+
+def _shooters(dataset: Dataset, top: DeltaGenerator) -> None:
+    board = leaderboard.leaderboard(dataset, *filters.leaderboard_settings(dataset))
+    view = shooter_views.leaderboard(board)
+    _with_one_in_detail(view, top, "Player", board.players, lambda player: shooter_views.player_shots(board, player))
+
+
+def _keepers(dataset: Dataset, top: DeltaGenerator) -> None:
+    board = keepers.keepers(dataset, *filters.leaderboard_settings(dataset, without=("position", "xg", "opponents")))
+    view = keeper_views.leaderboard(board)
+    _with_one_in_detail(view, top, "Keeper", board.players, lambda keeper: keeper_views.keeper_shots(board, keeper))
+
+
+def _teams(dataset: Dataset, top: DeltaGenerator) -> None:
+    side = teams.Side(st.radio("Side", ["Attack", "Defence"], horizontal=True, key="side", bind="query-params").lower())
+    without = ("position",) if side == teams.Side.ATTACK else ("position", "opponents")
+    _plain(team_views.leaderboard(teams.teams(dataset, side, *filters.leaderboard_settings(dataset, without))), top)
+
+
+def _forecast(dataset: Dataset, top: DeltaGenerator) -> None:
+    _plain(forecast_views.forecast(forecast.forecast(dataset, *filters.leaderboard_settings(dataset, ("test",)))), top)
+
+
+def _placement(dataset: Dataset, top: DeltaGenerator) -> None:
+    settings = filters.leaderboard_settings(dataset, without=("test", "opponents"))
+    deflected = st.toggle("Include deflected shots", True, key="deflected", bind="query-params")
+    _plain(placement_views.placement(placement.placement(dataset, *settings, deflected)), top)
+
+
+def _robustness(dataset: Dataset, top: DeltaGenerator) -> None:
+    views = []
+    with progress.guarded():
+        views.append(robustness_views.experiment(robustness.robustness(dataset)))
+        with top:
+            draw.answer(views[0])
+        draw.blocks(views[0])
+        draw.footer(views[0])
+    st.header("Cross-check", anchor=False, divider="gray")
+    tested = leaderboard.leaderboard(dataset).tested
+    labels = tested[~tested["alone"]].set_index("player_id")["label"]
+    with st.container(horizontal=True):
+        why = "The paper fits a model of each player's shots. It takes a few seconds each."
+        chosen = filters.several(
+            "Players to check", tuple(labels.index), why, labels.__getitem__, "Choose", _MOST_CHECKED
+        )
+        learner = Learner(filters.one_of("Method", {learner.value: learner.value for learner in Learner}))
+    if chosen:
+        with progress.guarded():
+            views.append(
+                robustness_views.cross_check(dataset, robustness.cross_check(dataset, chosen, learner), learner)
+            )
+            draw.show(views[-1])
+    if views:
+        share.share(*views)
+
+
+def _plain(view: View, top: DeltaGenerator) -> None:
+    with top:
+        draw.answer(view)
+    if view.blocks:
+        draw.blocks(view)
+        draw.footer(view)
+        share.share(view)
+
+
+def _with_one_in_detail(
+    view: View, top: DeltaGenerator, label: str, rows: pd.DataFrame, detail_of: Callable[[str], View]
+) -> None:
+    with top:
+        draw.answer(view)
+    if rows.empty:
+        return
+    forest, table = view.blocks
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        draw.blocks(view, [forest], on_pick=filters.choose(label))
+    with right:
+        detail = detail_of(filters.one_of(label, rows.set_index("player_id")["label"]))
+        draw.show(detail)
+    draw.blocks(view, [table], on_pick=filters.choose(label))
+    draw.footer(view)
+    share.share(view, detail)
+
+
+TABS = {
+    "Shooters": _shooters,
+    "Forecast": _forecast,
+    "Placement": _placement,
+    "Keepers": _keepers,
+    "Teams": _teams,
+    "Robustness": _robustness,
+}
