@@ -41,7 +41,8 @@ def forest_plot(players: pd.DataFrame, scale: Scale, alternative: Alternative = 
     # A one-sided interval has no far end, so it runs off the chart.
     ends = pd.concat(
         [
-            rows[[scale.estimate, scale.raw or scale.estimate]].stack(),
+            rows[scale.estimate],
+            rows[scale.raw or scale.estimate],
             rows["low"] * (alternative != "less"),
             rows["high"] * (alternative != "greater"),
         ]
