@@ -35,6 +35,9 @@ _TABLES = (
         title TEXT NOT NULL, recipient TEXT NOT NULL, made_at REAL NOT NULL, expires_at REAL NOT NULL,
         revoked INTEGER NOT NULL DEFAULT 0, views INTEGER NOT NULL DEFAULT 0, replies INTEGER NOT NULL DEFAULT 0,
         content BLOB NOT NULL)""",
+    """CREATE TABLE saved (
+        number INTEGER PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, kind TEXT NOT NULL,
+        folded_name TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (dataset, kind, folded_name))""",
     """CREATE TABLE jobs (
         key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
         state TEXT NOT NULL, owner TEXT NOT NULL, starts INTEGER NOT NULL, heartbeat REAL NOT NULL,

@@ -22,7 +22,7 @@ def listed(workspace: Workspace) -> dict[str, str]:
 
 def find(workspace: Workspace, name: str) -> tuple[str, str] | None:
     """The name as it is stored, and the id. Letter case and spacing do not matter."""
-    rows = workspace.read(f"SELECT name, id FROM datasets WHERE folded_name = ? AND {_HAS_CHANGES}", _folded(name))
+    rows = workspace.read(f"SELECT name, id FROM datasets WHERE folded_name = ? AND {_HAS_CHANGES}", folded(name))
     return (rows[0]["name"], rows[0]["id"]) if rows else None
 
 
@@ -31,12 +31,12 @@ def reserve(workspace: Workspace, name: str) -> tuple[str, str]:
     name = _checked(name)
     with workspace.transaction() as connection:
         connection.execute(
-            "INSERT OR IGNORE INTO datasets VALUES (?, ?, ?)", (secrets.token_hex(8), name, _folded(name))
+            "INSERT OR IGNORE INTO datasets VALUES (?, ?, ?)", (secrets.token_hex(8), name, folded(name))
         )
         connection.execute(
-            f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, _folded(name))
+            f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, folded(name))
         )
-        row = connection.execute("SELECT name, id FROM datasets WHERE folded_name = ?", (_folded(name),)).fetchone()
+        row = connection.execute("SELECT name, id FROM datasets WHERE folded_name = ?", (folded(name),)).fetchone()
     (workspace.folder / "datasets").mkdir(mode=0o700, exist_ok=True)
     for part in ("uploads", "incoming", "models", "results"):
         (workspace.dataset_folder(row["id"]) / part).mkdir(parents=True, exist_ok=True)
@@ -49,11 +49,11 @@ def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
     for row in workspace.read(
         f"""SELECT id FROM datasets WHERE folded_name = ? AND NOT {_HAS_CHANGES}
         AND NOT EXISTS (SELECT 1 FROM jobs WHERE dataset = datasets.id AND state = 'running')""",
-        _folded(name),
+        folded(name),
     ):
         delete(workspace, row["id"])
     try:
-        workspace.write("UPDATE datasets SET name = ?, folded_name = ? WHERE id = ?", name, _folded(name), dataset_id)
+        workspace.write("UPDATE datasets SET name = ?, folded_name = ? WHERE id = ?", name, folded(name), dataset_id)
     except sqlite3.IntegrityError as error:
         raise FairshotError(f"There is already a dataset called {name}. Choose another name.") from error
     return name
@@ -74,5 +74,5 @@ def _checked(name: str) -> str:
     return name
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

@@ -1,0 +1,118 @@
+"""Who played whom and when, which team is the analyst's, and which matches the data lacks."""
+
+import pandas as pd
+import pyarrow as pa
+
+from fairshot import tables
+from fairshot.analysis import names
+from fairshot.analysis.dataset import Dataset, readings
+from fairshot.errors import FairshotError, NeedsData
+from fairshot.team import coverage
+from fairshot.workspace import changes, results, saved
+from fairshot.workspace.results import Output
+from fairshot.workspace.saved import MyTeam
+
+SEASON = ["competition", "season"]
+UNNAMED = "Unnamed opponent"
+
+
+def sides(dataset: Dataset) -> pd.DataFrame:
+    """A row for each team in each match, oldest first, with `team`, `opponent`, and the score sheet's goals."""
+    matches, teams = dataset.table("matches"), names.teams(dataset)
+    rows = pd.concat(
+        matches[["match_id", *SEASON, "date", "length_s"]].assign(
+            team_id=matches[f"{own}_id"],
+            opponent_id=matches[f"{other}_id"],
+            home=own == "home",
+            score=matches[f"{own}_score"],
+            score_against=matches[f"{other}_score"],
+        )
+        for own, other in (("home", "away"), ("away", "home"))
+    ).dropna(subset="team_id")
+    rows["team"] = rows["team_id"].map(teams).astype("str").fillna(tables.without_provider(rows["team_id"]))
+    rows["opponent"] = rows["opponent_id"].map(teams).astype("str").fillna(UNNAMED)
+    return rows.sort_values(["date", "season", "match_id", "team_id"], na_position="first", ignore_index=True)
+
+
+def team_labels(dataset: Dataset) -> pd.Series:
+    """By id, in alphabetical order. Two teams of one name are told apart by their ids."""
+    teams = sides(dataset).drop_duplicates("team_id").set_index("team_id")["team"]
+    if teams.empty:
+        raise NeedsData(f"The shots of {dataset.name} name no team. Add a column that does.")
+    return teams.mask(teams.duplicated(keep=False), teams + " (" + teams.index + ")").sort_values()
+
+
+def my_team(dataset: Dataset) -> str | None:
+    """The one chosen for this dataset, or else for another, if it plays in this one too."""
+    chosen = [team for of in (dataset.id, None) for team in saved.listed(dataset.workspace, of, MyTeam)]
+    playing = set(sides(dataset)["team_id"])
+    return next((team.team_id for team in chosen if team.team_id in playing), None)
+
+
+def set_my_team(dataset: Dataset, team_id: str) -> None:
+    saved.save(dataset.workspace, dataset.id, MyTeam(team_id))
+
+
+def usual_team(dataset: Dataset) -> str:
+    """The analyst's, or else the one with most matches in the latest season."""
+    rows = sides(dataset)
+    return my_team(dataset) or str(rows.loc[rows["season"] == rows["season"].iloc[-1], "team_id"].mode().iloc[0])
+
+
+def newest(dataset: Dataset, team_id: str) -> str:
+    """The team's latest match. It is never guessed from the order of files or ids."""
+    own = sides(dataset).query("team_id == @team_id")
+    if own.empty:
+        raise NeedsData(f"That team has no match in {dataset.name} any more. Add its matches, or choose another.")
+    if len(own) > 1 and (undated := own["date"].isna().sum()):
+        raise NeedsData(
+            f"The newest match of {own['team'].iloc[0]} cannot be told, since {undated} of theirs have no date. "
+            f"Add {tables.SUPPLIED_BY[tables.Has.DATES]}, or choose the match yourself."
+        )
+    return str(own["match_id"].iloc[-1])
+
+
+def match_called(dataset: Dataset, given: str) -> str:
+    """The match with this id, as its provider writes it or as Fairshot does."""
+    ids = dataset.table("matches")["match_id"]
+    found = list(ids[ids == given.strip()]) or list(ids[tables.without_provider(ids) == given.strip()])
+    if len(found) > 1:
+        raise FairshotError(f"Several providers have a match {given}. Write one of {', '.join(found)}.")
+    if not found:
+        raise FairshotError(f"{dataset.name} has no match {given}. The ids are in the match column of “fairshot shots”.")
+    return str(found[0])
+
+
+def covered(dataset: Dataset, season: pd.DataFrame, usable: pd.Series) -> pd.DataFrame:
+    """How much of each team's season the `usable` rows hold. `season` has the sides of one competition and season."""
+    held = usable.groupby(season["team_id"]).sum()
+    known = _of_same_season(dataset, season["match_id"])
+    if known.empty:
+        return coverage.coverage(held, None)
+    # The last day's other matches may simply not have been uploaded yet.
+    earlier = known[(known["date"] < season["date"].max()) & known["home_score"].notna()]
+    played = pd.concat([earlier.melt("match_id", ["home_id", "away_id"], value_name="team_id"), season])
+    return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique())
+
+
+def next_opponent(dataset: Dataset, team_id: str) -> str | None:
+    """Whom the team meets after its last match here, if a fixture list says."""
+    last = sides(dataset).query("team_id == @team_id")[-1:]
+    known = _of_same_season(dataset, last["match_id"])
+    coming = known[(known["date"] > last["date"].max()) & known[["home_id", "away_id"]].eq(team_id).any(axis=1)]
+    pair = coming.sort_values("date")[["home_id", "away_id"]][:1].to_numpy().ravel()
+    return next((str(team) for team in pair if team != team_id), None)
+
+
+def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
+    """From the providers' fixture lists, whose own names for a season may have been corrected since."""
+
+    def gather() -> Output:
+        batches = reversed(changes.batches(dataset.changes))
+        parts = [part for batch in batches for part in readings(dataset, batch, dataset.folder / "uploads")]
+        schema = tables.SCHEMAS["matches"]
+        every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
+        return Output({"fixtures": every.to_pandas().drop_duplicates("match_id")})
+
+    known = dataset.at_once(results.key_for("fixtures", dataset.version), gather).table("fixtures")
+    return known.merge(known.loc[known["match_id"].isin(match_ids), SEASON].dropna().drop_duplicates())

@@ -1,0 +1,48 @@
+"""A season by its chances: the expected-points table, and a team's rolling xG."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairshot.analysis import fixtures
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.team_matches import TeamMatches, team_matches
+
+WINDOW = 5
+
+
+@dataclass(frozen=True)
+class Season:
+    every: TeamMatches
+    competition: str
+    season: str
+    sides: pd.DataFrame
+    teams: pd.DataFrame  # by id, most expected points per match first, with the columns of `fixtures.covered`
+
+    def form(self, team_id: str, until: pd.Timestamp | None = None) -> pd.DataFrame:
+        """The team's dated matches, with the mean xG for and against over each one and the four before it."""
+        own = self.sides[(self.sides["team_id"] == team_id) & self.sides["gap"].isna() & self.sides["date"].notna()]
+        own = own if until is None else own[own["date"] <= until]
+        return own.join(own[["xg", "xg_against"]].rolling(WINDOW).mean().add_prefix("rolling_"))
+
+
+def season(dataset: Dataset, competition: str, name: str) -> Season:
+    every = team_matches(dataset)
+    sides = every.sides.query("competition == @competition and season == @name")
+    whole = sides[sides["gap"].isna()]
+    whole = whole.assign(
+        points=np.sign(whole["goals"] - whole["goals_against"]).map({1: 3.0, 0: 1.0, -1: 0.0}).astype(float),
+        variance=9 * whole["win"] + whole["draw"] - whole["expected_points"] ** 2,
+    )
+    summed = ["points", "expected_points", "variance", "goals", "goals_against", "xg", "xg_against"]
+    teams = fixtures.covered(dataset, sides, sides["gap"].isna()).join(
+        whole.groupby("team_id")[summed].sum(skipna=False)
+    )
+    teams = teams.assign(
+        team=fixtures.team_labels(dataset),
+        above=teams["points"] - teams["expected_points"],
+        luck=1.96 * np.sqrt(teams["variance"].clip(lower=0)),
+        **{f"{key}_each": teams[key] / teams["held"] for key in ("points", "expected_points", "xg", "xg_against")},
+    )
+    return Season(every, competition, name, sides, teams.sort_values("expected_points_each", ascending=False))

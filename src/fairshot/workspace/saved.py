@@ -1,0 +1,95 @@
+"""What the analyst keeps with a dataset: their team, report templates, lists of players and a table of ages."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from fairshot.errors import FairshotError
+from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.datasets import folded
+
+LONGEST_NAME = 60
+
+
+class MyTeam(Struct, frozen=True, tag="team"):
+    team_id: str
+    name: str = "mine"  # a dataset has one
+
+
+class Template(Struct, frozen=True, tag="template"):
+    """A match report, less the match."""
+
+    name: str
+    team_id: str
+    parts: tuple[str, ...]  # empty means all
+    note: str
+    recipient: str
+    days: int
+
+
+class PlayerList(Struct, frozen=True, tag="list"):
+    name: str
+    notes: dict[str, str]  # by player id, in the list's order
+
+
+class Person(Struct, frozen=True):
+    """A row of a player table, which gives one of the last three."""
+
+    row: int
+    player: str
+    team: str | None
+    id: str | None
+    born: date | None
+    age: float | None
+    birth_year: float | None
+
+
+class PlayerTable(Struct, frozen=True, tag="players"):
+    people: tuple[Person, ...]
+    name: str = "ages"  # a dataset has one
+
+
+S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable)
+
+
+def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:
+    """Names that differ only in letter case and spacing are one name."""
+    if not 0 < len(thing.name.strip()) <= LONGEST_NAME:
+        raise FairshotError(f"A name takes 1 to {LONGEST_NAME} characters; this one has {len(thing.name.strip())}.")
+    if not workspace.write(
+        f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)",
+        *_where(dataset_id, thing),
+        msgspec.json.encode(thing).decode(),
+    ):
+        raise FairshotError(f"There is already one called {thing.name}. Choose another name, or delete that one.")
+
+
+def amend(workspace: Workspace, dataset_id: str, thing: S, change: Callable[[S], S]) -> None:
+    """Changes it as it stands now, so that two browsers do not undo each other's edits."""
+    where = "WHERE dataset = ? AND kind = ? AND folded_name = ?"
+    with workspace.transaction() as connection:
+        row = connection.execute(f"SELECT body FROM saved {where}", _where(dataset_id, thing)).fetchone()
+        if row is None:
+            raise FairshotError(f"{thing.name} has been deleted.")
+        body = msgspec.json.encode(change(msgspec.json.decode(row["body"], type=type(thing)))).decode()
+        connection.execute(f"UPDATE saved SET body = ? {where}", (body, *_where(dataset_id, thing)))
+
+
+def listed(workspace: Workspace, dataset_id: str | None, kind: type[S]) -> list[S]:
+    """The newest first. Without an id, those of every dataset."""
+    rows = workspace.read(
+        "SELECT body FROM saved WHERE (? IS NULL OR dataset = ?) AND kind = ? ORDER BY number DESC",
+        *(dataset_id, dataset_id, kind.__struct_config__.tag),
+    )
+    return [msgspec.json.decode(row["body"], type=kind) for row in rows]
+
+
+def delete(workspace: Workspace, dataset_id: str, thing: S) -> None:
+    workspace.write("DELETE FROM saved WHERE dataset = ? AND kind = ? AND folded_name = ?", *_where(dataset_id, thing))
+
+
+def _where(dataset_id: str, thing: S) -> tuple[str, str, str]:
+    return dataset_id, str(thing.__struct_config__.tag), folded(thing.name)
