@@ -3,7 +3,8 @@ from datetime import datetime
 import streamlit as st
 
 from fairshot import ui
-from fairshot.ui import progress, share, share_settings
+from fairshot.ui import progress, share_settings
+from fairshot.ui.link import reach_note, show_link
 from fairshot.views.wording import count
 from fairshot.workspace import links
 
@@ -12,7 +13,7 @@ every = links.listed(workspace)
 live = [link for link in every if link.live]
 ui.paragraph(f"{count(len(live), 'link is', 'links are')} open." if live else "No link is open.", "headline")
 ui.paragraph("Anyone who has a link can open its one page. Make one with Share, on any page that has a result.")
-share.reach_note(workspace)
+reach_note(workspace)
 
 for link in [*live, *(link for link in every if not link.live)]:
     with st.container(border=True):
@@ -25,7 +26,7 @@ for link in [*live, *(link for link in every if not link.live)]:
         made = f"{link.kind.capitalize()} on {link.dataset_name}, made {datetime.fromtimestamp(link.made_at):%d %b %Y}"
         ui.caption(f"{made}. {count(link.views, 'view')}{replies}.{ended}")
         if link.live:
-            share.show_link(workspace, link)
+            show_link(workspace, link)
 
 share_settings.public_address(workspace)
 share_settings.logo_uploads(workspace)

@@ -79,7 +79,9 @@ def match_called(dataset: Dataset, given: str) -> str:
     if len(found) > 1:
         raise FairshotError(f"Several providers have a match {given}. Write one of {', '.join(found)}.")
     if not found:
-        raise FairshotError(f"{dataset.name} has no match {given}. The ids are in the match column of “fairshot shots”.")
+        raise FairshotError(
+            f"{dataset.name} has no match {given}. The ids are in the match column of “fairshot shots”."
+        )
     return str(found[0])
 
 
@@ -95,13 +97,16 @@ def covered(dataset: Dataset, season: pd.DataFrame, usable: pd.Series) -> pd.Dat
     return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique())
 
 
-def next_opponent(dataset: Dataset, team_id: str) -> str | None:
-    """Whom the team meets after its last match here, if a fixture list says."""
-    last = sides(dataset).query("team_id == @team_id")[-1:]
-    known = _of_same_season(dataset, last["match_id"])
-    coming = known[(known["date"] > last["date"].max()) & known[["home_id", "away_id"]].eq(team_id).any(axis=1)]
-    pair = coming.sort_values("date")[["home_id", "away_id"]][:1].to_numpy().ravel()
-    return next((str(team) for team in pair if team != team_id), None)
+def likely_opponent(dataset: Dataset) -> str:
+    """Whom the analyst's team meets next, if a fixture list says; otherwise the rival that it met longest ago."""
+    rows, team_id = sides(dataset), usual_team(dataset)
+    own = rows[rows["team_id"] == team_id]
+    known = _of_same_season(dataset, own["match_id"][-1:])
+    coming = known[(known["date"] > own["date"].max()) & known[["home_id", "away_id"]].eq(team_id).any(axis=1)]
+    met = own.loc[own["season"] == own["season"].iloc[-1], "opponent_id"].drop_duplicates(keep="last")
+    rivals = set(rows["team_id"]) - {team_id}
+    in_order = [*coming.sort_values("date")[["home_id", "away_id"]][:1].to_numpy().ravel(), *met]
+    return next((str(team) for team in in_order if team in rivals), team_id)
 
 
 def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:

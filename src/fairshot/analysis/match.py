@@ -57,7 +57,9 @@ def against_usual(story: MatchStory) -> pd.DataFrame:
     The fitted adjustment is used, or for want of enough matches the count per opportunity.
     """
     found, side = kpis.kpis(story.dataset, kpis.KpiSettings("match")), story.side
-    season = found.totals.loc[(found.totals[["team_id", "competition", "season"]] == side[["team_id", "competition", "season"]]).all(axis=1)]
+    season = found.totals.loc[
+        (found.totals[["team_id", "competition", "season"]] == side[["team_id", "competition", "season"]]).all(axis=1)
+    ]
     rows = []
     for kpi in found.kpis:
         table = found.table(kpi, season)

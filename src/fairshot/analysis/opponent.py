@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fairshot import tables
 from fairshot.analysis import fixtures, names
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.team_matches import TeamMatches, team_matches
@@ -69,7 +70,9 @@ class Opponent:
     def coverage(self) -> pd.DataFrame:
         """Its row of `fixtures.covered` for each of these matches' seasons."""
         seasons = self.every.sides.merge(self.matches[fixtures.SEASON].drop_duplicates()).groupby("season")
-        rows = {name: fixtures.covered(self.dataset, of, of["match_id"].notna()).loc[self.team_id] for name, of in seasons}
+        rows = {
+            name: fixtures.covered(self.dataset, of, of["match_id"].notna()).loc[self.team_id] for name, of in seasons
+        }
         return pd.DataFrame(rows).T
 
 
@@ -85,6 +88,7 @@ def opponent(dataset: Dataset, team_id: str, last: int = USUAL_MATCHES) -> Oppon
         raise NeedsData(f"{dataset.name} has no shots by {own['team'].iloc[0]}. Add their matches.")
     same_season = pd.MultiIndex.from_frame(sides[fixtures.SEASON]).isin(matches.set_index(fixtures.SEASON).index)
     league = sides[same_season & sides["gap"].isna() & ~sides["match_id"].isin(own["match_id"])]
+    league = league[tables.provider_of(league["match_id"]).isin(tables.provider_of(matches["match_id"]))]
     # One club's season is no league: half of its rows would be that club's.
     played = league["match_id"].nunique()
     if played < LEAGUE_MATCHES or league["team_id"].value_counts().max() > played / 2 or matches["gap"].notna().any():
@@ -111,7 +115,7 @@ def _compare(every: TeamMatches, matches: pd.DataFrame, league: pd.DataFrame) ->
         table = pd.DataFrame({"rate": sums.sum() / time.where(time >= differences.LEAST_EXPOSURE), "exposure": time})
         table = table.reindex(columns=["rate", "exposure", "league", "low", "high", "z", "p"])
         table = table.drop(traits.CONCEDED, errors="ignore") if matches["gap"].notna().any() else table
-        return Output({"traits": table.reset_index(), "findings": table[:0].reset_index()})
+        return Output({"traits": table.reset_index(), "findings": table[:0].assign(clear=False).reset_index()})
     found = differences.differences(sums, exposures, rows["match_id"].isin(matches["match_id"]))
     lead = differences.standing_out(found, FINDINGS)
     return Output({"traits": found.table.reset_index(), "findings": lead.reset_index()})

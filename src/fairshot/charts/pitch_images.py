@@ -12,6 +12,15 @@ from fairshot.charts import theme
 
 PAPER, LINES, INK = "#f4f6f8", "#9aa3ad", "#1d2733"
 _ZONE_LEVELS = (0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 1)
+_HALF_M, _EDGE_X = pitch.GOAL_WIDTH_M / 2 + pitch.SIX_YARD_M, pitch.LENGTH_M - pitch.BOX_M
+_FLANK_M = pitch.BOX_M - pitch.SIX_YARD_M
+_ZONES = {  # from the centre line of the pitch, from its own goal line, width and depth
+    "six_yard": (-_HALF_M, pitch.LENGTH_M - pitch.SIX_YARD_M, 2 * _HALF_M, pitch.SIX_YARD_M),
+    "centre": (-_HALF_M, _EDGE_X, 2 * _HALF_M, _FLANK_M),
+    "left": (_HALF_M, _EDGE_X, _FLANK_M, pitch.BOX_M),
+    "right": (-_HALF_M - _FLANK_M, _EDGE_X, _FLANK_M, pitch.BOX_M),
+    "outside": (-24, 79, 48, _EDGE_X - 79),
+}
 
 
 def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes:
@@ -64,6 +73,28 @@ def _xg_map(zones: tuple[tuple[float, float, float], ...], size_m: float, stamp:
     )
     bar.set_label("Mean xG of the shots taken there", color=INK)
     bar.outline.set_visible(False)
+    return png(figure, stamp)
+
+
+def zone_map(zones: pd.DataFrame, stamp: str = "") -> bytes:
+    """By the zones of `team.traits`: xG as a `rate`, the `league`'s, and whether the difference is `clear`.
+
+    Only a clear difference is coloured, or the picture would show noise as a pattern.
+    """
+    from matplotlib import patches
+
+    figure, axes, _ = _half_pitch(79, half_width_m=24)
+    for key, (across, along, width, depth) in _ZONES.items():
+        if key not in zones.index:
+            continue
+        zone, corner = zones.loc[key], (pitch.CENTRE_Y + across, along)
+        colour = (theme.BLUE if zone["rate"] > zone["league"] else theme.ORANGE) if zone["clear"] else "white"
+        axes.add_patch(patches.Rectangle(corner, width, depth, facecolor=colour, alpha=0.45, edgecolor=LINES, zorder=1))
+        x, y = corner[0] + width / 2, along + {"centre": 0.72, "outside": 0.3}.get(key, 0.5) * depth
+        compared = pd.notna(zone["league"])
+        words = {"ha": "center", "color": INK, "zorder": 4}
+        axes.text(x, y, f"{zone['rate']:.2f}", size=19, weight="bold", va="bottom" if compared else "center", **words)
+        axes.text(x, y - 0.3, f"league {zone['league']:.2f}" if compared else "", size=13, va="top", **words)
     return png(figure, stamp)
 
 

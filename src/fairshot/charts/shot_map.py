@@ -8,6 +8,11 @@ from fairshot import pitch
 from fairshot.charts import theme
 
 MOST_SHOTS = 2_500
+_ENDINGS = (
+    (-1, "Outcome not known", theme.GREY, "square-open"),
+    (0, "No goal", theme.GREY, "circle-open"),
+    (1, "Goal", theme.BLUE, "circle"),
+)
 
 
 def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
@@ -25,8 +30,10 @@ def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
         **_markings(), mode="lines", line={"color": theme.FAINT, "width": 1.3}, hoverinfo="skip", showlegend=False
     )
     crowded = len(shots) > 400
-    for goal, name, colour, symbol in ((0, "No goal", theme.GREY, "circle-open"), (1, "Goal", theme.BLUE, "circle")):
-        group = shots[shots["goal"] == goal]
+    for goal, name, colour, symbol in _ENDINGS:
+        group = shots[shots["goal"].fillna(-1) == goal]
+        if group.empty and (goal < 0 or shots["goal"].isna().any()):
+            continue
         chart.add_scatter(
             x=group["y"],
             y=group["x"],
@@ -36,7 +43,7 @@ def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
                 "color": colour,
                 "symbol": symbol,
                 "size": np.maximum(26 * np.sqrt(group["xg"]), 4) if sized else 5 if crowded else 9,
-                "opacity": 0.55 if crowded and not goal else 0.85,
+                "opacity": 0.55 if crowded and goal < 1 else 0.85,
             },
             hoverinfo="text",
             hovertext=[_details(shot, sized) for shot in group.itertuples()],
@@ -44,13 +51,51 @@ def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
     return chart.update_layout(legend_itemsizing="constant")
 
 
+def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> go.Figure:
+    """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
+    shots, half = shots.dropna(subset=["x", "y"]), _markings()
+    chart = theme.figure(
+        380,
+        xaxis={"range": [-2.5, pitch.LENGTH_M + 2.5], "visible": False, "constrain": "domain"},
+        yaxis={"range": [-1, pitch.WIDTH_M + 1], "visible": False, "scaleanchor": "x", "constrain": "domain"},
+    )
+    chart.add_scatter(
+        x=[*half["y"], *(None if along is None else pitch.LENGTH_M - along for along in half["y"])],
+        y=2 * half["x"],
+        mode="lines",
+        line={"color": theme.FAINT, "width": 1.3},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    ours = shots["team_id"] == team_id
+    turned = shots.assign(x=pitch.LENGTH_M - shots["x"], y=pitch.WIDTH_M - shots["y"])
+    for side, name, colour in zip((shots[ours], turned[~ours]), names, (theme.BLUE, theme.ORANGE), strict=True):
+        for at, (goal, group) in enumerate(side.groupby(side["goal"] == 1)):
+            chart.add_scatter(
+                x=group["x"],
+                y=group["y"],
+                mode="markers",
+                name=theme.text(name),
+                showlegend=at == 0,
+                marker={
+                    "color": colour,
+                    "symbol": "circle" if goal else "circle-open",
+                    "size": np.maximum(30 * np.sqrt(group["xg"]), 5),
+                    "opacity": 0.85,
+                    "line": {"width": 0 if goal else 1.5},
+                },
+                hoverinfo="text",
+                hovertext=[_details(shot, True) for shot in group.itertuples()],
+            )
+    return chart.update_layout(legend_itemsizing="constant", showlegend=True)
+
+
 def _details(shot: pd.Series, with_xg: bool) -> str:
     who = f"<b>{theme.text(shot.player)}</b><br>" if pd.notna(shot.player) else ""
     when = "" if pd.isna(shot.minute) else f", {shot.minute:.0f}′"
     day = "" if pd.isna(shot.date) else f"<br>{shot.date:%d %b %Y}"
-    return f"{who}{theme.text(shot.team)} v {theme.text(shot.opponent)}{when}{day}" + (
-        f"<br>xG {shot.xg:.2f}" if with_xg else ""
-    )
+    teams = " v ".join(theme.text(team) for team in (shot.team, shot.opponent) if pd.notna(team))
+    return f"{who}{teams}{when}{day}" + (f"<br>xG {shot.xg:.2f}" if with_xg else "")
 
 
 def _markings() -> dict[str, list[float | None]]:

@@ -6,24 +6,30 @@ from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.cli.inputs import runner_in
 from fairshot.cli.output import notes
-from fairshot.reports import report, sharing
+from fairshot.reports import briefing, match_reports, report, sharing
 from fairshot.views import leaderboard as views
-from fairshot.workspace import Workspace, address
+from fairshot.workspace import Workspace, address, links
 
 
 def leaderboard_report(arguments: argparse.Namespace) -> int:
+    """The leaderboard, unless a match or a template is named."""
     workspace = Workspace.open()
     dataset = open_dataset(runner_in(workspace), arguments.name)
-    title, sections = (
-        arguments.title or "Leaderboard",
-        [report.freeze(views.leaderboard(leaderboard(dataset)))],
-    )
+    template, view = None, None
+    if arguments.match is not None or arguments.template is not None:
+        match_id, template = match_reports.chosen(dataset, arguments.match, arguments.template)
+        view = match_reports.of_match(dataset, match_id, template)
+        notes([f"With the template {template.name}." if template else ""])
+    title = arguments.title or (view.title if view else "Leaderboard")
+    note = arguments.note or (template.note if template else "")
+    sections = [briefing.freeze(view or views.leaderboard(leaderboard(dataset)))]
     if arguments.command == "report":
-        arguments.output.write_bytes(report.html(workspace, title, arguments.note, sections).encode())
-    else:
-        link = sharing.share_report(dataset, title, arguments.note, sections, arguments.recipient, arguments.days)
-        print(address.link_url(workspace, link.token))
-        notes([address.reach(workspace)])
+        arguments.output.write_bytes(report.html(workspace, title, note, sections).encode())
+        return 0
+    recipient = arguments.recipient or (template.recipient if template else "")
+    days = template.days if template and arguments.days == links.USUAL_DAYS else arguments.days
+    print(address.link_url(workspace, sharing.share_report(dataset, title, note, sections, recipient, days).token))
+    notes([address.reach(workspace)])
     return 0
 
 

@@ -27,6 +27,13 @@ class ShortTable(Struct, frozen=True):
     terms: dict[str, str]
 
 
+class Panel(Struct, frozen=True):
+    """One of the two."""
+
+    picture: Picture | None = None
+    table: ShortTable | None = None
+
+
 class Section(Struct, frozen=True):
     """One view, frozen."""
 
@@ -39,3 +46,4 @@ class Section(Struct, frozen=True):
     table: ShortTable | None
     method: str
     providers: list[str]
+    rows: list[list[Panel]] = []  # of a briefing, whose panels stand side by side on paper

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-FALSE_ALARM_RATE = 0.05  # of teams that are just like the league, the share for which anything is found
+FALSE_ALARM_RATE = 0.10  # of teams that are just like the league, the share for which anything is found
 DRAWS = 10_000
 LEAST_EXPOSURE = 0.5
 
@@ -54,13 +54,14 @@ def differences(sums: pd.DataFrame, exposures: pd.DataFrame, own: pd.Series, dra
 
 
 def standing_out(found: Differences, most: int, most_overlap: float = 0.6) -> pd.DataFrame:
-    """The rows beyond chance, furthest first, without those that mostly repeat an earlier one."""
-    clear = found.table[found.table["p"] <= FALSE_ALARM_RATE]
+    """The rows that are `clear`, then those that would be if taken alone. None mostly repeats an earlier one."""
+    table = found.table.assign(clear=found.table["p"] <= FALSE_ALARM_RATE)
+    odd = table[table["clear"] | (table["rate"] < table["low"]) | (table["rate"] > table["high"])]
     kept: list[tuple[str, ...]] = []
-    for row in clear.assign(near=-clear["z"].abs()).sort_values(["p", "near"], kind="stable").index:
+    for row in odd.assign(near=-odd["z"].abs()).sort_values(["p", "near"], kind="stable").index:
         if all(row[:-1] != other[:-1] and found.overlap.at[row, other] < most_overlap for other in kept):
             kept.append(row)
-    return clear.loc[kept[:most]]
+    return odd.loc[kept[:most]]
 
 
 def _step_down(p: NDArray[np.float64]) -> NDArray[np.float64]:

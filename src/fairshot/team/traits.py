@@ -72,4 +72,6 @@ def by_match(sides: pd.DataFrame, shots: pd.DataFrame, minutes: pd.DataFrame) ->
             for measure in MEASURES:
                 sums[side, key, measure], exposures[side, key, measure] = totals[measure].to_numpy(), exposure
     names = ["side", "trait", "measure"]
-    return pd.DataFrame(sums, sides.index).rename_axis(columns=names), pd.DataFrame(exposures).rename_axis(columns=names)
+    return pd.DataFrame(sums, sides.index).rename_axis(columns=names), pd.DataFrame(exposures).rename_axis(
+        columns=names
+    )

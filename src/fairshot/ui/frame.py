@@ -12,7 +12,7 @@ from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.errors import NeedsData
 from fairshot.jobs import board
 from fairshot.tables import Has
-from fairshot.ui import progress, text
+from fairshot.ui import progress, templates, text
 from fairshot.views import caveats
 from fairshot.workspace import datasets
 
@@ -32,9 +32,12 @@ def run(page: st.Page) -> None:
     with progress.guarded():
         with st.sidebar:
             _choose_dataset()
+            templates.buttons(chosen_dataset())
         heading = st.container(horizontal=True, vertical_alignment="center")
         heading.title(page.title, anchor=False)
         st.session_state[_HEADING] = page.title, heading
+        with st.container():
+            templates.outcome(chosen_dataset())
         page.run()
 
 

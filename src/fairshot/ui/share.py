@@ -1,20 +1,18 @@
 """The Share button, and a link once it is made."""
 
-import gzip
-import io
 from collections.abc import Callable
 from datetime import datetime
 
-import segno
 import streamlit as st
 
-from fairshot.analysis.export import safe_name
 from fairshot.errors import FairshotError
-from fairshot.reports import logos, report, sharing
+from fairshot.reports import briefing, logos, report, sharing
 from fairshot.ui import frame, text
+from fairshot.ui.link import reach_note, show_link
+from fairshot.views.briefing import Briefing
 from fairshot.views.view import View
 from fairshot.views.wording import count
-from fairshot.workspace import Workspace, address, links
+from fairshot.workspace import Workspace, links
 from fairshot.workspace.links import Link
 
 Make = Callable[[str, str, str, int], Link]
@@ -23,6 +21,7 @@ Make = Callable[[str, str, str, int], Link]
 def share(*views: View) -> None:
     """Beside the page's title. The buttons' callbacks hold these very views, so what is frozen is what was seen."""
     dataset, page = views[0].dataset, frame.page_title()
+    title = views[0].title if isinstance(views[0], Briefing) else page
     basket = st.session_state.setdefault(f"_basket {dataset.id}", [])
     # With other numbers on the page it is another form, which does not offer the link to the old ones.
     key = f"share {page} {dataset.id} {hash(tuple((view.headline, view.detail, *view.scope) for view in views))}"
@@ -30,7 +29,7 @@ def share(*views: View) -> None:
 
     def sections() -> list[report.Section]:
         ticked = [view for at, view in enumerate(views) if st.session_state.get(f"{key} {at}", at == 0)]
-        return [*basket, *(section for section in map(report.freeze, ticked) if section not in basket)]
+        return [*basket, *(section for section in map(briefing.freeze, ticked) if section not in basket)]
 
     def make(title: str, note: str, recipient: str, days: int) -> Link:
         if not (chosen := sections()):
@@ -58,7 +57,7 @@ def share(*views: View) -> None:
                 with st.container(horizontal=True, wrap=False):
                     st.checkbox(f"Include view {at + 1}", at == 0, f"{key} {at}", label_visibility="collapsed")
                     text.paragraph(view.headline)
-            link_fields(key, make, *(st.session_state[draft] if basket else [page]))
+            link_fields(key, make, *(st.session_state[draft] if basket else [title]))
             st.form_submit_button(
                 "Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:"
             )
@@ -93,33 +92,3 @@ def last_link(workspace: Workspace, key: str) -> None:
         text.paragraph(f"Made at {datetime.fromtimestamp(made.made_at):%H:%M}: {made.title}", "title")
         show_link(workspace, made)
         reach_note(workspace)
-
-
-def show_link(workspace: Workspace, link: Link) -> None:
-    url, code = address.link_url(workspace, link.token), io.BytesIO()
-    segno.make(url).save(code, kind="png", scale=4)
-    with st.container(horizontal=True):
-        st.image(code.getvalue(), width=132, output_format="PNG", alt="QR code of the link")
-        with st.container():
-            st.code(url, language=None, wrap_lines=True)
-            text.caption(f"Expires on {datetime.fromtimestamp(link.expires_at):%d %b %Y}.")
-            if link.kind == links.REPORT:
-                st.download_button(
-                    "Download the file",
-                    lambda: _file(workspace, link),
-                    f"{safe_name(link.title)}.html",
-                    "text/html",
-                    f"file {link.token}",
-                    on_click="ignore",
-                    icon=":material/download:",
-                )
-
-
-def reach_note(workspace: Workspace) -> None:
-    if obstacle := address.reach(workspace):
-        text.note(obstacle, "warning")
-
-
-def _file(workspace: Workspace, link: Link) -> bytes:
-    opened = links.open_link(workspace, link.token)
-    return gzip.decompress(opened.gzipped) if opened else b""

@@ -1,0 +1,75 @@
+"""A match's xG race and result chances, and a team's xG over a season."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairshot.charts import theme
+
+_FULL_TIME_MIN = 90
+
+
+def race(events: pd.DataFrame, team_id: str, names: tuple[str, str], length_min: float) -> go.Figure:
+    """`events` are shots and own goals, with `at` in minutes, `xg`, `goal` and the `words` to show on hover."""
+    end = np.nanmax([_FULL_TIME_MIN, length_min, events["at"].max() + 1])
+    chart = theme.figure(
+        380,
+        xaxis={"title": "Minutes played", "range": [0, end], "showgrid": False, "zeroline": False},
+        yaxis={"title": "xG so far", "rangemode": "tozero"},
+    )
+    events = events.sort_values("at", kind="stable")
+    ours = events["team_id"] == team_id
+    for own, name, colour in zip((events[ours], events[~ours]), names, (theme.BLUE, theme.ORANGE), strict=True):
+        if own.empty:
+            continue
+        total = own["xg"].fillna(0).cumsum()
+        chart.add_scatter(
+            x=[0, *np.repeat(own["at"], 2), end],
+            y=np.repeat([0, *total], 2),
+            mode="lines",
+            name=theme.text(name),
+            line={"color": colour, "width": 2.5},
+            hoverinfo="skip",
+        )
+        goals = own["goal"] == 1
+        chart.add_scatter(
+            x=own.loc[goals, "at"],
+            y=total[goals],
+            mode="markers",
+            marker={"color": colour, "size": 12},
+            showlegend=False,
+            hoverinfo="text",
+            hovertext=[theme.text(words) for words in own.loc[goals, "words"]],
+        )
+    return chart
+
+
+def rolling_xg(form: pd.DataFrame) -> go.Figure:
+    """A dot for each match, and the rolling means as lines."""
+    number = np.arange(1, len(form) + 1)
+    ticks = number[:: max(len(form) // 6, 1)]
+    chart = theme.figure(
+        340,
+        xaxis={
+            "tickvals": ticks,
+            "ticktext": list(form["date"].iloc[ticks - 1].dt.strftime("%d %b")),
+            "showgrid": False,
+        },
+        yaxis={"title": "xG in a match", "rangemode": "tozero"},
+    ).update_xaxes(zeroline=False)
+    for key, name, colour in (("xg", "xG for", theme.BLUE), ("xg_against", "xG against", theme.ORANGE)):
+        chart.add_scatter(
+            x=number,
+            y=form[key],
+            mode="markers",
+            marker={"color": colour, "size": 6, "opacity": 0.45},
+            showlegend=False,
+            hoverinfo="text",
+            hovertext=[
+                f"v {theme.text(opponent)}, {day:%d %b %Y}<br>{name} {value:.2f}"
+                for opponent, day, value in zip(form["opponent"], form["date"], form[key], strict=True)
+            ],
+        )
+        line = {"color": colour, "width": 2.5}
+        chart.add_scatter(x=number, y=form[f"rolling_{key}"], mode="lines", name=name, line=line, hoverinfo="skip")
+    return chart

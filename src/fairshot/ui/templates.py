@@ -1,0 +1,77 @@
+"""Report templates: saving one, and running it on the newest match from any page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from fairshot.analysis.dataset import Dataset
+from fairshot.errors import FairshotError
+from fairshot.reports import match_reports, report
+from fairshot.ui import link, progress, text
+from fairshot.workspace import links, saved
+from fairshot.workspace.saved import Template
+
+_ASKED, _MADE = "_template_asked", "_template_link"
+
+
+def buttons(dataset: Dataset | None) -> None:
+    for template in saved.listed(dataset.workspace, dataset.id, Template) if dataset else ():
+        with st.container(border=True, gap="xsmall"):
+            text.caption(template.name)
+            asked = {_ASKED: (dataset and dataset.id, template), _MADE: None}
+            st.button(
+                "Run on the newest match", f"run {template.name}", on_click=st.session_state.update, args=(asked,)
+            )
+
+
+def outcome(dataset: Dataset | None) -> None:
+    """The progress of the template that was asked for, and then its link, until the data changes."""
+    if dataset is None:
+        return
+    if (asked := st.session_state.get(_ASKED)) and asked[0] == dataset.id:
+        with progress.guarded(give_up=_close):
+            try:
+                st.session_state[_MADE] = dataset.version, match_reports.share_newest(dataset, asked[1])
+            except FairshotError:
+                _close()
+                raise
+            st.session_state[_ASKED] = None
+    version, made = st.session_state.get(_MADE) or (None, None)
+    if made and version == dataset.version and links.open_link(dataset.workspace, made.token):
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+                text.paragraph(made.title, "title")
+                st.button("Close", on_click=_close, type="tertiary")
+            link.show_link(dataset.workspace, made, "template")
+            link.reach_note(dataset.workspace)
+
+
+def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
+    """Saves the team and the sections on the page."""
+    workspace = dataset.workspace
+    with st.popover("Templates", icon=":material/bookmark:"), st.container(width=430):
+        text.caption(
+            "A template keeps this club and these sections. Its button, in the sidebar of every page, makes a link "
+            "to their newest match."
+        )
+        with st.form("template", border=False):
+            name = st.text_input("Name of the template", "Match report", saved.LONGEST_NAME)
+            note = st.text_area("Note on every report", height=68, max_chars=report.LONGEST_NOTE)
+            with st.container(horizontal=True):
+                recipient = st.text_input("Who gets it", max_chars=80, placeholder="For your own list")
+                days = st.number_input("Days each link lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, width=150)
+            if st.form_submit_button("Save the template", type="primary"):
+                with progress.guarded():
+                    template = Template(name.strip(), team_id, tuple(parts), note, recipient, days)
+                    saved.save(workspace, dataset.id, template, replace=False)
+                    st.rerun()
+        for template in saved.listed(workspace, dataset.id, Template):
+            with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+                text.paragraph(f"Saved: {template.name}")
+                st.button(
+                    "Delete", f"delete {template.name}", on_click=saved.delete, args=(workspace, dataset.id, template)
+                )
+
+
+def _close() -> None:
+    st.session_state.update({_ASKED: None, _MADE: None})

@@ -1,0 +1,113 @@
+"""Who has had the chances to be where in the table?"""
+
+import pandas as pd
+
+from fairshot.analysis.season import WINDOW, Season
+from fairshot.charts import match_charts
+from fairshot.charts.ranges import ranges
+from fairshot.views import caveats
+from fairshot.views.briefing import MOST_ROWS, Briefing
+from fairshot.views.view import Chart, Column, Table, scope_of
+from fairshot.views.wording import count, listed, ordinal
+
+_EXPECTED = "Three times the chance of a win, plus the chance of a draw, from each match's shots."
+_COLUMNS = [
+    Column("team", "Team"),
+    Column("held", "Played", "%d"),
+    Column("points", "Points", "%d", "From the scores. Deductions are not known."),
+    Column("expected_points", "Expected points", "%.1f", _EXPECTED),
+    Column("above", "Difference", "%+.1f", "Points minus expected points."),
+    Column("luck", "Reach of luck", "%.1f", "With average finishing, the difference stays within this 19 times in 20."),
+    Column("xg", "xG", "%.1f"),
+    Column("xg_against", "xG against", "%.1f"),
+    Column("remark", "Data"),
+]
+_PARTIAL_COLUMNS = [
+    Column("team", "Team"),
+    Column("held", "Matches here", "%d"),
+    Column("due", "Of", "%d", "By the fixture list, or else the most that any team has here."),
+    Column("points_each", "Points a match", "%.2f"),
+    Column("expected_points_each", "Expected a match", "%.2f", _EXPECTED),
+    Column("xg_each", "xG a match", "%.2f"),
+    Column("xg_against_each", "Against a match", "%.2f"),
+]
+
+
+def season_table(found: Season, team_id: str) -> Briefing:
+    teams, own = found.teams, found.teams.loc[team_id]
+    ranked = teams[~teams["partial"] & (teams["held"] > 0)]
+    partial = teams.drop(ranked.index).sort_values("team")
+    charts, tables, notes = [], [], []
+    if len(ranked):
+        rows = ranked.assign(remark=pd.Series(_of_due(ranked), ranked.index, dtype="str").where(ranked["lacking"]))
+        columns = [column for column in _COLUMNS if rows[column.key].notna().any()]
+        tables.append(Table("Expected points", rows, columns, "In order of expected points per match."))
+        if ranked["points"].notna().all():
+            charts.append(_points_chart(ranked[:MOST_ROWS]))
+    if len(partial):
+        who = listed(list(partial["team"]), 3) if len(ranked) else "every team"
+        notes.append(
+            f"The data has only some of the matches of {who}, so they are kept out of the season's table. "
+            "Add the other matches, with both teams' shots, to rank them."
+        )
+        columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
+        caption = "Not ranked: each has met a different set of opponents."
+        tables.append(Table("Teams with only some of their matches", partial, columns, caption))
+    if len(form := found.form(team_id)) > WINDOW:
+        charts.append(form_chart(form, incomplete(own)))
+    else:
+        notes.append(f"Rolling xG takes {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
+    dataset = found.every.dataset
+    return Briefing(
+        dataset,
+        *_answer(own, ranked),
+        notes + caveats.of_model(found.every.rated),
+        [*([tuple(charts)] if charts else []), *tables],
+        f"Held-out xG from model version {found.every.rated.pin.number}, with penalties. Expected points replay each "
+        "match's shots with average finishers; a possession gives one goal at most.",
+        scope_of(dataset, [found.competition], [found.season]),
+        f"{own['team']}, {found.season}",
+        [tuple(charts), *((table,) for table in tables)],
+    )
+
+
+def form_chart(form: pd.DataFrame, warning: str) -> Chart:
+    caption = f"Dots are matches, and lines the mean of the last {WINDOW}. {warning}"
+    return Chart(f"{form['team'].iloc[0]}: rolling xG", match_charts.rolling_xg(form), caption.strip())
+
+
+def incomplete(covered: pd.Series) -> str:
+    return (
+        f"The data has only {covered['held']} of the season's {covered['due']} matches." if covered["lacking"] else ""
+    )
+
+
+def _of_due(teams: pd.DataFrame) -> list[str]:
+    return [f"{held} of {due} matches" for held, due in zip(teams["held"], teams["due"], strict=True)]
+
+
+def _points_chart(teams: pd.DataFrame) -> Chart:
+    low, high = (teams["expected_points"] + sign * teams["luck"] for sign in (-1, 1))
+    rows = teams.assign(
+        label=teams["team"], value=teams["points"], low=low.clip(lower=0), high=high.clip(upper=3 * teams["held"])
+    )
+    caption = "A dot inside its band is within the reach of luck. About one team in twenty falls outside by luck alone."
+    return Chart(
+        "Points against expected", ranges(rows, "Points", "Points won", "Expected, give or take luck"), caption
+    )
+
+
+def _answer(own: pd.Series, ranked: pd.DataFrame) -> tuple[str, str]:
+    if not own["held"]:
+        return f"No match of {own['team']} has all of both teams' shots, so they have no expected points.", ""
+    worth = f"worth {own['expected_points']:.1f} points from {count(own['held'], 'match', 'matches')}"
+    place = ranked.index.get_loc(own.name) + 1 if own.name in ranked.index and len(ranked) > 2 else None
+    headline = f"{own['team']} have had chances {worth}" + (f", {ordinal(place)} of {len(ranked)}." if place else ".")
+    if pd.isna(own["points"]):
+        return headline, incomplete(own)
+    verdict = "within" if abs(own["above"]) <= own["luck"] else "beyond"
+    detail = (
+        f"They won {own['points']:.0f}. The difference of {own['above']:+.1f} is {verdict} the usual reach of luck, "
+        f"which is {own['luck']:.1f} either way."
+    )
+    return headline, f"{detail} {incomplete(own)}".strip()
