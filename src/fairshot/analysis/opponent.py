@@ -7,6 +7,7 @@ import pandas as pd
 from fairshot import tables
 from fairshot.analysis import fixtures, names
 from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.keepers import keepers
 from fairshot.analysis.team_matches import TeamMatches, team_matches
 from fairshot.errors import NeedsData
 from fairshot.team import differences, game_state, traits
@@ -67,6 +68,11 @@ class Opponent:
         return table.sort_values("share", ascending=False, kind="stable").rename_axis("player_id").reset_index()
 
     @property
+    def unnamed_passers(self) -> int:
+        own = self.shots[(self.shots["team_id"] == self.team_id) & self.shots["assist"].notna()]
+        return int(((own["assist"] != "none") & own["assist_player_id"].isna()).sum())
+
+    @property
     def coverage(self) -> pd.DataFrame:
         """Its row of `fixtures.covered` for each of these matches' seasons."""
         seasons = self.every.sides.merge(self.matches[fixtures.SEASON].drop_duplicates()).groupby("season")
@@ -100,6 +106,19 @@ def opponent(dataset: Dataset, team_id: str, last: int = USUAL_MATCHES) -> Oppon
     return Opponent(every, team_id, matches, skipped, league["match_id"].nunique(), found, lead)
 
 
+def in_goal(found: Opponent) -> pd.DataFrame:
+    """Who faced shots on target in these matches (`lately`), with their rows of the keepers' leaderboard."""
+    board = keepers(found.dataset)
+    faced = board.shots[board.shots["match_id"].isin(found.matches["match_id"])]
+    lately = faced.loc[faced["opponent_id"] == found.team_id, "keeper_id"].value_counts().rename("lately")
+    record = board.shots.groupby("keeper_id").agg(shots=("goal", "size"), goals=("goal", "sum"))
+    judged = board.tested.set_index("player_id")[["rgsax", "low", "high", "verdict"]]
+    rows = lately.to_frame().join(record).join(judged)
+    return rows.assign(
+        name=names.of_players(found.dataset, rows.index.to_series()), verdict=rows["verdict"].astype("str")
+    )
+
+
 def _open(shots: pd.DataFrame) -> pd.DataFrame:
     return shots[(shots["situation"] != "penalty") & shots["xg"].notna()]
 
@@ -114,7 +133,7 @@ def _compare(every: TeamMatches, matches: pd.DataFrame, league: pd.DataFrame) ->
         time = exposures.sum()
         table = pd.DataFrame({"rate": sums.sum() / time.where(time >= differences.LEAST_EXPOSURE), "exposure": time})
         table = table.reindex(columns=["rate", "exposure", "league", "low", "high", "z", "p"])
-        table = table.drop(traits.CONCEDED, errors="ignore") if matches["gap"].notna().any() else table
+        table = table.drop(traits.CONCEDED, level="side", errors="ignore") if matches["gap"].notna().any() else table
         return Output({"traits": table.reset_index(), "findings": table[:0].assign(clear=False).reset_index()})
     found = differences.differences(sums, exposures, rows["match_id"].isin(matches["match_id"]))
     lead = differences.standing_out(found, FINDINGS)

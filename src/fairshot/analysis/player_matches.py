@@ -11,7 +11,8 @@ from fairshot.analysis.metrics import MINUTES, PLAYER_MATCH, Metric
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
+_LEAST_SHARE, _FEW = 0.85, 2
 _SEASON = ["competition", "season"]
 
 
@@ -38,6 +39,17 @@ def with_minutes(rows: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
 def for_metric(rows: pd.DataFrame, metric: metrics.Metric) -> tuple[pd.DataFrame, bool]:
     """As `with_minutes`, except that a rate per shot needs no minutes, and keeps every row."""
     return (rows, bool(rows[MINUTES].notna().all())) if metric.exposure == metrics.SHOTS else with_minutes(rows)
+
+
+def share_held(held: pd.Series, listed: pd.Series) -> pd.Series:
+    """The share of a player file's minutes that goes with the events in the data, going by their number.
+
+    A file can be a round older or newer than the shots, and its own rate per 90 must then still hold. The share is
+    missing where they are further apart: a whole season's minutes say little about a part of it.
+    """
+    share = (held / listed).mask((held == 0) & (listed == 0), 1.0)
+    near = share.between(_LEAST_SHARE, 1 / _LEAST_SHARE) | ((held - listed).abs().le(_FEW) & (held * listed > 0))
+    return share.where(near)
 
 
 def _build(dataset: Dataset, chosen: list[int]) -> Output:
@@ -72,15 +84,14 @@ def _from_shots(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     )
     rows = rows.merge(dataset.table("player_seasons")[["player_id", *_SEASON, MINUTES, "shots"]], how="left")
     season = rows.groupby(["player_id", *_SEASON])
-    # A whole season's minutes do not go with the shots of part of it.
     held = (
         dataset.table("shots")[PLAYER_MATCH]
         .merge(matches[["match_id", *_SEASON]])
         .value_counts(["player_id", *_SEASON])
     )
-    whole = rows.join(held, on=["player_id", *_SEASON])["count"] >= 0.85 * rows["shots"]
+    share = share_held(rows.join(held, on=["player_id", *_SEASON])["count"], rows["shots"])
     return rows[[*PLAYER_MATCH, "team_id"]].assign(
-        minutes=rows[MINUTES].where(whole) / season["match_id"].transform("size"), spread=True
+        minutes=rows[MINUTES] * share / season["match_id"].transform("size"), spread=True
     )
 
 

@@ -208,7 +208,7 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
     known = rows.dropna(subset="ratio")
     if known.empty:
         notes.append(
-            f"What is usual for {side['team']} takes {LEAST_OTHER_MATCHES} more matches of the season with all their events."
+            f"What is usual for {side['team']} takes {LEAST_OTHER_MATCHES} more of the season's matches, in full."
         )
         return [], [table]
     labels = [f"{row.kpi} ({row.count:.{0 if row.whole else 1}f})" for row in known.itertuples()]

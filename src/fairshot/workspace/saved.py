@@ -59,8 +59,9 @@ def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) 
     """Names that differ only in letter case and spacing are one name."""
     if not 0 < len(thing.name.strip()) <= LONGEST_NAME:
         raise FairshotError(f"A name takes 1 to {LONGEST_NAME} characters; this one has {len(thing.name.strip())}.")
+    clash = "REPLACE" if replace else "IGNORE"
     if not workspace.write(
-        f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)",
+        f"INSERT OR {clash} INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)",
         *_where(dataset_id, thing),
         msgspec.json.encode(thing).decode(),
     ):

@@ -1,0 +1,47 @@
+"""Saved lists of players, with the analyst's note on each."""
+
+from collections.abc import Mapping, Sequence
+
+from fairshot.analysis.dataset import Dataset
+from fairshot.errors import FairshotError
+from fairshot.workspace import saved
+from fairshot.workspace.saved import PlayerList
+
+MOST_PLAYERS, LONGEST_NOTE = 20, 140  # so that a list prints on two pages
+
+
+def lists(dataset: Dataset) -> list[PlayerList]:
+    return saved.listed(dataset.workspace, dataset.id, PlayerList)
+
+
+def create(dataset: Dataset, name: str, player_ids: Sequence[str]) -> None:
+    made = _checked(PlayerList(name.strip(), dict.fromkeys(player_ids, "")))
+    saved.save(dataset.workspace, dataset.id, made, replace=False)
+
+
+def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: Sequence[str] = ()) -> None:
+    """Adds or annotates the players in `notes`, and takes some off. An empty note for someone new to it erases none."""
+
+    def edited(now: PlayerList) -> PlayerList:
+        changed = {
+            player: note for player, note in notes.items() if note or player in kept.notes or player not in now.notes
+        }
+        return _checked(
+            PlayerList(now.name, {p: note for p, note in (now.notes | changed).items() if p not in without})
+        )
+
+    saved.amend(dataset.workspace, dataset.id, kept, edited)
+
+
+def delete(dataset: Dataset, kept: PlayerList) -> None:
+    saved.delete(dataset.workspace, dataset.id, kept)
+
+
+def _checked(kept: PlayerList) -> PlayerList:
+    if len(kept.notes) > MOST_PLAYERS:
+        raise FairshotError(
+            f"A list holds {MOST_PLAYERS} players, and this would make {len(kept.notes)}. Start another."
+        )
+    if (longest := max(map(len, kept.notes.values()), default=0)) > LONGEST_NOTE:
+        raise FairshotError(f"A note takes at most {LONGEST_NOTE} characters; this one has {longest}.")
+    return kept

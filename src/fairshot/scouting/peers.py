@@ -1,0 +1,47 @@
+"""Players against others of their position."""
+
+import numpy as np
+import pandas as pd
+
+LEAST_PEERS = 10
+_LEAST_MEASURES = 2
+
+
+def sharing_a_line(position: str, positions: pd.Series) -> pd.Series:
+    """A position may list several lines, as in "Midfielder, Forward". An unknown one, "", is a line of its own."""
+    lines = set(position.split(", "))
+    return positions.map(lambda other: not lines.isdisjoint(other.split(", "))).astype(bool)
+
+
+def peers_of(position: str, positions: pd.Series, regular: pd.Series) -> pd.Series:
+    """The regulars of just that position, or if they are too few, all who share a line with it."""
+    same = regular & (positions == position)
+    return same if same.sum() >= LEAST_PEERS else regular & sharing_a_line(position, positions)
+
+
+def among(values: pd.DataFrame, peers: pd.DataFrame) -> pd.DataFrame:
+    """Mid-rank percentiles: the share of peers below a value, and half of those level with it."""
+    ranks = pd.DataFrame(np.nan, values.index, values.columns)
+    for column in values:
+        if len(known := np.sort(peers[column].dropna())) >= LEAST_PEERS:
+            below = sum(np.searchsorted(known, values[column], side) for side in ("left", "right")) / 2
+            ranks[column] = 100 * below / len(known)
+    return ranks.where(values.notna())
+
+
+def percentiles(values: pd.DataFrame, positions: pd.Series, regular: pd.Series) -> pd.DataFrame:
+    """Only `regular` players set the scale, since a few minutes give wild rates. Everyone is placed on it."""
+    placed = [among(own, values[peers_of(line, positions, regular)]) for line, own in values.groupby(positions)]
+    return pd.concat(placed).reindex(values.index)
+
+
+def gaps(values: pd.DataFrame, positions: pd.Series, regular: pd.Series, player: str) -> pd.DataFrame:
+    """Each player of the same lines less the chosen one, in percentile points on one scale.
+
+    Only the chosen player's measures count, and those who lack over a quarter of them are left out.
+    """
+    pool = sharing_a_line(positions[player], positions)
+    ranks = among(values[pool], values[pool & regular])
+    own = ranks.loc[player].dropna()
+    apart = ranks[own.index].drop(player) - own
+    return apart[apart.count(axis=1) >= max(0.75 * len(own), _LEAST_MEASURES)]

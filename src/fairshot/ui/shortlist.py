@@ -1,0 +1,142 @@
+"""The Shortlist's filters, its table of ages and its saved lists."""
+
+import pandas as pd
+import streamlit as st
+
+from fairshot import tables
+from fairshot.analysis import ages, names, player_lists, shortlist
+from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.shortlist import Measure, Pool, Wanted
+from fairshot.ingest.player_table import MOST_MB
+from fairshot.ui import filters, progress, text
+from fairshot.views.wording import count
+from fairshot.workspace import saved
+from fairshot.workspace.saved import PlayerList
+
+_HIDES_ROWS = "Only hides rows. Nobody's numbers or percentiles change."
+_ROUND, _JUST_MADE = "_ages_round", "_list_made"
+
+
+def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
+    """The pool, whom to show of it, the metrics to show, and the one to order by."""
+    chooses = "Chooses the matches, and so the players whom percentiles are among."
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        competitions = filters.several("League", dataset.table("matches")["competition"], chooses)
+        period = filters.one_of("Period", {name: name for name in shortlist.periods(dataset)}, help=chooses)
+        pool = shortlist.pool(dataset, competitions, period)
+        placed = pool.players["position"].notna().any()
+        positions = filters.several(
+            "Position", tables.POSITIONS if placed else (), f"{_HIDES_ROWS} All leaves out keepers."
+        )
+        sample = "minutes" if pool.real_minutes else "shots"
+        least = _number(
+            f"Minimum {sample}", f"least_{sample}", 10**6, str(pool.usual_least), 90 if pool.real_minutes else 5
+        )
+        labels = {key: measure.label for key, measure in pool.measures.items()}
+        by = pool.measures[filters.one_of("Order", labels)]
+        with st.popover("Age", icon=":material/cake:"), st.container(width=430):
+            aged = bool(pool.players["age"].notna().any())
+            with st.container(horizontal=True):
+                youngest, oldest = (
+                    _number(end, end.lower(), 99, "Any", disabled=not aged) for end in ("Youngest", "Oldest")
+                )
+            _player_table(dataset)
+        with st.popover("Metrics", icon=":material/tune:"), st.container(width=430):
+            chosen = filters.several("Metrics", tuple(labels), "They also decide who is alike.", labels.__getitem__)
+            text.caption("Until you choose: what repeats, and the finishing forecast. A report prints the first five.")
+    keys = [key for key, measure in pool.measures.items() if (key in chosen if chosen else measure.usual)]
+    return pool, Wanted(least, positions, *((youngest, oldest) if aged else (None, None))), keys, by
+
+
+def model_player(pool: Pool, by: Measure) -> str:
+    """Anyone, whatever the filters: the search is often for a younger or cheaper likeness."""
+    players = pool.players.assign(regular=pool.players["sample"] >= pool.usual_least)
+    return filters.one_of("Like", players.sort_values(["regular", by.key], ascending=False, kind="stable")["label"])
+
+
+def chosen_list(pool: Pool, wanted: Wanted, by: Measure) -> PlayerList | None:
+    dataset, every = pool.dataset, {kept.name: kept for kept in player_lists.lists(pool.dataset)}
+    if made := st.session_state.pop(_JUST_MADE, None):
+        filters.choose("List")(made)
+    shown = pool.shown(wanted).sort_values(by.key, ascending=False, kind="stable")["label"]
+    labels = pd.concat([shown, pool.players["label"].drop(shown.index)])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kept = every[filters.one_of("List", {name: name for name in every})] if every else None
+        with st.popover("New list", icon=":material/add:"), st.container(width=430), st.form("new list", border=False):
+            name = st.text_input("Name of the list", max_chars=saved.LONGEST_NAME)
+            players = st.multiselect("Players on it", list(labels.index), format_func=labels.get)
+            if st.form_submit_button("Save the list", type="primary"):
+                with progress.guarded():
+                    player_lists.create(dataset, name, players)
+                    st.session_state[_JUST_MADE] = name.strip()
+                    st.rerun()
+        if kept:
+            with st.popover("Delete", icon=":material/delete:"):
+                st.button("Delete this list and its notes", on_click=player_lists.delete, args=(dataset, kept))
+    if kept:
+        _edit(dataset, kept, labels)
+    return kept
+
+
+def _edit(dataset: Dataset, kept: PlayerList, labels: pd.Series) -> None:
+    called = names.of_players(dataset, pd.Series(list(kept.notes), dtype="str"))
+    key = f"edit {dataset.id} {hash((kept.name, *kept.notes.items()))}"
+    with st.expander("Notes and players"), st.form(key, border=False):
+        notes: dict[str, str] = {}
+        without = []
+        for name, (player, note) in zip(called, kept.notes.items(), strict=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                with st.container(width=260):
+                    text.paragraph(labels.get(player, name))
+                written = st.text_input(
+                    "Note",
+                    note,
+                    player_lists.LONGEST_NOTE,
+                    f"{key} {player}",
+                    placeholder="Note",
+                    label_visibility="collapsed",
+                )
+                notes |= {player: written.strip()} if written != note else {}
+                without += [player] * st.checkbox("Remove", key=f"{key} {player} off")
+        others = [player for player in labels.index if player not in kept.notes]
+        added = st.multiselect("Add players", others, format_func=labels.get, key=f"{key} add")
+        if st.form_submit_button("Save the changes", type="primary"):
+            with progress.guarded():
+                player_lists.edit(dataset, kept, notes | dict.fromkeys(added, ""), without)
+                st.rerun()
+
+
+def _player_table(dataset: Dataset) -> None:
+    turn = st.session_state.get(_ROUND, 0)
+    label = "A table of players, as CSV or Excel: Player, Date of birth or Age, and if you can, Team or Id"
+    if file := st.file_uploader(label, key=f"ages {dataset.id} {turn}", max_upload_size=MOST_MB):
+        with progress.guarded():
+            ages.upload(dataset, file.name, file.getvalue())
+            st.session_state[_ROUND] = turn + 1
+            st.rerun()
+    if (rows := ages.uploaded(dataset)) is not None:
+        lost = rows.loc[rows["player_id"].isna(), ["row", "player", "team", "problem"]]
+        text.note(
+            f"Ages are known for {count(rows['player_id'].nunique(), 'player')}. Not used: {count(len(lost), 'row')}."
+        )
+        if len(lost):
+            st.dataframe(
+                lost.rename(columns=str.capitalize), hide_index=True, height=180, alt="Rows that were not used"
+            )
+        st.button("Remove the table", on_click=ages.remove, args=(dataset,))
+
+
+def _number(label: str, key: str, most: int, placeholder: str, step: int = 1, disabled: bool = False) -> int | None:
+    return st.number_input(
+        label,
+        1,
+        most,
+        None,
+        step,
+        key=key,
+        help=_HIDES_ROWS,
+        placeholder=placeholder,
+        disabled=disabled,
+        width=170,
+        bind="query-params",
+    )

@@ -1,0 +1,216 @@
+"""Whom should we watch?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from fairshot import tables
+from fairshot.analysis import names
+from fairshot.analysis.shortlist import FORECAST, LEAST_SHOTS, Measure, Pool, Wanted
+from fairshot.charts.ranges import ranges
+from fairshot.scouting.peers import LEAST_PEERS
+from fairshot.tables import Has
+from fairshot.views import caveats
+from fairshot.views.briefing import Briefing
+from fairshot.views.view import Chart, Column, Table, scope_of
+from fairshot.views.wording import count, listed, told_apart
+from fairshot.workspace.saved import PlayerList
+
+LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league."
+TOP = 15
+_PRINTED_MEASURES = 5
+_WHO = [
+    Column("name", "Player"),
+    Column("team", "Team", width_px=140),
+    Column("league", "League"),
+    Column("position", "Position"),
+    Column("age", "Age", "%d", "Today, from a date of birth; otherwise as the uploaded table gives it."),
+    Column("minutes", "Minutes", "%,d"),
+]
+_GAP = Column("gap", "Gap", "%.0f", "The mean difference over the metrics shown, in percentile points.")
+
+
+def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> Briefing:
+    keys = [*([] if by.key in keys else [by.key]), *keys]
+    rows = pool.shown(wanted).sort_values(by.key, ascending=False, kind="stable")
+    ranked = rows.dropna(subset=by.key)
+    if ranked.empty:
+        return _view(pool, wanted, "Shortlist", "No player matches these filters.", "")
+    first, style = ranked.iloc[0], _format(by.key)
+    among = count(len(ranked), "player")
+    headline = f"{first['name']} is highest of {among} on {_lower(by.label)}, at {style % first[by.key]}."
+    detail = "Finishing barely repeats from one season to the next; getting and making chances does."
+    if pd.notna(low := first[f"{by.key}:low"]):
+        near = int((ranked[by.key][1:] >= low).sum())
+        detail = (
+            f"The interval is {style % low} to {style % first[f'{by.key}:high']}"
+            f"{f', which takes in the next {near}' * bool(near)}. {detail}"
+        )
+    return _view(
+        pool,
+        wanted,
+        "Shortlist",
+        headline,
+        detail,
+        _chart(ranked[:TOP], by),
+        _table(pool, "Shortlist", rows, keys),
+        TOP,
+    )
+
+
+def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -> Briefing:
+    own, (near, gaps) = pool.players.loc[[player_id]], pool.most_like(player_id, list(keys), wanted)
+    name = own["name"].iloc[0]
+    if near.empty:
+        why = (
+            f"It takes two metrics besides the forecast, and {LEAST_PEERS} regulars in the position. Widen the filters."
+        )
+        return _view(pool, wanted, f"Like {name}", f"Nobody here can be compared with {name}.", why)
+    nearest, widest = near.iloc[0], gaps.iloc[0].abs().idxmax()
+    way = "higher" if gaps.iloc[0][widest] > 0 else "lower"
+    detail = (
+        f"Over {count(gaps.shape[1], 'metric')}, {nearest['name']} is {nearest['gap']:.0f} percentile points away on "
+        f"average, and furthest on {_lower(pool.measures[widest].label)} ({gaps.iloc[0].abs().max():.0f} {way}). "
+        "Alike on these numbers need not be alike in role."
+    )
+    ranks = pd.DataFrame(
+        {
+            "label": [pool.measures[key].label for key in gaps],
+            "value": own[[f"{key}:percentile" for key in gaps]].iloc[0].array,
+        }
+    )
+    close = pd.concat([own, near[:5]])[[f"{key}:percentile" for key in gaps]]
+    ranks = ranks.assign(low=close[1:].min().array, high=close[1:].max().array)
+    figure = ranges(ranks, "Percentile within position", name, f"The nearest {len(close) - 1}", 50, ".0f")
+    chart = Chart(f"Profile of {name}", figure.update_xaxes(range=[-2, 102]))
+    table = _table(pool, "Most alike", pd.concat([own.assign(gap=0.0), near]), keys, [_GAP])
+    headline = f"Most like {name}: {listed(list(near['name'][:3]))}."
+    return _view(pool, wanted, f"Like {name}", headline, detail, chart, table, TOP)
+
+
+def saved_list(pool: Pool, kept: PlayerList, keys: Sequence[str], by: Measure) -> Briefing:
+    """Everyone on it, whatever the filters."""
+    rows = pool.players.reindex(pd.Index(list(kept.notes), dtype="str", name="player_id"))
+    absent = rows["name"].isna()
+    rows = rows.assign(name=names.of_players(pool.dataset, rows.index.to_series()), note=list(kept.notes.values()))
+    headline = f"{kept.name}: {listed(list(rows['name']), 3) or 'nobody yet'}."
+    remarks = [
+        (absent, "No numbers in this competition and period"),
+        (
+            ~absent & ~(rows["sample"] >= pool.usual_least),
+            f"Under {_sample(pool, pool.usual_least)}, so read with care",
+        ),
+    ]
+    detail = " ".join(f"{words}: {listed(list(rows.loc[who, 'name']))}." for who, words in remarks if who.any())
+    ranked = rows.dropna(subset=by.key).sort_values(by.key, ascending=False, kind="stable")
+    chart = _chart(ranked, by) if len(ranked) else None
+    table = _table(pool, "The list", rows, keys, [Column("note", "Note", width_px=220)]) if len(rows) else None
+    return _view(pool, None, kept.name, headline, detail, chart, table, len(rows))
+
+
+def _view(
+    pool: Pool,
+    wanted: Wanted | None,
+    title: str,
+    headline: str,
+    detail: str,
+    chart: Chart | None = None,
+    table: Table | None = None,
+    printed_rows: int = 0,
+) -> Briefing:
+    seasons = pool.seasons
+    scope = scope_of(
+        pool.dataset, list(seasons["competition"]), sorted(set(seasons["season"])), *_narrowed(pool, wanted)
+    )
+    return Briefing(
+        pool.dataset,
+        headline,
+        detail,
+        [LEAGUES, *_notes(pool, wanted), *caveats.of_model(pool.scored)],
+        [block for block in (chart, table) if block],
+        f"Without penalties, on held-out xG from model version {pool.scored.pin.number}. A percentile is among players "
+        f"of the same position with {_sample(pool, pool.usual_least)} or more. The forecast is goals above xG in "
+        "the next 100 shots, shrunk towards average. An adjusted KPI is 1 for what is expected of that position "
+        "and possession.",
+        scope,
+        title,
+        [(block,) for block in (chart, table and _for_print(table, printed_rows)) if block],
+    )
+
+
+def _narrowed(pool: Pool, wanted: Wanted | None) -> list[Sequence[str]]:
+    if wanted is None:
+        return []
+    ages = [f"aged {age} or {way}" for age, way in ((wanted.youngest, "over"), (wanted.oldest, "under")) if age]
+    return [wanted.positions, [f"{_sample(pool, wanted.least or pool.usual_least)} or more"], ages]
+
+
+def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
+    notes, players = [], pool.players
+    if not pool.real_minutes:
+        stale = len(pool.dataset.table("player_seasons").merge(pool.seasons))
+        supply = "shot and player files of the same date and teams" if stale else tables.SUPPLIED_BY[Has.MINUTES]
+        notes.append(f"Without minutes these are totals, which favour those who played most. Add {supply}.")
+    elif wanted and (untimed := int((players["minutes"].isna() & (players["all_shots"] > 0)).sum())):
+        notes.append(
+            f"Left out: {count(untimed, 'player')} whose minutes are not known, or are for other matches than their "
+            "shots. Add line-ups, or a player file of the same date as the shots."
+        )
+    if not any(key.endswith("_adjusted") for key in pool.measures):
+        notes.append(f"Adjusted KPIs need ten matches or more from {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+    if wanted and (wanted.youngest or wanted.oldest):
+        ageless = int(pool.shown(replace(wanted, youngest=None, oldest=None))["age"].isna().sum())
+        notes += [f"The age filter hides {count(ageless, 'player')} whose age is not known."] * bool(ageless)
+    if wanted and wanted.positions:
+        unplaced = int(pool.shown(replace(wanted, positions=()))["position"].isna().sum())
+        notes += [f"The position filter hides {count(unplaced, 'player')} whose position is not known."] * bool(
+            unplaced
+        )
+    if players["position"].isna().all():
+        notes.append("Positions are not known, so percentiles are among all players.")
+    return notes
+
+
+def _chart(rows: pd.DataFrame, by: Measure) -> Chart:
+    labels = told_apart(rows["name"].mask(rows["name"].duplicated(keep=False), rows["label"]))
+    dots = rows.assign(label=labels, value=rows[by.key], low=rows[f"{by.key}:low"], high=rows[f"{by.key}:high"])
+    interval = "90% interval" if by.key == FORECAST else "95% interval"
+    caption = "Where the bands overlap widely, the order could be luck." if dots["low"].notna().any() else ""
+    return Chart(by.label, ranges(dots, by.label, "Estimate" if by.key == FORECAST else "So far", interval), caption)
+
+
+def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more: Sequence[Column] = ()) -> Table:
+    who = [c for c in _WHO if rows[c.key].notna().any() and (c.key != "league" or pool.players["league"].nunique() > 1)]
+    columns = [who[0], *more, *who[1:]]
+    for measure in (pool.measures[key] for key in keys):
+        columns.append(Column(measure.key, measure.label, _format(measure.key), measure.meaning or None))
+        if rows[rank := f"{measure.key}:percentile"].notna().any():
+            columns.append(Column(rank, f"Pct: {measure.label}", "%.0f", "Percentile within position.", 55))
+    caption = (
+        "Each metric is followed by its percentile within position. Higher is more, which for fouls or xG against is "
+        f"not better. A rate per shot takes {LEAST_SHOTS} shots."
+    )
+    return Table(title, rows.rename_axis("player_id").reset_index(), columns, caption, "player_id")
+
+
+def _for_print(table: Table, most_rows: int) -> Table:
+    """The first few metrics, with a short heading over each percentile."""
+    fixed = {column.key for column in (*_WHO, _GAP)} | {"note"}
+    keys = [c.key for c in table.columns if c.key not in fixed and ":" not in c.key][:_PRINTED_MEASURES]
+    columns = [c for c in table.columns if c.key in fixed or c.key.partition(":")[0] in keys]
+    columns = [replace(c, label="Pct") if ":" in c.key else c for c in sorted(columns, key=lambda c: c.key == "note")]
+    cut = f"The first {most_rows} of {len(table.rows):,}. " if len(table.rows) > most_rows else ""
+    return Table(table.title, table.rows[:most_rows], columns, f"{cut}Pct is the percentile within position.")
+
+
+def _format(key: str) -> str:
+    return "%+.1f" if key in (FORECAST, "gax", "rgax") else "%.2f"
+
+
+def _sample(pool: Pool, least: float) -> str:
+    return count(least, "minute" if pool.real_minutes else "shot")
+
+
+def _lower(label: str) -> str:
+    return label[0].lower() + label[1:]
