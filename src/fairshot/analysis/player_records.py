@@ -36,10 +36,10 @@ def _build(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
 
     listed = dataset.table("player_seasons").set_index(_PLAYER_SEASON)
     rows = pd.concat([rows, _never_shot(rows, listed)], ignore_index=True)
-    passes = shots.assign(player_id=shots["assist_player_id"], passes=1.0, xg_assisted=shots["xg"])
+    passes = shots.assign(player_id=shots["assist_player_id"], set_up=1.0, xg_assisted=shots["xg"])
     keys = [*PLAYER_MATCH, "team_id", *_SEASON]
-    rows = rows.merge(passes.groupby(keys, as_index=False)[["passes", "xg_assisted"]].sum(), "outer", keys)
-    nothing = {"passes", "xg_assisted", *(metric.value for metric in families[0].metrics)}
+    rows = rows.merge(passes.groupby(keys, as_index=False)[["set_up", "xg_assisted"]].sum(), "outer", keys)
+    nothing = {"set_up", "xg_assisted", *(metric.value for metric in families[0].metrics)}
     rows = rows.fillna(dict.fromkeys(nothing, 0.0))
 
     season = rows.groupby(_PLAYER_SEASON)
@@ -48,7 +48,7 @@ def _build(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     lined_up = rows["spread"].eq(False)
     # Where no passer is named, nobody is known to have set up nothing.
     named = shots["assist_player_id"].notna().groupby(tables.provider_of(shots["match_id"])).any()
-    assisting = each * player_matches.share_held(season["passes"].transform("sum"), in_file["key_passes"])
+    assisting = each * player_matches.share_held(season["set_up"].transform("sum"), in_file["key_passes"])
     assisting = (
         rows[MINUTES].where(lined_up, assisting).where(tables.provider_of(rows["player_id"]).isin(named.index[named]))
     )
