@@ -76,4 +76,6 @@ def against_usual(story: MatchStory) -> pd.DataFrame:
             | {"possession": table.loc[this, "possession"].iloc[0], "ratio": values[this].iloc[0] / usual}
             | {"low": others.quantile(0.1) / usual, "high": others.quantile(0.9) / usual}
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(
+        rows, columns=["kpi", "whole", "fitted", "others", "count", "usual_count", "possession", "ratio", "low", "high"]
+    )

@@ -69,16 +69,16 @@ class Pool:
         return players
 
     def most_like(self, player_id: str, keys: list[str], wanted: Wanted) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Those who are shown, nearest first by their mean `gap` in percentile points; and the gaps themselves.
+        """Those who are shown, nearest first by their mean `gap` in percentile points; and everyone's percentiles.
 
         Finishing is left out, since it says little about what a player does.
         """
         players = self.players
         values, regular = players[[key for key in keys if key != FORECAST]], players["sample"] >= self.usual_least
-        gaps = peers.gaps(values, players["position"].fillna(""), regular, player_id)
-        near = self.shown(wanted).join(gaps.abs().mean(axis=1).rename("gap"), how="inner")
-        near = near.sort_values("gap", kind="stable")
-        return near, gaps.loc[near.index]
+        ranks = peers.on_one_scale(values, players["position"].fillna(""), regular, player_id)
+        gap = (ranks.drop(player_id) - ranks.loc[player_id]).abs().mean(axis=1)
+        near = self.shown(wanted).join(gap.rename("gap"), how="inner").sort_values("gap", kind="stable")
+        return near, ranks.loc[[player_id, *near.index]]
 
 
 def periods(dataset: Dataset) -> list[str]:

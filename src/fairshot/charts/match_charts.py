@@ -14,7 +14,7 @@ def race(events: pd.DataFrame, team_id: str, names: tuple[str, str], length_min:
     end = np.nanmax([_FULL_TIME_MIN, length_min, events["at"].max() + 1])
     chart = theme.figure(
         380,
-        xaxis={"title": "Minutes played", "range": [0, end], "showgrid": False, "zeroline": False},
+        xaxis={"title": "Minutes played", "range": [0, end + 2], "showgrid": False, "zeroline": False},
         yaxis={"title": "xG so far", "rangemode": "tozero"},
     )
     events = events.sort_values("at", kind="stable")

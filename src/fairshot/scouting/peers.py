@@ -35,13 +35,12 @@ def percentiles(values: pd.DataFrame, positions: pd.Series, regular: pd.Series) 
     return pd.concat(placed).reindex(values.index)
 
 
-def gaps(values: pd.DataFrame, positions: pd.Series, regular: pd.Series, player: str) -> pd.DataFrame:
-    """Each player of the same lines less the chosen one, in percentile points on one scale.
+def on_one_scale(values: pd.DataFrame, positions: pd.Series, regular: pd.Series, player: str) -> pd.DataFrame:
+    """The percentiles of all who share a line with a player, among the regulars of those lines.
 
-    Only the chosen player's measures count, and those who lack over a quarter of them are left out.
+    Only that player's measures count, and those who lack over a quarter of them are left out.
     """
     pool = sharing_a_line(positions[player], positions)
     ranks = among(values[pool], values[pool & regular])
-    own = ranks.loc[player].dropna()
-    apart = ranks[own.index].drop(player) - own
-    return apart[apart.count(axis=1) >= max(0.75 * len(own), _LEAST_MEASURES)]
+    ranks = ranks.loc[:, ranks.loc[player].notna()]
+    return ranks[(ranks.count(axis=1) >= max(0.75 * ranks.shape[1], _LEAST_MEASURES)) | (ranks.index == player)]

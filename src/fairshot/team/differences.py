@@ -10,6 +10,7 @@ from scipy import sparse
 FALSE_ALARM_RATE = 0.10  # of teams that are just like the league, the share for which anything is found
 DRAWS = 10_000
 LEAST_EXPOSURE = 0.5
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,18 @@ def differences(sums: pd.DataFrame, exposures: pd.DataFrame, own: pd.Series, dra
     )
     total, time = pd.DataFrame(picks @ x), pd.DataFrame(picks @ e)
     time = time.where(time >= LEAST_EXPOSURE)
-    score = ((total - time * (sums.sum() / exposures.sum()).to_numpy()) / np.sqrt(time)).fillna(0.0).round(9)
+    pooled = (sums.sum() / exposures.sum()).to_numpy()
+    score = ((total - time * pooled) / np.sqrt(time)).fillna(0.0).round(9)
     tails = np.minimum(score.rank(method="max"), score.rank(method="max", ascending=False)) / len(score)
-    rate = total / time
+    # From the statistic, so that the range is for as long a time in a game state as these matches had.
+    low, high = (pooled + score.where(time.notna()).quantile(q) / np.sqrt(time.iloc[0]) for q in (0.025, 0.975))
     table = pd.DataFrame(
         {
-            "rate": rate.iloc[0],
+            "rate": total.iloc[0] / time.iloc[0],
             "exposure": e[chosen].sum(axis=0),
             "league": (sums[~own].sum() / exposures[~own].sum()).to_numpy(),
-            "low": rate.quantile(0.025),
-            "high": rate.quantile(0.975),
+            "low": low.clip(lower=0) - _ROUNDING,
+            "high": high + _ROUNDING,
             "z": (score.iloc[0] / score.std()).fillna(0.0),
             "p": _step_down(tails.where(time.notna(), 1.0).to_numpy()),
         }

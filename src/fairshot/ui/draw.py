@@ -11,6 +11,8 @@ from fairshot.ui import text
 from fairshot.views.view import Block, Chart, Figures, Table, View
 
 OnPick = Callable[[str], None]
+_WIDEST_PICTURE_PX = 720
+_COLUMNS_ON_SCREEN = 14
 
 
 def show(view: View) -> None:
@@ -71,7 +73,7 @@ def _download(label: str, data: Any, file_name: str, mime: str) -> None:
 
 def _chart(chart: Chart, file_name: str, on_pick: OnPick | None) -> None:
     if isinstance(chart.figure, bytes):
-        st.image(chart.figure, width="stretch", alt=chart.title)
+        st.container(width=_WIDEST_PICTURE_PX).image(chart.figure, width="stretch", alt=chart.title)
         return
     key = f"chart {chart.title}"
 
@@ -91,11 +93,14 @@ def _chart(chart: Chart, file_name: str, on_pick: OnPick | None) -> None:
 
 
 def _table(table: Table, on_pick: OnPick | None) -> None:
+    wide = len(table.columns) > _COLUMNS_ON_SCREEN
     columns: dict[str, Any] = {
-        column.key: st.column_config.NumberColumn(column.label, format=column.format, help=column.help)
+        column.key: st.column_config.NumberColumn(
+            column.label, format=column.format, help=column.help, width=column.width_px
+        )
         if column.format
-        else st.column_config.TextColumn(column.label, help=column.help, width=column.width_px)
-        for column in table.columns
+        else st.column_config.TextColumn(column.label, help=column.help, width=column.width_px, pinned=wide and at == 0)
+        for at, column in enumerate(table.columns)
     }
     # A choice is a row number, so it must not outlive the rows that it was made in.
     ids = tuple(table.rows[table.id_column]) if table.id_column else ()

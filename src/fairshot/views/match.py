@@ -58,25 +58,22 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
     usual, counts = _kpis(story, notes) if "kpis" in parts else ([], [])
     usual += _form(story) if "form" in parts else []
     shots = _shots(story)
-    blocks: list[Block | tuple[Block, ...]] = [
-        _figures(side),
-        *map(tuple, filter(None, (top, chances, usual))),
-        *counts,
-    ]
-    best = Table("Best shots", shots.rows[:4], shots.columns, brief=("player", "team", "minute", "xg", "ending"))
+    evidence = [*chances, shots]
+    rows: list[Sequence[Block]] = [top, evidence[:2], evidence[2:], usual, counts]
+    best = Table("Best shots", shots.rows[:5], shots.columns, brief=("player", "team", "minute", "xg", "ending"))
     when = [f"{side['date']:%d %b %Y}"] if pd.notna(side["date"]) else []
     sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []
     return Briefing(
         story.dataset,
         *_answer(side),
         notes,
-        [*blocks, shots],
+        [_figures(side), *(tuple(row) for row in rows if row)],
         f"Held-out xG from model version {story.every.rated.pin.number}; a penalty counts {PENALTY_XG}. The chances of "
         "each result replay these shots with average finishers: a possession gives one goal at most, and own goals "
         "are left out. They do not allow for how teams change their play with the score.",
         [" ".join([", ".join([_fixture(side), side["competition"], side["season"], *when]) + ".", *sections])],
         ", ".join([_fixture(side), *when]),
-        [tuple(top), tuple(chances), tuple(usual), (best,) if "chances" in parts else ()],
+        [tuple(top), tuple(chances), tuple(usual), (best,) if "chances" in parts and not chances else ()],
     )
 
 

@@ -153,11 +153,11 @@ def _figures(found: Opponent) -> Figures:
     for (side, _, measure), row in found.traits[found.traits.index.get_level_values("trait") == "all"].iterrows():
         digits = 2 if measure == "xg" else 1
         league = f" (league {row['league']:.{digits}f})" if pd.notna(row["league"]) else ""
-        label = f"{'xG' if measure == 'xg' else 'Shots'} {side} a match{league}"
-        items.append(Figure(label, f"{row['rate']:.{digits}f}", "Without penalties."))
+        label = f"{'xG' if measure == 'xg' else 'Shots'} {'for' if side == MADE else 'against'}{league}"
+        items.append(Figure(label, f"{row['rate']:.{digits}f}", "A match, without penalties."))
     if not found.one_sided:
         won = found.shots.loc[found.shots["situation"] == "penalty", "team_id"] == found.team_id
-        items.append(Figure("Penalties, for – against", f"{won.sum()} – {(~won).sum()}"))
+        items.append(Figure("Penalties", f"{won.sum()} – {(~won).sum()}", "For and against, in all."))
     return Figures(items)
 
 
@@ -188,7 +188,7 @@ def _players(found: Opponent, notes: list[str]) -> list[Table]:
     if rows.empty:
         notes.append("The files do not say who took their shots. Add a column that does.")
         return []
-    caption = "Without penalties."
+    caption = "Without penalties. A shot counts in the share of both its taker and its passer."
     if "created" not in rows:
         notes.append(f"Creators need each shot's passer, from {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
     elif found.unnamed_passers:

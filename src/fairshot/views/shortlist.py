@@ -60,13 +60,14 @@ def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> B
 
 
 def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -> Briefing:
-    own, (near, gaps) = pool.players.loc[[player_id]], pool.most_like(player_id, list(keys), wanted)
+    own, (near, ranks) = pool.players.loc[[player_id]], pool.most_like(player_id, list(keys), wanted)
     name = own["name"].iloc[0]
     if near.empty:
         why = (
             f"It takes two metrics besides the forecast, and {LEAST_PEERS} regulars in the position. Widen the filters."
         )
         return _view(pool, wanted, f"Like {name}", f"Nobody here can be compared with {name}.", why)
+    gaps, close = ranks[1:] - ranks.iloc[0], ranks[1:6]
     nearest, widest = near.iloc[0], gaps.iloc[0].abs().idxmax()
     way = "higher" if gaps.iloc[0][widest] > 0 else "lower"
     detail = (
@@ -74,16 +75,10 @@ def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -
         f"average, and furthest on {_lower(pool.measures[widest].label)} ({gaps.iloc[0].abs().max():.0f} {way}). "
         "Alike on these numbers need not be alike in role."
     )
-    ranks = pd.DataFrame(
-        {
-            "label": [pool.measures[key].label for key in gaps],
-            "value": own[[f"{key}:percentile" for key in gaps]].iloc[0].array,
-        }
-    )
-    close = pd.concat([own, near[:5]])[[f"{key}:percentile" for key in gaps]]
-    ranks = ranks.assign(low=close[1:].min().array, high=close[1:].max().array)
-    figure = ranges(ranks, "Percentile within position", name, f"The nearest {len(close) - 1}", 50, ".0f")
-    chart = Chart(f"Profile of {name}", figure.update_xaxes(range=[-2, 102]))
+    dots = pd.DataFrame({"value": ranks.iloc[0], "low": close.min(), "high": close.max()})
+    dots["label"] = [pool.measures[key].label for key in ranks]
+    figure = ranges(dots, "Percentile", name, f"The nearest {len(close)}", 50, ".0f").update_xaxes(range=[-2, 102])
+    chart = Chart(f"Profile of {name}", figure, "Among all who play in any of that player's positions.")
     table = _table(pool, "Most alike", pd.concat([own.assign(gap=0.0), near]), keys, [_GAP])
     headline = f"Most like {name}: {listed(list(near['name'][:3]))}."
     return _view(pool, wanted, f"Like {name}", headline, detail, chart, table, TOP)
@@ -119,10 +114,11 @@ def _view(
     table: Table | None = None,
     printed_rows: int = 0,
 ) -> Briefing:
-    seasons = pool.seasons
-    scope = scope_of(
-        pool.dataset, list(seasons["competition"]), sorted(set(seasons["season"])), *_narrowed(pool, wanted)
-    )
+    leagues: dict[tuple[str, ...], list[str]] = {}
+    for competition, seasons in pool.seasons.groupby("competition")["season"]:
+        leagues.setdefault(tuple(seasons), []).append(competition)
+    narrowed = _narrowed(pool, wanted)
+    scope = [line for seasons, of in leagues.items() for line in scope_of(pool.dataset, of, seasons, *narrowed)]
     return Briefing(
         pool.dataset,
         headline,
@@ -161,7 +157,8 @@ def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
         notes.append(f"Adjusted KPIs need ten matches or more from {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
     if wanted and (wanted.youngest or wanted.oldest):
         ageless = int(pool.shown(replace(wanted, youngest=None, oldest=None))["age"].isna().sum())
-        notes += [f"The age filter hides {count(ageless, 'player')} whose age is not known."] * bool(ageless)
+        hidden = f" That hides {count(ageless, 'player')} whose age is not known." * bool(ageless)
+        notes.append(f"In force: {listed(_narrowed(pool, wanted)[-1])}.{hidden}")
     if wanted and wanted.positions:
         unplaced = int(pool.shown(replace(wanted, positions=()))["position"].isna().sum())
         notes += [f"The position filter hides {count(unplaced, 'player')} whose position is not known."] * bool(
@@ -186,10 +183,12 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
     for measure in (pool.measures[key] for key in keys):
         columns.append(Column(measure.key, measure.label, _format(measure.key), measure.meaning or None))
         if rows[rank := f"{measure.key}:percentile"].notna().any():
-            columns.append(Column(rank, f"Pct: {measure.label}", "%.0f", "Percentile within position.", 55))
+            columns.append(
+                Column(rank, f"Pct: {measure.label}", "%.0f", f"{measure.label}: percentile within position.", 48)
+            )
     caption = (
-        "Each metric is followed by its percentile within position. Higher is more, which for fouls or xG against is "
-        f"not better. A rate per shot takes {LEAST_SHOTS} shots."
+        "Without penalties. Each metric is followed by its percentile (Pct) within position. Higher is more, which "
+        f"for fouls or xG against is not better. A rate per shot takes {LEAST_SHOTS} shots."
     )
     return Table(title, rows.rename_axis("player_id").reset_index(), columns, caption, "player_id")
 

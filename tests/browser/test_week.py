@@ -1,0 +1,110 @@
+import functools
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from fairshot import simulation
+from fairshot.analysis import fixtures, player_lists, shortlist, xg
+from fairshot.analysis.dataset import open_dataset
+from fairshot.analysis.match import match_story
+from fairshot.analysis.opponent import opponent
+from fairshot.ingest import simulated
+from fairshot.reports import briefing, report
+from fairshot.views import match as match_views
+from fairshot.views import opponent as opponent_views
+from fairshot.views import shortlist as shortlist_views
+from fairshot.workspace.saved import PlayerList
+from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
+from tests.inputs import as_csv, understat_season
+
+ROWS = understat_season()
+BEFORE, LAST_ROUND = ROWS[: 72 * 24], ROWS[72 * 24 :]
+COUNTS_CLICKS = "window.clicks = 0; addEventListener('click', event => window.clicks += event.isTrusted, true)"
+
+
+def press(page, name):
+    page.get_by_role("button", name=re.compile(rf"\b{name}\b")).locator("visible=true").first.click()
+    settle(page)
+
+
+def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, home, add, runner):
+    add({"epl.csv": as_csv(BEFORE)})
+    before = xg.rated(open_dataset(runner, "Test")).shots.set_index("shot_id")["xg"]
+    newest = [row for row in LAST_ROUND if "Team 3" in (row["h_team"], row["a_team"])][-1]
+    with running(home) as app:
+        page.goto(app.signed_in)
+        visit(page, "Matches")
+        choose(page, "Club", "Team 3")
+        press(page, "Make this my team")
+        earlier = pd.read_csv(download(page, "CSV"))
+        address = page.url
+        press(page, "Templates")
+        page.get_by_label("Note on every report").fill("<b>For Monday</b>")
+        press(page, "Save the template")
+        page.keyboard.press("Escape")
+
+        visit(page, "Data")
+        page.evaluate(COUNTS_CLICKS)
+        upload(page, [file("epl-round.csv", as_csv(LAST_ROUND))])
+        press(page, "Run on the newest match")
+        link = page.get_by_test_id("stCode").locator("visible=true").inner_text().strip()
+        assert page.evaluate("window.clicks") == 2  # Import, and the template's button
+
+        sent = page.request.get(link).text()
+        assert f"{newest['h_team']} v {newest['a_team']}, {pd.Timestamp(newest['date']):%d %b %Y}</h1>" in sent
+        assert "&lt;b&gt;For Monday" in sent
+        page.goto(address.partition("?")[0])
+        settle(page)
+        assert headline(page).inner_text().startswith("Team 3 ") and headline(page).inner_text() in sent
+        last_before = [row for row in BEFORE if "Team 3" in (row["h_team"], row["a_team"])][-1]
+        choose(page, "Match", f"{pd.Timestamp(last_before['date']):%d %b %Y}")
+        pd.testing.assert_frame_equal(pd.read_csv(download(page, "CSV")), earlier)
+
+        visit(page, "Shortlist")
+        press(page, "Age")
+        page.locator("input[type=file]").set_input_files([file("ages.csv", b"Player,Age\nSam Star,19\nPlayer 1,31\n")])
+        expect(page.get_by_text("Ages are known for 2 players")).to_be_visible()
+        page.get_by_label("Oldest", exact=True).fill("23")
+        page.keyboard.press("Enter")
+        expect(headline(page)).to_contain_text("Sam Star is highest of 1 player")
+        page.keyboard.press("Escape")
+        page.get_by_role("tab", name="Saved lists").click()
+        settle(page)
+        press(page, "New list")
+        page.get_by_label("Name of the list").fill("Summer")
+        press(page, "Save the list")
+        page.keyboard.press("Escape")
+        page.get_by_text("Notes and players").click()
+        choose(page, "Add players", "Sam Star")
+        press(page, "Save the changes")
+        page.get_by_placeholder("Note", exact=True).fill("Watch **away**")
+        press(page, "Save the changes")
+        press(page, "Share")
+        press(page, "Create the link")
+        listed = page.request.get(page.get_by_test_id("stCode").locator("visible=true").inner_text().strip()).text()
+        assert all(words in listed for words in ("Summer: Sam Star", "Watch **away**", "League strength is not"))
+    after = xg.rated(open_dataset(runner, "Test")).shots.set_index("shot_id")["xg"]
+    assert len(after) == len(ROWS) and after[before.index].equals(before)
+
+
+def test_each_report_prints_on_two_pages_and_fits_a_phone(page, load, monkeypatch):
+    monkeypatch.setattr(simulation, "league", functools.partial(simulation.league, teams=8, seasons=1))
+    dataset = load({simulated.FILE_NAME: simulated.file_for(1)})
+    team, pool = fixtures.usual_team(dataset), shortlist.pool(dataset)
+    keys, by = list(pool.measures), pool.measures["xg"]
+    note = ("Quick over ten metres. " * 9)[: player_lists.LONGEST_NOTE]
+    longest = PlayerList("Summer", dict.fromkeys(pool.players.index[: player_lists.MOST_PLAYERS], note))
+    views = {
+        "against their usual": match_views.match(match_story(dataset, fixtures.newest(dataset, team), team)),
+        "In goal": opponent_views.opponent(opponent(dataset, team)),
+        "Finishing forecast": shortlist_views.shortlist(pool, shortlist.Wanted(), keys, by),
+        note.strip(): shortlist_views.saved_list(pool, longest, keys, by),
+    }
+    page.set_viewport_size({"width": 375, "height": 700})
+    for part, view in views.items():
+        page.set_content(report.html(dataset.workspace, view.title, "A note. " * 60, [briefing.freeze(view)]))
+        assert part in page.inner_text("body") and "Simulated data" in page.inner_text("body")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) in (1, 2), (part, paper)
