@@ -1,4 +1,5 @@
 import io
+import json
 import pickle
 
 import pytest
@@ -7,6 +8,7 @@ from benchmarks import real_data
 from fairshot import simulation
 from fairshot.analysis import importing
 from fairshot.analysis.dataset import open_dataset
+from fairshot.ingest.own.mapping import from_json
 from fairshot.jobs import Runner
 from fairshot.workspace import Workspace
 
@@ -36,9 +38,11 @@ def runner():
 def add(runner):
     """Imports {file name: bytes}, and returns the report."""
 
-    def add(files, name="Test"):
+    def add(files, name="Test", mapping=None):
         streams = [(file, io.BytesIO(content)) for file, content in files.items()]
-        return importing.import_delivery(runner, importing.deliver(runner, name, streams))
+        return importing.import_delivery(
+            runner, importing.deliver(runner, name, streams, mapping and from_json(json.dumps(mapping)))
+        )
 
     return add
 
@@ -47,8 +51,8 @@ def add(runner):
 def load(add, runner):
     """Imports files that must be good, and returns the dataset."""
 
-    def load(files, name="Test"):
-        assert add(files, name).problems == []
+    def load(files, name="Test", mapping=None):
+        assert add(files, name, mapping).problems == []
         return open_dataset(runner, name)
 
     return load

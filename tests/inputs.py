@@ -30,7 +30,7 @@ class Match:
             lineup = [
                 {"player": person(100 * team["id"] + n), "position": named(p)} for n, p in enumerate(_POSITIONS, 1)
             ]
-            self.add("Starting XI", team=team, at=0, tactics={"lineup": lineup})
+            self.add("Starting XI", team=team, at=0, tactics={"formation": 433, "lineup": lineup})
 
     def add(self, kind, player=None, at=600, period=1, team=None, **fields):
         team = team or (self.home if player // 100 == self.home["id"] else self.away)

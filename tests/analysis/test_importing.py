@@ -36,7 +36,9 @@ def test_a_bad_first_import_makes_no_dataset_and_a_partly_bad_one_keeps_the_good
 def test_adding_a_match_reads_that_match_alone(load, monkeypatch):
     load({"1001.json": GAME})
     read, real = [], parts.formats.read_file
-    monkeypatch.setattr(parts.formats, "read_file", lambda content, path: read.append(path) or real(content, path))
+    monkeypatch.setattr(
+        parts.formats, "read_file", lambda content, path, *more: read.append(path) or real(content, path, *more)
+    )
     assert len(load({"1002.json": Match("b").shot().bytes()}).table("matches")) == 2
     assert read == ["1002.json"]
 

@@ -54,7 +54,7 @@ def test_past_a_limit_the_upload_is_refused(add, monkeypatch, limit, value, caus
         (zipped({"1001.json": GAME})[:-40], "damaged or incomplete zip"),
         (zipped({}), "nothing in it"),
         (zipped({"photo.jpg": b"x"}), "no file that Fairshot reads"),
-        (zipped({"[Content_Types].xml": b"x"}), "Save the sheet as CSV"),
+        (zipped({"[Content_Types].xml": b"x"}), "not an Excel workbook"),
     ],
     ids=range(4),
 )

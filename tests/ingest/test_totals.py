@@ -117,7 +117,7 @@ def test_a_match_log_has_a_row_per_match(table):
         (CLEAN.replace(",95,", ",9o5,"), "row 3: Blocks is '9o5'"),
         (CLEAN + "Brann,40,3420,1,1\n", "row 4: Brann appears again"),
         ("Team;Min;xG\nBrann;90;1.234\n", "could be thousands or a decimal"),
-        ("Team,Player,Minute,X,Y\nBrann,Al,3,88,40\n", "no format"),
+        ("Team,Player,Minute,X,Y\nBrann,Al,3,88,40\n", "sheet of shots"),
         ("<html><p>Sign in</p></html>", "no format"),
     ],
 )

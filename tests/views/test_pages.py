@@ -12,7 +12,9 @@ from fairshot.jobs import Runner
 from fairshot.reports import report
 from fairshot.ui import progress, share
 from fairshot.workspace import Workspace
+from tests.ingest.test_providers import OPTA_MATCH
 from tests.inputs import Match, as_csv, fixtures, team_totals, understat_row, understat_season
+from tests.provider_inputs import opta, whoscored_files
 
 PAGES = sorted((Path(__file__).parents[2] / "pages").glob("*.py"))
 DATASETS = {
@@ -24,6 +26,17 @@ DATASETS = {
     "nobody named": {"a.csv": as_csv([understat_row(n, player="", player_id="", xG="", date="") for n in range(30)])},
     "totals": {"a.csv": team_totals()},
     "a few events": {"1001.json": Match().add("Block", 102).add("Block", 202).bytes()},
+    "x and y alone": {"a.csv": b"x,y\n90,30\n85,40\n99,35\n", "m.json": b'{"coordinates": {"system": "metres"}}'},
+    "one team's sheet": {
+        "a.csv": as_csv(
+            [
+                {"player": n % 3, "x": 80 + n % 22, "y": 20 + n % 25, "goal": ("", 0, 0, 0, 0, 1)[n % 6]}
+                for n in range(90)
+            ]
+        ),
+        "m.json": b'{"coordinates": {"system": "metres"}}',
+    },
+    "another provider": whoscored_files([*(opta(1, 105 + n % 2 * 100, n) for n in range(90)), *OPTA_MATCH]),
     "a season": {"a.csv": as_csv(understat_season())},
 }
 

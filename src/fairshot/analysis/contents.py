@@ -75,7 +75,9 @@ def seasons(dataset: Dataset) -> pd.DataFrame:
 def _leagues(matches: pd.DataFrame, keys: list[str]) -> pd.Series:
     """One file can hold several leagues, whose teams never meet. Small circles of teams are not told apart."""
     group = matches.groupby(keys).ngroup().astype("str")
-    teams, everyone = pd.factorize(pd.concat([group + matches["home_id"], group + matches["away_id"]]))
+    teams, everyone = pd.factorize(
+        pd.concat([group + matches["home_id"], group + matches["away_id"].fillna(matches["home_id"])])
+    )
     home, away = teams[: len(matches)], teams[len(matches) :]
     meetings = sparse.coo_array(([1] * len(home), (home, away)), shape=(len(everyone), len(everyone)))
     circle = pd.Series(csgraph.connected_components(meetings, directed=False)[1][home], matches.index, name="league")
@@ -104,7 +106,7 @@ def _left_out(dataset: Dataset) -> pd.DataFrame:
         ("Files that could not be read", (files["status"] == "bad").sum(), "See the list of files for each cause."),
         ("Files that are not needed", (files["status"] == "skipped").sum(), "Strays, and formats with nothing to add."),
         (
-            "Repeated matches",
+            "Repeated or corrected matches",
             (~dataset.table("copies")["kept"]).sum(),
             "A match counts once; its latest upload is used.",
         ),
@@ -126,10 +128,15 @@ def _left_out(dataset: Dataset) -> pd.DataFrame:
             (shots["x"].isna() | shots["y"].isna()).sum(),
             "Kept as shots, but they get no xG and are left out of the leaderboard.",
         ),
+        (
+            "Shots without an outcome",
+            shots["goal"].isna().sum(),
+            "They get xG, but are left out of scores and rankings.",
+        ),
         ("Shots without a player", shots["player_id"].isna().sum(), "They get xG, but count for nobody."),
         (
             "Events that are not actions",
-            (matches["events"] - matches["actions"]).sum(),
+            (matches["events"] - matches["actions"]).clip(lower=0).sum(),
             "Receipts, lost duels, line-ups, stoppages and the like. Minutes played come from some of them.",
         ),
     ]

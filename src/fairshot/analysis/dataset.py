@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
@@ -15,8 +15,11 @@ from fairshot.errors import FairshotError, NeedsData
 from fairshot.jobs import Runner, Task
 from fairshot.tables import Has
 from fairshot.workspace import Workspace, changes, datasets, results
-from fairshot.workspace.changes import Change, Upload
+from fairshot.workspace.changes import Change
 from fairshot.workspace.results import Output, Result
+
+if TYPE_CHECKING:
+    from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
 INGEST_VERSION = 2
@@ -41,7 +44,12 @@ class Dataset:
     def version(self) -> str:
         log = self.changes
         return results.key_for(
-            "tables", INGEST_VERSION, changes.batches(log), changes.labels(log), changes.excluded(log)
+            "tables",
+            INGEST_VERSION,
+            changes.batches(log),
+            changes.labels(log),
+            changes.excluded(log),
+            changes.merges(log),
         )
 
     def table(self, name: str) -> pd.DataFrame:
@@ -51,6 +59,7 @@ class Dataset:
     def actions(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         """The actions of a few whole matches at a time."""
         from fairshot.ingest.duplicates import from_kept
+        from fairshot.ingest.merges import with_merges
 
         wanted = list(columns or tables.SCHEMAS["actions"].names)
         copies, errors = self.table("copies"), changes.excluded(self.changes)
@@ -60,7 +69,7 @@ class Dataset:
             if ids:
                 read = read[~read["action_id"].isin(errors)]
             if len(kept := from_kept(read, copies[copies["kept"]])):
-                yield kept[wanted]
+                yield with_merges(kept[wanted], changes.merges(self.changes))
 
     @property
     def has(self) -> set[Has]:
@@ -92,7 +101,7 @@ class Dataset:
         return self.in_job(self.version, "Building the tables", _build_tables)
 
     def _readings(self) -> list[list[Result]]:
-        return [readings(self, batch, self.folder / "uploads") for batch in changes.batches(self.changes)]
+        return readings(self)
 
 
 def open_dataset(runner: Runner, name: str) -> Dataset:
@@ -108,20 +117,41 @@ def as_it_stands(runner: Runner, name: str, dataset_id: str) -> Dataset:
     return Dataset(runner, dataset_id, name, tuple(entry.change for entry in log if not entry.undone))
 
 
-def readings(dataset: Dataset, uploads: Sequence[Upload], folder: Path) -> list[Result]:
-    """What the readers made of these uploads. Only the parts that are not stored yet are read."""
-    from fairshot.ingest import archives, parts
+def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Result]]:
+    """What the readers made of each batch of uploads, some of which may still be `incoming`."""
+    from fairshot.ingest import archives, pairs, parts
 
-    sources = [
-        parts.Source(upload.name, upload.sha256, folder / upload.sha256, member)
-        for upload in uploads
-        for member in archives.members(folder / upload.sha256, upload.name)
-    ]
+    found, halves = [], []
+    for batch in changes.batches(dataset.changes):
+        sources = []
+        for upload in batch:
+            file = dataset.folder / "uploads" / upload.sha256
+            file = incoming / upload.sha256 if incoming and not file.exists() else file
+            sources += [
+                parts.Source(upload.name, upload.sha256, file, member, upload.mappings)
+                for member in archives.members(file, upload.name)
+            ]
+        found.append(_read(dataset, sources))
+        waiting = {
+            half.pop("source"): pairs.Half(**half) for part in found[-1] for half in map(dict, part.facts["halves"])
+        }
+        halves.append(
+            [replace(source, half=waiting[source.id]) for source in sources if waiting and source.id in waiting]
+        )
+    return [[*alone, *_read(dataset, paired)] for alone, paired in zip(found, parts.paired(halves), strict=True)]
+
+
+def _read(dataset: Dataset, sources: Sequence["Source"]) -> list[Result]:
+    """Only the parts that are not stored yet are read."""
+    from fairshot.ingest import parts
+
     keyed = {results.key_for("read", INGEST_VERSION, [s.id for s in part]): part for part in parts.split(sources)}
     stored = {key: result for key in keyed if (result := results.find(dataset.workspace, dataset.id, key))}
     unread = [key for key in keyed if key not in stored]
     for key, read in zip(unread, parts.read_parts([keyed[key] for key in unread]), strict=True):
-        stored[key] = results.store(dataset.workspace, dataset.id, key, Output(read))
+        stored[key] = results.store(
+            dataset.workspace, dataset.id, key, Output(read, {"halves": read["halves"].to_pylist()})
+        )
         dataset.runner.report(0.9 * len(stored) / len(keyed))
     return [stored[key] for key in keyed]
 
@@ -131,15 +161,27 @@ def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple
 
 
 def _build_tables(dataset: Dataset) -> Output:
-    from fairshot.ingest import assemble, parts
+    from fairshot.ingest import assemble, merges, parts
 
     stored = [(batch, part) for batch, found in enumerate(dataset._readings()) for part in found]
     read = {
         name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in stored)]).to_pandas()
         for name, schema in parts.SCHEMAS.items()
-        if name != "actions"
+        if name not in ("actions", "halves", "mappings")
     }
     read["files"]["batch"] = [batch for batch, part in stored for _ in range(len(part.arrow("files", ["source"])))]
+    read["files"] = read["files"][read["files"]["status"] != parts.WAITING]
+    for name in (
+        "matches",
+        "fixtures",
+        "shots",
+        "own_goals",
+        "appearances",
+        "freeze_frames",
+        "loose_frames",
+        "player_seasons",
+    ):
+        read[name] = merges.with_merges(read[name], changes.merges(dataset.changes))
     built = assemble.assemble(read, changes.labels(dataset.changes))
     errors = built["shots"]["shot_id"].isin(changes.excluded(dataset.changes))
     built |= {"shots": built["shots"][~errors], "excluded_shots": built["shots"][errors]}

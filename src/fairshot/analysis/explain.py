@@ -35,7 +35,7 @@ class ShotExplanation:
 
 
 def explanation(dataset: Dataset) -> Explanation:
-    scored = xg.scored(dataset)
+    scored = xg.rated(dataset)
     key = results.key_for("shap", METHOD_VERSION, scored.result.key)
     values = dataset.in_job(key, "Explaining each shot", _explain, scored).table("shap")
     shap = values.drop(columns="base")

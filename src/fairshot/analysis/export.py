@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -39,6 +40,7 @@ def public_ids(dataset: Dataset, ids: pd.Series) -> pd.Series:
 def archive(dataset: Dataset) -> bytes:
     """A zip of the canonical tables, and of the uploads and labels from which importing it rebuilds the dataset."""
     from fairshot.ingest import labels
+    from fairshot.ingest.own import mapping
 
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
@@ -54,12 +56,19 @@ def archive(dataset: Dataset) -> bytes:
         uploads = [
             (number, upload) for number, batch in enumerate(changes.batches(dataset.changes), 1) for upload in batch
         ]
+        described: list[mapping.SheetMapping] = []
         for place, (number, upload) in enumerate(uploads, 1):
             path = "/".join(map(safe_name, upload.name.split("/")))
             folder = f"uploads/{labels.BATCH_FOLDER}{number}"
             if f"{folder}/{path}" in zipped.NameToInfo:
                 folder += f"/{place}"
             zipped.write(dataset.folder / "uploads" / upload.sha256, f"{folder}/{path}")
+            described += [
+                msgspec.structs.replace(it, only=it.only or f"{folder}/{path}")
+                for it in map(mapping.from_json, upload.mappings)
+            ]
+        if described:
+            zipped.writestr("mappings.json", msgspec.json.encode({mapping.MARKER: described}))
         zipped.writestr("reviews.json", reviews.everything(dataset.workspace, dataset.id))
         zipped.writestr(f"{EXPORTED_TABLES}/excluded_shots.csv", spreadsheet.to_csv(dataset.table("excluded_shots")))
         matches = dataset.table("matches")

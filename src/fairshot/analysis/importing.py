@@ -4,16 +4,18 @@ import io
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
 import msgspec
 import pandas as pd
 
+from fairshot.analysis import remembered_mappings
 from fairshot.analysis.dataset import Dataset, as_it_stands, readings
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, formats, parts, totals
+from fairshot.ingest import archives, formats, open_data, parts, totals
+from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.jobs import Runner
 from fairshot.workspace import changes, datasets, files
 from fairshot.workspace.changes import Added, Upload
@@ -29,6 +31,17 @@ class Delivery:
     id: str
     uploads: tuple[Upload, ...]
     refused: tuple[str, ...]
+    download: open_data.Season | None = None  # to be fetched first
+    to_map: str | None = None  # a sheet that was read before, and is to get another mapping
+
+
+@dataclass(frozen=True)
+class Unmapped:
+    """A sheet that waits in its delivery for a mapping."""
+
+    upload: Upload
+    file: str
+    problem: str
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,9 @@ class ImportReport:
     known_matches: int  # in these files, and in the dataset already
     tables_of_totals: int
     problems: list[str]  # each names a file and the cause
+    unmapped: list[Unmapped] = field(default_factory=list)  # these are among the problems
+    replaced: list[str] = field(default_factory=list)  # earlier files, of which these are corrections
+    remembered: list[str] = field(default_factory=list)  # sheets that were read with the mapping of an earlier one
 
 
 def files_under(paths: Sequence[Path]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -64,10 +80,12 @@ def files_under(paths: Sequence[Path]) -> Iterator[tuple[str, IO[bytes]]]:
             yield name.encode(errors="replace").decode(), stream
 
 
-def deliver(runner: Runner, dataset_name: str, named: Iterable[tuple[str, IO[bytes]]]) -> Delivery:
+def deliver(
+    runner: Runner, dataset_name: str, named: Iterable[tuple[str, IO[bytes]]], mapping: SheetMapping | None = None
+) -> Delivery:
     name, dataset_id = datasets.reserve(runner.workspace, dataset_name)
     delivery = Delivery(name, dataset_id, secrets.token_hex(8), (), ())
-    folder = _incoming(runner, delivery)
+    folder = incoming(runner, delivery)
     folder.mkdir()
     uploads, refused = set(), []
     try:
@@ -75,7 +93,7 @@ def deliver(runner: Runner, dataset_name: str, named: Iterable[tuple[str, IO[byt
             try:
                 archives.check_upload_size(stream.seek(0, io.SEEK_END))
                 stream.seek(0)
-                uploads.add(Upload(file_name, files.keep(stream, folder)))
+                uploads.add(Upload(file_name, files.keep(stream, folder), (mapping.to_json(),) if mapping else ()))
             except BadFile as error:
                 refused.append(_problem(file_name, str(error)))
     except BaseException:
@@ -84,10 +102,18 @@ def deliver(runner: Runner, dataset_name: str, named: Iterable[tuple[str, IO[byt
     return replace(delivery, uploads=tuple(sorted(uploads)), refused=tuple(refused))
 
 
+def order(runner: Runner, dataset_name: str, season: open_data.Season) -> Delivery:
+    """A delivery that fetches its own files."""
+    return replace(deliver(runner, dataset_name, ()), download=season)
+
+
 def import_delivery(runner: Runner, delivery: Delivery) -> ImportReport:
     """Keeps every upload that holds something readable, and reports the files that do not."""
+    if delivery.to_map:
+        return ImportReport(delivery.dataset_name, 0, 0, 0, 0, [], [Unmapped(delivery.uploads[0], delivery.to_map, "")])
     dataset = Dataset(runner, delivery.dataset_id, delivery.dataset_name, ())
-    result = dataset.in_job(f"import-{delivery.id}", "Reading the files", _import, delivery)
+    title = "Downloading and reading the matches" if delivery.download else "Reading the files"
+    result = dataset.in_job(f"import-{delivery.id}", title, _import, delivery)
     return msgspec.convert(result.facts["report"], ImportReport)
 
 
@@ -101,19 +127,29 @@ def held(runner: Runner) -> Delivery | None:
 
 
 def discard(runner: Runner, delivery: Delivery) -> None:
-    shutil.rmtree(_incoming(runner, delivery), ignore_errors=True)
+    shutil.rmtree(incoming(runner, delivery), ignore_errors=True)
 
 
 def _import(reserved: Dataset, delivery: Delivery) -> Output:
-    """The delivery stays if this is cancelled or fails, so that it can be tried again."""
-    report = _read_and_add(reserved.runner, delivery)
-    discard(reserved.runner, delivery)
+    """The delivery stays if this is cancelled or fails, to be tried again, or if a sheet in it is unmapped."""
+    runner = reserved.runner
+    downloads = reserved.folder / "downloads"  # outside the delivery, so that a later one can resume
+    if season := delivery.download:
+        zipped, missing = open_data.fetch(season, downloads, lambda done: runner.report(0.8 * done))
+        with zipped.open("rb") as stream:
+            upload = Upload(zipped.name, files.keep(stream, incoming(runner, delivery)))
+        delivery = replace(delivery, uploads=(upload,), refused=tuple(missing))
+    report = _read_and_add(runner, delivery)
+    if not report.unmapped:
+        discard(runner, delivery)
+    if season:
+        open_data.forget(season, downloads)
     return Output(facts={"report": report})
 
 
 def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
     before = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
-    folder = _incoming(runner, delivery)
+    folder = incoming(runner, delivery)
     problems, opened = list(delivery.refused), []
     for upload in delivery.uploads:
         try:
@@ -122,32 +158,85 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
             opened.append(upload)
         except BadFile as error:
             problems.append(_problem(upload.name, str(error)))
-    fates = pd.concat(
-        [parts.SCHEMAS["files"].empty_table().to_pandas()]
-        + [part.arrow("files").to_pandas() for part in readings(before, opened, folder)]
-    )
-    read = fates[fates["status"] == parts.READ]
+    uploads, fates, remembered = _read_with_mappings(before, opened, folder)
+    read = fates[(fates["status"] == parts.READ) & (fates["detail"] != formats.MAPPING)]
     problems += _problems(fates)
+    unmapped = [
+        Unmapped(uploads[row.upload, row.sha256], row.file, _problem(row.file, row.detail))
+        for row in fates[(fates["status"] == parts.BAD) & fates["layout"].notna()].itertuples()
+    ]
     if read.empty:
-        return ImportReport(before.name, 0, 0, 0, 0, problems)
+        return ImportReport(
+            before.name, 0, 0, 0, 0, problems or ["A mapping needs the sheet that it describes."], unmapped
+        )
 
-    added = Added(tuple(sorted({Upload(row.upload, row.sha256) for row in read.itertuples()})))
-    uploads = before.folder / "uploads"
+    added = Added(tuple(sorted({uploads[row.upload, row.sha256] for row in read.itertuples()})))
     for sha256 in {upload.sha256 for upload in added.uploads}:
-        files.keep_also(folder / sha256, uploads)  # not moved, in case this process dies and the job starts again
+        files.keep_also(folder / sha256, before.folder / "uploads")  # not moved, in case the job has to start again
+    after = replace(before, changes=(*before.changes, added))
     try:
-        copies = replace(before, changes=(*before.changes, added)).table("copies")
+        copies = after.table("copies")
     except BadFile as error:
         names = ", ".join(upload.name for upload in added.uploads[:3]) + ", ..." * (len(added.uploads) > 3)
         return ImportReport(before.name, 0, 0, 0, 0, [*problems, _problem(names, str(error))])
-    earlier = set(before.table("matches")["match_id"]) if before.changes else set()
+    earlier = len(before.table("matches")) if before.changes else 0
     brought = set(copies.loc[copies["source"].isin(read["source"]), "match_id"])
-    new = max(copies["match_id"].nunique() - len(earlier), 0)
+    new = max(len(after.table("matches")) - earlier, 0)
     runner.report(1)  # the last moment to cancel
     changes.record(runner.workspace, before.id, added)
+    for row in read.dropna(subset="layout").itertuples():
+        remembered_mappings.learn(runner.workspace, row.layout, row.file, uploads[row.upload, row.sha256].mappings)
     return ImportReport(
-        before.name, len(read), new, max(len(brought) - new, 0), int((read["detail"] == totals.FORMAT).sum()), problems
+        before.name,
+        len(read),
+        new,
+        max(len(brought) - new, 0),
+        int((read["detail"] == totals.FORMAT).sum()),
+        problems,
+        unmapped,
+        _replaced(before, after),
+        sorted(remembered.intersection(read["file"])),
     )
+
+
+def _read_with_mappings(
+    before: Dataset, opened: Sequence[Upload], folder: Path
+) -> tuple[dict[tuple[str, str], Upload], pd.DataFrame, set[str]]:
+    """The uploads with the mappings that their sheets call for, what became of each file, and who got a remembered one.
+
+    A sheet shows its columns only when it is read. So it is read again, with a mapping that came along as a file
+    or else with the one remembered for those columns.
+    """
+    uploads = {(upload.name, upload.sha256): upload for upload in opened}
+    known, recalled = remembered_mappings.by_layout(before.workspace), set()
+    while True:
+        trial = replace(before, changes=(*before.changes, Added(tuple(uploads.values()))))
+        read = readings(trial, folder)[-1] if uploads else []
+        fates = pd.concat(
+            [parts.SCHEMAS["files"].empty_table().to_pandas(), *(part.arrow("files").to_pandas() for part in read)]
+        )
+        along = [text for part in read for text in part.arrow("mappings")["mapping"].to_pylist()]
+        as_read = dict(uploads)
+        for row in fates.dropna(subset="layout").itertuples():
+            upload = uploads[row.upload, row.sha256]
+            offered = [*upload.mappings, *along]
+            if row.layout in known and not remembered_mappings.meant_for(offered, row.layout, row.file):
+                offered.append(known[row.layout])
+                recalled.add(row.file)
+            uploads[row.upload, row.sha256] = Upload(upload.name, upload.sha256, tuple(dict.fromkeys(offered)))
+        if uploads == as_read:
+            return uploads, fates[fates["status"] != parts.WAITING], recalled
+
+
+def _replaced(before: Dataset, after: Dataset) -> list[str]:
+    if not before.changes:
+        return []
+    then, now = (
+        set(map(tuple, copies.loc[copies["kept"], ["source", "read_as"]].values))
+        for copies in (before.table("copies"), after.table("copies"))
+    )
+    listed = after.table("files")
+    return sorted(set(listed.loc[listed["source"].isin([source for source, _ in then - now]), "file"]))
 
 
 def _problems(fates: pd.DataFrame) -> list[str]:
@@ -164,8 +253,8 @@ def _problems(fates: pd.DataFrame) -> list[str]:
 
 
 def _problem(file: str, cause: str) -> str:
-    return f"{file}, {cause}" if cause.startswith("row ") else f"{file}: {cause}"
+    return f"{file}, {cause}" if cause.startswith(("row ", "on its sheet ")) else f"{file}: {cause}"
 
 
-def _incoming(runner: Runner, delivery: Delivery) -> Path:
+def incoming(runner: Runner, delivery: Delivery) -> Path:
     return runner.workspace.dataset_folder(delivery.dataset_id) / "incoming" / delivery.id

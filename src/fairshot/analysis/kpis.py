@@ -171,13 +171,12 @@ def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
     fit = dataset.in_job(key, "Working out what to expect in each context", _fit, rows, list(KPIS.values()))
     cells = cells.join(fit.table("expected"))
     totals = _summed(dataset, cells, settings)
-    outcomes = {kpi.label: totals[kpi.key] for kpi in KPIS.values()} | {
+    outcomes = {kpi.label: totals[kpi.key] for kpi in KPIS.values() if totals[kpi.key].notna().any()} | {
         "Goals": totals["own_goals"],
         "Goals against": totals["rival_goals"],
     }
-    return Kpis(
-        dataset, settings, key, list(KPIS.values()), cells, fit.facts["spreads"], totals, pd.DataFrame(outcomes), scored
-    )
+    recorded = [kpi for kpi in KPIS.values() if cells[kpi.key].notna().any()]
+    return Kpis(dataset, settings, key, recorded, cells, fit.facts["spreads"], totals, pd.DataFrame(outcomes), scored)
 
 
 def _from_totals(dataset: Dataset, settings: KpiSettings, chosen: ColumnsChosen) -> Kpis:

@@ -30,7 +30,7 @@ def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
     if dataset.simulated:
         raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
     shots, frames, matches = (
-        features.modelled(dataset.table("shots")),
+        features.modelled(dataset.table("shots").dropna(subset="goal")),
         dataset.table("freeze_frames"),
         dataset.table("matches"),
     )

@@ -102,7 +102,8 @@ def up_to_date(dataset: Dataset) -> bool:
 
 def pins(dataset: Dataset) -> list[Pin]:
     """Oldest first. Undoing an upload also sets aside every model that learnt from it."""
-    return [pin for pin in models.pins(dataset.workspace, dataset.id) if _uploads(dataset).issuperset(pin.uploads)]
+    uploads = _uploads(dataset)
+    return [pin for pin in models.pins(dataset.workspace, dataset.id) if uploads.issuperset(pin.uploads)]
 
 
 def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
@@ -115,7 +116,17 @@ def scored_by(dataset: Dataset, pin: Pin) -> Scored:
 
 
 def _uploads(dataset: Dataset) -> set[str]:
-    return {upload.sha256 for batch in changes.batches(dataset.changes) for upload in batch}
+    """What a model may have learnt from. A sheet is something else under another mapping.
+
+    And once a correction has given its matches other ids, a model of it would not know that it has seen them.
+    """
+    copies, files = dataset.table("copies"), dataset.table("files")
+    renamed = copies.loc[~copies["kept"] & ~copies["match_id"].isin(dataset.table("matches")["match_id"]), "source"]
+    outdated = set(files.loc[files["source"].isin(renamed), "sha256"])
+    uploads = [
+        upload for batch in changes.batches(dataset.changes) for upload in batch if upload.sha256 not in outdated
+    ]
+    return {results.key_for(upload.sha256, upload.mappings) if upload.mappings else upload.sha256 for upload in uploads}
 
 
 def _fit_key(dataset: Dataset, version: int) -> str:

@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from fairshot.analysis import importing
+from fairshot.analysis import importing, remembered_mappings
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.analysis.importing import ImportReport
 from fairshot.cli.output import note
-from fairshot.errors import FairshotError
+from fairshot.errors import BadFile, FairshotError
+from fairshot.ingest import sheets
+from fairshot.ingest.own.mapping import SheetMapping, from_json
 from fairshot.jobs import Runner
 from fairshot.workspace import Workspace, catalogue
 
@@ -21,8 +23,8 @@ def runner_in(workspace: Workspace) -> Runner:
     return Runner(workspace, announce=(lambda title: note(f"{title}...")) if sys.stderr.isatty() else None)
 
 
-def import_files(runner: Runner, name: str, paths: Sequence[Path]) -> ImportReport:
-    delivery = importing.deliver(runner, name, importing.files_under(paths))
+def import_files(runner: Runner, name: str, paths: Sequence[Path], mapping: Path | None = None) -> ImportReport:
+    delivery = importing.deliver(runner, name, importing.files_under(paths), _mapping_in(mapping) if mapping else None)
     try:
         report = importing.import_delivery(runner, delivery)
     finally:
@@ -31,7 +33,16 @@ def import_files(runner: Runner, name: str, paths: Sequence[Path]) -> ImportRepo
         raise FairshotError("\n".join(report.problems))
     for problem in report.problems:
         note(f"fairshot: left out {problem}")
+    for file in report.remembered:
+        note(f"{file} was read with the mapping that is remembered for its columns.")
     return report
+
+
+def _mapping_in(file: Path) -> SheetMapping:
+    try:
+        return from_json(sheets.decode(file.read_bytes()))
+    except BadFile as error:
+        raise BadFile(f"{file}: {error}") from error
 
 
 @contextmanager
@@ -40,12 +51,16 @@ def dataset_from(arguments: argparse.Namespace) -> Iterator[tuple[Dataset, bool]
     if bool(arguments.files) == (arguments.dataset is not None):
         raise FairshotError("Give either files or --dataset NAME.")
     if arguments.dataset is not None:
+        if arguments.mapping:
+            raise FairshotError("--mapping describes files. A dataset's sheets have their mappings already.")
         yield open_dataset(runner_in(Workspace.open()), arguments.dataset), True
         return
     with tempfile.TemporaryDirectory(prefix="fairshot-") as folder:
         runner = runner_in(Workspace.open(Path(folder)))
         if (clubs_own := Workspace(catalogue.default_folder()).reference_folder).exists():
             shutil.copytree(clubs_own, runner.workspace.reference_folder)
+        if (remembered := remembered_mappings.folder(Workspace(catalogue.default_folder()))).exists():
+            shutil.copytree(remembered, remembered_mappings.folder(runner.workspace))
         name = ", ".join(path.resolve().name for path in arguments.files).encode(errors="replace").decode()
-        report = import_files(runner, name if len(name) < 80 else f"{name[:76]}...", arguments.files)
+        report = import_files(runner, name if len(name) < 80 else f"{name[:76]}...", arguments.files, arguments.mapping)
         yield open_dataset(runner, report.dataset_name), not report.problems

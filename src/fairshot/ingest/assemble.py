@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from fairshot import tables
-from fairshot.ingest import contracts
+from fairshot.ingest import contracts, corrections
 from fairshot.ingest.duplicates import choose_copies, distinct_across_files, distinct_shots, from_kept
 from fairshot.ingest.labels import BATCH_FOLDER
 from fairshot.ingest.totals.join import join_totals
@@ -41,17 +41,23 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
         for name, table in read.items()
     }
 
-    copies = choose_copies(best_first["matches"], best_first["shots"], best_first["fixtures"])
+    files["age"] = (~files.duplicated(["batch", "exported_in"])).cumsum() - 1
+    replaced = corrections.replaced(best_first["matches"], best_first["shots"], files)
+    copies = choose_copies(best_first["matches"], best_first["shots"], best_first["fixtures"], replaced)
     kept = copies[copies["kept"]]
-    result = {name: from_kept(best_first[name], kept) for name in ("appearances", "freeze_frames")}
+    result = {"appearances": from_kept(best_first["appearances"], kept)}
     all_shots = from_kept(best_first["shots"], kept)
     result["shots"] = distinct_shots(all_shots)
+    result["freeze_frames"] = _freeze_frames(
+        from_kept(best_first["freeze_frames"], kept), best_first["loose_frames"], result["shots"]
+    )
     result["own_goals"] = distinct_across_files(
         from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"]
     )
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
     result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(labels))
-    result["teams"] = _one_name_each(best_first["teams"], "team_id")
+    result["shots"] = _with_opponents(result["shots"], result["matches"])
+    result["teams"] = _teams(best_first["teams"], result)
     result["players"] = _players(best_first["players"], best_first["known_as"])
     result["player_seasons"] = _player_seasons(best_first["player_seasons"], result["shots"], result["matches"])
 
@@ -64,7 +70,7 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     contracts.check(canonical)
     repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
     files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int)).drop(
-        columns=["exported_in", "size"]
+        columns=["exported_in", "size", "age"]
     )
     return canonical | {
         "files": files.sort_values(["batch", "file"], ignore_index=True),
@@ -73,15 +79,42 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
 
 
 def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
+    copies = copies[copies["match_id"].isin(copies.loc[copies["kept"], "match_id"])]
+    # One team's shots do not name its opponent, so the two sides are taken from a file that has both.
+    copies = copies.assign(lacking=2 * ~copies["kept"] + copies["away_id"].isna()).sort_values("lacking", kind="stable")
     matches = copies.groupby("match_id").first()
+    alone = copies[copies["away_id"].isna()].groupby("match_id")["home_id"].last().reindex(matches.index)
+    matches["away_id"] = matches["away_id"].fillna(alone.where(alone != matches["home_id"]))
     listed = fixtures.drop_duplicates("match_id").set_index("match_id").reindex(matches.index)
     sides = matches[["home_id", "away_id"]]
-    same_teams = sides.eq(listed["home_id"], axis=0).any(axis=1) & sides.eq(listed["away_id"], axis=0).any(axis=1)
+    same_teams = (sides.eq(listed["home_id"], axis=0) | sides.eq(listed["away_id"], axis=0) | sides.isna()).all(axis=1)
     for column in _FROM_FIXTURES:
         matches[column] = listed[column].where(same_teams & listed[column].notna(), matches[column])
     edited = pd.DataFrame(list(labels.values()), index=list(labels), columns=["competition", "season"], dtype="str")
     matches.update(edited)
     return matches.fillna({"competition": tables.UNKNOWN_COMPETITION, "season": tables.UNKNOWN_SEASON}).reset_index()
+
+
+def _with_opponents(shots: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
+    if not shots["opponent_id"].hasnans:
+        return shots
+    sides = shots[["match_id"]].join(matches.set_index("match_id")[["home_id", "away_id"]], on="match_id")
+    other = sides["away_id"].where(shots["team_id"] == sides["home_id"], sides["home_id"])
+    return shots.assign(opponent_id=shots["opponent_id"].fillna(other))
+
+
+def _freeze_frames(own: pd.DataFrame, loose: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
+    """Each shot's frame from one file: the best that has it."""
+    frames = pd.concat([own, loose], ignore_index=True).drop(columns="match_id")
+    best = frames["source"] == frames.groupby("shot_id")["source"].transform("first")
+    return frames[best].merge(shots[["shot_id", "match_id"]])
+
+
+def _teams(named: pd.DataFrame, result: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Those that played. One that no file names goes by its id."""
+    ids = pd.concat([result["matches"]["home_id"], result["matches"]["away_id"], result["shots"]["team_id"]])
+    teams = ids.dropna().drop_duplicates().to_frame("team_id").merge(_one_name_each(named, "team_id"), how="left")
+    return teams.fillna({"name": "Team " + tables.without_provider(teams["team_id"])})
 
 
 def _one_name_each(named: pd.DataFrame, key: str) -> pd.DataFrame:

@@ -23,7 +23,7 @@ _CONTRACTS = {
     "shots": {
         "shot_id": pandera.Column(unique=True),
         "team_id": pandera.Column(),
-        "goal": pandera.Column(checks=pandera.Check.isin([0, 1])),
+        "goal": pandera.Column(checks=pandera.Check.isin([0, 1]), nullable=True),
         "x": _up_to(pitch.LENGTH_M),
         "y": _up_to(pitch.WIDTH_M),
         "provider_xg": _up_to(1),

@@ -2,14 +2,21 @@
 
 import pandas as pd
 
+from fairshot import tables
+from fairshot.ingest import corrections
+from fairshot.stats.folds import digest
 
-def choose_copies(matches: pd.DataFrame, shots: pd.DataFrame, fixtures: pd.DataFrame) -> pd.DataFrame:
+
+def choose_copies(
+    matches: pd.DataFrame, shots: pd.DataFrame, fixtures: pd.DataFrame, replaced: pd.Series
+) -> pd.DataFrame:
     """Which files supply each match: `matches` with `match_id` final, `read_as` the reader's id, and `kept`.
 
     `matches` comes best copy first. A file of all events is a whole match, so one copy is kept. Files of shots
     may each hold a slice of a match (one player's, say), so all are kept and `distinct_shots` merges them.
     """
-    matches = matches.assign(read_as=matches["match_id"], kept=True)
+    matches = matches.assign(read_as=matches["match_id"], kept=~replaced)
+    matches.loc[~replaced, "match_id"] = corrections.with_final_ids(matches[~replaced])
     whole = matches[matches["events"].notna()]
     if whole.empty:
         return matches
@@ -38,7 +45,25 @@ def choose_copies(matches: pd.DataFrame, shots: pd.DataFrame, fixtures: pd.DataF
         elif len(group) > 1:
             matches.loc[group, "match_id"] = named[best]
     matches.loc[whole.index.difference(list(copies)), "kept"] = False
-    return matches
+    return _without_excerpts(matches, shots)
+
+
+def _without_excerpts(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
+    """A file of shots has nothing to add to a match whose every event is there."""
+    whole = matches["events"].notna()
+    if whole.all():
+        return matches
+    complete = from_kept(shots[["source", "match_id", "shot_id"]], matches[whole & matches["kept"]])
+    again = (
+        shots[["source", "match_id", "shot_id"]]
+        .rename(columns={"match_id": "read_as"})
+        .merge(complete[["shot_id", "match_id"]])
+    )
+    same = matches.join(
+        again.groupby(["source", "read_as"])["match_id"].first().rename("same"), on=["source", "read_as"]
+    )["same"]
+    matches["match_id"] = matches["match_id"].mask(~whole & same.notna(), same)
+    return matches.assign(kept=matches["kept"] & (whole | ~matches["match_id"].isin(matches.loc[whole, "match_id"])))
 
 
 def from_kept(table: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
@@ -49,8 +74,16 @@ def from_kept(table: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
 
 def distinct_shots(shots: pd.DataFrame) -> pd.DataFrame:
     """Each shot once, from its best copy. Understat numbers a match's shots afresh when it reprocesses it."""
-    shots = shots.drop_duplicates(["match_id", "shot_id"])
-    return distinct_across_files(shots, ["match_id", "player_id", "minute", "x", "y"])
+    own = tables.provider_of(shots["shot_id"]) == tables.OWN_SHEET
+    # Own sheets number their shots from 1 in every file.
+    scope = shots["source"].where(own, "")
+    shots = shots[~shots[["match_id", "shot_id"]].assign(scope=scope).duplicated()]
+    shots = distinct_across_files(shots, ["match_id", "player_id", "minute", "x", "y"])
+    clashing = own[shots.index] & shots["shot_id"].duplicated(keep=False)
+    place = shots.loc[clashing, "match_id"] + shots.loc[clashing, "source"]
+    return shots.assign(
+        shot_id=shots["shot_id"].mask(clashing, shots["shot_id"] + "-" + place.map(digest).astype("str"))
+    )
 
 
 def distinct_across_files(rows: pd.DataFrame, identity: list[str]) -> pd.DataFrame:

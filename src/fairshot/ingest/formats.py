@@ -1,15 +1,22 @@
 """Recognising a file by its content. A new format is one more entry in `_JSON_READERS` or `_SHEET_READERS`."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
 from fairshot.errors import BadFile
-from fairshot.ingest import labels, sheets, simulated, statsbomb, totals, understat
-from fairshot.ingest.reading import Reading
+from fairshot.ingest import labels, pairs, simulated, statsbomb, totals, understat, workbooks
+from fairshot.ingest.own import grid, mapping
+from fairshot.ingest.own.mapping import SheetMapping
+from fairshot.ingest.own.reader import NeedsMapping, read_own
+from fairshot.ingest.providers import game, game_tables, spadl
+from fairshot.ingest.reading import Reading, from_columns, joined
+from fairshot.ingest.statsbomb import flat
 
 SUPPORTED = (
-    "Fairshot reads StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), "
-    "tables of totals with a Team or Player column, and zips of them."
+    "Fairshot reads StatsBomb, Opta, Stats Perform, Wyscout, Sportec, WhoScored, Understat and SPADL files, "
+    "sheets of shots with an x and a y, tables of totals with a Team or Player column, and zips of them."
 )
 
 # How such a file opens, and the keys that all appear near its top.
@@ -25,7 +32,8 @@ _NOT_NEEDED = {
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }
-_SHEET_READERS = (understat.read_shots, understat.read_players, totals.read_totals)
+_SHEET_READERS = (flat.read_flat, spadl.read_spadl, understat.read_shots, understat.read_players)
+MAPPING = "Mapping"
 _HEAD_BYTES = 65_536
 
 
@@ -36,22 +44,72 @@ class NotNeeded(BadFile):
 class UnknownFormat(BadFile):
     """A file in none of the formats. Inside an archive or a folder, that is a stray and no error."""
 
+    layout: str | None = None  # if it is a table, which a mapping could describe
 
-def read_file(content: bytes, path: str) -> Reading:
+
+def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = ()) -> Reading:
     """`path` is the name as uploaded, with the folders and archives around it."""
+    if workbooks.is_binary(content):
+        return _read_sheets(workbooks.named_texts(content), path, mappings)
     encoding = json.detect_encoding(content)
     head = content[:_HEAD_BYTES].decode(encoding, errors="replace").lstrip()
     if not head:
         raise BadFile("is empty.")
     if head[0] in "[{":
         return _read_json(content if encoding == "utf-8" else content.decode(encoding, errors="replace"), head, path)
-    text = sheets.decode(content)
-    for reader in _SHEET_READERS:
+    if provider := pairs.provider_of_xml(head):
+        return _read_half(provider, content)
+    try:
+        return _read_sheets(workbooks.named_texts(content), path, mappings)
+    except UnknownFormat:
+        if path.casefold().endswith(".json"):
+            raise BadFile(
+                "is named .json, but does not hold JSON. If its download failed, download it again."
+            ) from None
+        raise
+
+
+def _read_sheets(texts: dict[str, str], path: str, mappings: Sequence[SheetMapping]) -> Reading:
+    """A workbook's sheets of notes are passed over, but a sheet of data that cannot be read stops it."""
+    readings, unread = [], list[BadFile]()
+    for name, text in texts.items():
+        try:
+            readings.append(read_sheet(text, path, mappings))
+        except (UnknownFormat, NotNeeded) as error:
+            unread.append(error)
+        except BadFile as error:
+            if len(texts) > 1:
+                error.args = (f"on its sheet {name}, {'' if str(error).startswith('row ') else 'it '}{error}",)
+            raise
+    if not readings:
+        raise next(iter(unread), BadFile("is a workbook without a visible sheet."))
+    layouts = [reading.layout for reading in readings if reading.layout]
+    return replace(joined(readings[0].format, readings), layout=next(iter(layouts), None))
+
+
+def read_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading:
+    markup = text.lstrip().startswith("<")
+    if flat.is_companion(text):
+        raise NotNeeded("is a table of related events or of tactics, which is not needed.")
+    for reader in () if markup else (*_SHEET_READERS, lambda text, path: read_own(text, path, mappings)):
         if reading := reader(text, path):
             return reading
-    if path.casefold().endswith(".json"):
-        raise BadFile("is named .json, but does not hold JSON. If its download failed, download it again.")
-    raise UnknownFormat(f"is in no format that Fairshot knows. {SUPPORTED}")
+    above = None if markup else grid.header_row(text)
+    layout = None if above is None else mapping.layout_of(grid.headings(text, above))
+    try:
+        if reading := totals.read_totals(text, path):
+            return reading
+    except totals.RepeatedRows as error:  # as in a sheet of shots whose x and y go by other names
+        raise NeedsMapping(str(error), layout) if layout else error from None
+    unknown = UnknownFormat(f"is in no format that Fairshot knows. {SUPPORTED}")
+    unknown.layout = layout
+    raise unknown
+
+
+def _read_half(provider: str, content: bytes) -> Reading:
+    if reading := pairs.read_half(provider, content):
+        return reading
+    raise NotNeeded(f"holds neither events nor line-ups. Fairshot needs the {' and the '.join(pairs.FILES[provider])}.")
 
 
 def _read_json(content: bytes | str, head: str, path: str) -> Reading:
@@ -67,4 +125,38 @@ def _read_json(content: bytes | str, head: str, path: str) -> Reading:
         raise BadFile(f"is not valid JSON ({error}). Download it again.") from error
     if not parsed:
         raise BadFile("has no events in it.")
+    if reading := _read_parsed(parsed, path):
+        return reading
     raise UnknownFormat(f"is JSON, but in no format that Fairshot knows. {SUPPORTED}")
+
+
+def _read_parsed(parsed: Any, path: str) -> Reading | None:
+    """The formats whose telling keys can be anywhere in the file. kloppy is imported only for these."""
+    keys = parsed.keys() if isinstance(parsed, dict) else set()
+    listed: Any = parsed.get("events") if isinstance(parsed, dict) else parsed
+    first = listed[0].keys() if isinstance(listed, list) and listed and isinstance(listed[0], dict) else set()
+    if "matchInfo" in keys:
+        return _read_half("statsperform", json.dumps(parsed).encode())
+    if "matchCentreData" in keys or {"home", "away", "events"} <= keys:
+        from fairshot.ingest.providers.whoscored import whoscored_game
+
+        with game.understood_as("a WhoScored match"):
+            return game_tables.as_reading("WhoScored match", [whoscored_game(parsed, path)], path)
+    if "matchPeriod" in first or ("wyId" in first and first & {"teamsData", "shortName", "officialName"}):
+        from fairshot.ingest.providers import wyscout
+
+        with game.understood_as("a Wyscout file"):
+            if "matchPeriod" not in first:
+                return wyscout.read_names(listed)
+            return game_tables.as_reading("Wyscout events", wyscout.wyscout_games(parsed), path)
+    if "coordinates" in keys or mapping.MARKER in keys:
+        described = parsed.get(mapping.MARKER, [parsed])
+        found = [
+            mapping.from_json(json.dumps(one)).to_json()
+            for one in (described if isinstance(described, list) else [described])
+        ]
+        return Reading(MAPPING, {"mappings": from_columns("mappings", {"mapping": found})})
+    if records := understat.records_in(parsed):
+        text = workbooks.as_text([list(records[0]), *([record.get(key) for key in records[0]] for record in records)])
+        return understat.read_shots(text, path) or understat.read_players(text, path)
+    return None

@@ -12,7 +12,10 @@ from fairshot.tables import TEXT
 SCHEMAS = {
     **tables.SCHEMAS,
     # `fingerprint` recognises a match by its content, where the file does not state the match's id.
-    "matches": tables.SCHEMAS["matches"].append(pa.field("fingerprint", TEXT)),
+    # An own sheet's match is `unnamed` if the sheet gives neither a label nor a date for it.
+    "matches": tables.SCHEMAS["matches"]
+    .append(pa.field("fingerprint", TEXT))
+    .append(pa.field("unnamed", tables.YES_NO)),
     # `layout` is the same for tables with the same columns; `named_competition` is proposed by the file's name.
     "totals": pa.unify_schemas(
         [tables.SCHEMAS["totals"], tables.schema(layout=TEXT, named_competition=TEXT, named_by_file=tables.YES_NO)]
@@ -23,6 +26,12 @@ SCHEMAS = {
     "known_as": tables.schema(player_id=TEXT, name=TEXT),
     # The analyst's own competitions and seasons, coming back from an export.
     "labels": tables.schema(match_id=TEXT, competition=TEXT, season=TEXT),
+    # StatsBomb freeze frames in a file of their own.
+    "loose_frames": tables.SCHEMAS["freeze_frames"],
+    # One file of a pair, which waits for the other.
+    "halves": tables.schema(provider=TEXT, has_events=tables.YES_NO, match=TEXT, teams=TEXT, day=TEXT),
+    # Descriptions of own sheets, which came as files.
+    "mappings": tables.schema(mapping=TEXT),
 }
 
 
@@ -32,6 +41,14 @@ class Reading:
 
     format: str
     tables: dict[str, pa.Table]
+    layout: str | None = None  # of an own sheet, under which its mapping is remembered
+
+
+def joined(format: str, readings: Sequence[Reading]) -> Reading:
+    names = dict.fromkeys(name for reading in readings for name in reading.tables)
+    return Reading(
+        format, {name: pa.concat_tables(r.tables[name] for r in readings if name in r.tables) for name in names}
+    )
 
 
 def from_columns(name: str, columns: Mapping[str, Any]) -> pa.Table:

@@ -44,7 +44,7 @@ def _excel(content: bytes) -> dict[str, str]:
     try:
         if content.startswith(_XLSX):
             _check_extent(content)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         return {
             sheet.name: as_text(map(_whole, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)))
             for sheet in book.sheets_metadata

@@ -58,6 +58,18 @@ def cells(
     players = players.merge(appearances[["match_id", "team_id", "player_id", "position", "starter"]], how="left")
     # Someone who acts without being in a line-up played for an unknown time, not for none.
     players.loc[players["starter"].isna(), exposures] = float("nan")
+    unrecorded = matches.set_index("match_id")["unrecorded"].fillna("").str.split().map(set)
+    for key in _COUNTED:
+        # Of a family of types, such as passes, a short match can lack some.
+        lacking = unrecorded.index[
+            unrecorded.map(
+                lambda absent, needs=KPIS[key].needs: (
+                    needs <= absent or (len(needs) <= 2 and "cross" not in needs and bool(needs & absent))
+                )
+            )
+        ]
+        for table in (teams, players):
+            table.loc[table["match_id"].isin(lacking), key] = float("nan")
     return teams, players.assign(
         role=players["starter"].map({True: "Starter", False: "Substitute"}).astype("str")
     ).drop(columns="starter")

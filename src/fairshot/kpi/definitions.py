@@ -20,6 +20,11 @@ class Kpi:
     counts: Callable[[pd.DataFrame], pd.Series] | None = None  # which actions; None if it comes from elsewhere
     whole: bool = True  # a count of events, not a sum of probabilities
 
+    @property
+    def needs(self) -> set[str]:
+        """The action types that it counts."""
+        return set(self.counts.args[0]) if isinstance(self.counts, partial) else set()
+
 
 def _of_type(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
     return actions["type"].isin(types)
@@ -35,13 +40,9 @@ def _progressive(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
     return _completed(types, actions) & (gained >= _PROGRESS_SHARE * before) & (gained >= _PROGRESS_M)
 
 
-def _box_entries(actions: pd.DataFrame) -> pd.Series:
+def _box_entries(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
     from_outside = actions["x"].notna() & ~pitch.in_box(actions["x"], actions["y"])
-    return (
-        _completed(("pass", "cross", "dribble"), actions)
-        & from_outside
-        & pitch.in_box(actions["end_x"], actions["end_y"])
-    )
+    return _completed(types, actions) & from_outside & pitch.in_box(actions["end_x"], actions["end_y"])
 
 
 _NEARER = "a quarter of the way to goal, and at least 5 m"
@@ -84,7 +85,13 @@ KPIS = {
             f"Gaining {_NEARER}.",
             partial(_progressive, ("dribble",)),
         ),
-        Kpi("box_entries", "Box entries", False, "Carries and completed open-play passes into the box.", _box_entries),
+        Kpi(
+            "box_entries",
+            "Box entries",
+            False,
+            "Carries and completed open-play passes into the box.",
+            partial(_box_entries, ("pass", "cross", "dribble")),
+        ),
         Kpi("shots", "Shots", False, "With penalties.", partial(_of_type, tables.SHOT_TYPES)),
         Kpi("xg", "xG", False, "With penalties.", whole=False),
     )

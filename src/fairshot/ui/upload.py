@@ -1,19 +1,21 @@
-"""The upload form, and what became of the last upload."""
+"""The ways to bring files in, and what became of the last ones."""
+
+from dataclasses import replace
 
 import streamlit as st
 
-from fairshot.analysis import first_start, importing
+from fairshot.analysis import first_start, importing, mapping_step
 from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.export import safe_name
 from fairshot.analysis.importing import Delivery, ImportReport
 from fairshot.errors import FairshotError
 from fairshot.ingest import labels
-from fairshot.jobs import Unfinished
-from fairshot.ui import frame, progress, text
+from fairshot.ui import frame, open_data, progress, sheet_mapping, text
 from fairshot.views import data
 from fairshot.workspace import datasets
 
 _DELIVERY, _REPORT, _ROUND = "_delivery", "_import_report", "_upload_round"
-_REPORTED_ON = "_import_reported_on"
+_REPORTED_ON, _SWITCHED = "_import_reported_on", "_switched_for"
 _NEW = ""  # no dataset can have this name
 _MOST_PROBLEMS = 10
 
@@ -32,12 +34,15 @@ def upload_form(current: Dataset | None) -> None:
 
     runner, turn = progress.runner(), st.session_state.get(_ROUND, 0)
     files = st.file_uploader(
-        "Upload StatsBomb JSON (events, line-ups, matches), Understat CSV (shots, players), tables of totals, or zips",
+        "Upload a provider's files, your own sheet of shots, tables of totals, or zips of them",
         accept_multiple_files=True,
         key=f"files {turn}",
+        help="StatsBomb, Opta, Stats Perform, Wyscout, Sportec, WhoScored, Understat, SPADL and FBref. "
+        "Tables can be CSV, Excel or Parquet.",
         on_change=lambda: st.session_state.pop(_REPORT, None),
     )
     if not files:
+        _other_ways()
         return
     taken = datasets.listed(runner.workspace)
     options = [_NEW, *(name for name in taken if not first_start.holds_simulation(runner, name))]
@@ -53,28 +58,93 @@ def upload_form(current: Dataset | None) -> None:
         text.note(f"There is already a dataset called {name}. Choose it under “Add to”, or use another name.", "error")
     elif pressed:
         with progress.guarded():
-            delivery = importing.deliver(runner, name, ((file.name, file) for file in files))
-            importing.hold(runner, delivery)
-            st.session_state.update({_DELIVERY: delivery, _ROUND: turn + 1})
-            _finish(delivery, started=True)
+            _start(importing.deliver(runner, name, ((file.name, file) for file in files)))
 
 
-def _finish(delivery: Delivery, started: bool = False) -> None:
+def own_sheets(dataset: Dataset) -> None:
+    """A mapping can turn out to be wrong only once the numbers are there."""
+    sheets = mapping_step.own_sheets(dataset)
+    if sheets.empty or _DELIVERY in st.session_state:
+        return
+    with st.expander("Own sheets and their mappings"), st.container(horizontal=True, vertical_alignment="bottom"):
+        file = sheets.loc[st.selectbox("Sheet", list(sheets.index), format_func=sheets["file"].__getitem__)]
+        if st.button("Change its mapping"):
+            _start(mapping_step.map_again(dataset, file))
+        name = f"{safe_name(file['file'].rpartition('/')[2])} mapping.json"
+        st.download_button(
+            "Mapping for the command line", mapping_step.mapping_of(dataset, file).for_people(), name, on_click="ignore"
+        )
+
+
+def _other_ways() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Template for your own shots",
+            mapping_step.template(),
+            "shots.csv",
+            "text/csv",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+        text.caption(
+            "x is metres up the pitch, to 105 at the goal line; y is metres from the right touchline, to "
+            "68. Any other sheet with an x and a y works too."
+        )
+    if season := open_data.choose_season():
+        with progress.guarded():
+            _start(importing.order(progress.runner(), f"StatsBomb {season.competition} {season.name}"[:80], season))
+
+
+def _start(delivery: Delivery) -> None:
+    importing.hold(progress.runner(), delivery)
+    st.session_state.update({_DELIVERY: delivery, _ROUND: st.session_state.get(_ROUND, 0) + 1})
+    st.rerun()
+
+
+def _finish(delivery: Delivery) -> None:
     try:
         report = importing.import_delivery(progress.runner(), delivery)
-    except Unfinished:
-        if started:
-            st.rerun()  # the job is under way, and the form can go
-        raise
     except FairshotError:
         _let_go()
         raise
+    if report.files_read and st.session_state.get(_SWITCHED) != delivery.id:
+        st.session_state[_SWITCHED] = delivery.id
+        frame.switch_to(report.dataset_name)
+        st.rerun()
+    if report.unmapped and not _map(delivery, report):
+        return
     _let_go()
     st.session_state.pop(_REPORTED_ON, None)
     st.session_state[_REPORT] = report
-    if report.files_read:
-        frame.switch_to(report.dataset_name)
     st.rerun()
+
+
+def _map(delivery: Delivery, report: ImportReport) -> bool:
+    """Whether the analyst does without the sheets that wait."""
+    runner, first = progress.runner(), report.unmapped[0]
+    waiting = [sheet.problem for sheet in report.unmapped]
+    _show_report(
+        replace(report, problems=[problem for problem in report.problems if problem not in waiting]), final=False
+    )
+    text.paragraph(f"Describe {first.file}", "headline")
+    text.caption(
+        f"It goes into {delivery.dataset_name}. Your answers are remembered for the next sheet with these columns."
+    )
+    mapping = None
+    with progress.guarded():
+        sheet = mapping_step.sheet_of(runner, delivery, first)
+        if first.problem and "--mapping" not in first.problem:
+            text.note(first.problem, "warning")
+        mapping = sheet_mapping.mapping_form(sheet, delivery.id)
+    with st.container(horizontal=True):
+        if st.button("Import with this mapping", type="primary", disabled=mapping is None) and mapping:
+            following = mapping_step.with_mapping(runner, delivery, report.unmapped, mapping)
+            importing.discard(runner, delivery)
+            _start(following)
+        return st.button(
+            "Keep it as it is" if delivery.to_map else "Leave it out" if len(waiting) == 1 else "Leave them out"
+        )
 
 
 def _let_go() -> None:
@@ -84,11 +154,15 @@ def _let_go() -> None:
         importing.hold(runner, None)
 
 
-def _show_report(report: ImportReport) -> None:
+def _show_report(report: ImportReport, final: bool = True) -> None:
     if report.files_read:
         text.note(data.import_summary(report), "success")
     if report.problems:
-        lead = "These were left out:" if report.files_read else "Nothing was imported, and nothing has changed."
+        lead = (
+            "These were left out:"
+            if report.files_read or not final
+            else "Nothing was imported, and nothing has changed."
+        )
         more = len(report.problems) - _MOST_PROBLEMS
         text.note(
             "\n".join([lead, *report.problems[:_MOST_PROBLEMS], *([f"And {more:,} more."] * (more > 0))]), "error"

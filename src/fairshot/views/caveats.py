@@ -9,7 +9,7 @@ from fairshot.analysis.model_quality import Movement
 from fairshot.analysis.xg import Scored
 from fairshot.kpi.adjust import LEAST_GROUPS
 from fairshot.kpi.definitions import Kpi
-from fairshot.tables import UNKNOWN_SEASON
+from fairshot.tables import UNKNOWN_SEASON, Has
 from fairshot.views.wording import count, listed
 from fairshot.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.xg.model import OWN
@@ -21,7 +21,12 @@ _FEW_SHOOTERS = 8
 def of_dataset(dataset: Dataset) -> list[str]:
     """What goes with every number from it."""
     errors = len(dataset.table("excluded_shots"))
-    return [SIMULATED] * dataset.simulated + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
+    unknown = int(dataset.table("shots")["goal"].isna().sum()) if Has.OUTCOMES in dataset.has else 0
+    return (
+        [SIMULATED] * dataset.simulated
+        + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
+        + [f"Left out of scores and rankings for want of an outcome: {count(unknown, 'shot')}."] * bool(unknown)
+    )
 
 
 def of_contents(contents: Contents) -> list[str]:
@@ -166,7 +171,7 @@ def _outside_xg(board: Leaderboard) -> str:
 
 def _picked_by_outcome(scored: Scored) -> list[str]:
     """Against outside xG, since a model fitted on such shots finds nothing odd in them."""
-    goals, expected = scored.shots["goal"].sum(), scored.shots["outside_xg"].sum()
+    goals, expected = scored.shots["goal"].sum(), scored.shots.loc[scored.shots["goal"].notna(), "outside_xg"].sum()
     if abs(goals - expected) < max(4 * expected**0.5, 0.6 * expected):
         return []
     return [

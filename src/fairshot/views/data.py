@@ -8,12 +8,13 @@ from fairshot import tables
 from fairshot.analysis import names
 from fairshot.analysis.contents import Contents
 from fairshot.analysis.importing import ImportReport
+from fairshot.analysis.mapping_step import Preview
 from fairshot.charts import shot_map
 from fairshot.tables import Has
 from fairshot.views import caveats
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed
-from fairshot.workspace.changes import Added, Change, ColumnsChosen, Excluded
+from fairshot.workspace.changes import Added, Change, ColumnsChosen, Excluded, Merged
 
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
@@ -26,7 +27,30 @@ def import_summary(report: ImportReport) -> str:
     if report.tables_of_totals:
         totals = count(report.tables_of_totals, "table of totals", "tables of totals")
         new = totals if report.tables_of_totals == report.files_read else f"{new} and {totals}"
-    return f"Read {count(report.files_read, 'file')} into {report.dataset_name}: {new}.{known}"
+    replaced = (
+        f" They replace the earlier {listed(report.replaced)}, for the matches that they share."
+        if report.replaced
+        else ""
+    )
+    remembered = (
+        f" {listed(report.remembered)}: read with the mapping that is remembered for those columns."
+        if report.remembered
+        else ""
+    )
+    return f"Read {count(report.files_read, 'file')} into {report.dataset_name}: {new}.{known}{replaced}{remembered}"
+
+
+def preview_summary(preview: Preview) -> str:
+    shots = preview.shots
+    parts = [
+        count(len(shots), "shot"),
+        count(shots["goal"].sum(), "goal") if shots["goal"].count() else "no outcomes",
+        count((shots["body_part"] == "head").sum(), "header"),
+        count((shots["situation"] == "penalty").sum(), "penalty", "penalties"),
+        *[count(preview.own_goals, "own goal")] * bool(preview.own_goals),
+        *[count(preview.other_rows, "other row")] * bool(preview.other_rows),
+    ]
+    return f"{listed(parts, 6)}."
 
 
 def what_was_read(contents: Contents) -> View:
@@ -76,7 +100,7 @@ def key_figures(contents: Contents) -> Figures:
         *([Figure("Events", f"{contents.events:,}")] if contents.events else []),
         Figure("Shots", f"{contents.shots:,}", "With penalties; without own goals and shoot-outs."),
         Figure("Penalties", f"{contents.penalties:,}"),
-        Figure("Goals from shots", f"{contents.goals:,}"),
+        Figure("Goals from shots", f"{contents.goals:,}" if Has.OUTCOMES in contents.dataset.has else "Not known"),
         Figure("Own goals", f"{contents.own_goals:,}"),
     ]
     return Figures(figures)
@@ -86,7 +110,10 @@ def score_check(contents: Contents) -> str:
     matches = contents.matches
     checked, agreeing = int(matches["checked"].sum()), int(matches["agree"].sum())
     if not checked:
-        return "The files have no score sheets to check the goals against. StatsBomb's match file would supply them."
+        return (
+            "The files have no score sheets to check the goals against."
+            + " StatsBomb's match file would supply them." * ("statsbomb" in contents.dataset.providers)
+        )
     unchecked = len(matches) - checked
     rest = f" {count(unchecked, 'match has', 'matches have')} no score sheet." if unchecked else ""
     if agreeing < checked:
@@ -114,6 +141,13 @@ def _what_it_has(contents: Contents) -> Table:
         if contents.without_keeper
         else ""
     )
+    if coarse := [tables.PROVIDERS[name] for name in tables.COARSE_PLACEMENT if name in contents.dataset.providers]:
+        gaps += f" {listed(coarse)}'s shot placement is coarse: a zone of the goal, and not a point."
+    if unrecorded := sorted(
+        set(" ".join(contents.matches["unrecorded"].dropna()).split())
+        & {"pressure", "block", "recovery", "tackle", "interception"}
+    ):
+        gaps += f" Not recorded in some or all matches, and so missing from the KPIs: {listed(unrecorded)}."
     return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps)
 
 
@@ -153,7 +187,7 @@ def _files(files: pd.DataFrame) -> Table:
     rows = pd.concat(
         [others.assign(files=1, detail="It " + others["detail"]), read.assign(file=read["upload"], status="read")]
     )
-    rows["detail"] = rows["detail"].str.replace(r"^It (row|the) ", r"\1 ", regex=True)
+    rows["detail"] = rows["detail"].str.replace(r"^It (row|the|on) ", r"\1 ", regex=True)
     columns = [
         Column("file", "File"),
         Column("status", "Result"),
@@ -168,6 +202,8 @@ def describe(change: Change) -> str:
         return f"Added {listed([upload.name for upload in change.uploads], most=2)}"
     if isinstance(change, Excluded):
         return f"{change.reviewer} left out a shot: {change.reason or 'no reason given'}"
+    if isinstance(change, Merged):
+        return f"Merged {change.names[0]} into {change.names[1]}"
     if isinstance(change, ColumnsChosen):
         return f"Confirmed the columns of the {change.level} tables"
     return f"Labelled {count(len(change.match_ids), 'match', 'matches')} as {change.competition}, {change.season}"

@@ -140,7 +140,12 @@ def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
     when = (", " + shots["minute"].astype("Int64").astype("str") + "′").fillna("") + shots["date"].dt.strftime(
         ", %d %b %Y"
     ).fillna("")
-    labels = told_apart(shots["goal"].map({1: "Goal", 0: "No goal"}) + " v " + shots["opponent"].fillna("?") + when)
+    labels = told_apart(
+        shots["goal"].map({1: "Goal", 0: "No goal"}).astype("str").fillna("Shot")
+        + " v "
+        + shots["opponent"].fillna("?")
+        + when
+    )
     best_first = shots.sort_values("xg", ascending=False, kind="stable").index
     return dict(zip(shots["shot_id"][best_first], labels[best_first], strict=True))
 

@@ -12,6 +12,7 @@ from fairshot.workspace.catalogue import Workspace
 class Upload(msgspec.Struct, frozen=True, order=True):
     name: str
     sha256: str
+    mappings: tuple[str, ...] = ()  # as JSON, for the analyst's own sheets in it
 
 
 class Added(msgspec.Struct, frozen=True, tag="added"):
@@ -53,7 +54,15 @@ class Excluded(msgspec.Struct, frozen=True, tag="excluded"):
     reviewer: str
 
 
-Change = Added | Labelled | ColumnsChosen | Excluded
+class Merged(msgspec.Struct, frozen=True, tag="merged"):
+    """Two ids of one player, or of one team."""
+
+    absorbed: str
+    kept: str
+    names: tuple[str, str]  # in that order, as they were
+
+
+Change = Added | Labelled | ColumnsChosen | Excluded | Merged
 
 
 @dataclass(frozen=True)
@@ -82,8 +91,15 @@ def set_undone(workspace: Workspace, dataset_id: str, number: int, undone: bool)
 def batches(changes: Sequence[Change]) -> list[list[Upload]]:
     """The uploads, oldest batch first. One that was uploaded again counts in its latest batch only."""
     added = [change for change in changes if isinstance(change, Added)]
-    latest = {upload: number for number, change in enumerate(added) for upload in change.uploads}
-    return [sorted(upload for upload in latest if latest[upload] == number) for number in sorted(set(latest.values()))]
+    latest = {
+        (upload.name, upload.sha256): (number, upload)
+        for number, change in enumerate(added)
+        for upload in change.uploads
+    }
+    by_batch: dict[int, list[Upload]] = {}
+    for number, upload in sorted(latest.values()):
+        by_batch.setdefault(number, []).append(upload)
+    return list(by_batch.values())
 
 
 def labels(changes: Sequence[Change]) -> dict[str, tuple[str, str]]:
@@ -93,3 +109,14 @@ def labels(changes: Sequence[Change]) -> dict[str, tuple[str, str]]:
 
 def excluded(changes: Sequence[Change]) -> list[str]:
     return sorted({change.shot_id for change in changes if isinstance(change, Excluded)})
+
+
+def merges(changes: Sequence[Change]) -> dict[str, str]:
+    """Each absorbed id -> the id that it ends up under."""
+    final: dict[str, str] = {}
+    for change in changes:
+        if isinstance(change, Merged):
+            absorbed, kept = (final.get(key, key) for key in (change.absorbed, change.kept))
+            if absorbed != kept:
+                final = {key: kept if under == absorbed else under for key, under in final.items()} | {absorbed: kept}
+    return final

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from pathlib import PurePosixPath
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,26 +14,38 @@ from fairshot.ingest.statsbomb.minutes import appearances
 from fairshot.ingest.statsbomb.schema import Event, decode, id_of, qualified
 from fairshot.ingest.statsbomb.shots import freeze_frames, shots
 from fairshot.ingest.statsbomb.timeline import Timeline, timeline
-from fairshot.tables import SHOOT_OUT
+from fairshot.tables import ACTION_TYPES, SHOOT_OUT
 
 
 def read_events(content: bytes | str, path: str) -> Reading:
-    events = decode(content, list[Event], "a StatsBomb event file")
+    return read_match(decode(content, list[Event], "a StatsBomb event file"), None, path)
+
+
+def describe(events: list[Event], match_id: str | None, path: str) -> dict[str, Any]:
+    """As much of the match's row as any of its events give."""
     fingerprint = qualified(hashlib.sha256(min(event.id for event in events).encode()).hexdigest()[:12])
-    match = timeline(_id_in_name(path) or fingerprint, events)
-    played = actions(match)
-    summary = {
-        "match_id": match.match_id,
+    return {
+        "match_id": match_id or _id_in_name(path) or fingerprint,
         "fingerprint": fingerprint,
         "provider": "statsbomb",
         "competition": labels.competition_from(path),
         "season": labels.season_from(path),
+        "events": len(events),
+        "shootout_kicks": sum(event.period == SHOOT_OUT and event.type.name == "Shot" for event in events),
+    }
+
+
+def read_match(events: list[Event], match_id: str | None, path: str, filtered: bool = False) -> Reading:
+    """In events that were `filtered` by type, a type that is absent was not counted, and is not zero."""
+    summary = describe(events, match_id, path)
+    match = timeline(summary["match_id"], events)
+    played = actions(match)
+    summary |= {
         "home_id": qualified(match.teams[0]),
         "away_id": qualified(match.teams[1]),
         "length_s": match.length_s,
-        "events": len(events),
         "actions": len(played),
-        "shootout_kicks": sum(event.period == SHOOT_OUT and event.type.name == "Shot" for event in events),
+        "unrecorded": " ".join(sorted(set(ACTION_TYPES) - set(played["type"].to_pylist()))) if filtered else "",
     }
     teams = {event.team.id: event.team.name for event in match.events}
     return Reading(
@@ -40,11 +53,11 @@ def read_events(content: bytes | str, path: str) -> Reading:
         {
             "matches": from_rows("matches", [summary]),
             "teams": from_rows("teams", ({"team_id": qualified(key), "name": name} for key, name in teams.items())),
-            "players": _players(match),
+            "players": players(match),
             "appearances": appearances(match),
             "shots": shots(match),
             "freeze_frames": freeze_frames(match),
-            "own_goals": _own_goals(match),
+            "own_goals": own_goals(match),
             "actions": played,
         },
     )
@@ -57,7 +70,7 @@ def _id_in_name(path: str) -> str | None:
     return qualified(int(ids[0])) if len(ids) == 1 else None
 
 
-def _players(match: Timeline) -> pa.Table:
+def players(match: Timeline) -> pa.Table:
     people = {}
     for event in match.events:
         if event.player:
@@ -69,7 +82,7 @@ def _players(match: Timeline) -> pa.Table:
     return from_rows("players", ({"player_id": qualified(key), "name": name} for key, name in people.items()))
 
 
-def _own_goals(match: Timeline) -> pa.Table:
+def own_goals(match: Timeline) -> pa.Table:
     """An own goal is two events, one per team. "Own Goal Against" is the one that names the player."""
     return from_rows(
         "own_goals",

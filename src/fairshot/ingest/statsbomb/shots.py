@@ -24,7 +24,7 @@ _OUTCOMES = {
     "Saved Off T": "off_target",
 }
 _DEAD_BALLS = {"Penalty": "penalty", "Free Kick": "free_kick", "Corner": "corner"}
-_PATTERNS = {
+PATTERNS = {
     "From Corner": "corner",
     "From Free Kick": "set_piece",
     "From Throw In": "throw_in",
@@ -40,9 +40,9 @@ _TECHNIQUES = {
     "Diving Header": "diving_header",
     "Backheel": "backheel",
 }
-_LEAD_UP_S = 5.0
+LEAD_UP_S = 5.0
 # StatsBomb keeps a restart's label for the whole possession. After this long it is open play again.
-_SET_PIECE_S = 15.0
+SET_PIECE_S = 15.0
 _CROSSBAR = 2.67
 
 
@@ -83,7 +83,7 @@ def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
     x, y = _metres(event.location)
     key_pass = passes.get(shot.key_pass_id or "")
     assist_x, assist_y = _metres(key_pass.location if key_pass else None)
-    just_before = _events_before(match, at, _LEAD_UP_S)
+    just_before = _events_before(match, at, LEAD_UP_S)
     end = shot.end_location or ()
     return {
         "shot_id": qualified(event.id),
@@ -137,10 +137,10 @@ def _events_before(match: Timeline, at: int, within_s: float) -> list[Event]:
 
 
 def _phase(match: Timeline, at: int) -> str:
-    phase = _PATTERNS.get(match.events[at].play_pattern.name, "open_play")
+    phase = PATTERNS.get(match.events[at].play_pattern.name, "open_play")
     if phase in ("open_play", "counter"):
         return phase
-    recent = _events_before(match, at, _SET_PIECE_S)
+    recent = _events_before(match, at, SET_PIECE_S)
     restarted = any(
         (e.pass_ and e.pass_.type.name in _RESTARTS) or (e.shot and e.shot.type.name in _DEAD_BALLS) for e in recent
     )

@@ -27,6 +27,10 @@ _POSITIONS = {
 _VENUES = {"Home": "Home", "H": "Home", "Away": "Away", "A": "Away"}
 
 
+class RepeatedRows(BadFile):
+    pass
+
+
 def read_totals(text: str, path: str) -> Reading | None:
     found = [rows for grid in grids(text) if (rows := _long(grid, path)) is not None]
     return Reading(FORMAT, {"totals": from_columns("totals", pd.concat(found))}) if found else None
@@ -169,7 +173,7 @@ def _distinct(rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
     rows = rows[~pd.concat([rows[identity], values], axis=1).duplicated()]
     if (again := rows.duplicated(identity)).any():
         row = again.idxmax()
-        raise BadFile(
+        raise RepeatedRows(
             f"row {row}: {rows['name'][row]} appears again with other numbers. A table of totals has one row for "
             "each team or player; add a Season or a Date column that tells the rows apart."
         )

@@ -1,0 +1,134 @@
+"""What looks wrong in a dataset that could be read: the things that only the analyst can decide."""
+
+import difflib
+import itertools
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot import pitch, tables
+from fairshot.analysis import names
+from fairshot.analysis.dataset import Dataset
+from fairshot.spelling import name_key
+from fairshot.workspace import results
+from fairshot.workspace.results import Output
+
+METHOD_VERSION = 1
+_SAME_SHOT = [
+    "match_id",
+    "team_id",
+    "player_id",
+    "period",
+    "minute",
+    "elapsed_s",
+    "x",
+    "y",
+    "body_part",
+    "outcome",
+    "goal",
+]
+_OFF_THE_SPOT_M = 3
+_ALIKE = 0.82
+_PAIR = ["what", "absorbed", "absorbed_name", "kept", "kept_name"]
+
+
+@dataclass(frozen=True)
+class Checks:
+    repeats: pd.DataFrame  # shots that say the same as an earlier row, and may still be real
+    own_half: pd.DataFrame
+    stray_penalties: pd.DataFrame
+    without_frame: int  # non-penalty shots, where others of their provider have one
+    spellings: pd.DataFrame  # pairs of players, or of teams, that may be one
+    covered_twice: pd.DataFrame  # matches that two providers both have
+
+
+def checks(dataset: Dataset) -> Checks:
+    shots, frames = dataset.table("shots"), dataset.table("freeze_frames")
+    provider, penalty = tables.provider_of(shots["shot_id"]), shots["situation"] == "penalty"
+    framed = shots["shot_id"].isin(frames["shot_id"].unique())
+    off_the_spot = (
+        (shots["x"] - pitch.PENALTY_SPOT[0]) ** 2 + (shots["y"] - pitch.CENTRE_Y) ** 2
+    ) ** 0.5 > _OFF_THE_SPOT_M
+    key = results.key_for("spellings", METHOD_VERSION, dataset.version)
+    return Checks(
+        names.with_names(dataset, shots[shots.duplicated(_SAME_SHOT) & shots["x"].notna()]),
+        names.with_names(dataset, shots[shots["x"] < pitch.LENGTH_M / 2]),
+        names.with_names(dataset, shots[penalty & off_the_spot]),
+        int((~framed & ~penalty & provider.isin(provider[framed].unique())).sum()),
+        dataset.at_once(key, lambda: Output({"pairs": _spellings(dataset)})).table("pairs"),
+        _covered_twice(dataset),
+    )
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two names could be one: a slip of the keys, an initial, or a part left off. H10 is not H11."""
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    short, full = sorted(
+        (re.findall(r"\w+", name_key(name)) for name in (one, other)), key=lambda words: len("".join(words))
+    )
+    whole_words = set(short) & set(full)
+    if any(len(word) > 2 for word in whole_words) and all(
+        any(word.startswith(part) for word in full) for part in short
+    ):
+        return True
+    initials = [{word for word in words if len(word) == 1} for words in (short, full)]
+    if all(initials) and initials[0] != initials[1]:
+        return False
+    return difflib.SequenceMatcher(None, "".join(sorted(short)), "".join(sorted(full))).ratio() >= _ALIKE
+
+
+def _spellings(dataset: Dataset) -> pd.DataFrame:
+    """A provider's ids are trusted unless the whole name is the same. Where names are all there is, near ones count."""
+    shots, matches, teams = dataset.table("shots"), dataset.table("matches"), names.teams(dataset)
+    spells = dataset.table("appearances")
+    people = (
+        names.shooters(dataset, shots)
+        .assign(shots=shots["player_id"].value_counts())
+        .sort_values("shots", kind="stable")
+    )
+    people = people.assign(key=people["name"].map(name_key), provider=tables.provider_of(people.index.to_series()))
+    typed = people["provider"] == tables.OWN_SHEET
+    circles = [
+        *people[typed].explode("teams").groupby("teams").groups.values(),
+        *people[typed & people["key"].str.contains(r"\w\w \w\w") & people.duplicated("key", keep=False)]
+        .groupby("key")
+        .groups.values(),
+        *people[~typed & people.duplicated("key", keep=False)]
+        .explode("teams")
+        .groupby(["provider", "teams", "key"])
+        .groups.values(),
+    ]
+    pairs = [
+        ("Player", one, people["label"][one], other, people["label"][other])
+        for circle in circles
+        for one, other in itertools.combinations(circle[:200], 2)
+        if alike(people["name"][one], people["name"][other])
+        and not spells.loc[spells["player_id"].isin([one, other]), "match_id"].duplicated().any()
+    ]
+    met = set(map(frozenset, matches[["home_id", "away_id"]].values))
+    played = pd.concat([matches["home_id"], matches["away_id"]]).value_counts(ascending=True)
+    pairs += [
+        ("Team", one, teams[one], other, teams[other])
+        for one, other in itertools.combinations(
+            [team for team in played.index if team.startswith(f"{tables.OWN_SHEET}:")][:200], 2
+        )
+        if frozenset((one, other)) not in met and alike(teams[one], teams[other])
+    ]
+    return pd.DataFrame(pairs, columns=_PAIR, dtype="str").drop_duplicates()
+
+
+def _covered_twice(dataset: Dataset) -> pd.DataFrame:
+    teams, matches = names.teams(dataset), dataset.table("matches").dropna(subset=["date", "away_id"])
+    sides = matches.assign(home=matches["home_id"].map(teams), away=matches["away_id"].map(teams))[
+        ["date", "provider", "home", "away"]
+    ]
+    sides = sides if len(dataset.providers) > 1 else sides[:0]
+    both = sides.merge(sides, on="date", suffixes=("", "_other")).query("provider < provider_other")
+    same = [
+        (alike(it.home, it.home_other) and alike(it.away, it.away_other))
+        or (alike(it.home, it.away_other) and alike(it.away, it.home_other))
+        for it in both.itertuples()
+    ]
+    return both.loc[same]

@@ -1,0 +1,82 @@
+"""A corrected file of shots replaces its earlier version, match by match.
+
+Files of all events need none of this, since each is a whole match. Files of shots can also be slices that add up,
+and next week's can have this week's name, so a later file replaces only a match that it evidently holds again.
+"""
+
+import pandas as pd
+
+from fairshot import tables
+
+_COPY = ["source", "match_id"]
+_SIMILAR_SIZE = (0.75, 1.5)
+_LEAST_FOUND = 4  # fewer shots could be alike by chance
+
+
+def with_final_ids(matches: pd.DataFrame) -> pd.Series:
+    """One id for each of the matches of own sheets, in which "1" can be another match in every file."""
+    own = matches[(matches["provider"] == tables.OWN_SHEET) & matches["fingerprint"].notna()]
+    name = own.groupby("fingerprint")["match_id"].transform("min")
+    reused = own["fingerprint"].groupby(name).transform("nunique") > 1
+    return name.mask(reused, own["fingerprint"]).reindex(matches.index).fillna(matches["match_id"])
+
+
+def replaced(matches: pd.DataFrame, shots: pd.DataFrame, files: pd.DataFrame) -> pd.Series:
+    """Which rows of `matches` a later upload replaces. `files` has each source's `file` and `age`, 0 for the latest."""
+    slices = matches[matches["events"].isna()].drop_duplicates(_COPY).merge(files[["source", "file", "age"]])
+    if slices["age"].nunique() < 2:
+        return pd.Series(False, matches.index)
+    shots = shots.merge(slices[[*_COPY, "age"]])
+    sizes = shots.groupby(_COPY).agg(shots=("shot_id", "size"), teams=("team_id", "nunique"))
+    # A browser saves a second download as "shots (1).csv".
+    name = slices["file"].str.replace(r".*/| ?\(\d+\)|\.\w+$", "", regex=True).str.casefold()
+    copies = slices.assign(name=name).join(sizes, on=_COPY)[
+        [*_COPY, "provider", "fingerprint", "unnamed", "name", "age", "shots", "teams"]
+    ]
+    again = (
+        copies.dropna(subset="fingerprint")
+        .merge(copies, on="fingerprint", suffixes=("", "_new"))
+        .query("age > age_new")
+    )
+    keys = [*_COPY, "source_new", "match_id_new"]
+    pairs = _shared_shots(shots).merge(again[keys], how="outer").fillna({"found": 0})
+    pairs = pairs.merge(copies).merge(copies.add_suffix("_new"))
+
+    share, growth = pairs["found"] / pairs["shots"], pairs["shots_new"] / pairs["shots"]
+    own, same_name = pairs["provider"] == tables.OWN_SHEET, pairs["name"] == pairs["name_new"]
+    same_match = (pairs["fingerprint"] == pairs["fingerprint_new"]).where(
+        own, pairs["match_id"] == pairs["match_id_new"]
+    )
+    unnamed = pairs["unnamed"].eq(True)
+    recognised = (
+        (share >= 0.5) & (growth >= _SIMILAR_SIZE[0]) & ((growth <= _SIMILAR_SIZE[1]) | (share >= 0.9) | same_match)
+    )
+    no_accident = same_match | (own & ((pairs["found"] >= _LEAST_FOUND) | (same_name & unnamed)))
+    corrected = (recognised & no_accident & (own | same_name)) | (own & same_name & same_match & (growth >= 0.5))
+    gone = pairs.loc[corrected & (pairs["teams_new"] >= pairs["teams"]), _COPY]
+    return pd.Series(matches.set_index(_COPY).index.isin(gone.set_index(_COPY).index), matches.index)
+
+
+def _shared_shots(shots: pd.DataFrame) -> pd.DataFrame:
+    """How many shots of each copy of a match are `found` in each later copy: by place, or by who and when."""
+    own = tables.provider_of(shots["match_id"]) == tables.OWN_SHEET
+    scope = shots["match_id"].mask(own, "")  # a corrected date or team makes another match id
+    place = pd.concat([scope, shots[["x", "y", "minute"]].round(2)], axis=1)[shots["x"].notna()]
+    moment = shots.loc[shots["minute"].gt(0) & shots["player_id"].notna(), ["match_id", "player_id", "minute"]].assign(
+        match_id=scope
+    )
+    found = []
+    for identity in (place, moment, shots.loc[~own, ["shot_id"]]):
+        marked = shots.loc[identity.index, [*_COPY, "age"]].assign(
+            mark=pd.util.hash_pandas_object(identity, index=False)
+        )
+        later = marked.drop_duplicates().add_suffix("_new")
+        both = marked.reset_index(names="shot").merge(later, left_on="mark", right_on="mark_new").query("age > age_new")
+        found.append(both[[*_COPY, "source_new", "match_id_new", "shot"]])
+    return (
+        pd.concat(found)
+        .drop_duplicates()
+        .groupby([*_COPY, "source_new", "match_id_new"])
+        .size()
+        .reset_index(name="found")
+    )

@@ -1,0 +1,195 @@
+"""A sheet and its mapping as canonical tables."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+import pyarrow as pa
+
+from fairshot import tables
+from fairshot.errors import BadFile
+from fairshot.ingest import cells, labels, sheets
+from fairshot.ingest.own import clock, coordinates, fixtures, grid, vocabulary
+from fairshot.ingest.own.coordinates import Coordinates
+from fairshot.ingest.own.mapping import ROLES, SheetMapping, is_template, layout_of, proposed_columns
+from fairshot.ingest.reading import SCHEMAS, Reading, from_columns
+from fairshot.spelling import name_key
+from fairshot.stats.folds import digest
+
+FORMAT = "Own sheet of shots"
+AS_TEMPLATE = SheetMapping(Coordinates("metres"))
+_NO_TEAM = "Unnamed team"
+
+
+class NeedsMapping(BadFile):
+    """A sheet that a mapping, or a better one, could make readable."""
+
+    def __init__(self, why: str, layout: str) -> None:
+        super().__init__(why)
+        self.layout = layout
+
+
+def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading | None:
+    """None if it names no x and y, and no mapping does for it."""
+    if (above := grid.header_row(text)) is None:
+        return None
+    headings = grid.headings(text, above)
+    layout = layout_of(headings)
+    offered = [mapping for mapping in mappings if mapping.offered_to(layout, path)]
+    mapping = next((mapping for mapping in offered if not _lacking(mapping, headings)), None)
+    mapping = mapping or (AS_TEMPLATE if is_template(headings) else None)
+    proposal = proposed_columns(headings)
+    if mapping is None and not {"x", "y"} <= proposal.keys():
+        return None
+    sheet = grid.cells_under(text, above)
+    sheets.require(sheet, (), "a sheet of shots")
+    try:
+        if mapping is None:
+            if offered:
+                raise BadFile(f"has no column {_lacking(offered[0], headings)[0]}, which the mapping names.")
+            raise BadFile(_ask_for_coordinates(sheet[proposal["x"]], sheet[proposal["y"]]))
+        rows = read_rows(sheet, mapping, path)
+        if "provider" not in columns_of(mapping, headings):  # Fairshot's own output is known to be right
+            coordinates.check_believable(rows.loc[~rows["own_goal"], ["x", "y"]])
+    except BadFile as error:
+        raise NeedsMapping(str(error), layout) from error
+    return Reading(FORMAT, _tables(rows, mapping), layout)
+
+
+def columns_of(mapping: SheetMapping, headings: Sequence[str]) -> dict[str, str]:
+    """Role -> the sheet's own heading."""
+    by_key = {sheets.column_key(heading): heading for heading in headings}
+    named = {role: heading and by_key.get(sheets.column_key(heading)) for role, heading in mapping.columns.items()}
+    proposed = proposed_columns(heading for heading in headings if heading not in named.values())
+    return {role: heading for role, heading in (proposed | named).items() if heading}
+
+
+def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataFrame:
+    """The shots and own goals, by row number, with names beside their ids."""
+    columns = columns_of(mapping, list(sheet))
+    sheet = sheet[sheet[list(dict.fromkeys(columns.values()))].count(axis=1) > 1]  # a remark has one cell
+    words = vocabulary.described(sheet, columns, mapping)
+    sheet, words = sheet[words["is_shot"]], words[words["is_shot"]]
+    if sheet.empty:
+        raise BadFile("has no row that is a shot.")
+    given = {
+        role: sheet[columns[role]] if role in columns else pd.Series(index=sheet.index, dtype="str") for role in ROLES
+    }
+    provider = cells.known_words(given["provider"], {name: name for name in tables.PROVIDERS}).fillna(tables.OWN_SHEET)
+    team, opponent = _sides(given)
+    rows = words.assign(
+        provider=provider,
+        team=team,
+        opponent=opponent,
+        team_id=provider + ":" + _keys(team),
+        opponent_id=provider + ":" + _keys(opponent),
+        home_id=provider + ":" + _keys(given["home_team"]),
+        player=cells.ids(given["player"]),
+        period=clock.periods(given["period"]),
+        minute=clock.minutes(given["minute"]),
+        date=cells.days(given["date"], None if mapping.dates is None else mapping.dates == "day-first"),
+        competition=given["competition"],
+        season=cells.ids(given["season"])
+        .map(lambda cell: labels.season_from(cell.replace("/", "-")) or cell, na_action="ignore")
+        .astype("str"),
+        provider_xg=cells.shares(given["provider_xg"]),
+        **{role: _bare(given[role], provider) for role in ("match", "shot_id", "player_id")},
+    )
+    spells = (
+        rows.groupby(["match", "date", "team_id", "opponent_id", "period"], dropna=False)
+        .ngroup()
+        .where(rows["period"].notna())
+    )
+    for fact, in_name in (("competition", labels.competition_from(path)), ("season", labels.season_from(path))):
+        if in_name and rows[fact].isna().all():
+            rows[fact] = in_name
+    rows = fixtures.with_matches(rows.join(coordinates.to_metres(given["x"], given["y"], mapping.coordinates, spells)))
+    if rows["x"].isna().all():
+        raise BadFile(f"has no row with both {columns['x']} and {columns['y']}.")
+    return rows.assign(player_id=_player_ids(rows), shot_id=_shot_ids(rows))
+
+
+def _lacking(mapping: SheetMapping, headings: Sequence[str]) -> list[str]:
+    found = columns_of(mapping, headings)
+    wanted = {"x": "x", "y": "y"} | {role: heading for role, heading in mapping.columns.items() if heading}
+    keys = set(map(sheets.column_key, headings))
+    worded = [
+        heading
+        for by_column in mapping.values.values()
+        for heading in by_column
+        if sheets.column_key(heading) not in keys
+    ]
+    return [heading for role, heading in wanted.items() if role not in found] + worded
+
+
+def _ask_for_coordinates(x: pd.Series, y: pd.Series) -> str:
+    examples = [SheetMapping(written).to_json() for written in coordinates.candidates(x, y) or [Coordinates("0-100")]]
+    return (
+        f"looks like a sheet of shots, but does not say what coordinates {x.name} and {y.name} are in. Map it on "
+        f"the Data page, or give --mapping a JSON file that does, such as {' or '.join(examples)}"
+    )
+
+
+def _sides(given: Mapping[str, pd.Series]) -> tuple[pd.Series, pd.Series]:
+    """A team can be given as "home" or "away", beside columns that name the two."""
+    team, home, away = cells.ids(given["team"]).fillna(_NO_TEAM), given["home_team"], given["away_team"]
+    side = cells.known_words(team, {"home": "home", "h": "home", "away": "away", "a": "away"})
+    team = team.mask((side == "home") & home.notna(), home).mask((side == "away") & away.notna(), away)
+    other = away.where(_keys(team) == _keys(home)).fillna(home.where(_keys(team) == _keys(away)))
+    opponent = cells.ids(given["opponent"]).fillna(other)
+    return team, opponent.mask(_keys(opponent) == _keys(team))  # "Opponent: Rovers" on Rovers' own shots too
+
+
+def _keys(names: pd.Series) -> pd.Series:
+    return names.map({name: name_key(name) for name in names.dropna().unique()}).astype("str")
+
+
+def _bare(ids: pd.Series, provider: pd.Series) -> pd.Series:
+    prefixed = ids.str.replace(r":.*", ":", regex=True) == provider + ":"
+    return cells.ids(ids).mask(prefixed, tables.without_provider(ids))
+
+
+def _player_ids(rows: pd.DataFrame) -> pd.Series:
+    """A name is a player within one team only. So is an id that both teams of a match use: it is a shirt number."""
+    team, given = _keys(rows["team"]) + "/", rows["player_id"]
+    if (rows.groupby(["match_id", "player_id"])["team_id"].nunique() > 1).any():
+        given = team + given
+    by_name = team + _keys(rows["player"])
+    ids_of_name = given.groupby(by_name)
+    given = given.fillna(ids_of_name.transform("first").where(ids_of_name.transform("nunique") == 1))
+    return rows["provider"] + ":" + given.fillna(by_name)
+
+
+def _shot_ids(rows: pd.DataFrame) -> pd.Series:
+    """Rows without an id get one from what they say. Two identical rows are two shots, unless they share an id."""
+    content = (
+        rows[["match_id", "team_id", "player", "minute", "x", "y", "goal", "shot_id"]].round(2).astype("str").fillna("")
+    )
+    marks = content["match_id"].str.cat(content.iloc[:, 1:], sep="|").str.casefold()
+    marks += marks.groupby(marks).cumcount().astype("str").where(rows["shot_id"].isna(), "")
+    own = marks.map(digest)
+    clashing = own.groupby(rows["shot_id"]).transform("nunique") > 1
+    return rows["provider"] + ":" + rows["shot_id"].mask(clashing, rows["shot_id"] + "-" + own).fillna(own)
+
+
+def _tables(rows: pd.DataFrame, mapping: SheetMapping) -> dict[str, pa.Table]:
+    kicks = rows["period"] == tables.SHOOT_OUT
+    at_home = (rows["team_id"] == rows["home_id"]) | (
+        ~(rows["opponent_id"] == rows["home_id"]) & ~(rows["opponent_id"] < rows["team_id"])
+    )
+    matches = rows.assign(
+        home_id=rows["team_id"].where(at_home, rows["opponent_id"]),
+        away_id=rows["opponent_id"].where(at_home, rows["team_id"]),
+        shootout_kicks=kicks.groupby(rows["match_id"]).transform("sum"),
+    ).drop_duplicates("match_id")
+    own_goals = rows[rows["own_goal"] & ~kicks]
+    if mapping.own_goals_under == "conceding team":
+        own_goals = own_goals.assign(team_id=own_goals["opponent_id"])
+    opponents = pd.DataFrame({"team_id": rows["provider"] + ":" + _keys(rows["opponent"]), "name": rows["opponent"]})
+    found = {
+        "matches": matches,
+        "teams": pd.concat([rows[["team_id"]].assign(name=rows["team"]), opponents]).dropna().drop_duplicates(),
+        "players": rows[["player_id"]].assign(name=rows["player"]).dropna().drop_duplicates(),
+        "shots": rows[~rows["own_goal"] & ~kicks],
+        "own_goals": own_goals,
+    }
+    return {name: from_columns(name, table.filter(SCHEMAS[name].names)) for name, table in found.items()}

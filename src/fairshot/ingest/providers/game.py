@@ -1,0 +1,75 @@
+"""One match in no provider's words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+
+from fairshot.errors import BadFile
+
+
+@dataclass(slots=True)
+class Play:
+    """An action, in canonical words and metres, seen from the acting team. Ids are the provider's own."""
+
+    id: str
+    period: int
+    period_s: float
+    team: str
+    player: str | None
+    type: str
+    result: str | None = None
+    start: tuple[float, float] | None = None
+    end: tuple[float, float] | None = None
+    body_part: str | None = None
+    assist: str = "pass"  # what kind of assist a pass would be
+    # For shots.
+    outcome: str | None = None
+    situation: str | None = None  # unless it is to be worked out from the plays before
+    end_y: float | None = None
+    end_z: float | None = None
+    deflected: bool | None = None
+    xg: float | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    """A player comes on, or leaves for good."""
+
+    period: int
+    period_s: float
+    team: str
+    player: str
+    comes_on: bool
+    sent_off: bool = False
+
+
+@dataclass
+class Game:
+    provider: str
+    id: str | None
+    teams: dict[str, str]  # id -> name, the home side first
+    plays: list[Play]  # with the shoot-out, if there was one
+    events: int
+    unrecorded: tuple[str, ...]
+    score: tuple[int, int] | None = None
+    day: date | None = None
+    competition: str | None = None
+    season: str | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    starters: dict[str, str] = field(default_factory=dict)  # player -> team
+    positions: dict[str, str | None] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)
+    whistles_s: dict[int, float] = field(default_factory=dict)  # by period
+
+
+@contextmanager
+def understood_as(kind: str) -> Iterator[None]:
+    """kloppy does not check its input: on a file with a part missing, it fails with whatever Python raises."""
+    from kloppy.exceptions import KloppyError
+
+    try:
+        yield
+    except (KloppyError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else f"part of it does not fit: {error}"
+        raise BadFile(f"looks like {kind}, but {cause[:200]}. Download it again.") from error

@@ -1,0 +1,43 @@
+import pytest
+
+from fairshot.analysis import importing
+from fairshot.analysis.contents import contents
+from fairshot.analysis.dataset import open_dataset
+from fairshot.errors import FairshotError
+from fairshot.ingest import open_data
+from tests.open_data_server import serving
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(open_data, "PAUSES_S", (0, 0))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    with serving() as server:
+        yield server
+
+
+def download(runner, server):
+    [season] = open_data.seasons(server.url + "/")
+    return importing.import_delivery(runner, importing.order(runner, "Open", season))
+
+
+def test_a_season_arrives_through_passing_faults_and_a_missing_match_is_named(runner, server):
+    server.faults = {"/events/1002.json": [503, "cut"], "/events/1004.json": [404]}
+    report = download(runner, server)
+    assert (report.new_matches, report.problems) == (5, ["events/1004.json: is not on the server."])
+    assert contents(open_dataset(runner, "Open")).matches["agree"].all()
+    assert not list(runner.workspace.folder.glob("datasets/*/downloads/*"))
+
+
+def test_a_download_that_broke_off_goes_on_from_there(runner, server):
+    server.faults = {"/events/1006.json": [500] * 3}
+    with pytest.raises(FairshotError, match="answered 500"):
+        download(runner, server)
+    assert download(runner, server).new_matches == 6
+    assert (server.asked["/events/1001.json"], server.asked["/events/1006.json"]) == (1, 4)
+
+
+def test_a_wrong_address_is_named(server):
+    for address, cause in ((f"{server.url}/other", "not on the server"), ("ftp", "must begin with")):
+        with pytest.raises(FairshotError, match=cause):
+            open_data.seasons(address)
