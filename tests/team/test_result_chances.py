@@ -73,7 +73,8 @@ def test_zones_are_seen_from_the_attacker():
 
 def test_games_in_hand_are_not_missing_matches_unless_a_fixture_list_says_so():
     held = pd.Series({"full": 20, "one short": 19, "three short": 17, "visitor": 2})
-    assert list(coverage.coverage(held, None)["partial"]) == [False, False, False, True]
+    assert list(coverage.coverage(held, coverage.probably_due(held))["partial"]) == [False, False, False, True]
+    assert list(coverage.probably_due(pd.Series([6, 6, 5, 5]))) == [6] * 4  # a finished season
     listed = coverage.coverage(held, pd.Series(20, held.index))
     assert list(listed["lacking"]) == [False, True, True, True]
     assert list(listed["partial"]) == [False, False, True, True]

@@ -90,11 +90,11 @@ def covered(dataset: Dataset, season: pd.DataFrame, usable: pd.Series) -> pd.Dat
     held = usable.groupby(season["team_id"]).sum()
     known = _of_same_season(dataset, season["match_id"])
     if known.empty:
-        return coverage.coverage(held, None)
+        return coverage.coverage(held, coverage.probably_due(season.groupby("team_id").size()))
     # The last day's other matches may simply not have been uploaded yet.
     earlier = known[(known["date"] < season["date"].max()) & known["home_score"].notna()]
     played = pd.concat([earlier.melt("match_id", ["home_id", "away_id"], value_name="team_id"), season])
-    return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique())
+    return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique()[held.index])
 
 
 def likely_opponent(dataset: Dataset) -> str:

@@ -6,16 +6,17 @@ _GAMES_IN_HAND = 3
 _MATCHES_TO_SPARE_ONE = 10
 
 
-def coverage(held: pd.Series, listed: pd.Series | None) -> pd.DataFrame:
-    """By team: matches `held` and `due`, whether some are `lacking`, and whether so many that it is `partial`.
+def coverage(held: pd.Series, due: pd.Series) -> pd.DataFrame:
+    """By team: matches `held` and `due`, whether some are `lacking`, and whether so many that it is `partial`."""
+    partial = due - held > (due >= _MATCHES_TO_SPARE_ONE)
+    return pd.DataFrame({"held": held, "due": due, "lacking": held < due, "partial": partial})
 
-    `listed` counts the matches that a fixture list says were played. Without one, the fullest team sets what is due,
-    and a team may have a few games in hand.
+
+def probably_due(present: pd.Series) -> pd.Series:
+    """Without a fixture list: as many as the fullest team has, unless the difference could be games in hand.
+
+    It cannot once some team has met every other twice.
     """
-    if listed is None:
-        due = pd.Series(held.max(), held.index)
-        lacking = partial = (due - held > _GAMES_IN_HAND) | (held < due / 2)
-    else:
-        due = listed.reindex(held.index, fill_value=0).clip(lower=held)
-        lacking, partial = held < due, due - held > (due >= _MATCHES_TO_SPARE_ONE)
-    return pd.DataFrame({"held": held, "due": due, "lacking": lacking, "partial": partial})
+    most = present.max()
+    in_hand = (most - present <= _GAMES_IN_HAND) & (present >= most / 2) & (most != 2 * (len(present) - 1))
+    return present.where(in_hand, most)
