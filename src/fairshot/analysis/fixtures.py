@@ -7,6 +7,7 @@ from fairshot import tables
 from fairshot.analysis import names
 from fairshot.analysis.dataset import Dataset, readings
 from fairshot.errors import FairshotError, NeedsData
+from fairshot.ingest.merges import with_merges
 from fairshot.team import coverage
 from fairshot.workspace import changes, results, saved
 from fairshot.workspace.results import Output
@@ -46,7 +47,12 @@ def my_team(dataset: Dataset) -> str | None:
     """The one chosen for this dataset, or else for another, if it plays in this one too."""
     chosen = [team for of in (dataset.id, None) for team in saved.listed(dataset.workspace, of, MyTeam)]
     playing = set(sides(dataset)["team_id"])
-    return next((team.team_id for team in chosen if team.team_id in playing), None)
+    return next((team_id for team in chosen if (team_id := now_called(dataset, team.team_id)) in playing), None)
+
+
+def now_called(dataset: Dataset, saved_id: str) -> str:
+    """An id that was saved may since have been merged into another."""
+    return changes.merges(dataset.changes).get(saved_id, saved_id)
 
 
 def set_my_team(dataset: Dataset, team_id: str) -> None:
@@ -113,11 +119,12 @@ def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
     """From the providers' fixture lists, whose own names for a season may have been corrected since."""
 
     def gather() -> Output:
-        batches = reversed(changes.batches(dataset.changes))
-        parts = [part for batch in batches for part in readings(dataset, batch, dataset.folder / "uploads")]
+        parts = [part for batch in reversed(readings(dataset)) for part in batch]
         schema = tables.SCHEMAS["matches"]
         every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
-        return Output({"fixtures": every.to_pandas().drop_duplicates("match_id")})
+        return Output(
+            {"fixtures": with_merges(every.to_pandas().drop_duplicates("match_id"), changes.merges(dataset.changes))}
+        )
 
     known = dataset.at_once(results.key_for("fixtures", dataset.version), gather).table("fixtures")
     return known.merge(known.loc[known["match_id"].isin(match_ids), SEASON].dropna().drop_duplicates())

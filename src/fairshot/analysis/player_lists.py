@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.fixtures import now_called
 from fairshot.errors import FairshotError
 from fairshot.workspace import saved
 from fairshot.workspace.saved import PlayerList
@@ -11,7 +12,7 @@ MOST_PLAYERS, LONGEST_NOTE = 20, 140  # so that a list prints on two pages
 
 
 def lists(dataset: Dataset) -> list[PlayerList]:
-    return saved.listed(dataset.workspace, dataset.id, PlayerList)
+    return [_after_merges(dataset, kept) for kept in saved.listed(dataset.workspace, dataset.id, PlayerList)]
 
 
 def create(dataset: Dataset, name: str, player_ids: Sequence[str]) -> None:
@@ -22,7 +23,8 @@ def create(dataset: Dataset, name: str, player_ids: Sequence[str]) -> None:
 def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: Sequence[str] = ()) -> None:
     """Adds or annotates the players in `notes`, and takes some off. An empty note for someone new to it erases none."""
 
-    def edited(now: PlayerList) -> PlayerList:
+    def edited(stored: PlayerList) -> PlayerList:
+        now = _after_merges(dataset, stored)
         changed = {
             player: note for player, note in notes.items() if note or player in kept.notes or player not in now.notes
         }
@@ -35,6 +37,15 @@ def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: 
 
 def delete(dataset: Dataset, kept: PlayerList) -> None:
     saved.delete(dataset.workspace, dataset.id, kept)
+
+
+def _after_merges(dataset: Dataset, kept: PlayerList) -> PlayerList:
+    """Two entries that turn out to be one player keep both notes."""
+    notes: dict[str, str] = {}
+    for player, note in kept.notes.items():
+        player = now_called(dataset, player)
+        notes[player] = f"{notes.get(player, '')} {note}".strip()
+    return PlayerList(kept.name, notes)
 
 
 def _checked(kept: PlayerList) -> PlayerList:

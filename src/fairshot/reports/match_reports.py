@@ -20,14 +20,20 @@ NEWEST = "newest"
 def of_match(dataset: Dataset, match_id: str, template: Template | None = None) -> Briefing:
     """From the side of the template's team; without one, of the analyst's if it played."""
     mine = fixtures.my_team(dataset)
-    team_id = template.team_id if template else mine if mine in _playing(dataset, match_id) else None
+    team_id = (
+        fixtures.now_called(dataset, template.team_id)
+        if template
+        else mine
+        if mine in _playing(dataset, match_id)
+        else None
+    )
     view = match.match(match_story(dataset, match_id, team_id), template.parts if template else ())
     title = f"{template.name}: {view.title}" if template else view.title
     return replace(view, title=title[: report.LONGEST_TITLE])
 
 
 def share_newest(dataset: Dataset, template: Template) -> Link:
-    view = of_match(dataset, fixtures.newest(dataset, template.team_id), template)
+    view = of_match(dataset, fixtures.newest(dataset, fixtures.now_called(dataset, template.team_id)), template)
     sections = [briefing.freeze(view)]
     return sharing.share_report(dataset, view.title, template.note, sections, template.recipient, template.days)
 
@@ -44,11 +50,13 @@ def chosen(dataset: Dataset, given: str | None, template_name: str | None) -> tu
         team_id = (templates[0].team_id if templates else None) if template_name else fixtures.my_team(dataset)
         if not (team_id := team_id or next((template.team_id for template in templates), None)):
             raise FairshotError("Whose newest match? Choose your team on the Matches page, or give a match's id.")
-        match_id = fixtures.newest(dataset, team_id)
+        match_id = fixtures.newest(dataset, fixtures.now_called(dataset, team_id))
     else:
         match_id = fixtures.match_called(dataset, given)
     playing = _playing(dataset, match_id)
-    return match_id, next((each for each in templates if template_name or each.team_id in playing), None)
+    return match_id, next(
+        (each for each in templates if template_name or fixtures.now_called(dataset, each.team_id) in playing), None
+    )
 
 
 def _playing(dataset: Dataset, match_id: str) -> set[str]:
