@@ -9,9 +9,7 @@ from fairshot.charts import shot_map, theme
 
 def sheet_preview(shots: pd.DataFrame) -> go.Figure:
     drawn = shots.dropna(subset=["x", "y"])[: shot_map.MOST_SHOTS]
-    chart = shot_map.shot_map(drawn.assign(goal=drawn["goal"].fillna(0)), height=430)
-    if drawn["goal"].isna().all():
-        chart.update_traces(name="Shot", selector={"name": "No goal"})
+    chart = shot_map.shot_map(drawn, height=340 if drawn["x"].min() > pitch.LENGTH_M / 2 else 560)
     penalties = drawn[drawn["situation"] == "penalty"]
     marker = {"symbol": "square-open", "size": 14, "color": theme.ORANGE}
     chart.add_scatter(

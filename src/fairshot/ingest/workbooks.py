@@ -44,9 +44,13 @@ def _excel(content: bytes) -> dict[str, str]:
     try:
         if content.startswith(_XLSX):
             _check_extent(content)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         return {
-            sheet.name: as_text(map(_whole, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)))
+            sheet.name: as_text(
+                map(
+                    _whole, book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
+                )
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet
         }

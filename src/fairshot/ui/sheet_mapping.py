@@ -27,10 +27,10 @@ _QUESTIONS: dict[Meaning, str] = {
     "own_goal": "An own goal",
     "not_a_shot": "Not a shot",
 }
-_ORIGINS = {"corner": "A corner", "centre": "The centre spot", "goal": "The middle of the goal"}
+_ORIGINS = {"corner": "A corner", "centre": "The centre spot", "goal": "The goal"}
 _ENDS = {
-    "high": "The end with the high numbers",
-    "low": "The end with the low numbers",
+    "high": "The high numbers",
+    "low": "The low numbers",
     "both": "Both: teams change ends",
 }
 _SIDES = {"left": "The attacker's left", "right": "The attacker's right"}
@@ -89,7 +89,7 @@ def _columns(sheet: Sheet, key: str) -> dict[str, str]:
         at = headings.index(proposed[role]) + 1 if role in proposed else 0
         return (
             st.selectbox(
-                ROLES[role][0], ["", *headings], at, lambda heading: heading or "None", f"{key} {role}", width=140
+                ROLES[role][0], ["", *headings], at, lambda heading: heading or "None", f"{key} {role}", width=128
             )
             or None
         )
@@ -117,11 +117,11 @@ def _coordinates(sheet: Sheet, columns: Mapping[str, str], key: str) -> Coordina
     start = earlier if earlier and earlier.system == system else msgspec.structs.replace(fitting, system=system)
     key = f"{key} {system}"
     with st.container(horizontal=True):
-        attack = _one_of("Shots go towards", _ENDS, start.attack, f"{key} attack", 250)
+        attack = _one_of("Shots go towards", _ENDS, start.attack, f"{key} attack", 210)
         y_from = _one_of(
-            "Low numbers across are on", _SIDES, "left" if start.from_left else "right", f"{key} side", 190
+            "Low numbers across are on", _SIDES, "left" if start.from_left else "right", f"{key} side", 175
         )
-        origin = _one_of("Zero is at", _ORIGINS, start.origin, f"{key} origin", 190)
+        origin = _one_of("Zero is at", _ORIGINS, start.origin, f"{key} origin", 150)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         units = {"custom": "units", "yards": "yards"}.get(system, "metres")
         length, width = (

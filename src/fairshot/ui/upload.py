@@ -111,7 +111,8 @@ def _finish(delivery: Delivery) -> None:
     if report.files_read and st.session_state.get(_SWITCHED) != delivery.id:
         st.session_state[_SWITCHED] = delivery.id
         frame.switch_to(report.dataset_name)
-        st.rerun()
+        if report.unmapped:
+            st.rerun()
     if report.unmapped and not _map(delivery, report):
         return
     _let_go()
