@@ -76,7 +76,9 @@ def alike(one: str, other: str) -> bool:
     initials = [{word for word in words if len(word) == 1} for words in (short, full)]
     if all(initials) and initials[0] != initials[1]:
         return False
-    return difflib.SequenceMatcher(None, "".join(sorted(short)), "".join(sorted(full))).ratio() >= _ALIKE
+    return any(
+        difflib.SequenceMatcher(None, "".join(words), "".join(full)).ratio() >= _ALIKE for words in (short, short[::-1])
+    )
 
 
 def _spellings(dataset: Dataset) -> pd.DataFrame:

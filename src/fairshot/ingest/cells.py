@@ -34,8 +34,8 @@ def shares(cells: pd.Series) -> pd.Series:
 
 
 def decimals(cells: pd.Series) -> pd.Series:
-    """Numbers too small for thousands separators, written with a point or with a comma."""
-    values = _decimals(cells.str.replace("−", "-"))
+    """Numbers with a decimal point or comma. Thousands separators are known for such by the decimals after them."""
+    values = _decimals(cells.str.replace("−", "-").str.replace(r"^(\d{1,3})[., ](\d{3}[.,]\d+)$", r"\1\2", regex=True))
     refuse(cells, cells.notna() & ~(values.abs() < 1e15), "which is not a number. Correct the row.")
     return values
 

@@ -67,6 +67,7 @@ def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataF
     """The shots and own goals, by row number, with names beside their ids."""
     columns = columns_of(mapping, list(sheet))
     sheet = sheet[sheet[list(dict.fromkeys(columns.values()))].count(axis=1) > 1]  # a remark has one cell
+    sheet = sheet[~sheet.iloc[:, 0].str.fullmatch(r"(?i)(grand )?(totals?|sum|average|mean):?")]
     words = vocabulary.described(sheet, columns, mapping)
     sheet, words = sheet[words["is_shot"]], words[words["is_shot"]]
     if sheet.empty:
@@ -164,7 +165,7 @@ def _shot_ids(rows: pd.DataFrame) -> pd.Series:
     content = (
         rows[["match_id", "team_id", "player", "minute", "x", "y", "goal", "shot_id"]].round(2).astype("str").fillna("")
     )
-    marks = content["match_id"].str.cat(content.iloc[:, 1:], sep="|").str.casefold()
+    marks = content["match_id"].str.cat(content.iloc[:, 1:], sep="|").map(name_key)
     marks += marks.groupby(marks).cumcount().astype("str").where(rows["shot_id"].isna(), "")
     own = marks.map(digest)
     clashing = own.groupby(rows["shot_id"]).transform("nunique") > 1

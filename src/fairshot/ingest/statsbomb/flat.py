@@ -154,6 +154,11 @@ def _typed(sheet: pd.DataFrame) -> pd.DataFrame:
     for who in ("team", "possessionteam", "player"):
         if who in table or f"{who}id" in table:
             table[f"{who}id"] = _ids_of(table, who)
+    if "type" in sheet:
+        has_shot = sheet.filter(["shotoutcome", "shotstatsbombxg"]).notna().any(axis=1)
+        cells.refuse(
+            sheet["type"], has_shot & (table["type"].fillna("Shot") != "Shot"), "but the row holds a shot. Correct it."
+        )
     cells.filled(sheet.get("team", sheet.get("teamid")))
     if "date" in sheet or "matchdate" in sheet:
         table["date"] = cells.days(sheet.get("matchdate", sheet.get("date")))
@@ -267,7 +272,9 @@ def _details(row: Row, prefix: str) -> Row:
     details["end_location"] = _point(row, f"{prefix}endlocation", f"{prefix}endlocation", "end")
     if prefix == "substitution":
         details["replacement"] = _someone(row, "substitutionreplacement")
-    if prefix == "shot" and (frame := cell("freeze_frame")) and frame.startswith("["):
+    if (
+        prefix == "shot" and (frame := cell("freeze_frame")) and not frame.lower().startswith(("list(", "structure("))
+    ):  # R's comes in a second file
         details["freeze_frame"] = _freeze_frame(frame, row["row"])
     return details
 
