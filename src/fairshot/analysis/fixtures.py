@@ -92,15 +92,18 @@ def match_called(dataset: Dataset, given: str) -> str:
 
 
 def covered(dataset: Dataset, season: pd.DataFrame, usable: pd.Series) -> pd.DataFrame:
-    """How much of each team's season the `usable` rows hold. `season` has the sides of one competition and season."""
+    """How much of each team's season the `usable` rows hold. `season` has the sides of one competition and season.
+
+    `listed` is whether a fixture list says what is due. Otherwise a team with fewer may just have been knocked out.
+    """
     held = usable.groupby(season["team_id"]).sum()
     known = _of_same_season(dataset, season["match_id"])
     if known.empty:
-        return coverage.coverage(held, coverage.probably_due(season.groupby("team_id").size()))
+        return coverage.coverage(held, coverage.probably_due(season.groupby("team_id").size())).assign(listed=False)
     # The last day's other matches may simply not have been uploaded yet.
     earlier = known[(known["date"] < season["date"].max()) & known["home_score"].notna()]
     played = pd.concat([earlier.melt("match_id", ["home_id", "away_id"], value_name="team_id"), season])
-    return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique()[held.index])
+    return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique()[held.index]).assign(listed=True)
 
 
 def likely_opponent(dataset: Dataset) -> str:

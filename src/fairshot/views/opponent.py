@@ -13,6 +13,7 @@ from fairshot.team.differences import DRAWS, FALSE_ALARM_RATE
 from fairshot.team.traits import CONCEDED, MADE, TRAITS
 from fairshot.views import caveats
 from fairshot.views.briefing import Briefing
+from fairshot.views.season import incomplete
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, stamp
 from fairshot.views.wording import count, listed
 
@@ -127,11 +128,9 @@ def _scope(found: Opponent) -> str:
 
 
 def _notes(found: Opponent) -> list[str]:
-    notes = [
-        f"The data has only {row.held} of their {row.due} matches in {row.Index}, so others may fall between these."
-        for row in found.coverage.itertuples()
-        if row.lacking
-    ]
+    notes = [f"{name}: {incomplete(row)}" for name, row in found.coverage.iterrows() if row["lacking"]]
+    if unplaced := int(found.shots["xg"].isna().sum()):
+        notes.append(f"Left out for want of a location: {count(unplaced, 'shot')}.")
     if found.skipped:
         notes.append(f"Left out, because some of the shots are missing: {count(found.skipped, 'match', 'matches')}.")
     if not found.dated:
@@ -202,7 +201,7 @@ def _keeper(found: Opponent, notes: list[str]) -> list[Table]:
         rows = in_goal(found)
     except NeedsData:
         notes.append(
-            f"Their keeper's record needs line-ups and shot placement, from {tables.SUPPLIED_BY[Has.PLACEMENT]}."
+            f"Their keeper's record needs line-ups and shot placement. Add {tables.SUPPLIED_BY[Has.PLACEMENT]}."
         )
         return []
     side = (rows["rgsax"] > 0).map({True: "better", False: "worse"})

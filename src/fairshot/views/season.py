@@ -47,8 +47,8 @@ def season_table(found: Season, team_id: str) -> Briefing:
     if len(partial):
         who = listed(list(partial["team"]), 3) if len(ranked) else "every team"
         notes.append(
-            f"The data has only some of the matches of {who}, so they are kept out of the season's table. "
-            "Add the other matches, with both teams' shots, to rank them."
+            f"Kept out of the season's table, since only some of a season's matches are here: {who}. "
+            "Add the others, with both teams' shots, to rank them."
         )
         columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
         caption = "Not ranked: each has met a different set of opponents."
@@ -77,9 +77,11 @@ def form_chart(form: pd.DataFrame, warning: str) -> Chart:
 
 
 def incomplete(covered: pd.Series) -> str:
-    return (
-        f"The data has only {covered['held']} of the season's {covered['due']} matches." if covered["lacking"] else ""
-    )
+    if not covered["lacking"]:
+        return ""
+    if covered["listed"]:
+        return f"The data has only {covered['held']} of their {covered['due']} matches."
+    return f"The data has {covered['held']} of their matches in full, where {covered['due']} might be expected."
 
 
 def _of_due(teams: pd.DataFrame) -> list[str]:
