@@ -35,6 +35,7 @@ class Measure:
     label: str
     meaning: str
     usual: bool  # shown unless others are chosen
+    format: str = "%+.1f"
 
 
 @dataclass(frozen=True)
@@ -127,13 +128,14 @@ def _measures(known: dict[str, Metric]) -> dict[str, Measure]:
     for key, metric in known.items():
         unit = "per 90" if metric.exposure == ASSIST_MINUTES else metric.unit(True) if metric.exposure else "in all"
         spare = metric.exact is not None or f"{key}_adjusted" in known or key in ("goals", "provider_xg")
-        found[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare)
+        style = "%+.1f" if metric.exact else "%.0f" if not metric.exposure and key in (SHOTS, "goals") else "%.2f"
+        found[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style)
     return {key: found[key] for key in (*_FIRST, *found)}
 
 
 def _build(dataset: Dataset, rows: pd.DataFrame, known: dict[str, Metric], real_minutes: bool) -> Output:
     by_player = rows.groupby("player_id")
-    players = pd.DataFrame({MINUTES: by_player["played"].sum(min_count=1), "all_shots": by_player[SHOTS].sum()})
+    players = pd.DataFrame({MINUTES: by_player["played"].sum(min_count=1).round(), "all_shots": by_player[SHOTS].sum()})
     players = players.join([names.shooters(dataset, rows)[["team", "label"]], leaderboard.positions(dataset, rows)])
     players["name"] = names.of_players(dataset, players.index.to_series())
     players["label"] = players["label"].fillna(players["name"] + " (" + players.index + ")")

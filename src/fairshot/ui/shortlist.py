@@ -44,6 +44,8 @@ def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
         with st.popover("Metrics", icon=":material/tune:"), st.container(width=430):
             chosen = filters.several("Metrics", tuple(labels), "They also decide who is alike.", labels.__getitem__)
             text.caption("Until you choose: what repeats, and the finishing forecast. A report prints the first five.")
+    if (youngest or oldest) and not aged:
+        text.note("The age filter is not in force, since no ages are known. Upload a table under Age.", "warning")
     keys = [key for key, measure in pool.measures.items() if (key in chosen if chosen else measure.usual)]
     return pool, Wanted(least, positions, *((youngest, oldest) if aged else (None, None))), keys, by
 

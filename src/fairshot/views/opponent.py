@@ -83,6 +83,7 @@ def opponent(found: Opponent) -> Briefing:
 
 def _answer(found: Opponent) -> tuple[str, str]:
     matches = f"{'their last ' * found.dated}{count(len(found.matches), 'match', 'matches')}"
+    matches = matches.replace("last 1 match", "last match")
     if not found.league_matches:
         overall = found.traits.loc[found.traits.index.droplevel("side") == ("all", "xg"), "rate"]
         rates = [f"{side} {rate:.1f}" for (side, *_), rate in overall.items()]

@@ -37,15 +37,16 @@ def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> B
     ranked = rows.dropna(subset=by.key)
     if ranked.empty:
         return _view(pool, wanted, "Shortlist", "No player matches these filters.", "")
-    first, style = ranked.iloc[0], _format(by.key)
+    first, style = ranked.iloc[0], by.format
     among = count(len(ranked), "player")
     headline = f"{first['name']} is highest of {among} on {_lower(by.label)}, at {style % first[by.key]}."
     detail = "Finishing barely repeats from one season to the next; getting and making chances does."
     if pd.notna(low := first[f"{by.key}:low"]):
         near = int((ranked[by.key][1:] >= low).sum())
+        others = count(near, "other player")
         detail = (
             f"The interval is {style % low} to {style % first[f'{by.key}:high']}"
-            f"{f', which takes in the next {near}' * bool(near)}. {detail}"
+            f"{f', which takes in {others}' * bool(near)}. {detail}"
         )
     return _view(
         pool,
@@ -181,7 +182,7 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
     who = [c for c in _WHO if rows[c.key].notna().any() and (c.key != "league" or pool.players["league"].nunique() > 1)]
     columns = [who[0], *more, *who[1:]]
     for measure in (pool.measures[key] for key in keys):
-        columns.append(Column(measure.key, measure.label, _format(measure.key), measure.meaning or None))
+        columns.append(Column(measure.key, measure.label, measure.format, measure.meaning or None))
         if rows[rank := f"{measure.key}:percentile"].notna().any():
             columns.append(
                 Column(rank, f"Pct: {measure.label}", "%.0f", f"{measure.label}: percentile within position.", 48)
@@ -201,10 +202,6 @@ def _for_print(table: Table, most_rows: int) -> Table:
     columns = [replace(c, label="Pct") if ":" in c.key else c for c in sorted(columns, key=lambda c: c.key == "note")]
     cut = f"The first {most_rows} of {len(table.rows):,}. " if len(table.rows) > most_rows else ""
     return Table(table.title, table.rows[:most_rows], columns, f"{cut}Pct is the percentile within position.")
-
-
-def _format(key: str) -> str:
-    return "%+.1f" if key in (FORECAST, "gax", "rgax") else "%.2f"
 
 
 def _sample(pool: Pool, least: float) -> str:
