@@ -172,7 +172,7 @@ def _outside_xg(board: Leaderboard) -> str:
 def _picked_by_outcome(scored: Scored) -> list[str]:
     """Against outside xG, since a model fitted on such shots finds nothing odd in them."""
     goals, expected = scored.shots["goal"].sum(), scored.shots.loc[scored.shots["goal"].notna(), "outside_xg"].sum()
-    if abs(goals - expected) < max(4 * expected**0.5, 0.6 * expected):
+    if abs(goals - expected) <= max(4 * expected**0.5, 0.6 * expected):
         return []
     return [
         f"These shots gave {count(goals, 'goal')} where such shots usually give {expected:,.0f}. If they were picked "
