@@ -12,13 +12,13 @@ from fairshot.analysis.leaderboard import Selection
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.skill import AHEAD, MARGIN, forecasts
 
-RUNS = 40
+RUNS = 100
 
 
 def next_seasons(dataset: Dataset, pooled: bool) -> pd.DataFrame:
     """Squared errors in goals above xG, for players with 20 shots in one season and any in the next.
 
-    The forecast and the raw rate both know that season alone, or if `pooled` every season up to it.
+    The `forecast` and the `raw` rate both know that season alone, or if `pooled` every season up to it.
     """
     shots = names.with_names(dataset, xg.scored(dataset).shots)
     totals = shots.assign(gax=shots["goal"] - shots["xg"]).groupby(["season", "player_id"])["gax"].agg(["sum", "size"])
@@ -63,10 +63,11 @@ if __name__ == "__main__":
         print("{} players, up to {} shots, sd {}:".format(*shape), {k: f"{v:.3f}" for k, v in summary(runs).items()})
     for title, files in (("Premier League", UNDERSTAT), ("three leagues", sorted(FOLDER.glob("understat/*")))):
         with dataset_of(files) as understat:
-            for pool in (False, True):
-                errors = next_seasons(understat, pool)
+            alone = next_seasons(understat, pooled=False)
+            for pool, errors in ((False, alone), (True, next_seasons(understat, pooled=True))):
                 ours, raw, zero = errors.mean()
                 print(
                     f"{title}, {'pooled' if pool else 'one season'}, {len(errors):,} player-seasons: {ours:.2f}, which "
-                    f"is {ours / raw:.1%} of the raw rate's (target: 55%) and {ours / zero:.1%} of zero's (101%)"
+                    f"is {ours / alone['raw'].mean():.1%} of that of last season's raw rate (target: 55%), "
+                    f"{ours / raw:.1%} of that of the same seasons', and {ours / zero:.1%} of zero's (target: 101%)"
                 )

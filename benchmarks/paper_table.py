@@ -54,8 +54,7 @@ if __name__ == "__main__":
     shared_s = time.process_time() - start
     leader = board.iloc[0]
     print(
-        f"{board.index[0]}: {leader['residual']:.2f} [{leader['low']:.2f}, {leader['high']:.2f}] (target: "
-        "4.53 to 15.41)"
+        f"{board.index[0]}: {leader['residual']:.2f} [{leader['low']:.2f}, {leader['high']:.2f}] (target: 4.53-15.41)"
     )
     gax, rgax = moved_by_distance_only(ready, board)
     print(f"Distance only: GAX moves {gax:.2f}, rGAX {rgax:.2f}, ratio {rgax / gax:.2f} (target: at most 1/3)")

@@ -15,7 +15,7 @@ from fairshot.residual.verdicts import CLEAR, SUGGESTIVE
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 ABOVE, BELOW = "Clearly above average", "Clearly below average"
 AVERAGE, UNKNOWN = "Shown to be about average", "Too few shots to say"
 

@@ -65,7 +65,7 @@ def comparison(found: Forecast, player_ids: Sequence[str]) -> Comparison:
     """Each pair has the better record first.
 
     The limits of a `difference` join the two players' own, which are lopsided (Zou and Donner's MOVER). Its level is
-    Bonferroni's over the pairs. `chance_better` is that the first has the more skill, by the shrunken forecasts.
+    Bonferroni's over the pairs. `chance_better` is that the first would score more from the same shots.
     """
     players = found.players.set_index("player_id").loc[list(player_ids)]
     rates = players[["rgax", "record_low", "record_high"]].div(players["shots"], axis=0) * skill.AHEAD
@@ -82,11 +82,13 @@ def comparison(found: Forecast, player_ids: Sequence[str]) -> Comparison:
             "low": gap - widened * np.hypot(one.rate - one.rate_low, other.rate_high - other.rate),
             "high": gap + widened * np.hypot(one.rate_high - one.rate, other.rate - other.rate_low),
             "forecast": one.per_100 - other.per_100,
-            "chance_better": special.ndtr((one.per_100 - other.per_100) / np.hypot(one.sd, other.sd)),
+            "chance_better": special.ndtr((one.skill - other.skill) / np.hypot(one.skill_sd, other.skill_sd)),
         }
         for one, other in couples
     ]
-    return Comparison(found, players.reset_index(), pd.DataFrame(pairs))
+    table = pd.DataFrame(pairs)
+    table[["low", "high"]] = table[["low", "high"]].clip(-skill.AHEAD, skill.AHEAD)
+    return Comparison(found, players.reset_index(), table)
 
 
 def _split(shots: pd.DataFrame, by: pd.Series) -> pd.DataFrame:

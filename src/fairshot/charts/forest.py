@@ -65,6 +65,7 @@ def forest_plot(players: pd.DataFrame, scale: Scale, alternative: Alternative = 
 
     if "verdict" not in rows:
         _add_players(chart, rows, "Estimate", theme.BLUE, "circle")
+        chart.update_layout(showlegend=False, margin_t=8)
     else:
         above = rows["estimate"] > 0
         for verdict, symbol in ((CLEAR, "diamond"), (SUGGESTIVE, "circle")):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import joblib
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -26,6 +27,7 @@ _LEAST_ROWS, _LEAST_EVENTS = 150, 40
 _LEAST_EFFECTIVE = 8
 _LEAST_LEFT = 0.03  # of a column's variance, once the rest have explained what they can
 _MOST_LEVELS = 12
+_MOST_THREADS, _ROWS_PER_THREAD = 4, 5_000  # each holds its own copy of the table
 
 
 def feature_tests(
@@ -48,11 +50,17 @@ def feature_tests(
     features = features.loc[:, features.nunique() > 1]
     tests = [(name, False, [name]) for name in features]
     tests += [(name, True, features.columns.intersection(own)) for name, own in (groups or {}).items()]
+    tests = [(name, group, columns) for name, group, columns in tests if len(columns) > group]  # one is no group
+
+    def run(name: str, group: bool, columns: Sequence[str]) -> dict[str, object]:
+        context = Context.of(features.drop(columns=columns), fold)
+        return {"name": name, "group": group} | _test(outcome, features[columns], context)
+
     found = []
-    for name, group, columns in tests:
-        if len(columns) > group:  # a group of one is that feature's own test
-            context = Context.of(features.drop(columns=columns), fold)
-            found.append({"name": name, "group": group} | _test(outcome, features[columns], context))
+    workers = min(joblib.cpu_count(), _MOST_THREADS, 1 + len(features) // _ROWS_PER_THREAD)
+    threads = joblib.Parallel(workers, prefer="threads", return_as="generator")
+    for row in threads(joblib.delayed(run)(*test) for test in tests):
+        found.append(row)
         if progress:
             progress(len(found) / len(tests))
     table = pd.DataFrame(found, columns=["name", "group", "z", "df", "p", "of_level", "no_verdict_because"])

@@ -16,6 +16,7 @@ _MANY_TRAITS = 8
 _ROWS_PER_BIN, _MOST_BINS = 10, 100
 # Shares of the outcome's variance. Distance explains over half of whether a putt drops, and is no leak.
 _GIVES_AWAY, _COPIES, _SUSPICIOUS = 0.75, 0.97, 0.4
+_BARELY_VARIES = 0.9  # of a column's variance lies between actors
 _NEVER_BY_CHANCE = 40  # outcomes that a value's rows should have had, and did not
 
 
@@ -26,11 +27,10 @@ def objections(features: pd.DataFrame, outcome: Outcome, actor: pd.Series) -> di
 
 
 def suspicious(features: pd.DataFrame, outcome: Outcome) -> list[str]:
-    """Columns that alone foretell a yes or no so well that they may have been recorded after it."""
-    if outcome.kind == Kind.NUMERIC:
-        return []
-    y = pd.Series(outcome.observed, features.index)
-    return [str(name) for name, column in features.items() if _explained(y, _binned(column)) >= _SUSPICIOUS]
+    """Columns that alone foretell the outcome so well that they may have been recorded after it."""
+    y = pd.Series(outcome.observed if outcome.time is None else outcome.time, features.index).rank()
+    least = _GIVES_AWAY if outcome.kind == Kind.NUMERIC else _SUSPICIOUS
+    return [str(name) for name, column in features.items() if _explained(y, _binned(column)) >= least]
 
 
 def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | None:
@@ -60,7 +60,11 @@ def _gives_outcome(column: pd.Series, outcome: Outcome) -> bool:
         return _copies(column, y)
     if _explained(y, _binned(column)) >= _GIVES_AWAY or _settles(column, y):
         return True
-    return outcome.time is not None and _copies(column, pd.Series(outcome.time, column.index))
+    if outcome.time is None:
+        return False
+    # No risk foretells a waiting time this well, but whatever piles up during the wait does, such as minutes played.
+    time = pd.Series(outcome.time, column.index)
+    return _explained(time.rank(), _binned(column)) >= _GIVES_AWAY or _copies(column, time)
 
 
 def _copies(column: pd.Series, y: pd.Series) -> bool:
@@ -99,6 +103,9 @@ def _special(column: pd.Series) -> pd.Series:
 def _gives_actor(column: pd.Series, actor: pd.Series) -> bool:
     """The value tells who acted, or belongs to the actor and sets few others beside them, as their team does."""
     known = actor.notna()
+    measured = pd.api.types.is_numeric_dtype(column) and column.nunique() > _FEW_LEVELS
+    if measured and _explained(column[known].dropna().rank(), actor[known & column.notna()]) >= _BARELY_VARIES:
+        return True  # such as their career average, which drifts a little from row to row
     value, who = (pd.Series(pd.factorize(values[known], use_na_sentinel=False)[0]) for values in (column, actor))
     same_actor, same_value = _agreement(who, value), _agreement(value, who)
     return same_actor >= 0.4 or (same_value >= 0.6 and (value.nunique() >= _MANY_TRAITS or same_actor >= 0.2))

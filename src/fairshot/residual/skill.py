@@ -14,7 +14,7 @@ _POWER = 0.8
 _TAILS = ((1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
 _SKILLS = np.linspace(-3, 3, 241)  # in log-odds
 _SPREADS = np.linspace(0.02, 1.2, 60)
-_SPREAD_PRIOR_SD = 0.25
+_SPREAD_PRIOR_SCALE = 0.125  # of a gamma with shape 2, which has its mean at twice that and no weight at zero
 _RANK_DRAWS = 1_000
 
 
@@ -23,7 +23,7 @@ def forecasts(rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_
 
     Skill t ~ N(0, tau^2) is added to the log-odds of each row. An actor's log-likelihood is
     w (t G - sum log(1 + h (e^t - 1))), with G = E + R / a; w = V / (V + blur) discounts it by the noise that f adds.
-    tau has a half-normal prior and is integrated out. Its best estimate alone is often zero after one season, which
+    tau has a gamma prior and is integrated out. Its best estimate alone is often zero after one season, which
     would claim that everyone is known to be average.
 
     `skill` is the posterior mean. `per_100`, with 90% limits `low` and `high`, is what it adds to 100 rows like the
@@ -54,10 +54,10 @@ def forecasts(rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_
         residual=goals - expected,
         variance=variance / weight,
         skill=mean,
+        skill_sd=np.sqrt(posterior @ _SKILLS**2 - mean**2),
         per_100=[np.interp(skill, _SKILLS, curve) for skill, curve in zip(mean, gain, strict=True)],
         low=ends[:, 0],
         high=ends[:, 1],
-        sd=np.sqrt((posterior * gain**2).sum(axis=1) - (posterior * gain).sum(axis=1) ** 2),
         chance_above=1 - below[:, len(_SKILLS) // 2],
         **_goals_ahead(posterior, rate),
     )
@@ -80,7 +80,7 @@ def _posterior(log_likelihood: Floats) -> tuple[Floats, float]:
     likelihood = np.exp(log_likelihood - log_likelihood.max(axis=1, keepdims=True))
     priors = special.softmax(-0.5 * (_SKILLS / _SPREADS[:, None]) ** 2, axis=1)
     evidence = np.maximum(likelihood @ priors.T, 1e-300)
-    spreads = special.softmax(np.log(evidence).sum(axis=0) - 0.5 * (_SPREADS / _SPREAD_PRIOR_SD) ** 2)
+    spreads = special.softmax(np.log(evidence).sum(axis=0) + np.log(_SPREADS) - _SPREADS / _SPREAD_PRIOR_SCALE)
     posterior = likelihood * ((spreads / evidence) @ priors)
     return posterior / posterior.sum(axis=1, keepdims=True), float(spreads @ _SPREADS)
 
@@ -102,7 +102,7 @@ def _goals_ahead(posterior: Floats, rate: Floats) -> dict[str, Floats]:
 
 
 def _ranks(below: Floats, gain: Floats, forecast: pd.Series) -> pd.DataFrame:
-    """`rank` by the forecast, and the 90% range of the rank by true skill, from draws of everyone's."""
+    """`rank` by the forecast, and the 90% range of the rank by the true goals added, from draws of everyone's."""
     rng = np.random.default_rng(0)
     draws = [np.interp(rng.random(_RANK_DRAWS), cdf, curve) for cdf, curve in zip(below, gain, strict=True)]
     ranks = pd.DataFrame(draws, forecast.index, range(_RANK_DRAWS), float).rank(ascending=False)

@@ -16,6 +16,7 @@ from fairshot.views.view import Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 
 _FEW_ACTORS = 4
+_NEARLY_ALL = 0.85
 _MODELS = {
     Kind.BINARY: "a logistic regression",
     Kind.NUMERIC: "a regression",
@@ -92,6 +93,8 @@ def tests(found: TableTests) -> View:
 
 def notes(found: Residuals) -> list[str]:
     said = of_setup(found.setup)
+    if found.scores.get("explained", 0) > _NEARLY_ALL and not found.setup.suspicious:
+        said.append("Together, the context all but settles the outcome. Leave out whatever is not known beforehand.")
     if found.lowered:
         said.append(f"Fewer than two have the usual {USUAL_MINIMUM} rows, so everyone is listed.")
     if found.actors.empty:

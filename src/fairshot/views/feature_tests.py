@@ -8,8 +8,8 @@ from scipy import special
 
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg_features import XgTests
-from fairshot.charts import bars
-from fairshot.residual.feature_tests import ADDS, MOST_ROWS
+from fairshot.charts import bars, theme
+from fairshot.residual.feature_tests import ADDS, DETERMINED, MOST_ROWS
 from fairshot.views.view import Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 
@@ -62,14 +62,19 @@ def feature_tests(
     if judged["group"].any():
         detail += f" Of the groups, {listed(groups, 6) or 'none'} {'do' if len(groups) > 1 else 'does'}."
     detail += " Features that overlap can each fail alone and still matter together."
+    if copies := list(tests["name"][tests["no_verdict_because"] == DETERMINED]):
+        detail += f" Not tested alone, because the rest all but determine them: {listed(copies)}."
     evidence = pd.Series(-special.ndtri(judged["p"].clip(lower=1e-300) / 2) * np.sign(judged["z"].fillna(1)))
     drawn = evidence.loc[evidence.abs().nlargest(_MOST_DRAWN).index]
     names = shown["name"].mask(shown["z"].isna() & ~shown["group"], shown["name"] + " (categories)")
     names = names.mask(shown["of_level"].notna(), shown["name"] + ": " + shown["of_level"])
+    colours = np.select([shown["z"][drawn.index].isna(), drawn < 0], [theme.GREY, theme.ORANGE], theme.BLUE)
     chart = Chart(
         "Evidence, given the rest",
-        bars.bars(drawn.set_axis(names[drawn.index]), "Standard errors from nothing"),
-        f"Bars to the left lower {target}. Groups and categories have no direction. Length is evidence, not size.",
+        bars.bars(drawn.set_axis(names[drawn.index]), "Standard errors from nothing").update_traces(
+            marker_color=colours
+        ),
+        f"Bars to the left lower {target}. Grey ones have no direction. Length is evidence, not size.",
     )
     return View(dataset, headline, detail, notes, [chart, table], method, scope)
 

@@ -12,6 +12,7 @@ from fairshot.views.view import Chart, Column, Figure, Figures, Table, View, sco
 from fairshot.views.wording import count, listed
 
 _BEYOND_A_CAREER = 5_000
+_DRAWN_FROM_X = 62
 _SAID = {
     ABOVE: "clearly finishes better than expected",
     BELOW: "clearly finishes worse than expected",
@@ -42,6 +43,7 @@ def profile(found: Profile) -> View:
     ]
     if player["rank_range"]:
         figures.append(Figure(f"Rank of {len(board.tested):,}", player["rank_range"], "By true level, 9 times in 10."))
+    far = (found.shots["x"] < _DRAWN_FROM_X) & (found.shots["goal"] == 0)  # one would shrink the whole map
     parts = found.body_parts.assign(part=found.body_parts["part"].str.replace("_", " ").str.capitalize())
     return View(
         board.dataset,
@@ -61,8 +63,9 @@ def profile(found: Profile) -> View:
                 ),
                 Chart(
                     "Shot map",
-                    shot_map.shot_map(found.shots, 340),
-                    "A bigger marker is a better chance. Penalties are left out.",
+                    shot_map.shot_map(found.shots[~far], 340),
+                    "A bigger marker is a better chance. Penalties are left out."
+                    + f" Not drawn: {count(far.sum(), 'shot')} from far out." * bool(far.any()),
                 ),
             ),
             Figures(figures),
@@ -79,7 +82,7 @@ def profile(found: Profile) -> View:
 def comparison(found: Comparison) -> View:
     players, pairs = forecast.in_words(found.players), found.pairs
     apart = pairs[pairs["low"] > 0]
-    pair = (apart if len(apart) else pairs).sort_values("difference").iloc[-1]
+    pair = pairs.loc[pairs["low"].idxmax()]
     headline = (
         f"{pair['first']} has finished better than {pair['second']}, by more than luck allows."
         if len(apart)
@@ -103,7 +106,7 @@ def comparison(found: Comparison) -> View:
         Column("difference", "Difference", "%+.1f", f"In {_RATE}, so far."),
         *ranking.limit_columns("the difference, allowing for the number of pairs"),
         Column("forecast", "To expect", "%+.1f", f"The difference between their forecasts, per {AHEAD} shots."),
-        Column("percent", "Truly better", "%.0f%%", "The chance that the first is the better finisher."),
+        Column("percent", "Truly better", "%.0f%%", "The chance that the first would score more from the same shots."),
     ]
     return View(
         found.forecast.board.dataset,
@@ -128,7 +131,9 @@ def comparison(found: Comparison) -> View:
 
 def _to_know(found: Profile) -> str:
     player = found.player
-    if player["standing"] in (ABOVE, BELOW, AVERAGE):
+    if player["standing"] == AVERAGE:
+        return f"About average means that the true level is shown to lie within {MARGIN:.0%} of xG."
+    if player["standing"] in (ABOVE, BELOW):
         return ""
     words = []
     if (more := found.shots_to_tell - player["shots"]) > 0:
