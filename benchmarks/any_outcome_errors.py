@@ -12,6 +12,7 @@ from fairshot.simulation.any_table import OUTCOMES, any_table
 from fairshot.stats import folds
 
 DRIVERS, IDLE = ["range", "load", "kind"], ["echo", "flag", "side"]
+SKILL_SD = 0.3
 SHAPES = ((40, 100), (60, 20), (40, 8), (12, 8))  # actors, and rows each
 
 
@@ -36,10 +37,15 @@ def boards(kind: str, actors: int, rows_each: int, runs: int, skill_sd: float = 
 
 
 def tests(kind: str, rows: int, runs: int, lift: float = 0) -> pd.DataFrame:
-    tables = (any_table(kind, rows // 20, 20, run, lift=lift) for run in range(runs))
-    return pd.concat(
-        feature_tests(*prepared(kind, table), {"idle": IDLE}).assign(run=run) for run, table in enumerate(tables)
-    )
+    """Actors differ in skill here, which must not be put down to their age."""
+    found = []
+    for run in range(runs):
+        table = any_table(kind, rows // 20, 20, run, SKILL_SD, lift)
+        outcome, features, fold = prepared(kind, table)
+        found.append(
+            feature_tests(outcome, features.join(table["age"]), fold, table["actor"], {"idle": IDLE}).assign(run=run)
+        )
+    return pd.concat(found)
 
 
 def _leaderboards(kind: str, runs: int) -> None:
@@ -55,12 +61,12 @@ def _leaderboards(kind: str, runs: int) -> None:
             flush=True,
         )
     if kind != "time":
-        skilled = boards(kind, 40, 100, runs // 4, 0.3)
+        skilled = boards(kind, 40, 100, runs // 4, SKILL_SD)
         print(f"{kind:7} with skill: {skilled['added'].between(skilled['low'], skilled['high']).mean():.1%} covered")
 
 
 def _feature_tests(kind: str, runs: int) -> None:
-    for rows in (200, 600, 2_000):
+    for rows in (300, 1_500):
         null = tests(kind, rows, runs).query("name not in @DRIVERS")
         judged = null.dropna(subset="p")
         rates = ", ".join(

@@ -217,7 +217,7 @@ def test_allowing_for_opponents_takes_away_what_a_leaky_defence_gave(load):
 
 def test_an_own_table_is_kept_apart_and_goes_with_its_links(runner, load):
     load({"a.csv": as_csv(understat_season(2))})
-    rows = any_table("normal", 10, 20, seed=0).drop(columns="added")
+    rows = any_table("normal", 10, 20, seed=0).drop(columns=["added", "age"])
     content = rows.assign(game=rows.index % 7).to_csv(index=False).encode()
     table = own_table.add(runner, "throws.csv", content)
     assert own_table.add(runner, "again.csv", content) == table

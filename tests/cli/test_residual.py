@@ -40,7 +40,8 @@ def test_the_form_of_the_file_does_not_matter(run):
     TABLE.to_excel(workbook, index=False, startrow=2)
     typed = TABLE.astype({"y": bool, "kind": "category"})[TABLE.columns[::-1]].to_parquet()
     plain, _ = run(TABLE)
-    for content in (continental.encode("cp1252"), workbook.getvalue(), typed):
+    accounts = TABLE.assign(range=TABLE["range"].astype(str).str.replace(r"-(.*)", r"(\1)", regex=True))
+    for content in (continental.encode("cp1252"), workbook.getvalue(), typed, accounts):
         pd.testing.assert_frame_equal(run(content)[0], plain)
 
 

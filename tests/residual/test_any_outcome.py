@@ -81,23 +81,36 @@ def test_the_cox_model_matches_statsmodels():
 
 
 @pytest.mark.parametrize("kind", ["binary", "normal", "time"])
-def test_feature_tests_find_what_drives_the_outcome_and_not_what_follows_it(kind):
-    idle, lifted = (simulated.tests(kind, 800, 1, lift).set_index("name") for lift in (0, 0.4))
-    assert idle.loc["range", "verdict"] == ADDS and idle.loc["range", "z"] < 0
-    assert ADDS not in set(idle.loc[["echo", "flag", "side", "idle"], "verdict"])
-    assert set(lifted.loc[["echo", "idle"], "verdict"]) == {ADDS} and lifted.loc["echo", "z"] > 0
+def test_feature_tests_find_what_drives_the_outcome_and_which_way(kind):
+    tests = simulated.tests(kind, 800, 1, lift=0.5).set_index("name")
+    assert set(tests.loc[["range", "echo", "idle"], "verdict"]) == {ADDS}
+    assert tests.loc["range", "z"] < 0 < tests.loc["echo", "z"]
+    assert tests.loc[["side", "idle"], "df"].tolist() == [2, 4]
 
 
-def test_idle_features_have_even_p_values():
-    p = simulated.tests("normal", 300, 20).query("name not in @simulated.DRIVERS")["p"].dropna()
+def test_features_that_only_follow_the_drivers_have_even_p_values():
+    p = simulated.tests("normal", 300, 15).query("name not in @simulated.DRIVERS")["p"].dropna()
     assert len(p) > 60
     assert (p < 0.05).mean() < 0.12 and 0.35 < (p < 0.5).mean() < 0.65
+
+
+def test_a_few_fragile_players_do_not_make_age_a_cause():
+    tables = [any_table("normal", 20, 20, seed, skill_sd=1.5) for seed in range(12)]
+
+    def findings(actor):
+        prepared = [(simulated.prepared("normal", table), table) for table in tables]
+        return sum(
+            feature_tests(outcome, table[["age"]], fold, actor(table))["p"].iloc[0] < 0.05
+            for (outcome, _, fold), table in prepared
+        )
+
+    assert findings(lambda table: table["actor"]) <= 2 < findings(lambda table: table.index.to_series())
 
 
 def test_a_copied_feature_and_a_short_table_get_no_test():
     outcome, features, fold = simulated.prepared("binary", any_table("binary", 20, 20, seed=0))
     copied = features[["range", "load"]].assign(yards=features["range"] * 1.09)
-    tests = feature_tests(outcome, copied, fold, {"reach": ["range", "yards"]}).set_index("name")
+    tests = feature_tests(outcome, copied, fold, pd.Series(range(400)), {"reach": ["range", "yards"]}).set_index("name")
     assert set(tests.loc[["range", "yards"], "no_verdict_because"]) == {DETERMINED}
     assert tests.loc["reach", ["df", "verdict"]].tolist() == [1, ADDS]
     assert simulated.tests("time", 40, 1)["p"].isna().all()

@@ -112,7 +112,7 @@ def _tests(dataset: Dataset, kept: Kept, question: Question, groups: Groups) -> 
             raise FairshotError(
                 f"{absent[0]}, of the group {name}, is not in the context: {', '.join(ready.features)}."
             )
-    tests = feature_tests(ready.outcome, ready.features, ready.fold, groups, dataset.runner.report)
+    tests = feature_tests(ready.outcome, ready.features, ready.fold, ready.actor, groups, dataset.runner.report)
     return Output({"tests": tests}, _facts(dataset, ready))
 
 

@@ -48,5 +48,7 @@ def _tests(dataset: Dataset) -> Output:
     if strength.has_results(dataset):
         features["opponent_defence"] = strength.opponent_defence(dataset, shots)
     outcome = Outcome(Kind.BINARY, shots["goal"].to_numpy(dtype=float))
-    tests = feature_tests(outcome, features, folds.folds(shots["match_id"]), GROUPS, dataset.runner.report)
+    tests = feature_tests(
+        outcome, features, folds.folds(shots["match_id"]), shots["player_id"], GROUPS, dataset.runner.report
+    )
     return Output({"tests": tests.replace({"name": LABELS})})

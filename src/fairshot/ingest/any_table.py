@@ -127,8 +127,14 @@ def _headings(header: list[str]) -> list[str]:
     return names
 
 
+def _with_plain_signs(column: pd.Series) -> pd.Series:
+    """Accounts write a negative as (1.5) or 1.5-, and East Asian keyboards have digits of their own."""
+    return column.str.normalize("NFKC").str.replace(r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2", regex=True)
+
+
 def _numbers(cells: pd.DataFrame, delimiter: str) -> pd.DataFrame:
     texts = cells.select_dtypes(exclude="number")
+    texts = pd.DataFrame({name: _with_plain_signs(column) for name, column in texts.items()}, cells.index)
     bare = {name: numbers.bare(column) for name, column in texts.items()}
     numeric = [name for name in texts if 0 < _MOSTLY_NUMBERS * texts[name].count() <= bare[name].count()]
     marks = set().union(*(numbers.decimal_marks(bare[name].drop_duplicates()) for name in numeric))

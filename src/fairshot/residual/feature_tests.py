@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import joblib
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import special
 
 from fairshot.residual.engine import left_by_basis
@@ -34,6 +35,7 @@ def feature_tests(
     outcome: Outcome,
     features: pd.DataFrame,
     fold: pd.Series,
+    actor: pd.Series,
     groups: Mapping[str, Sequence[str]] | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
@@ -42,11 +44,14 @@ def feature_tests(
     With r the residual of the outcome given the rest, and u that of the tested columns, T = sum(r u). One column
     gives the directional z = T / sd(T). Several, as of a group or of a category's levels, give the omnibus
     T' Var(T)^-1 T, a chi-square. `adjusted` is Holm's, over all the rows. A longer table than `MOST_ROWS` is sampled.
+
+    Var(T) allows for actors who differ: a hundred rows of one player are not a hundred pieces of evidence about age.
     """
     from statsmodels.stats.multitest import multipletests
 
     kept = np.sort(np.random.default_rng(0).permutation(len(features))[:MOST_ROWS])
     outcome, features, fold = outcome.of(kept), features.iloc[kept], fold.iloc[kept]
+    who = pd.factorize(actor.iloc[kept])[0]
     features = features.loc[:, features.nunique() > 1]
     tests = [(name, False, [name]) for name in features]
     tests += [(name, True, features.columns.intersection(own)) for name, own in (groups or {}).items()]
@@ -54,7 +59,7 @@ def feature_tests(
 
     def run(name: str, group: bool, columns: Sequence[str]) -> dict[str, object]:
         context = Context.of(features.drop(columns=columns), fold)
-        return {"name": name, "group": group} | _test(outcome, features[columns], context)
+        return {"name": name, "group": group} | _test(outcome, features[columns], context, who)
 
     found = []
     workers = min(joblib.cpu_count(), _MOST_THREADS, 1 + len(features) // _ROWS_PER_THREAD)
@@ -71,7 +76,7 @@ def feature_tests(
     return table.assign(verdict=words.where(table["p"].notna())).sort_values(["group", "p"], kind="stable")
 
 
-def _test(outcome: Outcome, tested: pd.DataFrame, context: Context) -> dict[str, object]:
+def _test(outcome: Outcome, tested: pd.DataFrame, context: Context, actor: NDArray[np.int64]) -> dict[str, object]:
     y = outcome.observed
     events = {Kind.BINARY: min(y.sum(), len(y) - y.sum()), Kind.TIME: y.sum(), Kind.NUMERIC: len(y)}[outcome.kind]
     if len(y) < _LEAST_ROWS or events < _LEAST_EVENTS:
@@ -91,14 +96,32 @@ def _test(outcome: Outcome, tested: pd.DataFrame, context: Context) -> dict[str,
     if not left:
         return {"no_verdict_because": TOO_FEW}
 
-    u = np.column_stack([column / np.sqrt(v @ column**2) for _, column in left])
-    scores, (sizes, axes) = u.T @ r, np.linalg.eigh(u.T @ (u * v[:, None]))
+    u = np.column_stack([column for _, column in left])
+    slope = np.ones(len(y)) if outcome.kind == Kind.NUMERIC else v
+    covariance = u.T @ (u * v[:, None]) + _between_actors(u, r, v, slope, actor)
+    sd = np.sqrt(np.diag(covariance))
+    scores, (sizes, axes) = u.T @ r / sd, np.linalg.eigh(covariance / np.outer(sd, sd))
     distinct = sizes > _LEAST_LEFT
     statistic = float(((axes.T @ scores)[distinct] ** 2 / sizes[distinct]).sum())
     found: dict[str, object] = {"df": int(distinct.sum()), "p": special.chdtrc(distinct.sum(), statistic)}
     if len(columns) == 1 and tested.shape[1] == 1:
         found |= {"z": scores[0], "of_level": left[0][0]}
     return found
+
+
+def _between_actors(u: Floats, r: Floats, v: Floats, slope: Floats, actor: NDArray[np.int64]) -> Floats:
+    """What skill adds to Var(T), if each actor's shifts the mean of their rows by `slope` times a draw of variance s^2.
+
+    s^2 comes from how much more the actors' sums of residuals vary than v says.
+    """
+    known = actor >= 0
+    sums = (
+        pd.DataFrame(np.column_stack([r, v, slope, u * slope[:, None]])[known]).groupby(actor[known]).sum().to_numpy()
+    )
+    if not len(sums):
+        return np.zeros((u.shape[1],) * 2)
+    residual, variance, reach, loads = sums[:, 0], sums[:, 1], sums[:, 2], sums[:, 3:]
+    return np.asarray(max((residual**2 - variance).sum() / (reach @ reach), 0) * loads.T @ loads)
 
 
 def _as_numbers(feature: pd.Series) -> list[pd.Series]:

@@ -14,7 +14,7 @@ _POWER = 0.8
 _TAILS = ((1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
 _SKILLS = np.linspace(-3, 3, 241)  # in log-odds
 _SPREADS = np.linspace(0.02, 1.2, 60)
-_SPREAD_PRIOR_SCALE = 0.125  # of a gamma with shape 2, which has its mean at twice that and no weight at zero
+_SPREAD_SHAPE, _SPREAD_SCALE = 3, 0.1  # a gamma prior with its mode at 0.2, and no weight at zero
 _RANK_DRAWS = 1_000
 
 
@@ -80,7 +80,8 @@ def _posterior(log_likelihood: Floats) -> tuple[Floats, float]:
     likelihood = np.exp(log_likelihood - log_likelihood.max(axis=1, keepdims=True))
     priors = special.softmax(-0.5 * (_SKILLS / _SPREADS[:, None]) ** 2, axis=1)
     evidence = np.maximum(likelihood @ priors.T, 1e-300)
-    spreads = special.softmax(np.log(evidence).sum(axis=0) + np.log(_SPREADS) - _SPREADS / _SPREAD_PRIOR_SCALE)
+    log_prior = (_SPREAD_SHAPE - 1) * np.log(_SPREADS) - _SPREADS / _SPREAD_SCALE
+    spreads = special.softmax(np.log(evidence).sum(axis=0) + log_prior)
     posterior = likelihood * ((spreads / evidence) @ priors)
     return posterior / posterior.sum(axis=1, keepdims=True), float(spreads @ _SPREADS)
 

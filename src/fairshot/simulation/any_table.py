@@ -13,7 +13,8 @@ def any_table(
     """`actor`, `y` (with `event`, for a time), and a context in which actors have habits of their own.
 
     `range`, `load` and `kind` drive the outcome, through a curve and an interaction. `echo`, `flag` and `side`
-    follow them, and add nothing unless `lift` gives `echo` an effect. `added` is what skill adds to each row's mean.
+    follow them, and add nothing unless `lift` gives `echo` an effect. Nor does `age`, which belongs to the
+    actor. `added` is what skill adds to each row's mean.
     """
     rng = np.random.default_rng(seed)
     actor = np.repeat(np.arange(actors), rows_each)
@@ -35,6 +36,7 @@ def any_table(
             "side": np.array(["left", "middle", "right"])[np.digitize(load + rng.normal(size=rows), [-0.7, 0.7])],
         }
     )
+    table["age"] = np.random.default_rng([seed, 1]).uniform(18, 36, actors)[actor]
     if outcome == "time":
         wait, watched = 200 * (rng.exponential(size=rows) / np.exp(margin + skill)) ** 0.8, rng.uniform(100, 365, rows)
         return table.assign(y=np.ceil(np.minimum(wait, watched)), event=(wait <= watched).astype(float))

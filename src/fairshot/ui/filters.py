@@ -90,16 +90,12 @@ def several(
     return tuple(sorted(chosen))
 
 
-def at_most_one(
-    label: str, options: Sequence[str], help: str, on_change: Callable[[], None] | None = None
-) -> str | None:
+def at_most_one(label: str, options: Sequence[str], help: str, empty: str = "Choose") -> str | None:
     key = label.lower()
     _check_address(label, key, options)
     if st.session_state.get(key) not in (None, *options):
         st.session_state[key] = None
-    return st.selectbox(
-        label, options, None, key=key, help=help, on_change=on_change, placeholder="Choose", bind="query-params"
-    )
+    return st.selectbox(label, options, None, key=key, help=help, placeholder=empty, bind="query-params")
 
 
 def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0, help: str | None = None) -> str:

@@ -14,6 +14,7 @@ from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.ui import filters, progress, text
 
 _CHOICES = ("outcome", "actor", "event", "success", "context", "leave_out", "group", "min_rows", "test_together")
+_TABLE = "_table"
 _MOST_VALUES = 30
 
 
@@ -23,12 +24,23 @@ def chosen_table() -> OwnTable | None:
         st.file_uploader("A CSV, Excel or Parquet file with one row per attempt", key=_uploader(), on_change=_uploaded)
     if problem := st.session_state.pop("_table_problem", None):
         text.note(problem, "error")
+    addressed = st.query_params.get("table")
+    if st.session_state.get(_TABLE) not in tables:  # an address never gets another table's numbers for those it names
+        st.session_state[_TABLE] = (
+            (addressed if addressed in tables else None) if addressed else next(iter(tables), None)
+        )
+    if addressed and not st.session_state[_TABLE]:
+        text.note(f"There is no table called {addressed}.", "warning")
     if not tables:
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        table = tables.get(
-            filters.at_most_one("Table", list(tables), "Kept in the workspace until you delete it.", _forget) or ""
+        kept = "Kept in the workspace until you delete it."
+        name = st.selectbox(
+            "Table", list(tables), 0 if st.session_state[_TABLE] else None, key=_TABLE, help=kept, on_change=_forget
         )
+        table = tables[name] if name else None
+        if name and name != addressed:
+            st.query_params["table"] = name
         if table:
             with st.popover("Delete", icon=":material/delete:"):
                 text.paragraph("This deletes the table, its results and its links, for good.")
@@ -46,6 +58,7 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
             "Event",
             columns,
             "Only if the outcome is a time: 1 where it ended in the event, such as an injury, and 0 if not.",
+            "None",
         )
         with st.popover("More", icon=":material/tune:"), st.container(width=380):
             success = filters.several(
@@ -66,7 +79,7 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
                 "Leave out", others, "Anything that was recorded after the outcome.", empty="Nothing more"
             )
             group = filters.at_most_one(
-                "Group", columns, "Rows that are alike in it, as of one match, stay in one fold."
+                "Group", columns, "Rows that are alike in it, as of one match, stay in one fold.", "None"
             )
             min_rows = st.number_input(
                 "Minimum rows", 1, None, None, 5, key="min_rows", placeholder=str(USUAL_MINIMUM), bind="query-params"
@@ -96,7 +109,7 @@ def _uploaded() -> None:
     if file := st.session_state[_uploader()]:
         st.session_state["_tables_uploaded"] += 1
         try:
-            st.session_state["table"] = own_table.add(progress.runner(), file.name, file.getvalue()).kept.name
+            st.session_state[_TABLE] = own_table.add(progress.runner(), file.name, file.getvalue()).kept.name
             _forget()
         except FairshotError as error:
             st.session_state["_table_problem"] = str(error)
@@ -104,7 +117,7 @@ def _uploaded() -> None:
 
 def _delete(table: OwnTable) -> None:
     own_table.delete(table)
-    st.session_state["table"] = None
+    st.query_params.pop("table", None)
     _forget()
 
 
