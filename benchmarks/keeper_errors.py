@@ -17,10 +17,7 @@ def _keepers(shots: pd.DataFrame, known: pd.DataFrame, rng: np.random.Generator)
     """The truth is the xGOT of the real goals, and the model is fitted again on the drawn ones."""
     drawn = shots.assign(goal=(rng.random(len(shots)) < shots["xgot"]).astype(int))
     rated = post_shot_model.xgot(drawn, known.loc[drawn.index], post_shot_model.shipped())
-    rows = rated.set_axis(["chance", "outside_chance", "source"], axis=1).assign(
-        actor=drawn["keeper_id"], outcome=drawn["goal"], borrowed=rated["source"] != model.OWN
-    )
-    return rank_stoppers(rows, known.loc[drawn.index])
+    return rank_stoppers(*post_shot_model.as_faced(drawn.assign(**rated), known))
 
 
 def _teams(shots: pd.DataFrame, known: pd.DataFrame, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -28,7 +28,7 @@ from fairshot.ui import progress, share
 from fairshot.views import any_sport
 from fairshot.workspace import Workspace, datasets, links
 from fairshot.xg.defence import held_out_defences
-from fairshot.xg.post_shot import placed
+from fairshot.xg.post_shot import levelled, placed
 from tests.inputs import Match, as_csv, named, person, understat_season
 
 PAGES = Path(__file__).parents[2] / "pages"
@@ -164,6 +164,13 @@ def test_a_save_is_placed_where_it_would_have_crossed_the_line(load):
     assert shots["end_y"][0] > pitch.LEFT_POST_Y
     assert shots["goal_y"][0] == pytest.approx(pitch.CENTRE_Y, abs=0.1)
     assert shots["xgot"][0] < 0.2  # straight down the middle
+
+
+def test_a_borrowed_model_takes_its_level_from_other_shots_alone():
+    shots = pd.DataFrame({"shot_id": "a:1", "goal": [1, 0, 0, 0, 0] * 400 + [1] * 1_000})
+    keeper = pd.Series(["ordinary"] * 2_000 + ["sieve"] * 1_000)
+    chance = levelled(pd.Series(0.4, shots.index), shots, keeper)
+    assert chance[keeper == "sieve"].to_numpy() == pytest.approx(0.2, abs=0.01)
 
 
 def test_placements_of_goals_alone_are_not_used():

@@ -20,7 +20,7 @@ from fairshot.stats.cox import fit_cox
 def test_with_no_skill_about_one_in_twenty_is_singled_out(kind):
     boards = simulated.boards(kind, 50, 16, 10)
     assert boards["p"].notna().all()
-    assert 0.02 < (boards["p"] < 0.05).mean() < 0.07
+    assert 0.01 < (boards["p"] < 0.05).mean() < 0.07
     assert ((boards["low"] > 0) | (boards["high"] < 0)).equals(boards["p"] < 0.05)
 
 
@@ -28,6 +28,16 @@ def test_intervals_cover_what_skill_added_to_a_number():
     boards = simulated.boards("points", 40, 60, 4, skill_sd=0.6)
     assert 0.9 < boards["added"].between(boards["low"], boards["high"]).mean() < 0.99
     assert np.polyfit(boards["added"], boards["residual"], 1)[0] == pytest.approx(1, abs=0.15)
+
+
+def test_erratic_actors_are_not_taken_for_good_or_poor_ones():
+    table = any_table("normal", 100, 30, seed=0)
+    erratic = table.index < 600
+    table["y"] += erratic * np.random.default_rng(1).normal(0, 6, len(table))
+    outcome, features, fold = simulated.prepared("normal", table)
+    context = Context.of(features, fold)
+    board = rank_any(outcome, expected(outcome, context), table["actor"], context, 20)
+    assert (board.loc[table["actor"][erratic].unique(), "p"] < 0.05).sum() <= 3
 
 
 def test_a_fragile_player_is_found_and_the_hazard_model_is_calibrated():

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from fairshot import tables
 from fairshot.analysis import names, post_shot
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import RowFilter, Selection, selected, visible
@@ -13,9 +12,9 @@ from fairshot.errors import NeedsData
 from fairshot.residual.binary import rank_stoppers
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
-from fairshot.xg.model import OWN
+from fairshot.xg.post_shot import as_faced
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 AS_SAVES = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gsax", "residual": "rgsax"}
 
 
@@ -35,7 +34,7 @@ class Keepers:
         """With the xGOT that the keeper was measured against."""
         shots = names.with_names(self.dataset, self.shots[self.shots["keeper_id"] == keeper_id])
         alone = self.tested.set_index("player_id").loc[keeper_id, "alone"]
-        return shots.assign(xgot=shots["outside_xgot"]) if alone else shots
+        return shots.assign(xgot=as_faced(self.shots, self.on_target.features)[0]["outside_chance"]) if alone else shots
 
 
 def keepers(dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None) -> Keepers:
@@ -72,16 +71,7 @@ def keeper_ids(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
 
 
 def _rank(found: OnTarget, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-    rows = pd.DataFrame(
-        {
-            "actor": shots["keeper_id"],
-            "outcome": shots["goal"],
-            "chance": shots["xgot"],
-            "outside_chance": shots["outside_xgot"],
-            "borrowed": shots["source"] != OWN,
-        }
-    )
-    context = found.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
+    rows, context = as_faced(shots, found.features)
     board = rank_stoppers(rows, context, selection.min_shots, selection.alternative).rename(columns=AS_SAVES)
     in_goal = pd.DataFrame({"player_id": shots["keeper_id"], "team_id": shots["opponent_id"]})
     return board.join(names.shooters(found.dataset, in_goal)).rename_axis("player_id").reset_index()

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from fairshot import tables
+from fairshot import pitch, tables
 from fairshot.analysis import references, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
@@ -16,7 +15,8 @@ from fairshot.workspace.results import Output, Result
 from fairshot.xg import features, post_shot
 from fairshot.xg.reference import Reference
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
+_USUAL_SAVE_X = pitch.LENGTH_M - 2
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,14 @@ def _score(dataset: Dataset) -> Output:
 
 
 def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
-    """How far up the pitch a StatsBomb shot's `end_y` was taken. Other providers give it at the goal line."""
-    stopped_short = tables.provider_of(shots["shot_id"]) == "statsbomb"
-    parts = dataset.actions(["action_id", "end_x"]) if stopped_short.any() else ()
-    ends = [actions[actions["action_id"].isin(shots["shot_id"][stopped_short])] for actions in parts]
-    if not ends:
-        return pd.Series(np.nan, shots.index)
-    return shots["shot_id"].map(pd.concat(ends).groupby("action_id")["end_x"].first()).astype(float)
+    """How far up the pitch a StatsBomb save's `end_y` was taken. Other placements are at the goal line already.
+
+    Exports of shots alone have no actions to say, so the keeper's place in the freeze frame stands in.
+    """
+    saves = shots["shot_id"][(tables.provider_of(shots["shot_id"]) == "statsbomb") & (shots["outcome"] == "saved")]
+    frames = dataset.table("freeze_frames")
+    ends = [frames[frames["keeper"] & ~frames["teammate"]].set_index("shot_id")["x"]]
+    for actions in dataset.actions(["action_id", "end_x"]) if len(saves) else ():
+        ends.append(actions[actions["action_id"].isin(saves)].set_index("action_id")["end_x"])
+    known = pd.concat(ends).groupby(level=0).last()
+    return known.reindex(saves).set_axis(saves.index).fillna(_USUAL_SAVE_X).reindex(shots.index)

@@ -8,7 +8,7 @@ from fairshot.residual import binary
 from fairshot.residual.engine import residual_sums
 from fairshot.residual.expectation import Context, Kind, Outcome, inflation, variances
 from fairshot.residual.intervals import ALPHA, ROUNDING_VARIANCE, Alternative, Floats
-from fairshot.residual.resampling import resampled_intervals
+from fairshot.residual.resampling import own_spread, resampled_intervals
 from fairshot.residual.verdicts import benjamini_hochberg, verdicts
 
 LEAST_NUMERIC_ROWS = 5
@@ -44,6 +44,7 @@ def rank_any(outcome: Outcome, means: Floats, actor: pd.Series, context: Context
         board["residual"] = board["residual"].clip(-board["expected"], board["rows"] - board["expected"])
     elif outcome.kind == Kind.NUMERIC:
         sds, places = np.sqrt(variance), rows.indices
+        blur += tested["V"] * (own_spread(pd.Series(residual / sds), actor)[tested.index] - 1)
         own = [sds[places[name]] for name in tested.index]
         limits = resampled_intervals(own, residual / sds, excess.to_numpy(), blur.to_numpy())
     else:

@@ -34,6 +34,16 @@ def resampled_intervals(sds: Sequence[Floats], errors: Floats, excess: Floats, b
     return pd.DataFrame(found, columns=["low", "high", "p"])
 
 
+def own_spread(errors: pd.Series, actor: pd.Series) -> pd.Series:
+    """By actor, the variance of their own `errors` where it is clearly above everyone's, and otherwise 1.
+
+    The model of the variance does not know who acted, and an erratic actor would pass for a good or a poor one.
+    """
+    own = errors.groupby(actor).agg(["var", "size"])
+    beyond_chance = 1 + 3 * np.sqrt(max((errors**4).mean() - 1, 2) / own["size"])
+    return own["var"].where(own["var"] > beyond_chance, 1.0)
+
+
 def _distribution(sds: Floats, values: Floats, weights: Floats, blur: float) -> tuple[Floats, Floats]:
     """The sums on an even grid, and their chances."""
     groups = np.array_split(np.sort(sds), min(_SCALES, len(sds)))

@@ -44,7 +44,8 @@ def forecast(found: Forecast) -> View:
     first, standings = rows.iloc[0], rows["standing"].value_counts()
     return View(
         board.dataset,
-        f"{first['name']} has the best forecast here: {first['per_100']:+.1f} goals above xG from the next "
+        f"{first['name']} {'has the best forecast here' if len(rows) > 1 else 'is forecast'}: "
+        f"{first['per_100']:+.1f} goals above xG from the next "
         f"{AHEAD} shots.",
         f"The 90% interval is {first['low']:+.1f} to {first['high']:+.1f}, with a "
         f"{chance(first['chance_above'])} chance "

@@ -132,12 +132,13 @@ def of_model(found: OnTarget) -> list[str]:
     if borrowed := int((shots["source"] != OWN).sum()):
         said.append(
             f"The xGOT of {count(borrowed, 'shot')} comes from a reference model, because a model of their own takes "
-            f"{ENOUGH_SHOTS:,} shots on target. It was fitted on {found.reference}"
+            f"{ENOUGH_SHOTS:,} shots on target. It is brought to the level of these goals, and was fitted "
+            f"on {found.reference}"
         )
     if found.unplaced:
         said.append(f"Left out for want of a placement: {count(found.unplaced, 'shot')} on target.")
-    if (tables.provider_of(shots["shot_id"]) == "wyscout").any():
-        said.append("Wyscout gives placement as one of a few zones, so its xGOT is coarse.")
+    if (tables.provider_of(shots["shot_id"]).isin(tables.COARSE_PLACEMENT)).any():
+        said.append("Some placements are only a zone of the goal, so their xGOT is coarse.")
     return said
 
 
@@ -149,7 +150,7 @@ def notes(board: Keepers) -> list[str]:
         credit = "" if (board.shots["source"] != OWN).any() else f" It was fitted on {board.on_target.reference}"
         said.append(
             f"These shots have too few other keepers to compare {listed(alone)} with. In place of rGSAX stands plain "
-            f"GSAX, which trusts the reference model to be right for this league and this provider.{credit}"
+            f"GSAX, which trusts the reference model, at the level of whatever other keepers there are.{credit}"
         )
     return said
 

@@ -5,10 +5,12 @@ from importlib import resources
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy import optimize
+from scipy.special import expit, logit
 
 from fairshot import pitch, tables
 from fairshot.errors import NeedsData
+from fairshot.stats import folds
 from fairshot.stats.smooth import Factor, Term
 from fairshot.xg import features as pre_shot
 from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, cross_fit
@@ -20,6 +22,7 @@ ON_TARGET = ("goal", "saved")
 _HALF_GOAL_M = pitch.GOAL_WIDTH_M / 2
 _CHEST_M = 1.1
 _LEAST_PLACED = 0.9
+_LEVEL_PRIOR_SD = 0.4
 # What every provider with placement records, so that one reference model serves them all.
 _PORTABLE = ("distance_m", "angle_deg", "off_centre_deg", "body_part", "wide_m", "height_m", "stretch_m", "far_side_m")
 _LOG_DISTANCE = Factor("distance_m", "log")
@@ -84,15 +87,54 @@ def post_shot_features(shots: pd.DataFrame, before: pd.DataFrame, frames: pd.Dat
 def xgot(
     shots: pd.DataFrame, features: pd.DataFrame, reference: Reference, progress: Callable[[float], None] | None = None
 ) -> pd.DataFrame:
-    """Held-out `xgot` and its `source`, and the reference's `outside_xgot`. Providers with few shots get the latter."""
+    """Held-out `xgot` and its `source`, and the reference's own `outside_xgot`.
+
+    A provider with few shots gets the reference, brought to the level of its goals in the other folds.
+    """
     outside = _predict(reference.model, shots, features)
-    found = pd.DataFrame({"xgot": outside, "outside_xgot": outside, "source": KIND})
+    borrowed = levelled(outside, shots, folds.folds(shots["match_id"]))
+    found = pd.DataFrame({"xgot": borrowed, "outside_xgot": outside, "source": KIND})
     for _, group in shots.groupby(tables.provider_of(shots["shot_id"])):
         if can_train(group):
             own = cross_fit(group, features.loc[group.index], progress=progress, terms=TERMS)
             found.loc[group.index, "xgot"] = _predict(own, group, features)
             found.loc[group.index, "source"] = OWN
     return found
+
+
+def levelled(chance: pd.Series, shots: pd.DataFrame, apart: pd.Series) -> pd.Series:
+    """Each group of `apart` has its log-odds shifted by what fits the goals of its provider's other shots.
+
+    Placement is recorded differently from one provider, and one year, to the next, which can put a borrowed model out
+    by a third. The shift has a normal prior, so a single match barely moves it.
+    """
+    log_odds, goal = logit(chance.to_numpy()), shots["goal"].to_numpy(dtype=float)
+    provider, shifted = pd.factorize(tables.provider_of(shots["shot_id"]))[0], chance.to_numpy().copy()
+    for own in shots.groupby([provider, apart.to_numpy()]).indices.values():
+        others = np.setdiff1d(np.flatnonzero(provider == provider[own[0]]), own)
+        shift = optimize.brentq(_slope, -20, 20, (log_odds[others], goal[others]))
+        shifted[own] = expit(log_odds[own] + shift)
+    return pd.Series(shifted, chance.index)
+
+
+def as_faced(shots: pd.DataFrame, features: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Shots with `keeper_id` and the columns of `xgot`, as the rows and the context of the residual engine.
+
+    A keeper with nobody to be compared with is held to the reference at the other keepers' level, and a finding
+    must also hold on `xgot`, whose level is everyone's.
+    """
+    rows = pd.DataFrame(
+        {
+            "actor": shots["keeper_id"],
+            "outcome": shots["goal"],
+            "chance": shots["xgot"],
+            "outside_chance": levelled(shots["outside_xgot"], shots, shots["keeper_id"].fillna("")),
+            "second_chance": shots["xgot"],
+            "borrowed": False,
+        }
+    )
+    reference = logit(shots["outside_xgot"]).where(shots["source"] != OWN).to_frame("reference")
+    return rows, reference.join(features).assign(provider=tables.provider_of(shots["shot_id"]))
 
 
 def shipped() -> Reference:
@@ -106,6 +148,10 @@ def fit_reference(shots: pd.DataFrame, features: pd.DataFrame, trained_on: str, 
         )
     terms = [term for term in TERMS if all(factor.feature in _PORTABLE for factor in term)]
     return Reference(trained_on, credit, cross_fit(shots, features, trees=False, terms=terms))
+
+
+def _slope(shift: float, log_odds: np.ndarray, goal: np.ndarray) -> float:
+    return float((goal - expit(log_odds + shift)).sum() - shift / _LEVEL_PRIOR_SD**2)
 
 
 def _predict(model: CrossFit, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
