@@ -10,7 +10,7 @@ from fairshot.analysis.dataset import open_dataset
 from fairshot.errors import FairshotError
 from fairshot.ingest import parts, simulated
 from fairshot.jobs import board
-from fairshot.workspace import datasets
+from fairshot.workspace import datasets, saved
 from tests.inputs import Match, as_csv, understat_row
 
 GAME = Match().shot().bytes()
@@ -58,12 +58,18 @@ def test_an_export_brings_the_same_dataset_back(load, runner):
     load({"1001.json": Match().shot().shot().bytes(), "../=x.csv": as_csv([understat_row()])})
     dataset = load({"1001.json": Match("corrected").shot(outcome="Goal").bytes()})
     editing.relabel(dataset, [(["statsbomb:1001"], "Youth Cup", "2024")])
+    load({"b.csv": as_csv([understat_row(2, player_id=2), understat_row(3)])})
+    editing.merge(open_dataset(runner, "Test"), "understat:2", "understat:498")
+    editing.leave_out(dataset, ["understat:3"], "not a shot")
+    saved.save(runner.workspace, dataset.id, watched := saved.PlayerList("Watch", {"understat:498": "quick"}))
     dataset = open_dataset(runner, "Test")
     content = export.archive(dataset)
     assert not any(".." in name for name in zipfile.ZipFile(io.BytesIO(content)).namelist())
     again = load({"export.zip": content}, "Again")
     for name in tables.SCHEMAS.keys() - {"actions"}:
         pd.testing.assert_frame_equal(again.table(name), dataset.table(name))
+    assert saved.listed(runner.workspace, again.id, saved.PlayerList) == [watched]
+    assert len(load({"export.zip": content}, "Again").changes) == len(again.changes) + 1
 
 
 def test_real_and_simulated_matches_never_mix(load, add, league, monkeypatch):

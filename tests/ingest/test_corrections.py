@@ -24,8 +24,9 @@ def after(load, *uploads):
     return dataset
 
 
-@pytest.mark.parametrize("name", ["week.csv", "week (1).csv", "fixed.csv"])
-@pytest.mark.parametrize("columns", [{}, {"date": "2024-03-02", "team": "Reds"}])
+@pytest.mark.parametrize(
+    ("name", "columns"), [("week (1).csv", {}), ("fixed.csv", {}), ("week.csv", {"date": "2024-03-02", "team": "Reds"})]
+)
 def test_a_corrected_sheet_replaces_its_earlier_version(load, name, columns):
     first = shots(**columns)
     corrected = [first[0] | {"x": 99, "result": "Goal"}, *first[2:]]
@@ -62,8 +63,15 @@ def test_a_corrected_date_does_not_leave_the_old_match_behind(load, add):
             3,
             24,
         ),
+        (("shots.csv", shots(match=1)), ("shots.csv", shots(start=50, match=1)), 1, 16),  # the second half
+        (
+            ("shots.csv", shots(match=1, team="A", opponent="B")),
+            ("shots.csv", shots(match=1, team="B", opponent="A", y=40)),
+            1,
+            16,
+        ),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_what_is_no_correction_loses_nothing(load, earlier, later, matches, total):
     dataset = after(load, earlier, later)
@@ -98,6 +106,16 @@ def test_identical_rows_count_as_two_shots_and_are_pointed_out(load):
     assert (len(dataset.table("shots")), len(found.repeats), found.own_half["x"].tolist()) == (10, 1, [45])
     editing.leave_out(dataset, list(found.repeats["shot_id"]), "a repeated row")
     assert checks(open_dataset(dataset.runner, "Test")).repeats.empty
+
+
+def test_a_shot_left_out_stays_out_when_next_week_uses_its_number_again(load):
+    def week(number):
+        return [row | {"id": n} for n, row in enumerate(shots(start=20 * number, match=number))]
+
+    editing.leave_out(after(load, ("0.csv", week(0))), ["sheet:3"], "tagged twice")
+    dataset = after(load, ("1.csv", week(1)), ("0 again.csv", week(0)))
+    assert dataset.table("excluded_shots")[["match_id", "minute"]].values.tolist() == [["sheet:0", 4]]
+    assert len(dataset.table("shots")) == 15
 
 
 def test_two_spellings_are_offered_for_a_merge_that_can_be_undone(load, runner):

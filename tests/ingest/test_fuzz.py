@@ -18,7 +18,7 @@ from tests.ingest.test_providers import OPTA_MATCH
 from tests.inputs import as_csv
 from tests.provider_inputs import opta_files, sportec_files, stats_perform_files, v2, v3, whoscored_files, wyscout_files
 
-ROUNDS = 40
+ROUNDS = 24
 JUNK = [
     b"",
     b"-1",

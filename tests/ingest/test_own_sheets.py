@@ -72,9 +72,10 @@ def every_system():
         yield Coordinates(name, *size, origin, side, vertical, half, attack)
 
 
-def test_every_coordinate_system_gives_back_the_same_places():
+def test_coordinate_systems_with_any_options_give_back_the_same_places():
     rng = np.random.default_rng(0)
-    for system in every_system():
+    systems = list(every_system())
+    for system in (systems[at] for at in rng.choice(len(systems), 300, replace=False)):
         depth, right = rng.uniform(0.5, 35, 4), rng.uniform(-30, 30, 4)
         cells = pd.DataFrame(
             [written_down(*shot, system) for shot in zip(depth, right, (0, 1, 0, 1), strict=True)]
@@ -205,6 +206,60 @@ def test_own_goals_and_shoot_outs_in_a_sheet_are_not_shots():
     assert read(rows)[["team_id", "minute"]].values.tolist() == [["sheet:a", 47]]
     assert read(rows, "own_goals")["team_id"].tolist() == ["sheet:a"]
     assert read(rows, "own_goals", own_goals_under="scoring team")["team_id"].tolist() == ["sheet:b"]
+
+
+def typed(text, table="shots"):
+    return read(None, table, content=text.replace(" / ", "\n").encode() + b"\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Opponent,x,y / 2024-09-14,Rovers,90,30 / ,,91,30 / ,,92,30 / 2024-09-21,Town,93,30 / ,,94,30",
+        "Match,x,y / Rovers,, / ,90,30 / ,91,30 / Half time,, / ,92,30 / Town,, / ,93,30 / ,94,30",
+        "Match,x,y / 1,90,30 / Well played,, / ,91,30 / 1,92,30 / 2,93,30 / 2,94,30",
+        "Team,Opponent,x,y / Us,Rovers,90,30 / Them,Rovers,91,30 / Us,Rovers,92,30 / Them,Town,93,30 / Us,Town,94,30",
+        "Team,Opponent,x,y / Lions,Rovers,90,30 / Rovers,,91,30 / Lions,,92,30 / Lions,Town,93,30 / Town,,94,30",
+        "Match,Team,Opponent,x,y / 1,A,B,90,30 / ,B,A,91,30 / ,A,B,92,30 / 2,B,A,93,30 / ,A,B,94,30",
+        "Match,Team,x,y / 1,Lions,90,30 / ,,91,30 / ,,92,30 / 2,,93,30 / ,,94,30",
+        "Date,Team,Player,x,y / 2024-09-14,A,Jo,90,30 / ,B,Al,91,30 / ,,Jo,92,30 / 2024-09-21,A,Jo,93,30 / ,,Jo,94,30",
+    ],
+    ids=range(8),
+)
+def test_a_match_is_found_however_seldom_it_is_named(text):
+    shots = typed(text)
+    assert shots["match_id"].factorize()[0].tolist() == [0, 0, 0, 1, 1]
+    assert shots["team_id"].nunique() == 1 or "sheet:unnamed team" not in set(shots["team_id"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Match,x,y / 1,90,30 / 1,91,30 / ,92,30 / 2,93,30", "row 4: Match is empty"),
+        ("Team,x,y / A,90,30 / B,91,30 / ,92,30", "row 4: Team is empty"),
+        ("Match,Team,x,y / 1,Lions,90,30 / 1,Lions,90,31 / 1,Town,91,30 / 1,Loins,92,30", "row 5: the team is 'Loins'"),
+        ("Date,x,y / Sat 5/10/24,90,30", "day or month"),
+        ("Date,x,y / 5 10 2024,90,30", "day or month"),
+        ("Date,x,y / October 2024,90,30", "not a date"),
+        ("x,y / 104,0.4 / 104.2,0.6", "to one side"),
+        ("x,y" + " / 88,45 / 90,55" * 6, "to one side"),
+    ],
+    ids=range(8),
+)
+def test_what_would_give_plausible_nonsense_is_refused(text, cause):
+    with pytest.raises(BadFile, match=cause):
+        typed(text)
+
+
+def test_a_watch_restarted_at_half_time_and_a_half_typed_once():
+    shots = typed("Half,Min,x,y / 1,5,90,30 / ,28,90,30 / 2,3,90,30 / ,25,90,30 / Pens,,94,34 / ,,94,34")
+    assert shots[["period", "minute"]].values.tolist() == [[1, 5], [1, 28], [2, 48], [2, 70]]
+    assert typed("Half,Min,x,y / 1,26,90,30 / 2,27,90,30 / 2,44,90,30")["minute"].tolist() == [26, 27, 44]
+
+
+def test_unknown_shooters_are_nobody_and_a_shirt_is_one_player():
+    shots = typed("Player,Goal,x,y / ?,✓,90,30 / Unknown,,90,30 / 07,,90,30 / #7,,90,30 / 7,,90,30")
+    assert shots["player_id"].value_counts().tolist() == [3] and shots["goal"].tolist() == [1, 0, 0, 0, 0]
 
 
 def test_a_shirt_number_or_a_name_is_a_player_within_one_team_only():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
-INGEST_VERSION = 2
+INGEST_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ def _build_tables(dataset: Dataset) -> Output:
     read = {
         name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in stored)]).to_pandas()
         for name, schema in parts.SCHEMAS.items()
-        if name not in ("actions", "halves", "mappings")
+        if name not in ("actions", "halves", "mappings", "work")
     }
     read["files"]["batch"] = [batch for batch, part in stored for _ in range(len(part.arrow("files", ["source"])))]
     read["files"] = read["files"][read["files"]["status"] != parts.WAITING]
@@ -180,6 +180,7 @@ def _build_tables(dataset: Dataset) -> Output:
         "freeze_frames",
         "loose_frames",
         "player_seasons",
+        "squads",
     ):
         read[name] = merges.with_merges(read[name], changes.merges(dataset.changes))
     built = assemble.assemble(read, changes.labels(dataset.changes))

@@ -34,8 +34,7 @@ def merge(dataset: Dataset, absorbed: str, kept: str) -> None:
 
 
 def leave_out(dataset: Dataset, shot_ids: Sequence[str], reason: str) -> None:
-    for shot_id in shot_ids:
-        changes.record(dataset.workspace, dataset.id, Excluded(shot_id, reason, "The analyst"))
+    changes.record(dataset.workspace, dataset.id, *(Excluded(shot_id, reason, "The analyst") for shot_id in shot_ids))
 
 
 def history(dataset: Dataset) -> list[Entry]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fairshot import spreadsheet, tables
-from fairshot.analysis import names
+from fairshot.analysis import names, own_work
 from fairshot.analysis.dataset import Dataset
 from fairshot.ingest.archives import EXPORTED_TABLES
 from fairshot.workspace import changes, reviews
@@ -38,7 +38,7 @@ def public_ids(dataset: Dataset, ids: pd.Series) -> pd.Series:
 
 
 def archive(dataset: Dataset) -> bytes:
-    """A zip of the canonical tables, and of the uploads and labels from which importing it rebuilds the dataset."""
+    """A zip of the canonical tables, and of the uploads, labels and edits from which the dataset can be rebuilt."""
     from fairshot.ingest import labels
     from fairshot.ingest.own import mapping
 
@@ -69,6 +69,7 @@ def archive(dataset: Dataset) -> bytes:
             ]
         if described:
             zipped.writestr("mappings.json", msgspec.json.encode({mapping.MARKER: described}))
+        zipped.writestr("work.json", own_work.file_for(dataset))
         zipped.writestr("reviews.json", reviews.everything(dataset.workspace, dataset.id))
         zipped.writestr(f"{EXPORTED_TABLES}/excluded_shots.csv", spreadsheet.to_csv(dataset.table("excluded_shots")))
         matches = dataset.table("matches")

@@ -11,7 +11,7 @@ from typing import IO
 import msgspec
 import pandas as pd
 
-from fairshot.analysis import remembered_mappings
+from fairshot.analysis import own_work, remembered_mappings
 from fairshot.analysis.dataset import Dataset, as_it_stands, readings
 from fairshot.errors import BadFile
 from fairshot.ingest import archives, formats, open_data, parts, totals
@@ -175,6 +175,9 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
         files.keep_also(folder / sha256, before.folder / "uploads")  # not moved, in case the job has to start again
     after = replace(before, changes=(*before.changes, added))
     try:
+        brought_back = _work_in(after) if (read["detail"] == formats.WORK).any() else []
+        edits = [edit for work in brought_back for edit in own_work.new_edits(before, work)]
+        after = replace(after, changes=(*after.changes, *edits))
         copies = after.table("copies")
     except BadFile as error:
         names = ", ".join(upload.name for upload in added.uploads[:3]) + ", ..." * (len(added.uploads) > 3)
@@ -183,7 +186,9 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
     brought = set(copies.loc[copies["source"].isin(read["source"]), "match_id"])
     new = max(len(after.table("matches")) - earlier, 0)
     runner.report(1)  # the last moment to cancel
-    changes.record(runner.workspace, before.id, added)
+    changes.record(runner.workspace, before.id, added, *edits)
+    for work in brought_back:
+        own_work.restore_saved(after, work)
     for row in read.dropna(subset="layout").itertuples():
         remembered_mappings.learn(runner.workspace, row.layout, row.file, uploads[row.upload, row.sha256].mappings)
     return ImportReport(
@@ -226,6 +231,11 @@ def _read_with_mappings(
             uploads[row.upload, row.sha256] = Upload(upload.name, upload.sha256, tuple(dict.fromkeys(offered)))
         if uploads == as_read:
             return uploads, fates[fates["status"] != parts.WAITING], recalled
+
+
+def _work_in(dataset: Dataset) -> list[own_work.Work]:
+    """That of the exports in its latest batch."""
+    return [own_work.read(text) for part in readings(dataset)[-1] for text in part.arrow("work")["work"].to_pylist()]
 
 
 def _replaced(before: Dataset, after: Dataset) -> list[str]:

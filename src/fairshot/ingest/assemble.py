@@ -6,8 +6,15 @@ import pandas as pd
 
 from fairshot import tables
 from fairshot.ingest import contracts, corrections
-from fairshot.ingest.duplicates import choose_copies, distinct_across_files, distinct_shots, from_kept
+from fairshot.ingest.duplicates import (
+    choose_copies,
+    distinct_across_files,
+    distinct_shots,
+    from_kept,
+    with_distinct_ids,
+)
 from fairshot.ingest.labels import BATCH_FOLDER
+from fairshot.ingest.passers import with_passers
 from fairshot.ingest.totals.join import join_totals
 
 _ORDER = {
@@ -36,10 +43,7 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     files = files.assign(exported_in=exported_in, size=files["source"].map(sizes))
     files = files.sort_values(["batch", "exported_in", "size"], ascending=False, kind="stable")
     rank = pd.Series(range(len(files)), index=files["source"])
-    best_first = {
-        name: table.iloc[table["source"].map(rank).argsort(kind="stable")].reset_index(drop=True)
-        for name, table in read.items()
-    }
+    best_first = {name: _best_first(table, rank) for name, table in read.items()}
 
     files["age"] = (~files.duplicated(["batch", "exported_in"])).cumsum() - 1
     replaced = corrections.replaced(best_first["matches"], best_first["shots"], files)
@@ -60,12 +64,16 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     result["teams"] = _teams(best_first["teams"], result)
     result["players"] = _players(best_first["players"], best_first["known_as"])
     result["player_seasons"] = _player_seasons(best_first["player_seasons"], result["shots"], result["matches"])
+    result["shots"] = with_passers(
+        result["shots"], best_first["passers"], best_first["squads"], result["matches"], result["player_seasons"]
+    )
+    result["shots"] = with_distinct_ids(result["shots"], best_first["shots"], copies)
+    totals = best_first["totals"]
+    result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
 
-    result["totals"] = join_totals(best_first["totals"], files.set_index("source")["file"])
-
-    canonical = {
-        name: result[name][tables.SCHEMAS[name].names].sort_values(order, ignore_index=True)
-        for name, order in _ORDER.items()
+    canonical = {name: result[name][tables.SCHEMAS[name].names] for name in _ORDER}
+    canonical |= {
+        name: table.sort_values(_ORDER[name], ignore_index=True) for name, table in canonical.items() if len(table)
     }
     contracts.check(canonical)
     repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
@@ -78,6 +86,12 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     }
 
 
+def _best_first(table: pd.DataFrame, rank: pd.Series) -> pd.DataFrame:
+    if table["source"].nunique() < 2:
+        return table
+    return table.iloc[table["source"].map(rank).argsort(kind="stable")].reset_index(drop=True)
+
+
 def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
     copies = copies[copies["match_id"].isin(copies.loc[copies["kept"], "match_id"])]
     # One team's shots do not name its opponent, so the two sides are taken from a file that has both.
@@ -85,13 +99,14 @@ def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, 
     matches = copies.groupby("match_id").first()
     alone = copies[copies["away_id"].isna()].groupby("match_id")["home_id"].last().reindex(matches.index)
     matches["away_id"] = matches["away_id"].fillna(alone.where(alone != matches["home_id"]))
-    listed = fixtures.drop_duplicates("match_id").set_index("match_id").reindex(matches.index)
-    sides = matches[["home_id", "away_id"]]
-    same_teams = (sides.eq(listed["home_id"], axis=0) | sides.eq(listed["away_id"], axis=0) | sides.isna()).all(axis=1)
-    for column in _FROM_FIXTURES:
-        matches[column] = listed[column].where(same_teams & listed[column].notna(), matches[column])
-    edited = pd.DataFrame(list(labels.values()), index=list(labels), columns=["competition", "season"], dtype="str")
-    matches.update(edited)
+    if len(fixtures):
+        listed = fixtures.drop_duplicates("match_id").set_index("match_id").reindex(matches.index)
+        sides = matches[["home_id", "away_id"]]
+        known = sides.eq(listed["home_id"], axis=0) | sides.eq(listed["away_id"], axis=0) | sides.isna()
+        for column in _FROM_FIXTURES:
+            matches[column] = listed[column].where(known.all(axis=1) & listed[column].notna(), matches[column])
+    if labels:
+        matches.update(pd.DataFrame(list(labels.values()), list(labels), ["competition", "season"], dtype="str"))
     return matches.fillna({"competition": tables.UNKNOWN_COMPETITION, "season": tables.UNKNOWN_SEASON}).reset_index()
 
 
@@ -105,6 +120,8 @@ def _with_opponents(shots: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
 
 def _freeze_frames(own: pd.DataFrame, loose: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
     """Each shot's frame from one file: the best that has it."""
+    if own.empty and loose.empty:
+        return own
     frames = pd.concat([own, loose], ignore_index=True).drop(columns="match_id")
     best = frames["source"] == frames.groupby("shot_id")["source"].transform("first")
     return frames[best].merge(shots[["shot_id", "match_id"]])
@@ -119,6 +136,8 @@ def _teams(named: pd.DataFrame, result: Mapping[str, pd.DataFrame]) -> pd.DataFr
 
 def _one_name_each(named: pd.DataFrame, key: str) -> pd.DataFrame:
     """An id spelt two ways keeps the spelling that most files use, and ordinary capitals before all or none."""
+    if named[key].is_unique:
+        return named.loc[named["name"].fillna("") != "", [key, "name"]].dropna()
     votes = named.groupby([key, "name"], as_index=False).size()
     votes["one_case"] = votes["name"].str.isupper() | votes["name"].str.islower()
     votes = votes[votes["name"] != ""].sort_values(["one_case", "size", "name"], ascending=[True, False, True])
@@ -126,13 +145,17 @@ def _one_name_each(named: pd.DataFrame, key: str) -> pd.DataFrame:
 
 
 def _players(players: pd.DataFrame, known_as: pd.DataFrame) -> pd.DataFrame:
-    usual = _one_name_each(known_as[known_as["player_id"].isin(players["player_id"])], "player_id")
-    names = pd.concat([usual, _one_name_each(players, "player_id")]).drop_duplicates("player_id")
+    names = _one_name_each(players, "player_id")
+    if len(known_as):
+        usual = _one_name_each(known_as[known_as["player_id"].isin(players["player_id"])], "player_id")
+        names = pd.concat([usual, names]).drop_duplicates("player_id")
     return names.assign(true_skill=names["player_id"].map(players.groupby("player_id")["true_skill"].first()))
 
 
 def _player_seasons(totals: pd.DataFrame, shots: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
     """A player file does not state its season. It is the one it is named for, or else whose shot counts it repeats."""
+    if totals.empty:
+        return totals
     seasons = shots[["match_id", "player_id"]].merge(matches[["match_id", "competition", "season"]])
     counted = seasons.groupby(["competition", "season", "player_id"]).size().rename("shots").astype(float).reset_index()
     totals = totals.copy()

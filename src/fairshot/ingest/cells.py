@@ -8,7 +8,8 @@ import pandas as pd
 from fairshot.errors import BadFile
 from fairshot.ingest.sheets import column_key
 
-_DAY_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d\d)(?!\d)"
+# A weekday or a kick-off time can stand in front.
+_DAY_MONTH = r"(?:^|[ ,(])(\d{1,2})(?: ?[-/.] ?| )(\d{1,2})(?: ?[-/.] ?| )(\d{4}|\d\d)(?![\d:])"
 
 
 def refuse(cells: pd.Series, wrong: pd.Series, why: str) -> None:
@@ -26,6 +27,8 @@ def filled(cells: pd.Series) -> pd.Series:
 
 def shares(cells: pd.Series) -> pd.Series:
     """Numbers from 0 to 1, written with a point, with a comma or as percentages."""
+    if not cells.count():
+        return pd.Series(index=cells.index, dtype=float)
     values = _decimals(cells.str.removesuffix("%").str.strip())
     values = values.mask(cells.str.endswith("%"), values / 100)
     refuse(cells, cells.notna() & values.isna(), "which is not a number. Correct the row.")
@@ -76,11 +79,13 @@ def order_unclear(cells: pd.Series) -> pd.Series:
 
 def days(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
     """Dates without their times. Day and month are told apart by the whole column or by `day_first`, never guessed."""
-    parts = cells.str.extract(_DAY_MONTH).astype(float)
+    if not cells.count():
+        return pd.Series(index=cells.index, dtype="datetime64[ms]")
+    parts = cells.drop_duplicates().str.extract(_DAY_MONTH).astype(float)
     beyond_months = (parts > 12).any()
     if day_first is None or beyond_months[0] or beyond_months[1]:
         why = "and the file does not show whether day or month comes first. Write dates as 2024-12-31."
-        refuse(cells, order_unclear(cells), why)
+        refuse(cells, order_unclear(cells.drop_duplicates()), why)
         day_first = bool(beyond_months[0])
     parsed = {cell: _day(cell, day_first) for cell in cells.dropna().unique()}
     values = pd.to_datetime(cells.map(parsed))
@@ -91,6 +96,8 @@ def days(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
 def _day(cell: str, day_first: bool) -> pd.Timestamp | None:
     if re.fullmatch(r"[2-7]\d{4}([.,]\d+)?", cell):  # a spreadsheet's day number
         return pd.Timestamp("1899-12-30") + pd.Timedelta(days=int(cell[:5]))
+    if len(re.findall(r"\d+", cell)) < 2 and not re.fullmatch(r"\d{8}", cell):  # a year or a month is no day
+        return None
     when = pd.to_datetime(cell, format="mixed", dayfirst=day_first and not cell[:4].isdecimal(), errors="coerce")
     return pd.Timestamp(when.date()) if pd.notna(when) and 1850 < when.year < 2200 else None
 

@@ -42,6 +42,8 @@ def check(dataset: Mapping[str, pd.DataFrame]) -> None:
     if tables.SIMULATED in providers and (len(providers) > 1 or len(dataset["totals"])):
         raise BadFile("real and simulated data cannot share a dataset. Choose another dataset.")
     for name, columns in _CONTRACTS.items():
+        if dataset[name].empty:
+            continue
         try:
             pandera.DataFrameSchema(columns).validate(dataset[name], lazy=True, inplace=True)
         except pandera.errors.SchemaErrors as error:

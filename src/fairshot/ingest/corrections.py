@@ -9,6 +9,7 @@ import pandas as pd
 from fairshot import tables
 
 _COPY = ["source", "match_id"]
+_TIMES = ("period", "minute")
 _SIMILAR_SIZE = (0.75, 1.5)
 _LEAST_FOUND = 4  # fewer shots could be alike by chance
 
@@ -23,15 +24,21 @@ def with_final_ids(matches: pd.DataFrame) -> pd.Series:
 
 def replaced(matches: pd.DataFrame, shots: pd.DataFrame, files: pd.DataFrame) -> pd.Series:
     """Which rows of `matches` a later upload replaces. `files` has each source's `file` and `age`, 0 for the latest."""
-    slices = matches[matches["events"].isna()].drop_duplicates(_COPY).merge(files[["source", "file", "age"]])
-    if slices["age"].nunique() < 2:
+    slices = matches[matches["events"].isna()]
+    if files.loc[files["source"].isin(slices["source"]), "age"].nunique() < 2:
         return pd.Series(False, matches.index)
+    slices = slices.drop_duplicates(_COPY).merge(files[["source", "file", "age"]])
     shots = shots.merge(slices[[*_COPY, "age"]])
-    sizes = shots.groupby(_COPY).agg(shots=("shot_id", "size"), teams=("team_id", "nunique"))
+    sizes = shots.groupby(_COPY).agg(
+        shots=("shot_id", "size"),
+        **{f"{who}s": (f"{who}_id", "nunique") for who in ("team", "player")},
+        **{who: (f"{who}_id", "min") for who in ("team", "player")},
+        **{f"{end}_{time}": (time, end) for time in _TIMES for end in ("min", "max")},
+    )
     # A browser saves a second download as "shots (1).csv".
     name = slices["file"].str.replace(r".*/| ?\(\d+\)|\.\w+$", "", regex=True).str.casefold()
     copies = slices.assign(name=name).join(sizes, on=_COPY)[
-        [*_COPY, "provider", "fingerprint", "unnamed", "name", "age", "shots", "teams"]
+        [*_COPY, "provider", "fingerprint", "unnamed", "name", "age", *sizes]
     ]
     again = (
         copies.dropna(subset="fingerprint")
@@ -51,10 +58,24 @@ def replaced(matches: pd.DataFrame, shots: pd.DataFrame, files: pd.DataFrame) ->
     recognised = (
         (share >= 0.5) & (growth >= _SIMILAR_SIZE[0]) & ((growth <= _SIMILAR_SIZE[1]) | (share >= 0.9) | same_match)
     )
-    no_accident = same_match | (own & ((pairs["found"] >= _LEAST_FOUND) | (same_name & unnamed)))
-    corrected = (recognised & no_accident & (own | same_name)) | (own & same_name & same_match & (growth >= 0.5))
+    unchanged = (share == 1) & (growth == 1) & (pairs["found"] > 1)
+    no_accident = same_match | (own & ((pairs["found"] >= _LEAST_FOUND) | (same_name & (unnamed | unchanged))))
+    retyped = own & same_name & same_match & (growth >= 0.5) & ~_other_part(pairs)
+    corrected = (recognised & no_accident & (own | same_name)) | retyped
     gone = pairs.loc[corrected & (pairs["teams_new"] >= pairs["teams"]), _COPY]
     return pd.Series(matches.set_index(_COPY).index.isin(gone.set_index(_COPY).index), matches.index)
+
+
+def _other_part(pairs: pd.DataFrame) -> pd.Series:
+    """Whether the later copy shares no shot with the earlier, and is of another time, team or player."""
+    apart = [
+        *((pairs[f"min_{t}_new"] > pairs[f"max_{t}"]) | (pairs[f"max_{t}_new"] < pairs[f"min_{t}"]) for t in _TIMES),
+        *(
+            (pairs[f"{who}s"] == 1) & (pairs[f"{who}s_new"] == 1) & (pairs[who] != pairs[f"{who}_new"])
+            for who in ("team", "player")
+        ),
+    ]
+    return (pairs["found"] == 0) & pd.concat(apart, axis=1).any(axis=1)
 
 
 def _shared_shots(shots: pd.DataFrame) -> pd.DataFrame:

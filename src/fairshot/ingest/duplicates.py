@@ -68,6 +68,8 @@ def _without_excerpts(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFram
 
 def from_kept(table: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
     """The rows that come from the chosen copy of their match, under the match's final id."""
+    if table.empty:
+        return table
     renamed = table.rename(columns={"match_id": "read_as"})
     return renamed.merge(kept[["source", "read_as", "match_id"]], on=["source", "read_as"]).drop(columns="read_as")
 
@@ -78,16 +80,33 @@ def distinct_shots(shots: pd.DataFrame) -> pd.DataFrame:
     # Own sheets number their shots from 1 in every file.
     scope = shots["source"].where(own, "")
     shots = shots[~shots[["match_id", "shot_id"]].assign(scope=scope).duplicated()]
-    shots = distinct_across_files(shots, ["match_id", "player_id", "minute", "x", "y"])
-    clashing = own[shots.index] & shots["shot_id"].duplicated(keep=False)
-    place = shots.loc[clashing, "match_id"] + shots.loc[clashing, "source"]
-    return shots.assign(
-        shot_id=shots["shot_id"].mask(clashing, shots["shot_id"] + "-" + place.map(digest).astype("str"))
-    )
+    return distinct_across_files(shots, ["match_id", "player_id", "minute", "x", "y"])
+
+
+def with_distinct_ids(shots: pd.DataFrame, read: pd.DataFrame, copies: pd.DataFrame) -> pd.DataFrame:
+    """An id that own sheets use again stays with the match that had it first, since reviews and edits refer to it.
+
+    `shots` and `read`, which has the replaced ones too, come latest first.
+    """
+    clashing = shots[
+        (tables.provider_of(shots["shot_id"]) == tables.OWN_SHEET) & shots["shot_id"].duplicated(keep=False)
+    ]
+    if clashing.empty:
+        return shots
+    as_read = copies.groupby(["source", "read_as"])["fingerprint"].first()
+    first_in = read.join(as_read, on=["source", "match_id"]).groupby("shot_id")["fingerprint"].last()
+    final = copies[copies["kept"]].groupby(["source", "match_id"])["fingerprint"].first()
+    clashing = clashing.join(final, on=["source", "match_id"])
+    nth = clashing.groupby(["shot_id", "fingerprint"]).cumcount(ascending=False)
+    later = (clashing["fingerprint"] != clashing["shot_id"].map(first_in)) | (nth > 0)
+    renamed = clashing["shot_id"] + "-" + (clashing["fingerprint"] + nth.astype("str")).map(digest)
+    return shots.assign(shot_id=renamed[later].reindex(shots.index).fillna(shots["shot_id"]))
 
 
 def distinct_across_files(rows: pd.DataFrame, identity: list[str]) -> pd.DataFrame:
     """Rows that look alike are one event if two files hold them, and two events if one file does."""
+    if rows["source"].nunique() < 2:
+        return rows
     marks = rows[identity].round(2)
     nth = marks.groupby([rows["source"], *(marks[column] for column in identity)], dropna=False).cumcount()
     return rows[~marks.assign(nth=nth).duplicated()]

@@ -34,6 +34,7 @@ _NOT_NEEDED = {
 }
 _SHEET_READERS = (flat.read_flat, spadl.read_spadl, understat.read_shots, understat.read_players)
 MAPPING = "Mapping"
+WORK, WORK_MARKER = "Fairshot edits", "fairshot_work"
 _HEAD_BYTES = 65_536
 
 
@@ -135,6 +136,8 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
     keys = parsed.keys() if isinstance(parsed, dict) else set()
     listed: Any = parsed.get("events") if isinstance(parsed, dict) else parsed
     first = listed[0].keys() if isinstance(listed, list) and listed and isinstance(listed[0], dict) else set()
+    if WORK_MARKER in keys:
+        return Reading(WORK, {"work": from_columns("work", {"work": [json.dumps(parsed[WORK_MARKER])]})})
     if "matchInfo" in keys:
         return _read_half("statsperform", json.dumps(parsed).encode())
     if "matchCentreData" in keys or {"home", "away", "events"} <= keys:

@@ -28,6 +28,11 @@ SCHEMAS = {
     "labels": tables.schema(match_id=TEXT, competition=TEXT, season=TEXT),
     # StatsBomb freeze frames in a file of their own.
     "loose_frames": tables.SCHEMAS["freeze_frames"],
+    # Understat's passers by name, and who went by which name in which team. A player file has no match.
+    "passers": tables.schema(shot_id=TEXT, name=TEXT),
+    "squads": tables.schema(player_id=TEXT, name=TEXT, team_id=TEXT, match_id=TEXT),
+    # The analyst's edits and saved things, coming back from an export, as JSON.
+    "work": tables.schema(work=TEXT),
     # One file of a pair, which waits for the other.
     "halves": tables.schema(provider=TEXT, has_events=tables.YES_NO, match=TEXT, teams=TEXT, day=TEXT),
     # Descriptions of own sheets, which came as files.

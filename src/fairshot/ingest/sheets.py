@@ -2,17 +2,21 @@
 
 import csv
 import io
+import itertools
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any
 
 import charset_normalizer
 import pandas as pd
+import pyarrow as pa
 
 from fairshot.errors import BadFile
 
 ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",;\t|"
-_BLANKS = ["", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"]
+_BLANKS = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"}
+_ROWS_AT_ONCE = 5_000  # as Python strings, a season of events would take ten times the size of its file
 
 
 def decode(content: bytes) -> str:
@@ -44,13 +48,21 @@ def find_header(text: str, fits: Callable[[set[str]], bool]) -> int | None:
 
 def sheet_under(text: str, above: int, name_for: Callable[[str], str | None]) -> pd.DataFrame:
     """The columns whose heading is given a name. Blank cells are missing; empty rows and repeats of the header go."""
-    header, body = header_and_body(lines_of(text), above)
+    lines = itertools.islice(_each_line(text), above, None)
+    first = next(lines)
+    rows = _each_row(itertools.chain(["\n"] * above, [first], lines), delimiter_of(first))
+    _, header = next(rows)
     names = pd.Index(list(map(name_for, header)), dtype=object)
     if (twice := names.dropna()[names.dropna().duplicated()]).size:
         raise BadFile(f"has two columns called {twice[0]}. Remove one.")
-    if body and len(body[max(body)]) < len(header) and not text.endswith(("\n", "\r")):
-        raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
-    return as_table(body, list(names))
+    body = ((number, row) for number, row in rows if row != header)
+    blocks, last = [], (0, header)
+    while block := list(itertools.islice(body, _ROWS_AT_ONCE)):
+        blocks.append(as_table(dict(block), list(names)))
+        last = block[-1]
+    if len(last[1]) < len(header) and not text.endswith(("\n", "\r")):
+        raise BadFile(f"row {last[0]} has fewer cells than there are headings. The file is cut short.")
+    return pd.concat(blocks) if blocks else as_table({}, list(names))
 
 
 def require(sheet: pd.DataFrame, columns: Collection[str], kind: str) -> None:
@@ -90,11 +102,7 @@ def delimiter_of(sample: str) -> str:
 
 def rows_of(lines: list[str], delimiter: str) -> dict[int, list[str]]:
     """The rows that are not empty, by their number."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        return {reader.line_num: row for row in reader if "".join(row).strip()}  # noqa: B035
-    except csv.Error as error:
-        raise BadFile(f"row {reader.line_num} cannot be split into cells ({error}).") from error
+    return dict(_each_row(lines, delimiter))
 
 
 def as_table(rows: dict[int, list[str]], names: Sequence[str | None]) -> pd.DataFrame:
@@ -106,13 +114,27 @@ def as_table(rows: dict[int, list[str]], names: Sequence[str | None]) -> pd.Data
                 f"row {number} has {len(row)} cells under {width} headings. "
                 "Put quotes around values that contain the separator."
             )
-    named = {
-        name: [row[at] if at < len(row) else "" for row in rows.values()]
-        for at, name in enumerate(names)
-        if name is not None
-    }
-    cells = pd.DataFrame(named, index=list(rows), dtype="str")
-    for column in cells:
-        tidy = cells[column].str.replace("[\\s\u00a0\u202f]+", " ", regex=True).str.strip()
-        cells[column] = tidy.mask(tidy.isin(_BLANKS))
-    return cells
+    columns: Iterator[tuple[Any, ...]] = itertools.zip_longest(names, *rows.values(), fillvalue="")
+    named = {column[0]: _tidied(column[1:]) for column in itertools.islice(columns, width) if column[0] is not None}
+    return pd.DataFrame(named, index=list(rows), dtype="str")
+
+
+def _tidied(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
+    tidy = {cell: None if (plain := " ".join(cell.split())) in _BLANKS else plain for cell in set(cells)}
+    return pd.array(pa.array(map(tidy.get, cells), pa.large_string(), size=len(cells)), dtype="str")
+
+
+def _each_line(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + 2**20) + 1 or len(text)
+        yield from lines_of(text[start:end])
+        start = end
+
+
+def _each_row(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        yield from ((reader.line_num, row) for row in reader if "".join(row).strip())
+    except csv.Error as error:
+        raise BadFile(f"row {reader.line_num} cannot be split into cells ({error}).") from error

@@ -95,7 +95,8 @@ def read_shots(text: str, path: str) -> Reading | None:
     home, away = _team_ids(sheet["h_team"]), _team_ids(sheet["a_team"])
     at_home = cells.words(cells.filled(sheet["h_a"]), _SIDES) == "home"
     rows = _shots(sheet).assign(team_id=home.where(at_home, away), opponent_id=away.where(at_home, home))
-    rows["assist_player_id"] = _assisters(sheet, rows)
+    passers = rows[["shot_id"]].assign(name=_names(sheet["player_assisted"]).str.casefold()).dropna()
+    squads = rows[["player_id", "team_id", "match_id"]].assign(name=_names(sheet["player"]).str.casefold()).dropna()
     # An own goal is listed under the player and the side that conceded it.
     own = rows["outcome"] == "own_goal"
     own_goals = rows[own].assign(team_id=rows["opponent_id"]).drop_duplicates("shot_id")
@@ -107,6 +108,8 @@ def read_shots(text: str, path: str) -> Reading | None:
         "players": players.drop_duplicates(),
         "shots": rows[~own],
         "own_goals": own_goals[["match_id", "team_id", "player_id", "minute"]],
+        "passers": passers.drop_duplicates("shot_id"),
+        "squads": squads.drop_duplicates(),
     }
     return Reading("Understat shots", {name: from_columns(name, table) for name, table in found.items()})
 
@@ -134,10 +137,11 @@ def read_players(text: str, path: str) -> Reading | None:
         }
     )
     players = pd.DataFrame({"player_id": totals["player_id"], "name": _names(sheet["player_name"])}).dropna()
-    return Reading(
-        "Understat players",
-        {"player_seasons": from_columns("player_seasons", totals), "players": from_columns("players", players)},
-    )
+    squads = players.assign(name=players["name"].str.casefold(), team_id=sheet["team_title"].str.split(","))
+    squads = squads.explode("team_id", ignore_index=True).dropna().astype("str")
+    squads["team_id"] = _team_ids(squads["team_id"].str.strip())
+    found = {"player_seasons": totals, "players": players, "squads": squads}
+    return Reading("Understat players", {name: from_columns(name, table) for name, table in found.items()})
 
 
 def records_in(parsed: Any) -> list[dict[str, Any]]:
@@ -201,15 +205,6 @@ def _sides(game: str, team: str) -> tuple[str | None, str | None, str | None]:
     if game.casefold().endswith(f"-{team.casefold()}"):
         return "a", game[: -len(team) - 1], team
     return None, None, None
-
-
-def _assisters(sheet: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
-    """The file only names them. The id is that of the one shooter of that name in the team."""
-    shooter, assister = (
-        rows["team_id"] + "/" + _names(sheet[column]).str.casefold() for column in ("player", "player_assisted")
-    )
-    ids = rows["player_id"].groupby(shooter)
-    return assister.map(ids.first()[ids.nunique() == 1].to_dict()).astype("str")
 
 
 def _labels(sheet: pd.DataFrame, path: str) -> dict[str, pd.Series | str | None]:

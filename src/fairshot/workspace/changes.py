@@ -79,9 +79,11 @@ def log(workspace: Workspace, dataset_id: str) -> list[Entry]:
     return [Entry(row["number"], row["made_at"], decoder.decode(row["body"]), bool(row["undone"])) for row in rows]
 
 
-def record(workspace: Workspace, dataset_id: str, change: Change) -> None:
-    body = msgspec.json.encode(change).decode()
-    workspace.write("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", dataset_id, time.time(), body)
+def record(workspace: Workspace, dataset_id: str, *made: Change) -> None:
+    """All of them, or none."""
+    rows = [(dataset_id, time.time(), msgspec.json.encode(change).decode()) for change in made]
+    with workspace.transaction() as connection:
+        connection.executemany("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", rows)
 
 
 def set_undone(workspace: Workspace, dataset_id: str, number: int, undone: bool) -> None:

@@ -13,6 +13,7 @@ _PERIODS = {
     **{word: str(tables.SHOOT_OUT) for word in ("5", "shoot-out", "penalties", "pens")},
 }
 _LAST_MINUTE = 150
+_LONGEST_HALF = 60
 
 
 def periods(column: pd.Series) -> pd.Series:
@@ -21,6 +22,8 @@ def periods(column: pd.Series) -> pd.Series:
 
 def minutes(column: pd.Series) -> pd.Series:
     """Of 47, 47', 45+2, 47:10 or 0:47:10. A spreadsheet turns 17:10 into 17:10:00, which every row then ends in."""
+    if not column.count():
+        return pd.Series(index=column.index, dtype=float)
     text = column.str.replace(r"(?i)['’′ ]|min$", "", regex=True).str.replace(",", ".")
     added = text.str.extract(r"^(\d+(?:\.\d+)?)(?:\+(\d+))?$").astype(float)
     clock = text.str.extract(r"^(\d+):(\d\d)(?::(\d\d))?(?:\.\d+)?$").astype(float)
@@ -30,3 +33,10 @@ def minutes(column: pd.Series) -> pd.Series:
         column, column.notna() & ~(values <= _LAST_MINUTE), "which is not a minute of a match. Correct the row."
     )
     return values
+
+
+def running_on(minute: pd.Series, period: pd.Series) -> pd.Series:
+    """A watch that was started again at half time shows most of the second half before the end of the first."""
+    second, first_ends = minute[period == 2].dropna(), minute[period == 1].max()
+    restarted = len(second) and second.max() <= _LONGEST_HALF and second.median() < min(first_ends, 40)
+    return minute + period.map(tables.KICK_OFF_MINUTE).fillna(0) if restarted else minute

@@ -30,6 +30,8 @@ _SHARES = {"0-1": 1.0, "0-100": 100.0}
 _YARD_M = 0.9144
 _SLACK = 0.025  # of the pitch: a click can land a little beyond the line
 _FARTHEST_MEDIAN_M = 35
+_BY_THE_TOUCHLINE_M = 30.5
+_MOST_LOPSIDED_M = 14  # per cent read as metres puts the middle 16 m to one side
 
 
 class Coordinates(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -99,6 +101,10 @@ def check_believable(placed: pd.DataFrame) -> None:
         )
     if len(placed) >= 3 and (median := _median_distance_m(placed)) > _FARTHEST_MEDIAN_M:
         raise BadFile(f"would have half of its shots more than {median:.0f} m from goal. Choose other coordinates.")
+    aside = placed["y"] - pitch.CENTRE_Y
+    at_the_flags = len(placed) >= 2 and aside.abs().min() > _BY_THE_TOUCHLINE_M
+    if at_the_flags or (len(placed) >= 12 and abs(aside.median()) > _MOST_LOPSIDED_M):
+        raise BadFile("would have most of its shots far to one side of the goal. Choose other coordinates.")
 
 
 def candidates(x: pd.Series, y: pd.Series) -> list[Coordinates]:

@@ -1,10 +1,17 @@
 """Which match each row of a sheet belongs to."""
 
+import difflib
+import itertools
+import re
+from collections import Counter
+
 import pandas as pd
 
+from fairshot.ingest import cells
 from fairshot.spelling import name_key
 from fairshot.stats.folds import digest
 
+_MARKS = r"\d+|\b\w\b|\bi+\b"
 _FACTS = ["date", "competition", "season"]
 
 
@@ -15,7 +22,9 @@ def with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     "1" or "Rovers" comes round again, so a match is its label together with its date, its season and its teams.
     """
     label = rows["match"].map(name_key, na_action="ignore").astype("str")
-    for fact in _FACTS:  # often typed in a match's first row only
+    for fact in (
+        fact for fact in _FACTS if 0 < rows[fact].count() < len(rows)
+    ):  # often typed in a match's first row only
         alike = rows[fact].groupby(label)
         rows[fact] = rows[fact].fillna(alike.transform("first").where(alike.transform("nunique") == 1))
     facts = pd.concat(
@@ -23,6 +32,8 @@ def with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     )
     occasion = _joined(facts.astype("str").fillna(""))
     pair = pd.Series(map(_pair, rows["team_id"], rows["opponent_id"]), rows.index, dtype="str")
+    _refuse_misspelt_teams(rows, occasion[label.notna() | rows["date"].notna()], pair)
+    pair = _completed(pair, occasion)
     everyone = pair.groupby(occasion).transform(
         lambda pairs: "\n".join(sorted({team for two in set(pairs) for team in two.split("\n")}))
     )
@@ -50,6 +61,38 @@ def with_matches(rows: pd.DataFrame) -> pd.DataFrame:
         fingerprint=fingerprint,
         unnamed=unnamed,
     )
+
+
+def _completed(pair: pd.Series, occasion: pd.Series) -> pd.Series:
+    """A team's rows without an opponent join its one match on that occasion."""
+    played: dict[tuple[str, str], set[str]] = {}
+    for when, two in set(zip(occasion, pair, strict=True)):
+        for team in two.split("\n") if "\n" in two else ():
+            played.setdefault((when, team), set()).add(two)
+    only = {key: min(pairs) for key, pairs in played.items() if len(pairs) == 1}
+    return pd.Series(map(only.get, zip(occasion, pair, strict=True), pair), pair.index, dtype="str")
+
+
+def _refuse_misspelt_teams(rows: pd.DataFrame, occasion: pd.Series, pair: pd.Series) -> None:
+    """A slip in a team's name would split its match in two, which merging the names could not mend."""
+    seen: dict[str, Counter[str]] = {}
+    for when, two in zip(occasion, pair[occasion.index], strict=True):
+        seen.setdefault(when, Counter()).update(two.split("\n"))
+    met = set(pair)
+    for when, teams in ((when, teams) for when, teams in seen.items() if len(teams) == 3):
+        for (usual, _), (rare, _) in itertools.combinations(teams.most_common(), 2):
+            if _pair(usual, rare) not in met and _one_slip_apart(usual, rare):
+                for side in ("team", "opponent"):
+                    wrong = (rows[f"{side}_id"] == rare) & (occasion.reindex(rows.index) == when)
+                    why = "which other rows of that match spell differently. Correct it, or number the matches."
+                    cells.refuse(rows[side].rename(f"the {side}"), wrong, why)
+
+
+def _one_slip_apart(one: str, other: str) -> bool:
+    """Reds A and Reds B, or U14 and U15, are two teams."""
+    one, other = (team.partition(":")[2] for team in (one, other))
+    same_marks = re.findall(_MARKS, one) == re.findall(_MARKS, other)
+    return same_marks and difflib.SequenceMatcher(None, one, other).ratio() >= 0.8 and abs(len(one) - len(other)) < 2
 
 
 def _pair(team: str, opponent: str | float) -> str:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from fairshot import tables
 from fairshot.errors import BadFile
 from fairshot.ingest import cells, labels, sheets
-from fairshot.ingest.own import clock, coordinates, fixtures, grid, vocabulary
+from fairshot.ingest.own import blanks, clock, coordinates, fixtures, grid, vocabulary
 from fairshot.ingest.own.coordinates import Coordinates
 from fairshot.ingest.own.mapping import ROLES, SheetMapping, is_template, layout_of, proposed_columns
 from fairshot.ingest.reading import SCHEMAS, Reading, from_columns
@@ -18,6 +18,8 @@ from fairshot.stats.folds import digest
 FORMAT = "Own sheet of shots"
 AS_TEMPLATE = SheetMapping(Coordinates("metres"))
 _NO_TEAM = "Unnamed team"
+_THEM = r"(?i)them|opp|opponents?|opposition|against|gegner|rival"
+_HEADS = ("match", "date", "opponent", "home_team", "away_team", "competition", "season", "period")
 
 
 class NeedsMapping(BadFile):
@@ -66,17 +68,17 @@ def columns_of(mapping: SheetMapping, headings: Sequence[str]) -> dict[str, str]
 def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataFrame:
     """The shots and own goals, by row number, with names beside their ids."""
     columns = columns_of(mapping, list(sheet))
-    sheet = sheet[sheet[list(dict.fromkeys(columns.values()))].count(axis=1) > 1]  # a remark has one cell
     sheet = sheet[~sheet.iloc[:, 0].str.fullmatch(r"(?i)(grand )?(totals?|sum|average|mean):?")]
+    sheet = _without_remarks(sheet, columns)
     words = vocabulary.described(sheet, columns, mapping)
-    sheet, words = sheet[words["is_shot"]], words[words["is_shot"]]
-    if sheet.empty:
+    if not words["is_shot"].any():
         raise BadFile("has no row that is a shot.")
-    given = {
-        role: sheet[columns[role]] if role in columns else pd.Series(index=sheet.index, dtype="str") for role in ROLES
-    }
+    sheet, words = blanks.filled_down(sheet, columns)[words["is_shot"]], words[words["is_shot"]]
+    nothing = pd.Series(index=sheet.index, dtype="str")
+    given = {role: sheet[columns[role]] if role in columns else nothing for role in ROLES}
     provider = cells.known_words(given["provider"], {name: name for name in tables.PROVIDERS}).fillna(tables.OWN_SHEET)
     team, opponent = _sides(given)
+    period = clock.periods(given["period"])
     rows = words.assign(
         provider=provider,
         team=team,
@@ -84,9 +86,9 @@ def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataF
         team_id=provider + ":" + _keys(team),
         opponent_id=provider + ":" + _keys(opponent),
         home_id=provider + ":" + _keys(given["home_team"]),
-        player=cells.ids(given["player"]),
-        period=clock.periods(given["period"]),
-        minute=clock.minutes(given["minute"]),
+        player=_players(given["player"]),
+        period=period,
+        minute=clock.running_on(clock.minutes(given["minute"]), period),
         date=cells.days(given["date"], None if mapping.dates is None else mapping.dates == "day-first"),
         competition=given["competition"],
         season=cells.ids(given["season"])
@@ -107,6 +109,27 @@ def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataF
     if rows["x"].isna().all():
         raise BadFile(f"has no row with both {columns['x']} and {columns['y']}.")
     return rows.assign(player_id=_player_ids(rows), shot_id=_shot_ids(rows))
+
+
+def _without_remarks(sheet: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
+    """A remark has one cell. A row that names only a match or a half is a heading for those under it."""
+    naming = [columns[role] for role in _HEADS if role in columns]
+    filled = sheet[list(dict.fromkeys(columns.values()))].count(axis=1)
+    heading = filled == sheet[naming].count(axis=1)
+    for name in naming if heading.any() else ():
+        column = sheet[name]
+        remark = (filled == 1) & column[~heading].notna().any()
+        if name != columns.get("period"):
+            remark |= (filled == 1) & column.str.contains(r"(?i)half|halb|full.?time|^[hf]t\b")
+        above = column.where(heading & ~remark).groupby((~heading).cumsum().shift(fill_value=0)).ffill()
+        sheet = sheet.assign(**{name: column.fillna(above)})
+    return sheet[(filled > 1) & ~heading]
+
+
+def _players(names: pd.Series) -> pd.Series:
+    """Those whom the tagger could not make out are not one player, and 07 and #7 are the same shirt."""
+    unknown = names.str.fullmatch(r"(?i)\?+|unknown|unsure|not sure|unbekannt|desconocido|inconnu")
+    return cells.ids(names).mask(unknown).str.replace(r"^#? ?0?(\d\d?)$", r"\1", regex=True)
 
 
 def _lacking(mapping: SheetMapping, headings: Sequence[str]) -> list[str]:
@@ -131,20 +154,28 @@ def _ask_for_coordinates(x: pd.Series, y: pd.Series) -> str:
 
 
 def _sides(given: Mapping[str, pd.Series]) -> tuple[pd.Series, pd.Series]:
-    """A team can be given as "home" or "away", beside columns that name the two."""
+    """A team can be given as "home" or "away", beside columns that name the two, or as "them" beside an opponent."""
     team, home, away = cells.ids(given["team"]).fillna(_NO_TEAM), given["home_team"], given["away_team"]
-    side = cells.known_words(team, {"home": "home", "h": "home", "away": "away", "a": "away"})
-    team = team.mask((side == "home") & home.notna(), home).mask((side == "away") & away.notna(), away)
-    other = away.where(_keys(team) == _keys(home)).fillna(home.where(_keys(team) == _keys(away)))
-    opponent = cells.ids(given["opponent"]).fillna(other)
+    opponent = cells.ids(given["opponent"])
+    team = team.mask(team.str.fullmatch(_THEM) & opponent.notna(), opponent)
+    if home.count() or away.count():
+        side = cells.known_words(team, {"home": "home", "h": "home", "away": "away", "a": "away"})
+        team = team.mask((side == "home") & home.notna(), home).mask((side == "away") & away.notna(), away)
+        opponent = opponent.fillna(away.where(_keys(team) == _keys(home))).fillna(
+            home.where(_keys(team) == _keys(away))
+        )
     return team, opponent.mask(_keys(opponent) == _keys(team))  # "Opponent: Rovers" on Rovers' own shots too
 
 
 def _keys(names: pd.Series) -> pd.Series:
+    if not names.count():
+        return names
     return names.map({name: name_key(name) for name in names.dropna().unique()}).astype("str")
 
 
 def _bare(ids: pd.Series, provider: pd.Series) -> pd.Series:
+    if not ids.count():
+        return ids
     prefixed = ids.str.replace(r":.*", ":", regex=True) == provider + ":"
     return cells.ids(ids).mask(prefixed, tables.without_provider(ids))
 

@@ -46,7 +46,7 @@ _IN_ROLE = {
     "body_part": {"right_foot": r"r", "left_foot": r"l", "head": r"h", "other": r"other(bodypart)?|body|chest|knee"},
     "event": {"": r"save|block|left|right|over|off"},
 }
-_YES, _NO = r"1|true|yes|y|x|ja|si|oui|wahr|vrai", r"0|false|no|n|nein|non|falsch|faux"
+_YES, _NO = r"1|true|yes|y|x|ja|si|oui|wahr|vrai|[✓✔☑✅]", r"0|false|no|n|nein|non|falsch|faux"
 _ENDINGS = {*tables.OUTCOMES, "no_goal"}
 _ASKED = set(get_args(Meaning))
 
