@@ -339,6 +339,16 @@ def test_every_sheet_of_a_workbook_is_read_and_a_bad_one_is_named(add, load):
     assert problem.startswith("b.xlsx, on its sheet Three, row 3: x is 'far'")
 
 
+def test_a_match_on_two_sheets_of_a_workbook_adds_up(load):
+    header = ["id", "match", "team", "opponent", "x", "y", "result"]
+    halves = {
+        "First": [header, [1, 1, "A", "B", 90, 30, "Goal"], [2, 1, "B", "A", 2, 30, "Own goal"]],
+        "Second": [header, [1, 1, "A", "B", 95, 35, "Saved"]],
+    }
+    dataset = load({"a.xlsx": workbook(**halves)}, mapping=METRES)
+    assert [len(dataset.table(name)) for name in ("matches", "shots", "own_goals")] == [1, 2, 1]
+
+
 def test_a_workbook_with_one_far_cell_is_refused_before_it_is_laid_out():
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"], book.active["XFD1048576"] = "x", 1

@@ -60,16 +60,22 @@ def seasons(dataset: Dataset) -> pd.DataFrame:
         alone & several, "Single matches, upload " + (origin["batch"] + 1).astype("str")
     )
     matches = dataset.table("matches").merge(origin[["match_id", "files"]])
-    matches["home"] = matches["home_id"].map(names.teams(dataset))
+    home, away = (matches[f"{side}_id"].map(names.teams(dataset)) for side in ("home", "away"))
+    matches["sides"] = list(zip(home, away, strict=True))
     keys = ["competition", "season", "files"]
     groups = matches.groupby([*keys, _leagues(matches, keys)]).agg(
-        teams=("home", lambda home: ", ".join(sorted(set(home.dropna()))[:3]) + ", ..." * (home.nunique() > 3)),
+        teams=("sides", _busiest),
         matches=("match_id", "size"),
         first_day=("date", "min"),
         last_day=("date", "max"),
         match_ids=("match_id", tuple),
     )
     return groups.reset_index(keys).reset_index(drop=True)
+
+
+def _busiest(sides: pd.Series) -> str:
+    played = sides.explode().value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    return ", ".join(played.index[:3]) + ", ..." * (len(played) > 3)
 
 
 def _leagues(matches: pd.DataFrame, keys: list[str]) -> pd.Series:

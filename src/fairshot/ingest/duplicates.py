@@ -71,15 +71,16 @@ def from_kept(table: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
     if table.empty:
         return table
     renamed = table.rename(columns={"match_id": "read_as"})
-    return renamed.merge(kept[["source", "read_as", "match_id"]], on=["source", "read_as"]).drop(columns="read_as")
+    ids = kept[["source", "read_as", "match_id"]].drop_duplicates()  # a workbook can have a match on several sheets
+    return renamed.merge(ids, on=["source", "read_as"]).drop(columns="read_as")
 
 
 def distinct_shots(shots: pd.DataFrame) -> pd.DataFrame:
     """Each shot once, from its best copy. Understat numbers a match's shots afresh when it reprocesses it."""
     own = tables.provider_of(shots["shot_id"]) == tables.OWN_SHEET
-    # Own sheets number their shots from 1 in every file.
-    scope = shots["source"].where(own, "")
-    shots = shots[~shots[["match_id", "shot_id"]].assign(scope=scope).duplicated()]
+    # Own sheets number their shots from 1 in every file, and on every sheet of a workbook.
+    scope = shots[["source", "player_id", "minute", "x", "y"]].where(own, axis=0)
+    shots = shots[~scope.assign(match_id=shots["match_id"], shot_id=shots["shot_id"]).duplicated()]
     return distinct_across_files(shots, ["match_id", "player_id", "minute", "x", "y"])
 
 
