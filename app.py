@@ -22,7 +22,7 @@ PAGES = {
         "kpis": "KPIs",
         "any_sport": "Any sport",
     },
-    "Model": {"xg_model": "xG model", "explain": "Explain"},
+    "Model": {"xg_model": "xG model", "explain": "Explain", "stress_test": "Stress test"},
     "Trust": {"reliability": "Reliability", "face_validity": "Face validity", "shared_links": "Shared links"},
 }
 
@@ -32,11 +32,7 @@ def main() -> None:
 
     folder = Path(__file__).parent / "pages"
     menu = {
-        group: [
-            st.Page(folder / f"{file}.py", title=title)
-            for file, title in pages.items()
-            if (folder / f"{file}.py").exists()
-        ]
+        group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
         for group, pages in PAGES.items()
     }
     ui.run(st.navigation(menu, expanded=True))

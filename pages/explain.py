@@ -1,23 +1,18 @@
-import streamlit as st
-
 from fairshot import ui
-from fairshot.analysis import explain, names
+from fairshot.analysis import explain
 from fairshot.tables import Has
-from fairshot.ui import filters
-from fairshot.ui.share import share
-from fairshot.views import explain as views
+from fairshot.ui import explain_tabs
+
+TABS = {
+    "Features and shots": explain_tabs.overall,
+    "What if": explain_tabs.board,
+    "Curves": explain_tabs.curves,
+    "Whose chances": explain_tabs.whose_chances,
+    "Zones": explain_tabs.zones,
+    "Simple rules": explain_tabs.rules,
+    "Odd shots": explain_tabs.odd_shots,
+}
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
-explained = explain.explanation(dataset)
-overall = views.overall(explained)
-ui.show(overall)
-
-st.header("One shot", anchor=False, divider="gray")
-shooter = explained.shots["player_id"].fillna("")
-labels = names.shooters(dataset, explained.shots)["label"].reindex(shooter.value_counts().index).fillna("Nobody named")
-with st.container(horizontal=True):
-    player = filters.one_of("Player", labels)
-    shot = filters.one_of("Shot", views.shot_labels(explained.shots[shooter == player]))
-one_shot = views.one_shot(explain.of_shot(explained, shot))
-ui.show(one_shot)
-share(overall, one_shot)
+with ui.open_tab(list(TABS)) as tab:
+    TABS[tab](explain.explanation(dataset))

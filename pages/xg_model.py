@@ -3,12 +3,22 @@ import streamlit as st
 from fairshot import ui
 from fairshot.analysis import model_quality, post_shot, xg, xg_features
 from fairshot.tables import Has
+from fairshot.ui import lab_tabs
 from fairshot.ui.share import share
 from fairshot.views import feature_tests, keepers, xg_model
 
+LAB = {
+    "Compare": lab_tabs.compare,
+    "Validate": lab_tabs.validate,
+    "Calibrate": lab_tabs.calibrate,
+    "Kept models": lab_tabs.kept_models,
+}
+
 dataset = ui.current_dataset(needs=[Has.SHOTS])
-with ui.open_tab(["xG", "Post-shot (xGOT)", "Feature tests"]) as tab:
-    if tab != "xG":
+with ui.open_tab(["xG", *LAB, "Post-shot (xGOT)", "Feature tests"]) as tab:
+    if tab in LAB:
+        LAB[tab](dataset)
+    elif tab != "xG":
         if tab == "Feature tests":
             view = feature_tests.of_xg(xg_features.xg_feature_tests(dataset))
         else:

@@ -40,7 +40,7 @@ POSITIONS = ("Goalkeeper", "Defender", "Midfielder", "Forward")
 BODY_PARTS = ("right_foot", "left_foot", "foot", "head", "other")  # `foot` where a file does not say which
 # `free_kick` is shot directly; `set_piece` follows one that was passed.
 SITUATIONS = ("open_play", "counter", "corner", "set_piece", "throw_in", "free_kick", "penalty")
-TECHNIQUES = ("normal", "volley", "half_volley", "lob", "overhead_kick", "diving_header", "backheel")
+TECHNIQUES = ("normal", "volley", "half_volley", "lob", "overhead_kick", "diving_header", "backheel", "redirect")
 ASSISTS = ("none", "pass", "through_ball", "cross", "cut_back", "high_pass", "headed_pass", "lay_off")
 LEAD_UPS = ("none", "rebound", "take_on", "aerial_duel", "loose_ball")
 OUTCOMES = ("goal", "saved", "blocked", "post", "off_target")

@@ -9,7 +9,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from fairshot.jobs import Runner
-from fairshot.reports import report
+from fairshot.reports import briefing, report
 from fairshot.ui import progress, share
 from fairshot.workspace import Workspace
 from tests.ingest.test_providers import OPTA_MATCH
@@ -41,6 +41,20 @@ DATASETS = {
 }
 
 
+WITH_EVERY_TAB = ("one match", "no goals", "x and y alone", "one team's sheet", "a season")
+
+
+def answered(script, where, **address):
+    app = AppTest.from_string(script, default_timeout=120)
+    app.query_params.update(address)
+    text = html.unescape(" ".join(element.proto.body for element in app.run().get("html")))
+    assert not app.exception
+    assert "note error" not in text, (where, text)
+    assert "fairshot headline" in text or re.search(r"Add \w+", text), (where, text)
+    assert not re.search(r"\b(nan|None|inf)\b", text), (where, text)
+    return app
+
+
 @pytest.mark.parametrize("kind", DATASETS)
 def test_every_page_answers_or_says_what_it_needs(load, monkeypatch, kind):
     load(DATASETS[kind])
@@ -51,12 +65,10 @@ def test_every_page_answers_or_says_what_it_needs(load, monkeypatch, kind):
     monkeypatch.setattr(share, "share", lambda *views: drawn.extend(views))
     for page in PAGES:
         script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))"
-        app = AppTest.from_string(script, default_timeout=120).run()
-        text = html.unescape(" ".join(element.proto.body for element in app.get("html")))
-        assert not app.exception
-        assert "note error" not in text, (page.name, text)
-        assert "fairshot headline" in text or re.search(r"Add \w+", text), (page.name, text)
-        assert not re.search(r"\b(nan|None|inf)\b", text), (page.name, text)
-    page = report.html(Workspace.open(), "Everything", "", [report.freeze(view) for view in drawn])
+        first = answered(script, page.name)
+        if page.stem in ("xg_model", "explain") and kind in WITH_EVERY_TAB:
+            for tab in first.tabs[1:]:
+                answered(script, f"{page.name}, {tab.label}", tab=tab.label, select="true", curves="true")
+    page = report.html(Workspace.open(), "Everything", "", [briefing.freeze(view) for view in drawn])
     assert all(html.escape(view.headline[:12], quote=False).split("'")[0] in page for view in drawn)
     assert not re.search(r">(nan|None|inf)<", page)

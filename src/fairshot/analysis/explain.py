@@ -9,6 +9,7 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
+from fairshot.xg.features import with_optional
 
 METHOD_VERSION = 1
 
@@ -22,6 +23,10 @@ class Explanation:
     shots: pd.DataFrame
     base: pd.Series
     shap: pd.DataFrame  # only the features that the model uses
+
+    @property
+    def features(self) -> pd.DataFrame:
+        return with_optional(self.scored.features, self.shots)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ def of_shot(explained: Explanation, shot_id: str) -> ShotExplanation:
     return ShotExplanation(
         explained.dataset,
         explained.shots.loc[row],
-        explained.scored.features.loc[row],
+        explained.features.loc[row],
         explained.base[row],
         explained.shap.loc[row],
         frames[frames["shot_id"] == shot_id],

@@ -24,23 +24,27 @@ def fingerprint(workspace: Workspace) -> list[tuple[str, int]]:
     return [(file.name, file.stat().st_mtime_ns) for file in sorted(workspace.reference_folder.glob("*.json"))]
 
 
+def describe(dataset: Dataset) -> str:
+    """What a model of it was fitted on, without the analyst's own name for it."""
+    matches = dataset.table("matches")
+    seasons = sorted(set(matches["season"]))
+    return (
+        f"{len(matches):,} {' and '.join(tables.PROVIDERS[name] for name in dataset.providers)} matches of "
+        f"{', '.join(sorted(set(matches['competition'])))}, {' to '.join(dict.fromkeys([seasons[0], seasons[-1]]))}"
+    )
+
+
 def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
     """Fits one reference model on the dataset and writes it into `folder`. Pinned models keep their own copies."""
     dataset.require(Has.SHOTS, *([Has.FREEZE_FRAMES] if kind == reference.WITH_FRAMES else []))
     if dataset.simulated:
         raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
-    shots, frames, matches = (
+    shots, frames = (
         features.modelled(dataset.table("shots").dropna(subset="goal")),
         dataset.table("freeze_frames"),
-        dataset.table("matches"),
     )
     known = features.shot_features(shots, frames if kind == reference.WITH_FRAMES else frames[:0])
-    seasons = sorted(set(matches["season"]))
-    trained_on = (
-        f"{len(matches):,} {' and '.join(tables.PROVIDERS[name] for name in dataset.providers)} matches of "
-        f"{', '.join(sorted(set(matches['competition'])))}, {' to '.join(dict.fromkeys([seasons[0], seasons[-1]]))}"
-    )
-    fitted = reference.fit_reference(kind, shots, known, trained_on, credit)
+    fitted = reference.fit_reference(kind, shots, known, describe(dataset), credit)
     folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f"{kind}.part"
     draft.write_bytes(fitted.to_json())

@@ -1,6 +1,7 @@
 """Fitting and pinning a dataset's xG model, and every shot's xG from it."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -8,13 +9,14 @@ from fairshot.analysis import references
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.tables import SUPPLIED_BY, Has
-from fairshot.workspace import changes, models, results
+from fairshot.workspace import Workspace, changes, models, results
 from fairshot.workspace.models import Pin
 from fairshot.workspace.results import Output, Result
 from fairshot.xg import features, model
 from fairshot.xg.model import XgModel
+from fairshot.xg.recipe import Recipe
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 GROWTH_BEFORE_REFIT = 1.25
 
 
@@ -45,8 +47,22 @@ class Scored:
         return list(self.result.facts["outside"])
 
     @property
+    def name(self) -> str:
+        """The analyst's name for the model, if it is a kept one."""
+        return str(self.result.facts["name"])
+
+    @property
+    def origin(self) -> str:
+        """The data and credit of a model that was fitted on another dataset."""
+        return str(self.result.facts["origin"])
+
+    @property
+    def title(self) -> str:
+        return f"model version {self.pin.number}" + f" ({self.name})" * bool(self.name)
+
+    @property
     def outgrown(self) -> bool:
-        return len(self.shots) >= GROWTH_BEFORE_REFIT * self.pin.shots
+        return not self.origin and len(self.shots) >= GROWTH_BEFORE_REFIT * self.pin.shots
 
 
 def scored(dataset: Dataset) -> Scored:
@@ -86,9 +102,16 @@ def next_version(dataset: Dataset) -> int:
     return len(models.pins(dataset.workspace, dataset.id)) + 1
 
 
-def refit(dataset: Dataset, version: int) -> None:
-    """Fits the dataset as it stands, and pins that as `version` unless there already is one."""
-    dataset.in_job(_fit_key(dataset, version), "Fitting the xG model", _fit, version)
+def refit(dataset: Dataset, version: int, recipe: Recipe | None = None) -> None:
+    """Fits the dataset as it stands, and pins that as `version` unless there already is one.
+
+    Without a recipe it takes that of the model in use, and its name.
+    """
+    dataset.in_job(_fit_key(dataset, version), "Fitting the xG model", _fit, version, recipe)
+
+
+def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_from: set[str]) -> None:
+    models.pin(dataset.workspace, dataset.id, next_version(dataset), fitted.to_json(), shots, fitted_from, learnt_from)
 
 
 def being_refitted(dataset: Dataset) -> bool:
@@ -97,17 +120,22 @@ def being_refitted(dataset: Dataset) -> bool:
 
 def up_to_date(dataset: Dataset) -> bool:
     """Whether a refit would start from the very same data and references as the pinned model did."""
-    return pins(dataset)[-1].fitted_from == _inputs(dataset)
+    return pins(dataset)[-1].fitted_from == inputs(dataset)
 
 
 def pins(dataset: Dataset) -> list[Pin]:
     """Oldest first. Undoing an upload also sets aside every model that learnt from it."""
-    uploads = _uploads(dataset)
-    return [pin for pin in models.pins(dataset.workspace, dataset.id) if uploads.issuperset(pin.uploads)]
+    held = uploads(dataset)
+    return [pin for pin in models.pins(dataset.workspace, dataset.id) if held.issuperset(pin.uploads)]
 
 
 def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
-    return XgModel.from_json(models.load(dataset.workspace, dataset.id, pin))
+    return _loaded(dataset.workspace, dataset.id, pin)
+
+
+@functools.lru_cache(maxsize=2)
+def _loaded(workspace: Workspace, dataset_id: str, pin: Pin) -> XgModel:
+    return XgModel.from_json(models.load(workspace, dataset_id, pin))
 
 
 def scored_by(dataset: Dataset, pin: Pin) -> Scored:
@@ -115,7 +143,7 @@ def scored_by(dataset: Dataset, pin: Pin) -> Scored:
     return Scored(pin, dataset.in_job(key, "Working out each shot's xG", _score, pin))
 
 
-def _uploads(dataset: Dataset) -> set[str]:
+def uploads(dataset: Dataset) -> set[str]:
     """What a model may have learnt from. A sheet is something else under another mapping.
 
     And once a correction has given its matches other ids, a model of it would not know that it has seen them.
@@ -123,21 +151,22 @@ def _uploads(dataset: Dataset) -> set[str]:
     copies, files = dataset.table("copies"), dataset.table("files")
     renamed = copies.loc[~copies["kept"] & ~copies["match_id"].isin(dataset.table("matches")["match_id"]), "source"]
     outdated = set(files.loc[files["source"].isin(renamed), "sha256"])
-    uploads = [
+    current = [
         upload for batch in changes.batches(dataset.changes) for upload in batch if upload.sha256 not in outdated
     ]
-    return {results.key_for(upload.sha256, upload.mappings) if upload.mappings else upload.sha256 for upload in uploads}
+    return {results.key_for(upload.sha256, upload.mappings) if upload.mappings else upload.sha256 for upload in current}
 
 
 def _fit_key(dataset: Dataset, version: int) -> str:
-    return results.key_for("fit", _inputs(dataset), version)
+    return results.key_for("fit", inputs(dataset), version)
 
 
-def _inputs(dataset: Dataset) -> str:
+def inputs(dataset: Dataset) -> str:
     return results.key_for("inputs", METHOD_VERSION, dataset.version, references.fingerprint(dataset.workspace))
 
 
-def _fit(dataset: Dataset, number: int) -> Output:
+def _fit(dataset: Dataset, number: int, recipe: Recipe | None) -> Output:
+    earlier = pinned_model(dataset, pins(dataset)[-1]) if recipe is None and pins(dataset) else None
     shots = features.modelled(dataset.table("shots"))
     known = features.shot_features(shots, dataset.table("freeze_frames"))
     taught = shots["goal"].notna()
@@ -146,9 +175,12 @@ def _fit(dataset: Dataset, number: int) -> Output:
         known[taught],
         references.in_use(dataset.workspace),
         lambda done: dataset.runner.report(0.1 + 0.8 * done),
+        earlier.recipe if earlier else recipe,
     )
+    if earlier and earlier.name and fitted.own:
+        fitted = replace(fitted, name=f"{earlier.name.removesuffix(', refitted')}, refitted")
     dataset.runner.report(0.9)
-    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), _inputs(dataset), _uploads(dataset))
+    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), inputs(dataset), uploads(dataset))
     for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
         scored_by(dataset, pin)
     return Output()
@@ -166,5 +198,10 @@ def _score(dataset: Dataset, pin: Pin) -> Output:
 
     return Output(
         {"shots": shots.join(ours).assign(outside_xg=outside["xg"]), "features": known},
-        {"borrowed": credits(ours["source"]), "outside": credits(outside["source"])},
+        {
+            "borrowed": credits(ours["source"]),
+            "outside": credits(outside["source"]),
+            "name": fitted.name,
+            "origin": fitted.origin,
+        },
     )

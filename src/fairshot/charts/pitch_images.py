@@ -2,6 +2,8 @@
 
 import functools
 import io
+import textwrap
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -95,6 +97,42 @@ def zone_map(zones: pd.DataFrame, stamp: str = "") -> bytes:
         words = {"ha": "center", "color": INK, "zorder": 4}
         axes.text(x, y, f"{zone['rate']:.2f}", size=19, weight="bold", va="bottom" if compared else "center", **words)
         axes.text(x, y - 0.3, f"league {zone['league']:.2f}" if compared else "", size=13, va="top", **words)
+    return png(figure, stamp)
+
+
+def named_zones(
+    zones: Mapping[str, tuple[tuple[float, float], tuple[float, float]]], xg: pd.Series, stamp: str = ""
+) -> bytes:
+    """Each zone is its depths from the goal line and its distances from the middle, on both sides."""
+    from matplotlib import colormaps, patches
+
+    figure, axes, _ = _half_pitch(68, half_width_m=35)
+    for name, ((near, far), (inner, outer)) in zones.items():
+        far, value = min(far, 37), xg.get(name, np.nan)
+        colour = "white" if np.isnan(value) else colormaps["YlGnBu"](0.75 * value**0.5)
+        for side, (left, right) in enumerate([(-outer, outer)] if inner == 0 else [(-outer, -inner), (inner, outer)]):
+            axes.add_patch(
+                patches.Rectangle(
+                    (pitch.CENTRE_Y + left, pitch.LENGTH_M - far),
+                    right - left,
+                    far - near,
+                    facecolor=colour,
+                    edgecolor=PAPER,
+                    linewidth=2,
+                    zorder=1,
+                )
+            )
+            words = "\n".join([name] * (not side) + [f"{value:.2f}"] * (pd.notna(value) and (bool(side) or inner == 0)))
+            axes.text(
+                pitch.CENTRE_Y + (left + right) / 2,
+                pitch.LENGTH_M - (near + far) / 2,
+                textwrap.fill(words, 10) if inner else words,
+                ha="center",
+                va="center",
+                size=9,
+                color=INK,
+                zorder=4,
+            )
     return png(figure, stamp)
 
 

@@ -27,7 +27,7 @@ def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
         yaxis={"range": [nearest, pitch.LENGTH_M + 2.5], "visible": False, "scaleanchor": "x", "constrain": "domain"},
     )
     chart.update_yaxes(constraintoward="top").add_scatter(
-        **_markings(), mode="lines", line={"color": theme.FAINT, "width": 1.3}, hoverinfo="skip", showlegend=False
+        **markings(), mode="lines", line={"color": theme.FAINT, "width": 1.3}, hoverinfo="skip", showlegend=False
     )
     crowded = len(shots) > 400
     for goal, name, colour, symbol in _ENDINGS:
@@ -53,7 +53,7 @@ def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
 
 def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> go.Figure:
     """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
-    shots, half = shots.dropna(subset=["x", "y"]), _markings()
+    shots, half = shots.dropna(subset=["x", "y"]), markings()
     chart = theme.figure(
         380,
         xaxis={"range": [-2.5, pitch.LENGTH_M + 2.5], "visible": False, "constrain": "domain"},
@@ -98,7 +98,7 @@ def _details(shot: pd.Series, with_xg: bool) -> str:
     return f"{who}{teams}{when}{day}" + (f"<br>xG {shot.xg:.2f}" if with_xg else "")
 
 
-def _markings() -> dict[str, list[float | None]]:
+def markings() -> dict[str, list[float | None]]:
     def box(depth_m: float, half_width_m: float) -> list[tuple[float, float]]:
         left, right, near = pitch.CENTRE_Y + half_width_m, pitch.CENTRE_Y - half_width_m, pitch.LENGTH_M - depth_m
         return [(left, pitch.LENGTH_M), (left, near), (right, near), (right, pitch.LENGTH_M)]

@@ -1,8 +1,9 @@
 """A ridge logistic regression on named terms, with exact SHAP values."""
 
+import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,18 @@ from numpy.typing import NDArray
 
 # The prior standard deviation of an effect in log-odds: per standard deviation of a number, or for a category.
 _PRIOR_SD = 0.4
+_BUMP_RIDGE = 8  # a bump's own spread is small, and so a tenth of a log-odds for each would be a wild curve
 
 
 @dataclass(frozen=True)
 class Factor:
-    """One feature as a number: `value`, `log` (of one plus it), `missing`, or `is` a level."""
+    """One feature as a number: `value`, `log` (of one plus it), `fading`, `bump`, `missing`, or `is` a level."""
 
     feature: str
     form: str = "value"
     level: str = ""
     sign: int = 0  # 1 or -1 where it is known beforehand which way the effect must go
+    knots: tuple[float, ...] = ()  # of a bump, which is a B-spline; or the distance over which a value fades
 
     def of(self, features: pd.DataFrame) -> NDArray[np.float64]:
         column = features[self.feature]
@@ -28,6 +31,13 @@ class Factor:
         if self.form == "is":
             return np.where(column.isna(), np.nan, column == self.level)
         values = np.asarray(column, dtype=float)
+        if self.form == "fading":
+            return np.exp(-values / self.knots[0])
+        if self.form == "bump":
+            from scipy.interpolate import BSpline
+
+            bump = np.nan_to_num(BSpline.basis_element(self.knots, extrapolate=False)(values))
+            return np.where(np.isnan(values), np.nan, bump)
         return np.log1p(values) if self.form == "log" else values
 
 
@@ -67,6 +77,25 @@ class Smooth:
                 shares[factor.feature] += values / len(effect.term)
         return pd.DataFrame(shares, index=features.index)
 
+    def bounds(self, low: pd.DataFrame, high: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """No row whose features lie between these two gives less than the first, or more than the second."""
+        terms = [effect.term for effect in self.effects]
+        if any(factor.form == "bump" for term in terms for factor in term):
+            raise ValueError("A bump can be highest between its ends.")
+        ends = _factors(low, terms), _factors(high, terms)
+        least, most = np.full((2, len(low)), self.intercept)
+        for e in self.effects:
+            sides = itertools.product(ends, repeat=len(e.term))
+            corners = [
+                _product({f: end[f] for f, end in zip(e.term, side, strict=True)}, e.term, e.means) for side in sides
+            ]
+            values = e.coefficient * (np.array(corners) - e.product_mean)
+            least, most = least + values.min(axis=0), most + values.max(axis=0)
+        return least, most
+
+    def scaled(self, share: float) -> "Smooth":
+        return replace(self, effects=tuple(replace(e, coefficient=share * e.coefficient) for e in self.effects))
+
     def _effects(self, features: pd.DataFrame) -> list[tuple[Effect, NDArray[np.float64]]]:
         values = _factors(features, [effect.term for effect in self.effects])
         return [(e, e.coefficient * (_product(values, e.term, e.means) - e.product_mean)) for e in self.effects]
@@ -79,8 +108,11 @@ def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequ
     values = _factors(features, terms)
     levels = {factor: len(np.unique(column[~np.isnan(column)])) for factor, column in values.items()}
     terms = [term for term in terms if all(levels[factor] > 1 for factor in term)]
+    if not terms:
+        return Smooth(float(np.log(outcome.mean() / (1 - outcome.mean()))), ())
     means = [tuple(float(np.nanmean(values[factor])) for factor in term) for term in terms]
     scales = np.array([math.prod(float(np.nanstd(values[f])) for f in term if levels[f] > 2) for term in terms])
+    scales = scales * [_BUMP_RIDGE if term[0].form == "bump" else 1 for term in terms]
     scales = scales / _PRIOR_SD  # scikit-learn's default ridge is a unit normal prior on the scaled columns
     signs = np.array([math.prod(factor.sign for factor in term) for term in terms])
     design = np.column_stack([_product(values, term, mean) for term, mean in zip(terms, means, strict=True)])
@@ -93,6 +125,8 @@ def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequ
         wrong = signs[kept] * fitted.coef_[0] < 0
         if not wrong.any():
             break
+        if wrong.all():
+            return fit_smooth(features, outcome, ())
         kept = kept[~wrong]
     effects = (
         Effect(terms[at], means[at], float(centres[at]), float(coefficient / scales[at]))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
 from fairshot.analysis.export import safe_name
@@ -17,6 +18,14 @@ _COLUMNS_ON_SCREEN = 14
 
 def show(view: View) -> None:
     answer(view)
+    blocks(view)
+    footer(view)
+
+
+def answer_first(top: DeltaGenerator, view: View) -> None:
+    """The answer goes into a container above the page's controls, and the evidence below them."""
+    with top:
+        answer(view)
     blocks(view)
     footer(view)
 

@@ -57,6 +57,8 @@ def of_model(scored: Scored) -> list[str]:
             f"{ENOUGH_SHOTS:,} shots from many matches and there were fewer at the last fit. "
             f"It was fitted on {' And on '.join(scored.borrowed)}"
         )
+    if scored.origin:
+        notes.append(f"xG comes from the model {scored.name}, which was fitted on {scored.origin}")
     if scored.outgrown:
         notes.append(
             f"The data has grown from {scored.pin.shots:,} to {len(scored.shots):,} shots since the xG model was "

@@ -3,15 +3,17 @@
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 from scipy.special import expit
 
 from fairshot.analysis.explain import Explanation, ShotExplanation
 from fairshot.charts import pitch_images, shap_plots
 from fairshot.charts.bars import bars
+from fairshot.stats.boosted import RECALIBRATION
 from fairshot.views import caveats
 from fairshot.views.view import Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in, told_apart
-from fairshot.xg.features import NAMES
+from fairshot.xg.features import LABELS
 
 _IN_BEESWARM = 500
 _IN_WATERFALL = 9
@@ -59,12 +61,12 @@ _PLAIN = {
 def overall(explained: Explanation) -> View:
     size = explained.shap.abs().mean().sort_values(ascending=False)
     rows = explained.shap.sample(min(_IN_BEESWARM, len(explained.shap)), random_state=0).index
-    values = explained.scored.features.loc[rows, size.index]
+    values = explained.features.reindex(index=rows, columns=size.index)
     described = pd.DataFrame({name: [describe(name, value) for value in values[name]] for name in values}, index=rows)
     swarm = shap_plots.beeswarm(
-        *(table.rename(columns=NAMES) for table in (explained.shap.loc[rows, size.index], values, described))
+        *(table.rename(columns=LABELS) for table in (explained.shap.loc[rows, size.index], values, described))
     )
-    top = [NAMES[name].lower() for name in size.index[:3]]
+    top = [LABELS[name].lower() for name in size.index[:3]]
     return View(
         explained.dataset,
         f"What moves xG most: {listed(top)}.",
@@ -73,7 +75,7 @@ def overall(explained: Explanation) -> View:
         caveats.of_model(explained.scored),
         [
             (
-                Chart("How much each feature matters", bars(size.rename(NAMES), "Mean |SHAP|, log-odds")),
+                Chart("How much each feature matters", bars(size.rename(LABELS), "Mean |SHAP|, log-odds")),
                 Chart(
                     "Which way it pushes",
                     swarm,
@@ -87,19 +89,23 @@ def overall(explained: Explanation) -> View:
     )
 
 
-def one_shot(explained: ShotExplanation) -> View:
-    shot, shap = explained.shot, explained.shap.sort_values(key=abs, ascending=False)
-    table = pd.DataFrame(
-        {"name": shap.index.map(NAMES), "value": [describe(n, explained.features[n]) for n in shap.index], "shap": shap}
-    )
-    steps = pd.Series(shap.to_numpy(), table["name"] + ": " + table["value"])
+def waterfall(explained: ShotExplanation) -> go.Figure:
+    table = _by_size(explained)
+    steps = pd.Series(table["shap"].to_numpy(), table["name"] + ": " + table["value"])
     if len(steps) > _IN_WATERFALL + 1:
-        steps = pd.concat(
-            [
-                steps[:_IN_WATERFALL],
-                pd.Series({f"{len(steps) - _IN_WATERFALL} other features": steps[_IN_WATERFALL:].sum()}),
-            ]
-        )
+        rest = pd.Series({f"{len(steps) - _IN_WATERFALL} other features": steps[_IN_WATERFALL:].sum()})
+        steps = pd.concat([steps[:_IN_WATERFALL], rest])
+    return shap_plots.waterfall(explained.base, steps)
+
+
+def _by_size(explained: ShotExplanation) -> pd.DataFrame:
+    shap = explained.shap.sort_values(key=abs, ascending=False)
+    values = [describe(name, explained.features.get(name)) for name in shap.index]
+    return pd.DataFrame({"name": shap.index.map(LABELS), "value": values, "shap": shap})
+
+
+def one_shot(explained: ShotExplanation) -> View:
+    shot, table = explained.shot, _by_size(explained)
     picture = pitch_images.freeze_frame(shot, explained.frame, stamp(explained.dataset))
     framed = len(explained.frame) > 0
     return View(
@@ -109,7 +115,7 @@ def one_shot(explained: ShotExplanation) -> View:
         scope=[f"{where_and_when(shot)}."],
         blocks=[
             (
-                Chart("From a typical shot to this one", shap_plots.waterfall(explained.base, steps)),
+                Chart("From a typical shot to this one", waterfall(explained)),
                 Chart(
                     "Freeze frame" if framed else "Where it was taken",
                     picture,
@@ -128,7 +134,7 @@ def one_shot(explained: ShotExplanation) -> View:
 def where_and_when(shot: pd.Series) -> str:
     parts = [
         shot["player"] if pd.notna(shot["player"]) else "",
-        f"for {shot['team']} against {shot['opponent']}",
+        f"for {shot['team']}" + (f" against {shot['opponent']}" if pd.notna(shot["opponent"]) else ""),
         f"{shot['date']:%d %b %Y}" if pd.notna(shot["date"]) else "",
         f"minute {shot['minute']:.0f}" if pd.notna(shot["minute"]) else "",
     ]
@@ -142,8 +148,7 @@ def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
     ).fillna("")
     labels = told_apart(
         shots["goal"].map({1: "Goal", 0: "No goal"}).astype("str").fillna("Shot")
-        + " v "
-        + shots["opponent"].fillna("?")
+        + (" v " + shots["opponent"]).fillna("")
         + when
     )
     best_first = shots.sort_values("xg", ascending=False, kind="stable").index
@@ -151,6 +156,8 @@ def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
 
 
 def describe(feature: str, value: Any) -> str:
+    if feature == RECALIBRATION:
+        return "applied"
     if pd.isna(value):
         return "none" if feature == "assist_length_m" else "not recorded"
     if isinstance(value, str):

@@ -14,7 +14,7 @@ from fairshot.views.view import Chart, Column, Table, View, provider_name, stamp
 from fairshot.views.wording import count
 
 _GOALS_TO_JUDGE = 30
-_SCORES = [
+SCORES = [
     Column("name", "Model"),
     Column("shots", "Shots", "%,d"),
     Column("auc", "AUC", "%.3f", "How often a goal is rated above a miss. 0.5 is a coin toss; higher is better."),
@@ -36,7 +36,9 @@ _BINS = [
 
 def model_report(quality: Quality) -> View:
     dataset, scored = quality.dataset, quality.scored
-    diagram = calibration.calibration_diagram(quality.calibration, quality.provider_calibration, _provider(dataset))
+    diagram = calibration.calibration_diagram(
+        quality.calibration, quality.provider_calibration, provider_label(dataset)
+    )
     zones = model_quality.xg_by_zone(scored.shots)
     return View(
         dataset,
@@ -56,12 +58,12 @@ def model_report(quality: Quality) -> View:
             Table(
                 "Scores on held-out matches",
                 _scores(quality),
-                _SCORES,
+                SCORES,
                 "The base rate gives every shot the same chance.",
             ),
             Table("Calibration bins", quality.calibration, _BINS),
         ],
-        f"Model version {scored.pin.number}, pinned on {datetime.fromtimestamp(scored.pin.fitted_at):%d %b %Y} "
+        f"M{scored.title[1:]}, pinned on {datetime.fromtimestamp(scored.pin.fitted_at):%d %b %Y} "
         f"with {count(scored.pin.shots, 'non-penalty shot')}. No shot is scored by a fit that saw its match.",
     )
 
@@ -81,7 +83,7 @@ def answer(quality: Quality) -> tuple[str, str]:
     if quality.provider and quality.provider.brier:
         gap = ours.brier / quality.provider.brier - 1
         side = "above" if gap > 0 else "below"
-        rival = f" Its error (Brier) is {abs(gap):.1%} {side} that of {_provider(quality.dataset)}."
+        rival = f" Its error (Brier) is {abs(gap):.1%} {side} that of {provider_label(quality.dataset)}."
     return f"The model rates a goal above a miss {auc:.0%} of the time, and {verdict}.", totals + rival
 
 
@@ -97,12 +99,12 @@ def what_moved(dataset: Dataset, moved: Movement) -> View:
     return View(dataset, caveats.what_moved(moved), blocks=[Table("What the refit moved", moved.players, columns)])
 
 
-def _provider(dataset: Dataset) -> str:
+def provider_label(dataset: Dataset) -> str:
     return "the true chances" if dataset.simulated else f"{provider_name(dataset)}'s xG"
 
 
 def _scores(quality: Quality) -> pd.DataFrame:
-    shots, provider = len(quality.scored.shots), _provider(quality.dataset)
+    shots, provider = len(quality.scored.shots), provider_label(quality.dataset)
     rows = [
         ("Fairshot", shots, quality.model),
         ("Base rate", shots, quality.base_rate),

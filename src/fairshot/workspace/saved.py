@@ -35,6 +35,15 @@ class PlayerList(Struct, frozen=True, tag="list"):
     notes: dict[str, str]  # by player id, in the list's order
 
 
+class NamedModel(Struct, frozen=True, tag="model"):
+    name: str
+    dataset_id: str
+    sha256: str  # of its file among that dataset's models
+    card: str  # as JSON
+    uploads: tuple[str, ...] | None  # what it learnt from; None if it came from a file
+    fitted_from: str
+
+
 class Person(Struct, frozen=True):
     """A row of a player table, which gives one of the last three."""
 
@@ -52,7 +61,7 @@ class PlayerTable(Struct, frozen=True, tag="players"):
     name: str = "ages"  # a dataset has one
 
 
-S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable)
+S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel)
 
 
 def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import joblib
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
 
 from fairshot.stats import folds
 from fairshot.stats.boosted import Boosted, fit_boosted
@@ -35,6 +37,14 @@ class CrossFit:
         for number, rows in shots.groupby(fold).groups.items():
             yield models[int(number)], rows
 
+    def leeway(self, features: pd.DataFrame) -> NDArray[np.float64]:
+        """Half of a 90% interval for a held-out log-odds, had the model learnt from other matches of the same kind.
+
+        It is the jackknife over the folds, and says nothing of what the features cannot see.
+        """
+        spread = np.var([model.log_odds(features) for model in self.without_fold], axis=0)
+        return np.asarray(special.stdtrit(folds.FOLDS - 1, 0.95) * np.sqrt(folds.FOLDS * spread))
+
 
 def can_train(shots: pd.DataFrame) -> bool:
     """Whether every fold leaves enough shots, goals and misses to learn from."""
@@ -51,12 +61,17 @@ def cross_fit(
     trees: bool = True,
     progress: Callable[[float], None] | None = None,
     terms: Sequence[Term] = TERMS,
+    learn: Callable[[pd.DataFrame, NDArray[np.float64], pd.Series], Boosted] | None = None,
 ) -> CrossFit:
+    """`learn` takes features, goals and matches. Without it, the default learner is fitted on `terms`."""
+    learn = learn or (lambda taught, goals, _: fit_boosted(taught, goals, terms, trees))
     in_order = shots["shot_id"].sort_values().index  # LightGBM's random splits would follow the order of the rows
     features, goal = features.loc[in_order], shots.loc[in_order, "goal"].to_numpy(dtype=float)
     fold = folds.folds(shots.loc[in_order, "match_id"]).to_numpy()
     fits = joblib.Parallel(-1, prefer="threads", return_as="generator")(
-        joblib.delayed(fit_boosted)(features[fold != number], goal[fold != number], terms, trees)
+        joblib.delayed(learn)(
+            features[fold != number], goal[fold != number], shots["match_id"][in_order[fold != number]]
+        )
         for number in range(folds.FOLDS + 1)  # the last leaves nothing out
     )
     models = []

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot import pitch, tables
+from fairshot.stats.boosted import RECALIBRATION
 from fairshot.stats.smooth import Factor, Term
 from fairshot.xg.freeze_frame import frame_features
 
@@ -29,6 +30,19 @@ NAMES = {
     "first_time": "First-time shot",
     "under_pressure": "Under pressure",
 }
+FROM_FRAMES = (
+    "open_angle_deg",
+    "defenders_in_cone",
+    "defenders_behind_ball",
+    "nearest_defender_m",
+    "keeper_to_ball_m",
+    "keeper_to_goal_m",
+    "keeper_off_line_m",
+)
+# For the model lab. A default model does without them.
+OPTIONAL = {"minute": "Minute of the match"}
+OPTIONAL_TERMS: tuple[Term, ...] = ((Factor("minute"),),)
+LABELS = NAMES | OPTIONAL | {RECALIBRATION: "Recalibration"}
 # Which foot it was says more about who shot than about the chance.
 LEVELS = {
     "body_part": ("foot", "head", "other"),
@@ -51,6 +65,7 @@ _SIGNS = {
     "defenders_behind_ball": -1,
     "under_pressure": -1,
 }
+TREE_SIGNS = _SIGNS | {"distance_m": -1, "angle_deg": 1}
 _LOG_DISTANCE = Factor("distance_m", "log")
 
 TERMS: tuple[Term, ...] = (
@@ -59,6 +74,7 @@ TERMS: tuple[Term, ...] = (
     *((Factor(name, sign=_SIGNS.get(name, 0)),) for name in ("off_centre_deg", "first_time", "under_pressure")),
     *((Factor(feature, "is", level),) for feature, levels in LEVELS.items() for level in levels),
     *((Factor(feature, "missing"),) for feature in ("keeper_to_goal_m", "defenders_in_cone")),
+    (Factor("keeper_to_ball_m", "fading", knots=(3.0,)),),  # a keeper who is on top of the ball smothers it
     # Headers fade with distance faster than other shots, and direct free kicks more slowly.
     (Factor("body_part", "is", "head"), _LOG_DISTANCE),
     (Factor("situation", "is", "free_kick"), _LOG_DISTANCE),
@@ -82,6 +98,10 @@ def shot_features(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
     )
     named = shots[list(LEVELS)].replace({"body_part": {"left_foot": "foot", "right_foot": "foot"}})
     return with_levels(features.join(named))[list(NAMES)]
+
+
+def with_optional(features: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
+    return features.assign(**{name: shots[name] for name in OPTIONAL})
 
 
 def with_levels(features: pd.DataFrame) -> pd.DataFrame:

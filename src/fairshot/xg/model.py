@@ -1,7 +1,7 @@
 """A dataset's xG model: fit, predict, explain and save."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 import numpy as np
@@ -11,7 +11,8 @@ from scipy.special import expit
 from fairshot import tables
 from fairshot.stats.boosted import Boosted
 from fairshot.xg.cross_fit import CrossFit, can_train, cross_fit
-from fairshot.xg.features import has_frame
+from fairshot.xg.features import has_frame, with_optional
+from fairshot.xg.recipe import Recipe
 from fairshot.xg.reference import WITH_FRAMES, WITHOUT_FRAMES, Reference
 
 OWN = "own"
@@ -27,24 +28,44 @@ class XgModel:
 
     own: dict[str, CrossFit]
     references: dict[str, Reference]
+    recipe: Recipe = field(default_factory=Recipe)
+    rest: dict[str, CrossFit] = field(default_factory=dict)  # the default model, for shots that the recipe leaves out
+    name: str = ""  # the analyst's
+    origin: str = ""  # its data and their credit, if it was fitted on another dataset
 
     def predict(self, shots: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
         """Held-out `xg`, the `base_rate` of the shots that it was learnt from, and its `source`: own or a reference."""
         xg, base_rate = pd.Series(np.nan, index=shots.index), pd.Series(np.nan, index=shots.index)
         source = pd.Series(index=shots.index, dtype="str")
-        for name, model, rows in self._scorers(shots, features):
+        features = with_optional(features, shots)
+        for name, _, model, rows in self.scorers(shots, features):
             xg.loc[rows] = expit(model.log_odds(features.loc[rows]))
             base_rate.loc[rows], source.loc[rows] = model.base_rate, name
         return pd.DataFrame({"xg": xg, "base_rate": base_rate, "source": source})
 
     def explain(self, shots: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
         """`base` and a SHAP value per feature, which add up to the log-odds of that shot's `xg`."""
-        parts = [model.explain(features.loc[rows]) for _, model, rows in self._scorers(shots, features)]
-        return pd.concat(parts).loc[shots.index, ["base", *features]]
+        every = with_optional(features, shots)
+        values = pd.concat(
+            model.explain(every.loc[rows]) for _, _, model, rows in self.scorers(shots, features)
+        ).fillna(0.0)
+        more = [name for name in values.columns.difference(["base", *features]) if values[name].any()]
+        return values.loc[shots.index, ["base", *features, *more]]
+
+    def leeway(self, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
+        every = with_optional(features, shots)
+        return pd.concat(
+            pd.Series(fit.leeway(every.loc[rows]), rows) for _, fit, _, rows in self.scorers(shots, features)
+        )[shots.index]
+
+    def main(self, shots: pd.DataFrame, features: pd.DataFrame) -> CrossFit:
+        """The part that scores most of these shots."""
+        parts = [(fit, len(rows)) for _, fit, _, rows in self.scorers(shots, features)]
+        return max(parts, key=lambda part: sum(rows for fit, rows in parts if fit is part[0]))[0]
 
     def from_outside(self) -> "XgModel":
         """The references alone."""
-        return replace(self, own={})
+        return replace(self, own={}, rest={})
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self, order="deterministic")
@@ -53,14 +74,22 @@ class XgModel:
     def from_json(content: bytes) -> "XgModel":
         return msgspec.json.decode(content, type=XgModel)
 
-    def _scorers(self, shots: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[str, Boosted, pd.Index]]:
+    def scorers(self, shots: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[str, CrossFit, Boosted, pd.Index]]:
+        """Each source, its fit, and the part of that which may score these rows."""
         provider = tables.provider_of(shots["shot_id"])
         borrowed = np.where(has_frame(features)[shots.index], WITH_FRAMES, WITHOUT_FRAMES)
-        choice = provider.where(provider.isin(self.own), borrowed)
+        fits = (
+            {kind: it.model for kind, it in self.references.items()}
+            | self.own
+            | {f"{name} rest": it for name, it in self.rest.items()}
+        )
+        choice = provider.where(self.recipe.models(shots), provider + " rest")
+        choice = choice.where(choice.isin(list(fits)), borrowed)
         for name, group in shots.groupby(choice):
-            source, fit = (OWN, self.own[name]) if name in self.own else (name, self.references[name].model)
-            for model, rows in fit.scorers(group):
-                yield source, model, rows
+            # A match is known again by its lowest shot id, which may be among its other shots.
+            for model, rows in fits[name].scorers(shots[shots["match_id"].isin(group["match_id"].unique())]):
+                if len(rows := rows.intersection(group.index)):
+                    yield name if name in self.references else OWN, fits[name], model, rows
 
 
 def fit(
@@ -68,10 +97,13 @@ def fit(
     features: pd.DataFrame,
     references: Mapping[str, Reference],
     progress: Callable[[float], None] | None = None,
+    recipe: Recipe | None = None,
 ) -> XgModel:
-    own = {
-        provider: cross_fit(group, features.loc[group.index], progress=progress)
-        for provider, group in shots.groupby(tables.provider_of(shots["shot_id"]))
-        if can_train(group)
-    }
-    return XgModel(own, dict(references))
+    recipe, features = recipe or Recipe(), with_optional(features, shots)
+    own, rest = {}, {}
+    for provider, group in shots.groupby(tables.provider_of(shots["shot_id"])):
+        if can_train(chosen := group[recipe.models(group)]):
+            own[provider] = cross_fit(chosen, features.loc[chosen.index], progress=progress, learn=recipe.fit)
+        if recipe.situations and can_train(group):
+            rest[provider] = cross_fit(group, features.loc[group.index], progress=progress, learn=Recipe().fit)
+    return XgModel(own, dict(references), recipe, rest)

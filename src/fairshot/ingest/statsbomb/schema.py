@@ -69,6 +69,7 @@ class Shot(Struct, gc=False):
     first_time: bool = False
     aerial_won: bool = False
     deflected: bool = False
+    redirect: bool = False
     freeze_frame: list[InFrame] | None = None
 
 

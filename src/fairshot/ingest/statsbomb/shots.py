@@ -100,7 +100,7 @@ def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
         "y": y,
         "body_part": BODY_PARTS.get(shot.body_part.name, "other"),
         "situation": _DEAD_BALLS.get(shot.type.name) or _phase(match, at),
-        "technique": _TECHNIQUES.get(shot.technique.name),
+        "technique": "redirect" if shot.redirect else _TECHNIQUES.get(shot.technique.name),
         "first_time": float(shot.first_time),
         "under_pressure": float(bool(event.under_pressure)),
         "lead_up": _lead_up(event, shot, just_before),

@@ -1,0 +1,16 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.analysis import stress
+from fairshot.tables import Has
+from fairshot.ui import draw, filters
+from fairshot.ui.share import share
+from fairshot.views import stress as views
+
+dataset = ui.current_dataset(needs=[Has.SHOTS])
+top, models = st.container(), stress.on_offer(dataset)
+with st.container(width=420):
+    name = filters.one_of("Model", {name: name for name in models})
+view = views.stress_test(stress.stress(dataset, models[name]), name)
+draw.answer_first(top, view)
+share(view)

@@ -1,0 +1,80 @@
+"""The stress test of the model in use, of any learner on this dataset, or of a named model."""
+
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from fairshot.analysis import lab, named_models, names, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.stats import tree_bounds
+from fairshot.stats.boosted import Boosted
+from fairshot.stats.learners import LEARNERS
+from fairshot.tables import Has
+from fairshot.workspace import results
+from fairshot.workspace.results import Output
+from fairshot.workspace.saved import NamedModel
+from fairshot.xg.features import NAMES, OPTIONAL, with_optional
+from fairshot.xg.recipe import Recipe
+from fairshot.xg.stress import Finding, stress_test
+
+METHOD_VERSION = 1
+
+Tested = Recipe | NamedModel | None  # None is the model in use
+
+
+@dataclass(frozen=True)
+class StressTest:
+    dataset: Dataset
+    findings: list[Finding]
+    shots: pd.DataFrame
+    has_trees: bool
+    recalibrated: bool
+    learnt_here: bool  # whether the dataset's shots are its training shots
+
+
+def on_offer(dataset: Dataset) -> dict[str, Tested]:
+    found: dict[str, Tested] = {"The model in use": None}
+    if Has.OUTCOMES in dataset.has:
+        found |= {name: Recipe(learner) for learner, name in LEARNERS.items() if learner != "default"}
+        found["LightGBM with the minute, unconstrained"] = Recipe("lightgbm", (*NAMES, *OPTIONAL), monotone=False)
+    kept = named_models.listed(dataset)
+    return found | {f"The kept model {named.name}": named for named in kept[::-1]}
+
+
+def stress(dataset: Dataset, tested: Tested = None) -> StressTest:
+    rated = xg.rated(dataset)
+    if isinstance(tested, Recipe):
+        bench = lab.bench(dataset)
+        bench.require(np.ones(len(bench.shots), dtype=bool))
+    elif tested:
+        named_models.for_dataset(dataset, tested)
+    key = results.key_for("stress", METHOD_VERSION, rated.result.key, tested, tree_bounds.available())
+    facts = dataset.in_job(key, "Putting the model under stress", _stress, tested).facts
+    findings = msgspec.convert(facts["findings"], list[Finding])
+    return StressTest(dataset, findings, names.with_names(dataset, rated.shots), *facts["about"])
+
+
+def _model(dataset: Dataset, tested: Tested) -> tuple[Boosted, bool]:
+    """The fit on all folds, which is the one that scores new matches."""
+    rated = xg.rated(dataset)
+    if isinstance(tested, Recipe):
+        bench = lab.bench(dataset)
+        return bench.fit(tested, np.ones(len(bench.shots), dtype=bool)), True
+    fitted = named_models.for_dataset(dataset, tested) if tested else xg.pinned_model(dataset, rated.pin)
+    main = fitted.main(rated.shots, rated.features)
+    return main.of_all, not fitted.origin and any(main is fit for fit in (*fitted.own.values(), *fitted.rest.values()))
+
+
+def _stress(dataset: Dataset, tested: Tested) -> Output:
+    rated, (model, learnt_here) = xg.rated(dataset), _model(dataset, tested)
+    found = stress_test(
+        model,
+        rated.shots,
+        with_optional(rated.features, rated.shots),
+        dataset.table("freeze_frames"),
+        dataset.runner.report,
+    )
+    about = [model.trees is not None, model.recalibration is not None, learnt_here]
+    return Output(facts={"findings": msgspec.to_builtins(found, enc_hook=float), "about": about})
