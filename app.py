@@ -20,9 +20,15 @@ PAGES = {
         "matches": "Matches",
         "next_opponent": "Next opponent",
         "kpis": "KPIs",
+        "action_values": "Action values",
         "any_sport": "Any sport",
     },
-    "Model": {"xg_model": "xG model", "explain": "Explain", "stress_test": "Stress test"},
+    "Model": {
+        "xg_model": "xG model",
+        "explain": "Explain",
+        "stress_test": "Stress test",
+        "team_effects": "Team effects",
+    },
     "Trust": {"reliability": "Reliability", "face_validity": "Face validity", "shared_links": "Shared links"},
 }
 
@@ -32,7 +38,11 @@ def main() -> None:
 
     folder = Path(__file__).parent / "pages"
     menu = {
-        group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
+        group: [
+            st.Page(folder / f"{file}.py", title=title)
+            for file, title in pages.items()
+            if (folder / f"{file}.py").exists()
+        ]
         for group, pages in PAGES.items()
     }
     ui.run(st.navigation(menu, expanded=True))

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from fairshot import pitch
 from fairshot.charts import shot_map, theme
 
-_MOST_SHOTS = 400
+_MOST_SHOTS = 60
 
 
 def finding_map(behind: pd.DataFrame, marks: dict[str, tuple[float, float]]) -> go.Figure:

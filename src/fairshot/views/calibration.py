@@ -127,7 +127,7 @@ def finisher_bias(found: FinisherBias) -> View:
         else "The shots are spread evenly over the shooters."
     )
     detail = (
-        f"Those who shoot least have {odds:+.0%} odds of scoring against xG ({low:+.0%} to "
+        f"Against xG, the odds of those who shoot least are {odds:+.0%} ({low:+.0%} to "
         f"{high:+.0%}{'' if clear else ', which could be luck'}). "
         f"With xG set to their level, those who shoot most would be {found.top['against_rest']:+.0f} "
         f"goals above it in all, and not {found.top['gax']:+.0f}. "

@@ -53,7 +53,8 @@ def of_model(scored: Scored) -> list[str]:
     if scored.borrowed:
         borrowed = int((scored.shots["source"] != OWN).sum())
         notes.append(
-            f"{count(borrowed, 'shot')} get their xG from a reference model, because a model of their own takes "
+            f"{count(borrowed, 'shot gets its', 'shots get their')} xG from a reference model, because a "
+            "model of their own takes "
             f"{ENOUGH_SHOTS:,} shots from many matches and there were fewer at the last fit. "
             f"It was fitted on {' And on '.join(scored.borrowed)}"
         )

@@ -170,7 +170,7 @@ def zones(explained: Explanation) -> View:
     ]
     return View(
         explained.dataset,
-        f"Most xG comes from one zone, {top.name.lower()}: {top['of_xg']:.0%} of it, from "
+        f"The zone that gives most xG: {top.name.lower()}, with {top['of_xg']:.0%} of it, from "
         f"{top['share']:.0%} of the shots.",
         f"A shot from there goes in {one_in(top['xg'])}.",
         blocks=[

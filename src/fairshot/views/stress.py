@@ -13,6 +13,7 @@ from fairshot.xg.stress import BELIEVABLE, CORNER_M, NEARBY_M, NUDGE_RANGE_M, Fi
 # The question, what is wrong when its answer is suspect, and what the two places of its picture are.
 _QUESTIONS = {
     "outside_box": ("The best chance outside the box", "long shots", ("Best place",)),
+    "wings": ("The best chance beside the box", "shots from the wings", ("Best place",)),
     "corner": ("The best chance by the corner flag", "shots from the corner flag", ("Best place",)),
     "nudge": ("The most that half a metre moves xG", "half a metre", ("From", "To")),
     "clock": ("The most that a minute moves xG", "the clock", ("The shot",)),
@@ -70,7 +71,7 @@ def _verdict(finding: Finding) -> str:
     return (
         "Sound: proven"
         if finding.proven is not None and finding.proven <= BELIEVABLE[finding.question]
-        else "Nothing found by search"
+        else "Believable, by search"
     )
 
 
@@ -88,11 +89,9 @@ def _notes(found: StressTest) -> list[str]:
 def _sentence(found: StressTest, finding: Finding) -> str:
     assert finding.at
     shots = _behind(found, finding)
-    out = f"{pitch.distance_to_goal_m(*finding.at):.0f} m out"
-    where = (
-        f"within {CORNER_M:g} m of the flags"
-        if finding.question == "corner"
-        else f"within {NEARBY_M:g} m of there, on either side"
+    out = f"{pitch.distance_to_goal_m(*finding.at):.1f} m out"
+    where = {"corner": f"within {CORNER_M:g} m of a flag", "wings": "beside the box"}.get(
+        finding.question, f"within {NEARBY_M:g} m of there or of its mirror image"
     )
     record = f"{count(len(shots), 'shot')} {where} gave {count(shots['goal'].sum(), 'goal')}."
     if finding.odd_data:
@@ -101,7 +100,7 @@ def _sentence(found: StressTest, finding: Finding) -> str:
     if finding.xg is None:
         return f"It gives {finding.found:.3f} xG from {out}. {record}"
     change = {"nudge": "Half a metre", "clock": "One minute", "defender": "One more defender"}.get(finding.question)
-    change = change or f"Going back to {pitch.distance_to_goal_m(*finding.to or finding.at):.0f} m"
+    change = change or f"Going back to {pitch.distance_to_goal_m(*finding.to or finding.at):.1f} m"
     return f"{change} takes a shot from {out} from {finding.xg[0]:.3f} to {finding.xg[1]:.3f} xG. {record}"
 
 

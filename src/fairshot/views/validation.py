@@ -69,7 +69,7 @@ def validation(trial: Trial, threshold: float) -> View:
     }
     blocks: list[Block | tuple[Block, ...]] = [
         (
-            Chart("The split", _picture(trial), question),
+            Chart("The split", _picture(trial)),
             Table("Scores by round", rounds, [Column("name", "Scored"), *xg_model.SCORES[1:5]]),
         )
     ]

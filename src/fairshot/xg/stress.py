@@ -24,7 +24,15 @@ Point = tuple[float, float]
 CORNER_M, NUDGE_M, NEARBY_M = 6.0, 0.5, 2.5
 NUDGE_RANGE_M = (5.0, 30.0)  # closer in, half a metre really does change everything
 # Beyond these a finding is suspect. They are judgements of what a coach would not believe.
-BELIEVABLE = {"outside_box": 0.25, "corner": 0.05, "nudge": 0.1, "clock": 0.02, "distance": 0.01, "defender": 0.01}
+BELIEVABLE = {
+    "outside_box": 0.25,
+    "wings": 0.1,
+    "corner": 0.05,
+    "nudge": 0.1,
+    "clock": 0.02,
+    "distance": 0.01,
+    "defender": 0.01,
+}
 _CELL_M, _ROUNDING = 0.5, 1e-9
 _BOX_SIDE_M = pitch.GOAL_WIDTH_M / 2 + pitch.BOX_M
 _MOST_SHOTS = 1_200
@@ -68,6 +76,7 @@ def _findings(
         ((0, pitch.BOX_M), (_BOX_SIDE_M, pitch.CENTRE_Y)),
     ]
     yield _best_chance("outside_box", shot, outside, shots, None)
+    yield _best_chance("wings", shot, outside[1:], shots, (depth <= pitch.BOX_M) & (aside > _BOX_SIDE_M))
     corner: list[tuple[Point, Point]] = [((0, CORNER_M), (pitch.CENTRE_Y - CORNER_M, pitch.CENTRE_Y))]
     yield _best_chance("corner", shot, corner, shots, (depth <= CORNER_M) & (aside >= pitch.CENTRE_Y - CORNER_M))
     yield _nudge(shot, shots)

@@ -41,7 +41,17 @@ _DETAILS = {
     "Player Off": "player_off",
 }
 _CODES = ("type", "outcome", "body_part", "technique", "height", "card")
-_FLAGS = ("cross", "cut_back", "through_ball", "first_time", "aerial_won", "deflected", "recovery_failure", "permanent")
+_FLAGS = (
+    "cross",
+    "cut_back",
+    "through_ball",
+    "first_time",
+    "aerial_won",
+    "deflected",
+    "redirect",
+    "recovery_failure",
+    "permanent",
+)
 _PLAIN = {
     *("id", "index", "period", "timestamp", "minute", "second", "possession", "duration", "type", "subtype", "matchid"),
     *("team", "teamid", "possessionteam", "possessionteamid", "player", "playerid", "position", "playpattern"),
