@@ -59,6 +59,24 @@ def test_xg_explain_and_leaderboard_agree(run):
     assert board["name"][0] == "'=1+1"
 
 
+def test_another_learner_and_split_score_the_provider_on_the_same_shots(run):
+    usual, later = (json.loads(run(f"xg epl.csv {more}")[1]) for more in ("", "--model logistic --split time"))
+    assert later["shots"] == usual["shots"] == usual["shots_scored"]
+    assert later["provider"]["shots"] == later["shots_scored"] < usual["shots"] / 2
+    assert later["model"]["brier"] < later["base_rate"]["brier"]
+    status, out, err = run("xg epl.csv --split competition")
+    assert (status, out) == (2, "")
+    assert "competition" in err
+
+
+def test_import_reads_a_sheet_by_its_mapping(run, tmp_path):
+    (tmp_path / "own.csv").write_text("a,b,c\n94,34,Ann\n88,30,Bea\n")
+    mapping = {"coordinates": {"system": "metres"}, "columns": {"x": "a", "y": "b", "player": "c"}}
+    (tmp_path / "map.json").write_text(json.dumps(mapping))
+    assert run("import own.csv --name Own --mapping map.json")[0] == 0
+    assert table(run("shots --dataset Own")[1])[["player", "x"]].to_numpy().tolist() == [["Ann", 94], ["Bea", 88]]
+
+
 def test_a_dataset_stands_in_for_its_files(run):
     assert run("import epl.csv --name Season")[:2] == (0, "")
     assert run("leaderboard --dataset season --min-shots 45") == run("leaderboard epl.csv --min-shots 45")

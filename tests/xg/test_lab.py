@@ -151,10 +151,10 @@ def test_the_default_passes_the_stress_test_and_no_search_beats_a_proof(bench, l
     assert [question for question, it in found.items() if it.suspect] == []
     if tree_bounds.available():
         assert found["defender"].proven == found["clock"].proven == 0
-        assert all(
-            found[question].found <= found[question].proven < 3 * found[question].found + 0.01
-            for question in ("outside_box", "corner", "nudge")
-        )
+        for question in ("outside_box", "wings", "corner"):
+            assert found[question].found <= found[question].proven < 1.2 * found[question].found + 0.01
+        # A bound on a difference is one cell's highest xG less its lowest, and so is looser.
+        assert found["nudge"].found <= found["nudge"].proven < 5 * found["nudge"].found
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,11 @@ class Movement:
 
 def model_quality(dataset: Dataset) -> Quality:
     scored = xg.scored(dataset)
-    shots = scored.shots
+    return quality_of(dataset, scored, scored.shots)
+
+
+def quality_of(dataset: Dataset, scored: Scored, shots: pd.DataFrame) -> Quality:
+    """`shots` may be some of the scored ones, with another model's `xg` and `base_rate`."""
     rated = shots[shots["provider_xg"].notna()]
     bins = int(np.clip(len(shots) // _SHOTS_PER_BIN, 1, scores.BINS))
     base_rate = scores.score(shots["goal"], shots["base_rate"])

@@ -1,31 +1,24 @@
 """What each command prints."""
 
 import argparse
-import json
-from dataclasses import asdict
-
-import pandas as pd
 
 from fairshot import tables
 from fairshot.analysis import (
     contents,
-    explain,
     export,
-    model_quality,
     post_shot,
     references,
     reliability,
-    xg,
 )
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli import kpi_command, residual_commands, share_commands
+from fairshot.cli import kpi_command, model_commands, residual_commands, share_commands
 from fairshot.cli.inputs import dataset_from, import_files, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.views import caveats
 from fairshot.views import reliability as reliability_view
 from fairshot.views.data import import_summary
 from fairshot.workspace import Workspace
-from fairshot.xg import features, reference
+from fairshot.xg import reference
 
 PARTLY_BAD = 1
 
@@ -41,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _import(arguments: argparse.Namespace) -> int:
     runner = runner_in(Workspace.open())
-    report = import_files(runner, arguments.name, arguments.files)
+    report = import_files(runner, arguments.name, arguments.files, arguments.mapping)
     note(import_summary(report))
     notes(caveats.of_contents(contents.contents(open_dataset(runner, report.dataset_name))))
     return PARTLY_BAD if report.problems else 0
@@ -52,36 +45,6 @@ def _shots(dataset: Dataset, arguments: argparse.Namespace) -> None:
         dataset.require(tables.Has.SHOTS)
     notes(caveats.of_contents(contents.contents(dataset)))
     print_csv(export.shot_table(dataset))
-
-
-def _xg(dataset: Dataset, arguments: argparse.Namespace) -> None:
-    if arguments.refit and xg.pins(dataset):
-        xg.refit(dataset, xg.next_version(dataset))
-        if moved := model_quality.movement(dataset):
-            note(caveats.what_moved(moved))
-    quality = model_quality.model_quality(dataset)
-    notes(caveats.of_model(quality.scored))
-    report = {
-        "shots": len(quality.scored.shots),
-        "goals": int(quality.scored.shots["goal"].sum()),
-        "model": asdict(quality.model),
-        "base_rate": asdict(quality.base_rate),
-        "provider": quality.provider and asdict(quality.provider) | {"shots": quality.provider_shots},
-        "model_version": quality.scored.pin.number,
-        "reference_models": quality.scored.borrowed,
-        "simulated": dataset.simulated,
-    }
-    if quality.model_on_provider_shots:
-        report["model_on_provider_shots"] = asdict(quality.model_on_provider_shots)
-    print(json.dumps(report, indent=2))
-
-
-def _explain(dataset: Dataset, arguments: argparse.Namespace) -> None:
-    explained = explain.explanation(dataset)
-    notes(caveats.of_model(explained.scored))
-    ids = export.public_ids(dataset, explained.shots["shot_id"])
-    shap = explained.shap.reindex(columns=list(features.NAMES), fill_value=0.0).add_prefix("shap_")
-    print_csv(pd.DataFrame({"shot_id": ids, "xg": explained.shots["xg"], "base": explained.base}).join(shap))
 
 
 def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
@@ -117,8 +80,8 @@ _ON_WORKSPACE = {
 }
 _ON_DATA = {
     "shots": _shots,
-    "xg": _xg,
-    "explain": _explain,
+    "xg": model_commands.scores,
+    "explain": model_commands.explanation,
     "leaderboard": residual_commands.leaderboard_of_role,
     "forecast": residual_commands.finishing_forecast,
     "robustness": residual_commands.xg_robustness,

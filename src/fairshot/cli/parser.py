@@ -27,8 +27,9 @@ def parser() -> argparse.ArgumentParser:
     on_data("shots", "CSV: one row per shot")
 
     xg = on_data("xg", "JSON: the xG model's held-out scores, beside the base rate and the provider's xG")
-    xg.add_argument("--model", choices=["default"], default="default")
-    xg.add_argument("--split", choices=["match"], default="match")
+    xg.add_argument("--model", choices=["default", "logistic", "gam", "lightgbm"], default="default")
+    splits = ["match", "time", "walk-forward", "player", "team", "competition", "season"]
+    xg.add_argument("--split", choices=splits, default="match", help="what is held out; default: match")
     xg.add_argument("--refit", action="store_true", help="fit the dataset's model again, on all that it now holds")
 
     on_data("explain", "CSV: each non-penalty shot's xG and SHAP values, in log-odds")
@@ -63,10 +64,10 @@ def parser() -> argparse.ArgumentParser:
     importing.add_argument("--name", required=True, help="the dataset's name")
     importing.add_argument("--mapping", type=Path, metavar="F", help=mapping_help)
 
-    report = commands.add_parser("report", help="write a dataset's leaderboard as one HTML file, for a coach")
+    report = commands.add_parser("report", help="write a dataset's leaderboard, or a match, as one HTML file")
     report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
-    share = commands.add_parser("share", help="make a link to a dataset's leaderboard, and print it")
-    share.add_argument("--days", type=int, default=30, help="until it expires (default: 30)")
+    share = commands.add_parser("share", help="make a link to a dataset's leaderboard, or a match, and print it")
+    share.add_argument("--days", type=int, help="until it expires (default: the template's, or 30)")
     share.add_argument("--for", dest="recipient", default="", metavar="WHOM", help="for your own list of links")
     for command in (report, share):
         command.add_argument("name", metavar="DATASET")

@@ -27,7 +27,7 @@ def leaderboard_report(arguments: argparse.Namespace) -> int:
         arguments.output.write_bytes(report.html(workspace, title, note, sections).encode())
         return 0
     recipient = arguments.recipient or (template.recipient if template else "")
-    days = template.days if template and arguments.days == links.USUAL_DAYS else arguments.days
+    days = (template.days if template else links.USUAL_DAYS) if arguments.days is None else arguments.days
     print(address.link_url(workspace, sharing.share_report(dataset, title, note, sections, recipient, days).token))
     notes([address.reach(workspace)])
     return 0

@@ -1,0 +1,53 @@
+"""`fairshot xg` and `fairshot explain`."""
+
+import argparse
+import json
+from dataclasses import asdict
+
+import pandas as pd
+
+from fairshot.analysis import explain, export, interpretation, lab, model_quality, xg
+from fairshot.analysis.dataset import Dataset
+from fairshot.cli.output import note, notes, print_csv
+from fairshot.views import caveats
+from fairshot.xg import features
+from fairshot.xg.recipe import Recipe
+
+
+def scores(dataset: Dataset, arguments: argparse.Namespace) -> None:
+    if arguments.refit and xg.pins(dataset):
+        xg.refit(dataset, xg.next_version(dataset))
+        if moved := model_quality.movement(dataset):
+            note(caveats.what_moved(moved))
+    scored = xg.scored(dataset)
+    if (arguments.model, arguments.split) == ("default", "match"):
+        notes(caveats.of_model(scored))
+        shots, version, borrowed = scored.shots, scored.pin.number, scored.borrowed
+    else:
+        shots, version, borrowed = lab.trial(dataset, Recipe(arguments.model), arguments.split).shots, None, []
+    quality = model_quality.quality_of(dataset, scored, shots)
+    report = {
+        "shots": len(scored.shots),
+        "goals": int(scored.shots["goal"].sum()),
+        "shots_scored": len(shots),
+        "model": asdict(quality.model),
+        "base_rate": asdict(quality.base_rate),
+        "provider": quality.provider and asdict(quality.provider) | {"shots": quality.provider_shots},
+        "model_version": version,
+        "reference_models": borrowed,
+        "simulated": dataset.simulated,
+    }
+    if quality.model_on_provider_shots:
+        report["model_on_provider_shots"] = asdict(quality.model_on_provider_shots)
+    print(json.dumps(report, indent=2))
+
+
+def explanation(dataset: Dataset, arguments: argparse.Namespace) -> None:
+    explained = explain.explanation(dataset)
+    notes(caveats.of_model(explained.scored))
+    ids = export.public_ids(dataset, explained.shots["shot_id"])
+    columns = list(dict.fromkeys([*features.NAMES, *explained.shap]))
+    shap = explained.shap.reindex(columns=columns, fill_value=0.0).add_prefix("shap_")
+    doubts = interpretation.doubts(dataset).shots
+    table = pd.DataFrame({"shot_id": ids, "xg": explained.shots["xg"], "base": explained.base}).join(shap)
+    print_csv(table.assign(xg_low=doubts["low"], xg_high=doubts["high"], unfamiliar=doubts["unfamiliar"].astype(int)))
