@@ -74,7 +74,7 @@ def test_import_reads_a_sheet_by_its_mapping(run, tmp_path):
     mapping = {"coordinates": {"system": "metres"}, "columns": {"x": "a", "y": "b", "player": "c"}}
     (tmp_path / "map.json").write_text(json.dumps(mapping))
     assert run("import own.csv --name Own --mapping map.json")[0] == 0
-    assert table(run("shots --dataset Own")[1])[["player", "x"]].to_numpy().tolist() == [["Ann", 94], ["Bea", 88]]
+    assert table(run("shots --dataset Own")[1]).set_index("player")["x"].to_dict() == {"Ann": 94, "Bea": 88}
 
 
 def test_a_dataset_stands_in_for_its_files(run):

@@ -24,7 +24,7 @@ from fairshot.xg.recipe import Recipe
 
 FORMAT = 1
 MODEL_FILE = "model.json"
-_LONGEST_NAME, _MOST_BYTES = 80, 64 * 2**20
+_MOST_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -163,8 +163,8 @@ def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
 
 def _checked(dataset: Dataset, name: str) -> str:
     name = " ".join(name.split())
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise FairshotError(f"A model's name needs 1 to {_LONGEST_NAME} characters.")
+    if not 0 < len(name) <= saved.LONGEST_NAME:
+        raise FairshotError(f"A model's name needs 1 to {saved.LONGEST_NAME} characters.")
     if name.casefold() in [it.name.casefold() for it in saved.listed(dataset.workspace, dataset.id, NamedModel)]:
         raise FairshotError(
             f"{dataset.name} has a model called {name} already. Choose another name, or delete that one."

@@ -18,7 +18,7 @@ from fairshot.views import calibration as calibration_views
 from fairshot.views import lab as lab_views
 from fairshot.views import model_card, validation
 from fairshot.views.view import View
-from fairshot.workspace import datasets
+from fairshot.workspace import datasets, saved
 from fairshot.xg.features import LABELS, NAMES
 from fairshot.xg.recipe import Recipe
 
@@ -174,7 +174,7 @@ def _recipe(dataset: Dataset) -> Recipe:
 def _keep_form(dataset: Dataset, recipe: Recipe) -> None:
     with st.form("keep", border=False):
         learner = st.selectbox("Which model", list(LEARNERS), format_func=LEARNERS.__getitem__)
-        name = st.text_input("Name of the model", max_chars=80)
+        name = st.text_input("Name of the model", max_chars=saved.LONGEST_NAME)
         if st.form_submit_button("Fit and keep it", type="primary"):
             with progress.guarded():
                 recipe = replace(recipe, learner=learner)
