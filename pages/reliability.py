@@ -22,7 +22,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "Minimum shots", usual.min_shots, 5, "For metrics per shot, and for all where minutes are unknown."
         ),
     )
-view = views.of_metric(reliability(dataset, sample), metric.key)
+view = views.of_metric(reliability(dataset, sample, [metric.key]), metric.key)
 with top:
     ui.answer(view)
 ui.blocks(view)

@@ -1,16 +1,21 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import stress
+from fairshot.analysis import stress, value_stress
 from fairshot.tables import Has
 from fairshot.ui import draw, filters
 from fairshot.ui.share import share
 from fairshot.views import stress as views
+from fairshot.views.value_stress import value_stress_test
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 top, models = st.container(), stress.on_offer(dataset)
+of_values = value_stress.on_offer(dataset)
 with st.container(width=420):
-    name = filters.one_of("Model", {name: name for name in models})
-view = views.stress_test(stress.stress(dataset, models[name]), name)
+    name = filters.one_of("Model", {name: name for name in (*models, *of_values)})
+if name in of_values:
+    view = value_stress_test(value_stress.value_stress(dataset, of_values[name]), name)
+else:
+    view = views.stress_test(stress.stress(dataset, models[name]), name)
 draw.answer_first(top, view)
 share(view)

@@ -3,12 +3,13 @@
 A metric added to `FAMILIES` appears on the Reliability and Face validity pages with no code there.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
-from fairshot.analysis import kpi_events, kpis, leaderboard, xg
+from fairshot.analysis import action_values, kpi_events, kpis, leaderboard, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.kpi.definitions import KPIS
 from fairshot.tables import Has
@@ -43,6 +44,9 @@ class Family:
     sums: Callable[[Dataset], pd.DataFrame]  # by player and match; a missing row is all zeros
     version: tuple[int, ...]  # of the methods behind it
     metrics: tuple[Metric, ...]
+    # Above 0, it is worked out only when it or a costlier one is asked for, and is missing in matches without sums.
+    cost: int = 0
+    prepare: Callable[[Dataset], object] = lambda _: None  # its own jobs, or the word that the data is too little
 
 
 def _shooting(dataset: Dataset) -> pd.DataFrame:
@@ -69,6 +73,31 @@ def _counts(dataset: Dataset) -> pd.DataFrame:
     return found.cells.groupby(PLAYER_MATCH)[columns].sum(skipna=False)
 
 
+def _values(methods: tuple[str, ...], dataset: Dataset) -> pd.DataFrame:
+    sums = {}
+    for key in methods:
+        cells = action_values.valued(dataset, key).stored.table("cells")
+        sums[key] = cells.groupby(PLAYER_MATCH)["value"].sum()
+        sums[key + _NO_SHOTS] = cells[cells["kind"] != "Shots"].groupby(PLAYER_MATCH)["value"].sum()
+    return pd.DataFrame(sums).fillna(0.0)
+
+
+def _value_family(cost: int, *methods: str) -> Family:
+    found = []
+    for method in (action_values.METHODS[key] for key in methods):
+        key, asks = method.key, "Who does more with the ball to bring a goal closer, for the time they play"
+        found.append(Metric(key, method.label, f"{asks}?", key, meaning=method.meaning))
+        if key in ("vaep", "atomic"):
+            key, label = key + _NO_SHOTS, f"{method.label} without shots"
+            found.append(Metric(key, label, f"{asks}, shots apart?", key, meaning=f"{method.label} of all but shots."))
+
+    def prepare(dataset: Dataset) -> object:
+        return [action_values.valued(dataset, key) for key in methods]
+
+    return Family(Has.ALL_EVENTS, partial(_values, methods), action_values.VERSIONS, tuple(found), cost, prepare)
+
+
+_NO_SHOTS = "_without_shots"
 _COUNTED = [key for key in KPIS if key not in ("shots", "xg")]
 _BEYOND = "the goals scored beyond what an average finisher would score from the same shots"
 _FINISHER = "Who has added more goals by their finishing, beyond what their chances were worth?"
@@ -125,6 +154,9 @@ FAMILIES = [
             )
         ),
     ),
+    _value_family(1, "xt"),
+    _value_family(2, "vaep", "atomic"),
+    _value_family(3, "wpa"),
 ]
 
 
@@ -135,3 +167,10 @@ def families(dataset: Dataset) -> list[Family]:
 
 def available(dataset: Dataset) -> dict[str, Metric]:
     return {metric.key: metric for family in families(dataset) for metric in family.metrics}
+
+
+def in_use(dataset: Dataset, asked: Iterable[str] = ()) -> dict[str, Metric]:
+    """The quick metrics, and those that cost no more than one that is asked for by its key."""
+    offered, keys = families(dataset), set(asked)
+    most = max((family.cost for family in offered if keys & {metric.key for metric in family.metrics}), default=0)
+    return {metric.key: metric for family in offered if family.cost <= most for metric in family.metrics}

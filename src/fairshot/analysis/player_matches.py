@@ -25,6 +25,8 @@ def stored(dataset: Dataset, wanted: Sequence[Metric]) -> Result:
     chosen = [at for at, family in enumerate(families) if at == 0 or set(family.metrics) & set(wanted)]
     described = [(families[at].version, [metric.key for metric in families[at].metrics]) for at in chosen]
     key = results.key_for("player-matches", METHOD_VERSION, xg.scored(dataset).result.key, described)
+    for at in reversed(chosen):  # the one that needs most says so first
+        families[at].prepare(dataset)
     return dataset.in_job(key, "Adding up each player's matches", _build, chosen)
 
 
@@ -60,10 +62,10 @@ def _build(dataset: Dataset, chosen: list[int]) -> Output:
     rows = pd.concat([played[[*PLAYER_MATCH, "team_id", MINUTES, "spread"]], _from_shots(dataset, without_line_ups)])
     rows = rows.drop_duplicates(PLAYER_MATCH).merge(matches[["match_id", *_SEASON, "date"]])
     for done, at in enumerate(chosen):
-        sums = metrics.families(dataset)[at].sums(dataset)
-        rows = rows.join(
-            sums.reindex(pd.MultiIndex.from_frame(rows[PLAYER_MATCH]), fill_value=0.0).set_axis(rows.index)
-        )
+        family = metrics.families(dataset)[at]
+        sums = family.sums(dataset)
+        own = sums.reindex(pd.MultiIndex.from_frame(rows[PLAYER_MATCH]), fill_value=0.0).set_axis(rows.index)
+        rows = rows.join(own[rows["match_id"].isin(sums.index.unique("match_id"))] if family.cost else own)
         dataset.runner.report((done + 1) / len(chosen))
     rows = rows.join(leaderboard.positions(dataset, shots), on="player_id").assign(period=_periods(rows["season"]))
     return Output({"rows": rows.sort_values(["player_id", "period", "date", "match_id"])})

@@ -17,9 +17,9 @@ _PLAYER_SEASON = ["player_id", *_SEASON]
 _MOST_OF_A_FILE = 0.8
 
 
-def stored(dataset: Dataset) -> Result:
+def stored(dataset: Dataset, asked: tuple[str, ...] = ()) -> Result:
     """Its `rows` also have `provider_xg`, `xg_assisted`, the `assist_minutes` behind that, and minutes `played`."""
-    sums = player_matches.stored(dataset, list(metrics.available(dataset).values()))
+    sums = player_matches.stored(dataset, list(metrics.in_use(dataset, asked).values()))
     key = results.key_for("player-records", METHOD_VERSION, sums.key)
     return dataset.at_once(key, lambda: Output({"rows": _build(dataset, sums.table("rows"))}))
 
@@ -29,7 +29,7 @@ def _build(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     shots = xg.scored(dataset).shots.merge(matches[["match_id", *_SEASON]])
     with_events = rows["match_id"].isin(fully_recorded(matches, dataset.table("shots"))["match_id"])
     for family in families:
-        if family.needs == Has.ALL_EVENTS:
+        if family.needs == Has.ALL_EVENTS and not family.cost:
             rows.loc[~with_events, list({metric.value for metric in family.metrics})] = float("nan")
     rows = rows.join(shots.groupby(PLAYER_MATCH)["provider_xg"].sum(skipna=False), on=PLAYER_MATCH)
     rows["provider_xg"] = rows["provider_xg"].mask(rows["shots"] == 0, 0.0)

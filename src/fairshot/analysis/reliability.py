@@ -1,5 +1,6 @@
 """Will this metric hold next season?"""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,19 +56,20 @@ class Reliability:
         return pd.DataFrame({"label": a["label"], "first": scale * a[key], "second": scale * b[key]}).dropna()
 
 
-def reliability(dataset: Dataset, sample: Sample | None = None) -> Reliability:
-    sample, known = sample or Sample(), metrics.available(dataset)
+def reliability(dataset: Dataset, sample: Sample | None = None, asked: Iterable[str] = ()) -> Reliability:
+    """Of the quick metrics, and of the action values that are `asked` for."""
+    sample, known = sample or Sample(), metrics.in_use(dataset, asked)
     sums = player_matches.stored(dataset, list(known.values()))
     key = results.key_for("reliability", METHOD_VERSION, sums.key, sample)
-    stored = dataset.in_job(key, "Dealing and resampling the matches", measure, sums, sample)
+    stored = dataset.in_job(key, "Dealing and resampling the matches", measure, sums, sample, list(known))
     if "needs" in stored.facts:
         raise NeedsData(stored.facts["needs"])
     summary, overlap = (stored.table(name).set_index("metric") for name in ("summary", "overlap"))
     return Reliability(dataset, sample, known, summary, overlap, stored=stored, **stored.facts)
 
 
-def measure(dataset: Dataset, sums: Result, sample: Sample) -> Output:
-    known = metrics.available(dataset)
+def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> Output:
+    known = metrics.in_use(dataset, keys)
     everyone = _chosen(sums.table("rows"), sample)
     rows, real_minutes = player_matches.with_minutes(everyone)
     totals = rows.groupby(["player_id", "period"])[[MINUTES, SHOTS]].transform("sum")

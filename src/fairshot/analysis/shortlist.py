@@ -87,14 +87,14 @@ def periods(dataset: Dataset) -> list[str]:
     return [LATEST, EVERY, *seasons] if len(seasons) > 1 else [LATEST]
 
 
-def pool(dataset: Dataset, competitions: tuple[str, ...] = (), period: str = LATEST) -> Pool:
-    """The latest season is each competition's own."""
-    records, seasons = player_records.stored(dataset), _seasons(dataset, competitions, period)
+def pool(dataset: Dataset, competitions: tuple[str, ...] = (), period: str = LATEST, asked: tuple[str, ...] = ()) -> Pool:
+    """The latest season is each competition's own. Action values are there only if they are `asked` for."""
+    records, seasons = player_records.stored(dataset, asked), _seasons(dataset, competitions, period)
     rows = records.table("rows").merge(seasons)
     if rows.empty:
         raise NeedsData("No player is named in that competition and period. Add files that name them, or widen it.")
     real_minutes = bool(rows.loc[rows[MINUTES].notna(), SHOTS].sum() > rows[SHOTS].sum() / 2)
-    known = {metric.key: metric for metric in _OWN} | metrics.available(dataset)
+    known = {metric.key: metric for metric in _OWN} | metrics.in_use(dataset, asked)
     if not real_minutes:
         timed = {key for key, metric in known.items() if metric.exposure in (MINUTES, ASSIST_MINUTES)}
         known = {key: replace(m, exposure="", per=1) if key in timed else m for key, m in known.items()}
@@ -122,13 +122,15 @@ def _seasons(dataset: Dataset, competitions: tuple[str, ...], period: str) -> pd
 
 
 def _measures(known: dict[str, Metric]) -> dict[str, Measure]:
-    """Left unchosen: past finishing, for which the forecast stands, and a count that has an adjusted form."""
+    """Left unchosen: past finishing, for which the forecast stands, a count that has an adjusted form, and values with shots."""
     meaning = "Goals above xG to expect from their next 100 shots, going by every season in the data."
     found = {FORECAST: Measure(FORECAST, "Finishing forecast", meaning, True)}
     for key, metric in known.items():
         unit = "per 90" if metric.exposure == ASSIST_MINUTES else metric.unit(True) if metric.exposure else "in all"
-        spare = metric.exact is not None or f"{key}_adjusted" in known or key in ("goals", "provider_xg")
+        spare = metric.exact is not None or f"{key}_adjusted" in known or key in ("goals", "provider_xg", "wpa")
+        spare = spare or f"{key}_without_shots" in known
         style = "%+.1f" if metric.exact else "%.0f" if not metric.exposure and key in (SHOTS, "goals") else "%.2f"
+        style = "%.3f" if key == "wpa" else style
         found[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style)
     return {key: found[key] for key in (*_FIRST, *found)}
 

@@ -44,6 +44,35 @@ def race(events: pd.DataFrame, team_id: str, names: tuple[str, str], length_min:
     return chart
 
 
+def win_chances(rows: pd.DataFrame, events: pd.DataFrame, names: tuple[str, str]) -> go.Figure:
+    """`rows` has `win`, `draw` and `loss` `at` each time, and `events` the `words` for each goal or sending-off."""
+    chart = theme.figure(
+        340,
+        xaxis={"title": "Minutes played", "range": [0, rows["at"].max() + 1], "showgrid": False, "zeroline": False},
+        yaxis={"title": "Chance", "range": [-0.04, 1.04], "tickformat": ".0%", "zeroline": False},
+        hovermode="x unified",
+    ).update_xaxes(hoverformat=".0f")
+    for key, name, line in (
+        ("win", f"{names[0]} win", {"color": theme.BLUE, "width": 2.5}),
+        ("draw", "Draw", {"color": theme.GREY, "width": 2, "dash": "dot"}),
+        ("loss", f"{names[1]} win", {"color": theme.ORANGE, "width": 2.5}),
+    ):
+        chart.add_scatter(
+            x=rows["at"], y=rows[key], mode="lines", name=theme.text(name), line=line, hovertemplate="%{y:.0%}"
+        )
+    for (ours, goal), own in events.groupby(["ours", "goal"]):
+        chart.add_scatter(
+            x=own["at"],
+            y=rows["win" if ours else "loss"].iloc[np.minimum(rows["at"].searchsorted(own["at"], "right"), len(rows) - 1)],
+            mode="markers",
+            marker={"color": theme.BLUE if ours else theme.ORANGE, "size": 12, "symbol": "circle" if goal else "square"},
+            showlegend=False,
+            hoverinfo="text",
+            hovertext=[theme.text(words) for words in own["words"]],
+        )
+    return chart
+
+
 def rolling_xg(form: pd.DataFrame) -> go.Figure:
     """A dot for each match, and the rolling means as lines."""
     number = np.arange(1, len(form) + 1)

@@ -23,7 +23,7 @@ def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         competitions = filters.several("League", dataset.table("matches")["competition"], chooses)
         period = filters.one_of("Period", {name: name for name in shortlist.periods(dataset)}, help=chooses)
-        pool = shortlist.pool(dataset, competitions, period)
+        pool = shortlist.pool(dataset, competitions, period, _action_values(dataset))
         placed = pool.players["position"].notna().any()
         positions = filters.several(
             "Position", tables.POSITIONS if placed else (), f"{_HIDES_ROWS} All leaves out keepers."
@@ -48,6 +48,14 @@ def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
         text.note("The age filter is not in force, since no ages are known. Upload a table under Age.", "warning")
     keys = [key for key, measure in pool.measures.items() if (key in chosen if chosen else measure.usual)]
     return pool, Wanted(least, positions, *((youngest, oldest) if aged else (None, None))), keys, by
+
+
+def _action_values(dataset: Dataset) -> tuple[str, ...]:
+    if tables.Has.ALL_EVENTS not in dataset.has:
+        return ()
+    labels = {"none": "Left out", "xt": "xT", "atomic": "xT and VAEP", "wpa": "All four"}
+    why = "Adds them to the metrics. VAEP takes a minute for a season, once."
+    return (filters.one_of("Action values", labels, help=why),)
 
 
 def model_player(pool: Pool, by: Measure) -> str:

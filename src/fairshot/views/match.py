@@ -18,12 +18,14 @@ from fairshot.views import caveats
 from fairshot.views.briefing import Briefing
 from fairshot.views.season import form_chart, incomplete
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, stamp
+from fairshot.views.win_chances import through_match
 from fairshot.views.wording import count, listed, told_apart
 from fairshot.xg.model import PENALTY_XG
 
 PARTS = {
     "map": "Shot map",
     "race": "xG race",
+    "wins": "Win probability",
     "chances": "Biggest chances",
     "kpis": "KPIs against the usual",
     "form": "Season so far",
@@ -54,12 +56,13 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
     side, parts = story.side, parts or tuple(PARTS)
     notes = _notes(story)
     top = [*(_map(story) if "map" in parts else ()), *(_race(story, notes) if "race" in parts else ())]
+    wins = through_match(story, notes) if "wins" in parts else []
     chances = _chances(story, notes) if "chances" in parts else []
     usual, counts = _kpis(story, notes) if "kpis" in parts else ([], [])
     usual += _form(story) if "form" in parts else []
     shots = _shots(story)
     evidence = [*chances, shots]
-    rows: list[Sequence[Block]] = [top, evidence[:2], evidence[2:], usual, counts]
+    rows: list[Sequence[Block]] = [top, wins, evidence[:2], evidence[2:], usual, counts]
     best = Table("Best shots", shots.rows[:5], shots.columns, brief=("player", "team", "minute", "xg", "ending"))
     when = [f"{side['date']:%d %b %Y}"] if pd.notna(side["date"]) else []
     sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []
@@ -73,7 +76,7 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
         "are left out. They do not allow for how teams change their play with the score.",
         [" ".join([", ".join([_fixture(side), side["competition"], side["season"], *when]) + ".", *sections])],
         ", ".join([_fixture(side), *when]),
-        [tuple(top), tuple(chances), tuple(usual), (best,) if "chances" in parts and not chances else ()],
+        [(*top, *wins), tuple(chances), tuple(usual), (best,) if "chances" in parts and not chances else ()],
     )
 
 

@@ -1,0 +1,210 @@
+"""Every action's value by each method, worked out once for a dataset. No setting enters it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairshot import tables
+from fairshot.analysis import win_chances
+from fairshot.analysis.dataset import Dataset, fully_recorded
+from fairshot.errors import NeedsData
+from fairshot.tables import Has
+from fairshot.values import atoms, evaluation, states, stream, stress, threat, vaep, win_probability
+from fairshot.workspace import results
+from fairshot.workspace.results import Output, Result
+
+METHOD_VERSION = 1
+VERSIONS = (METHOD_VERSION, win_chances.METHOD_VERSION)
+CELL = ["match_id", "team_id", "player_id", "kind"]
+_KEPT = [*CELL, "period", "minute", "type", "result", "goal", "fold", *stress.GEOMETRY]
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    label: str
+    unit: str
+    meaning: str
+    least_matches: int
+    least_goals: int
+
+
+METHODS = {
+    method.key: method
+    for method in (
+        Method(
+            "xt",
+            "xT",
+            "goals",
+            "Expected threat (xT) is how much closer to a goal a completed pass or carry in open play takes the ball. "
+            "Shots, defending and lost balls do not count.",
+            10,
+            15,
+        ),
+        Method(
+            "vaep",
+            "VAEP",
+            "goals",
+            "VAEP is how far each action raises the team's chance of scoring in the next ten, and lowers its chance "
+            "of conceding. Goals make much of it, and finishing is mostly luck.",
+            30,
+            60,
+        ),
+        Method(
+            "atomic",
+            "Atomic VAEP",
+            "goals",
+            "Atomic VAEP values an attempt apart from what came of it, so a pass is shared with its receiver, and a "
+            "save or a block is the opponent's gain and not the shooter's loss.",
+            30,
+            60,
+        ),
+        Method(
+            "wpa",
+            "Win probability added",
+            "wins",
+            "Win probability added is VAEP weighed by what a goal would do to the result at that score and time, "
+            "with a draw as half a win. It says who decided matches, more than who will.",
+            30,
+            60,
+        ),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Valued:
+    dataset: Dataset
+    method: Method
+    # `actions` that have a value; `cells`, their sums; the `matches` behind them; and `calibration` by `model`.
+    stored: Result
+
+    @property
+    def quality(self) -> dict[str, dict[str, float]]:
+        """Each model's held-out scores."""
+        return dict(self.stored.facts["quality"])
+
+
+def with_events(dataset: Dataset) -> pd.Series:
+    """The ids of the matches whose files record every pass."""
+    matches = fully_recorded(dataset.table("matches"), dataset.table("shots"))
+    return matches.loc[~matches["unrecorded"].fillna("").str.contains(r"\bpass\b"), "match_id"]
+
+
+def on_ball(dataset: Dataset, method: Method) -> Result:
+    """Its table `actions` is the stream, if there is enough of it to learn the method from."""
+    dataset.require(Has.ALL_EVENTS)
+    matches, goals = len(with_events(dataset)), None
+    if matches >= method.least_matches:
+        found = dataset.in_job(results.key_for("on-ball", METHOD_VERSION, dataset.version), "Reading actions", _read)
+        matches, goals = found.facts["matches"], found.facts["goals"]
+        if matches >= method.least_matches and goals >= method.least_goals:
+            return found
+    raise NeedsData(
+        f"{method.label} values a match by what it learns from the others. That takes {method.least_matches} matches "
+        f"with every pass and where it went, and {method.least_goals} goals in them; {dataset.name} has {matches}"
+        f"{'' if goals is None else f', with {goals}'}. Add more of {tables.SUPPLIED_BY[Has.ALL_EVENTS]}."
+    )
+
+
+def valued(dataset: Dataset, key: str) -> Valued:
+    method = METHODS[key]
+    inputs = [on_ball(dataset, method)]
+    if key == "wpa":
+        inputs += [win_chances.win_chances(dataset).stored, valued(dataset, "vaep").stored]
+    stored = dataset.in_job(
+        results.key_for(f"values-{key}", METHOD_VERSION, [result.key for result in inputs]),
+        f"Valuing every action by {method.label}",
+        _WORK[key],
+        *inputs,
+    )
+    return Valued(dataset, method, stored)
+
+
+def actions_of(read: Result) -> pd.DataFrame:
+    """Parquet keeps only the categories that are used, and the models go by their codes."""
+    rows = read.arrow("actions").to_pandas()
+    every = {"type": stream.TYPES.categories, "result": tables.RESULTS, "kind": list(stream.KINDS)}
+    return rows.assign(**{name: rows[name].astype("category").cat.set_categories(of) for name, of in every.items()})
+
+
+def _read(dataset: Dataset) -> Output:
+    wanted, parts, done = with_events(dataset), [], 0
+    for actions in dataset.actions(stream.READS):
+        parts.append(stream.on_ball(actions[actions["match_id"].isin(wanted)]))
+        done += actions["match_id"].nunique()
+        dataset.runner.report(min(done / len(wanted), 0.9))
+    if not sum(map(len, parts)):
+        return Output(facts={"matches": 0, "goals": 0})
+    # A goal that was left out as a badly tagged shot still moved the score.
+    rows = stream.in_order(pd.concat(parts), dataset.table("excluded_shots").query("goal == 1"))
+    return Output({"actions": rows}, {"matches": rows["match_id"].nunique(), "goals": int(rows["goal"].abs().sum())})
+
+
+def _threat(dataset: Dataset, read: Result) -> Output:
+    rows = actions_of(read)
+    found, plays, scored = threat.held_out(rows), threat.open_play(rows), threat.ends_in_goal(rows)
+    surface = threat.fit(plays, threat.grid_for(plays))
+    others = plays["fold"].map({fold: scored[plays["fold"] != fold].mean() for fold in plays["fold"].unique()})
+    chances = {"threat": (scored, found.loc[plays.index, "before"], others)}
+    return _output(rows, found["value"], chances, {"surface": surface.values.tolist()})
+
+
+def _vaep(dataset: Dataset, read: Result) -> Output:
+    return _by_models(dataset, actions_of(read), True)
+
+
+def _atomic(dataset: Dataset, read: Result) -> Output:
+    return _by_models(dataset, atoms.atomic(actions_of(read)), False)
+
+
+def _by_models(dataset: Dataset, rows: pd.DataFrame, keep_changes: bool) -> Output:
+    found, labels = vaep.held_out(rows, dataset.runner.report), states.labels(rows)
+    undecided = rows["goal"] == 0  # or the models would be praised for foretelling goals that they were shown
+    chances = {
+        label: (labels.loc[undecided, label], found.loc[undecided, label], found.loc[undecided, f"{label}_base"])
+        for label in vaep.LABELS
+    }
+    output = _output(rows, found["value"], chances)
+    return Output({**output.tables, **({"changes": found.filter(like="_change")} if keep_changes else {})}, output.facts)
+
+
+def _wins(dataset: Dataset, read: Result, chances: Result, by_vaep: Result) -> Output:
+    rows, model = actions_of(read), win_chances.WinChances(dataset, chances)
+    known = rows[["period", "minute", "lead", "fold"]].join(by_vaep.table("changes")).assign(players=0, sent_off=False)
+    spells, positions = dataset.table("appearances"), rows.groupby("match_id", observed=True).indices
+    for off in spells[spells["sent_off"] & spells["match_id"].isin(list(positions))].itertuples():
+        match = rows.iloc[positions[off.match_id]]
+        after = match[match["elapsed_s"] > off.off_s]
+        known.loc[after.index, "players"] += np.where(after["team_id"] == off.team_id, -1, 1)
+    known["sent_off"] = rows["result"] == "red_card"
+    value = pd.concat(win_probability.added(model.rates(fold), own) for fold, own in known.groupby("fold"))
+    output = _output(rows, value.sort_index(), {}, {"quality": by_vaep.facts["quality"]})
+    return Output({**output.tables, "calibration": by_vaep.table("calibration")}, output.facts)
+
+
+def _output(
+    rows: pd.DataFrame,
+    value: pd.Series,
+    chances: dict[str, tuple[pd.Series, pd.Series, pd.Series]],
+    facts: dict[str, object] | None = None,
+) -> Output:
+    """`chances` has each model's outcomes, its held-out chances and its base rates."""
+    quality, bins = {}, []
+    for name, (outcome, chance, base) in chances.items():
+        match = rows.loc[outcome.index, "match_id"]
+        quality[name] = evaluation.against_base_rate(outcome, chance, base, match)
+        bins.append(evaluation.calibration(outcome, chance, match, chance.quantile(evaluation.RARE)).assign(model=name))
+    actions = stress.with_geometry(rows)[_KEPT].assign(value=value).dropna(subset=["value", "kind"])
+    cells = actions.groupby(CELL, observed=True, dropna=False)["value"].agg(value="sum", actions="size").reset_index()
+    found = {
+        "actions": actions.astype(dict.fromkeys(stress.GEOMETRY, "float32")),
+        "cells": cells.astype(dict.fromkeys(CELL, "str")),
+        "matches": rows[["match_id", "team_id"]].drop_duplicates().astype("str"),
+    }
+    return Output(found | ({"calibration": pd.concat(bins)} if bins else {}), {"quality": quality} | (facts or {}))
+
+
+_WORK: dict[str, Callable[..., Output]] = {"xt": _threat, "vaep": _vaep, "atomic": _atomic, "wpa": _wins}

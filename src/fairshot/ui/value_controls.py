@@ -1,0 +1,48 @@
+"""The choices on the Action values page."""
+
+import streamlit as st
+
+from fairshot import tables
+from fairshot.analysis import names
+from fairshot.analysis.action_values import Valued
+from fairshot.analysis.value_tables import SHOTS, Choice, Shown, ValueTables, kinds_of
+from fairshot.errors import NeedsData
+from fairshot.ui import filters
+
+_ADDS_UP = "Chooses what is added up. No action's value changes."
+_HIDES_ROWS = "Only hides rows. Nobody's numbers change."
+
+
+def settings(valued: Valued) -> tuple[ValueTables, Shown]:
+    dataset, kinds = valued.dataset, kinds_of(valued)
+    matches, placed = dataset.table("matches"), len(dataset.table("appearances")) > 0
+    chosen = filters.several("Actions", kinds, _ADDS_UP)
+    teams = filters.several("Team", names.teams(dataset), _HIDES_ROWS)
+    positions = filters.several("Position", tables.POSITIONS * placed, f"{_HIDES_ROWS} All leaves out keepers.")
+    why = "Goals make much of a player's value, and are largely luck. xT never counts shots."
+    without = st.toggle("Without shots", key="without_shots", bind="query-params", help=why, disabled=SHOTS not in kinds)
+    with st.popover("More", icon=":material/tune:"):
+        competitions, seasons = (
+            filters.several(label, matches[label.lower()], _ADDS_UP) for label in ("Competition", "Season")
+        )
+        least = st.number_input(
+            "Minimum minutes",
+            min_value=1,
+            value=None,
+            step=90,
+            key="least_minutes",
+            help=f"{_HIDES_ROWS} Unless you choose, a third of the most played, or 900.",
+            placeholder="The usual",
+            disabled=not placed,
+            bind="query-params",
+        )
+    return ValueTables(valued, Choice(competitions, seasons, chosen, without)), Shown(teams, positions, least)
+
+
+def player(found: ValueTables, shown: Shown) -> str:
+    """Anyone, with those whom the filters show first."""
+    everyone, listed = found.table("player").dropna(subset="estimate"), found.players(shown).index
+    if everyone.empty:
+        raise NeedsData("No player is named in these matches. Add files that name them.")
+    with st.container(width=420):
+        return filters.one_of("Player", everyone["label"][[*listed, *everyone.index.drop(listed)]])

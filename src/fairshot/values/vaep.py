@@ -1,0 +1,109 @@
+"""VAEP (Decroos et al.): how far an action moves its team's chances of scoring and of conceding soon."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
+
+from fairshot.values import states, stream
+
+Floats = NDArray[np.float64]
+
+LABELS = ["scores", "concedes"]
+_KEPT = 0.1  # of the states after which nothing happened: they are 99 in 100, and alike
+_BAND_M, _PRIOR_ROWS = 15, 5
+_SETTINGS = {
+    "objective": "binary",
+    "learning_rate": 0.07,
+    "num_leaves": 16,
+    "min_data_in_leaf": 40,
+    "lambda_l2": 50,  # one goal labels ten states, so they say much less than their number suggests
+    "feature_fraction": 0.7,
+    "extra_trees": True,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "seed": 0,
+    "verbose": -1,
+}
+_LEAST_TREES, _MOST_TREES, _LABELS_PER_TREE = 30, 160, 15
+
+
+@dataclass(frozen=True)
+class Models:
+    boosters: tuple[Any, ...]  # in the order of `LABELS`
+    base_rates: Floats
+
+    def chances(self, features: pd.DataFrame) -> Floats:
+        """A column for each label. Adding log(share kept) to the log-odds undoes the thinning of the training rows."""
+        matrix = features.to_numpy()
+        raw = np.column_stack([booster.predict(matrix, raw_score=True, num_threads=1) for booster in self.boosters])
+        return np.asarray(special.expit(raw + np.log(_KEPT)))
+
+
+def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArray[np.bool_], Models]]:
+    """Each fold's rows, and the models fitted on the others. A goal is no state to learn from: it is its own label."""
+    import lightgbm
+
+    labels, undecided = states.labels(rows)[LABELS].to_numpy(), (rows["goal"] == 0).to_numpy()
+    drawn = np.random.default_rng(0).random(len(rows)) < _KEPT
+    for fold in np.unique(rows["fold"]):
+        own = (rows["fold"] == fold).to_numpy()
+        boosters = []
+        for label in labels.T:
+            used = ~own & undecided & (label | drawn)
+            trees = int(np.clip(label[used].sum() // _LABELS_PER_TREE, _LEAST_TREES, _MOST_TREES))
+            training = lightgbm.Dataset(features[used], label[used], params=_SETTINGS)
+            boosters.append(lightgbm.train(_SETTINGS, training, trees))
+        yield own, Models(tuple(boosters), labels[~own & undecided].mean(axis=0))
+
+
+def held_out(rows: pd.DataFrame, report: Callable[[float], None] = lambda _: None) -> pd.DataFrame:
+    """As `changes`, by models that have not seen the action's match, with their training rows' `*_base` rates."""
+    features, fresh = states.features(rows), states.fresh(rows).to_numpy()
+    after, usual, base = np.zeros((3, len(rows), len(LABELS)))
+    done = 0
+    for own, models in by_fold(rows, features):
+        after[own], base[own] = models.chances(features[own]), models.base_rates
+        known = fresh & ~own
+        usual[fresh & own] = _usual(rows[known], _settled(rows[known], models.chances(features[known])), rows[fresh & own])
+        done += own.sum()
+        report(done / len(rows))
+    return changes(rows, after, usual).assign(scores_base=base[:, 0], concedes_base=base[:, 1])
+
+
+def changes(rows: pd.DataFrame, after: Floats, usual: Floats) -> pd.DataFrame:
+    """The chances that the acting team `scores` and `concedes`, each one's `*_change`, and the `value`.
+
+    value = (P(scores after) - P(scores before)) - (P(concedes after) - P(concedes before)). Before is after the last
+    action, turned round if that was the other team's. From a dead ball it is the `usual` for such a restart, so
+    the taker is not given the worth of the free kick itself, nor the kick-off blamed for the goal.
+    """
+    after, (last, _) = _settled(rows, after), stream.earlier(rows, 1)
+    before = np.where(stream.same_team(rows, last)[:, None], after[last], after[last, ::-1])
+    change = after - np.where(states.fresh(rows).to_numpy()[:, None], usual, before)
+    found = pd.DataFrame(np.hstack([after, change]), rows.index, [*LABELS, *(f"{label}_change" for label in LABELS)])
+    return found.assign(value=change[:, 0] - change[:, 1])
+
+
+def _settled(rows: pd.DataFrame, chances: Floats) -> Floats:
+    goal = rows["goal"].to_numpy()[:, None]
+    return np.where(goal == 0, chances, goal * [1, -1] > 0)
+
+
+def _usual(known: pd.DataFrame, chances: Floats, wanted: pd.DataFrame) -> Floats:
+    """The mean chances after restarts of that type from that far up the pitch, leaning on the type's where few."""
+
+    def keys(rows: pd.DataFrame) -> list[np.ndarray]:
+        return [rows["type"].cat.codes.to_numpy(), (rows["x"] // _BAND_M).fillna(-1).to_numpy()]
+
+    table = pd.DataFrame(chances).assign(rows=1.0)
+    of_type = table.groupby(keys(known)[0]).mean().reindex(keys(wanted)[0]).fillna(table.mean()).to_numpy()
+    here = table.groupby(keys(known)).sum().reindex(pd.MultiIndex.from_arrays(keys(wanted)), fill_value=0).to_numpy()
+    sums = here + _PRIOR_ROWS * of_type
+    return np.asarray(sums[:, :-1] / sums[:, -1:])
