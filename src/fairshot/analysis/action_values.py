@@ -168,7 +168,9 @@ def _by_models(dataset: Dataset, rows: pd.DataFrame, keep_changes: bool) -> Outp
         for label in vaep.LABELS
     }
     output = _output(rows, found["value"], chances)
-    return Output({**output.tables, **({"changes": found.filter(like="_change")} if keep_changes else {})}, output.facts)
+    return Output(
+        {**output.tables, **({"changes": found.filter(like="_change")} if keep_changes else {})}, output.facts
+    )
 
 
 def _wins(dataset: Dataset, read: Result, chances: Result, by_vaep: Result) -> Output:

@@ -87,7 +87,9 @@ def periods(dataset: Dataset) -> list[str]:
     return [LATEST, EVERY, *seasons] if len(seasons) > 1 else [LATEST]
 
 
-def pool(dataset: Dataset, competitions: tuple[str, ...] = (), period: str = LATEST, asked: tuple[str, ...] = ()) -> Pool:
+def pool(
+    dataset: Dataset, competitions: tuple[str, ...] = (), period: str = LATEST, asked: tuple[str, ...] = ()
+) -> Pool:
     """The latest season is each competition's own. Action values are there only if they are `asked` for."""
     records, seasons = player_records.stored(dataset, asked), _seasons(dataset, competitions, period)
     rows = records.table("rows").merge(seasons)
@@ -122,7 +124,7 @@ def _seasons(dataset: Dataset, competitions: tuple[str, ...], period: str) -> pd
 
 
 def _measures(known: dict[str, Metric]) -> dict[str, Measure]:
-    """Left unchosen: past finishing, for which the forecast stands, a count that has an adjusted form, and values with shots."""
+    """Left unchosen: past finishing, for which the forecast stands, and what has a form adjusted or without shots."""
     meaning = "Goals above xG to expect from their next 100 shots, going by every season in the data."
     found = {FORECAST: Measure(FORECAST, "Finishing forecast", meaning, True)}
     for key, metric in known.items():

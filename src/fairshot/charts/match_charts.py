@@ -63,9 +63,15 @@ def win_chances(rows: pd.DataFrame, events: pd.DataFrame, names: tuple[str, str]
     for (ours, goal), own in events.groupby(["ours", "goal"]):
         chart.add_scatter(
             x=own["at"],
-            y=rows["win" if ours else "loss"].iloc[np.minimum(rows["at"].searchsorted(own["at"], "right"), len(rows) - 1)],
+            y=rows["win" if ours else "loss"].iloc[
+                np.minimum(rows["at"].searchsorted(own["at"], "right"), len(rows) - 1)
+            ],
             mode="markers",
-            marker={"color": theme.BLUE if ours else theme.ORANGE, "size": 12, "symbol": "circle" if goal else "square"},
+            marker={
+                "color": theme.BLUE if ours else theme.ORANGE,
+                "size": 12,
+                "symbol": "circle" if goal else "square",
+            },
             showlegend=False,
             hoverinfo="text",
             hovertext=[theme.text(words) for words in own["words"]],

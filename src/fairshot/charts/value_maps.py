@@ -66,12 +66,16 @@ def _drawn(
     figure = Figure(figsize=(6.4, 4.45), facecolor=PAPER, layout="constrained")
     axes = figure.subplots()
     sizes = {"pitch_length": pitch.LENGTH_M, "pitch_width": pitch.WIDTH_M}
-    Pitch("custom", pitch_color=PAPER, line_color=LINES, linewidth=1, line_zorder=2, goal_type="box", **sizes).draw(axes)
+    Pitch("custom", pitch_color=PAPER, line_color=LINES, linewidth=1, line_zorder=2, goal_type="box", **sizes).draw(
+        axes
+    )
     axes.pcolormesh(along, across, shade.T, cmap=scale, vmin=0, vmax=1, edgecolors=PAPER, linewidth=0.5, zorder=1)
     for (i, j), number in np.ndenumerate(numbers):
         words = f"{number:{style}}"
         if float(words) or "+" not in style:
             ink = "white" if isinstance(scale, str) and shade[i, j] > 0.55 else INK
-            axes.text(along[i : i + 2].mean(), across[j : j + 2].mean(), words, ha="center", va="center", size=size, c=ink)
+            axes.text(
+                along[i : i + 2].mean(), across[j : j + 2].mean(), words, ha="center", va="center", size=size, c=ink
+            )
     axes.text(pitch.LENGTH_M / 2, -1.2, "Attacking →", ha="center", va="top", size=9, color=INK)
     return png(figure, stamp)

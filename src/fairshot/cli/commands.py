@@ -4,6 +4,7 @@ import argparse
 
 from fairshot import tables
 from fairshot.analysis import (
+    action_values,
     contents,
     export,
     post_shot,
@@ -11,7 +12,7 @@ from fairshot.analysis import (
     reliability,
 )
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli import kpi_command, model_commands, residual_commands, share_commands
+from fairshot.cli import kpi_command, model_commands, residual_commands, share_commands, values_command
 from fairshot.cli.inputs import dataset_from, import_files, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.views import caveats
@@ -50,9 +51,10 @@ def _shots(dataset: Dataset, arguments: argparse.Namespace) -> None:
 def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
     competitions = among("competition", arguments.competition, dataset.table("matches")["competition"])
     positions = among("position", arguments.position, tables.POSITIONS[1:])
-    found = reliability.reliability(
-        dataset, reliability.Sample(competitions, positions, arguments.min_minutes, arguments.min_shots)
-    )
+    sample = reliability.Sample(competitions, positions, arguments.min_minutes, arguments.min_shots)
+    if arguments.values:
+        dataset.require(tables.Has.ALL_EVENTS)
+    found = reliability.reliability(dataset, sample, action_values.METHODS if arguments.values else ())
     notes(reliability_view.notes(found))
     fixed = ["split_half", "season_to_season", "discrimination", "stability", "independence"]
     table = found.summary.loc[list(found.metrics)].replace(float("inf"), float("nan"))
@@ -87,6 +89,7 @@ _ON_DATA = {
     "robustness": residual_commands.xg_robustness,
     "features": residual_commands.xg_feature_tests,
     "kpis": kpi_command.run,
+    "values": values_command.run,
     "reliability": _reliability,
     "reference": _reference,
 }

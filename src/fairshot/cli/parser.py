@@ -53,9 +53,16 @@ def parser() -> argparse.ArgumentParser:
 
     _kpi_options(on_data("kpis", "CSV: counts under every normalisation, from events or from tables of totals"))
 
+    values = on_data("values", "CSV: the value of each player's actions, by models that did not see the match")
+    values.add_argument("--method", choices=["xt", "vaep", "atomic", "wpa"], default="xt", help="default: xt")
+    values.add_argument("--level", choices=["player", "team"], default="player", help="default: player")
+    values.add_argument("--without-shots", action="store_true", help="leave shots out of the sums")
+    _repeatable(values, "competition", "season")
+
     reliability = on_data("reliability", "CSV: how well each player metric repeats, and Franks's meta-metrics")
     reliability.add_argument("--min-minutes", type=_between(0, 10**6), default=900, metavar="N", help="default: 900")
     reliability.add_argument("--min-shots", type=_between(1, 10**6), default=20, metavar="N", help="default: 20")
+    reliability.add_argument("--values", action="store_true", help="with the action values, which take longer")
     _repeatable(reliability, "competition", "position")
 
     summary = "add files to a dataset of the workspace, which is created if need be"

@@ -22,5 +22,7 @@ def run(dataset: Dataset, arguments: argparse.Namespace) -> None:
     # Without line-ups the interval and the types are of the total, and are named so.
     scale = "per_90" if found.timed or arguments.level == "team" else "value"
     more = {part: f"{scale}_{part.lower().replace(' ', '_')}" for part in ("low", "high", *found.kinds)}
-    table = table.assign(id=export.public_ids(dataset, table["id"])).reindex(columns=[*_FIXED, "position", "matches", *more])
+    table = table.assign(id=export.public_ids(dataset, table["id"])).reindex(
+        columns=[*_FIXED, "position", "matches", *more]
+    )
     print_csv(table.rename(columns=more))

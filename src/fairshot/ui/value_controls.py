@@ -20,7 +20,9 @@ def settings(valued: Valued) -> tuple[ValueTables, Shown]:
     teams = filters.several("Team", names.teams(dataset), _HIDES_ROWS)
     positions = filters.several("Position", tables.POSITIONS * placed, f"{_HIDES_ROWS} All leaves out keepers.")
     why = "Goals make much of a player's value, and are largely luck. xT never counts shots."
-    without = st.toggle("Without shots", key="without_shots", bind="query-params", help=why, disabled=SHOTS not in kinds)
+    without = st.toggle(
+        "Without shots", key="without_shots", bind="query-params", help=why, disabled=SHOTS not in kinds
+    )
     with st.popover("More", icon=":material/tune:"):
         competitions, seasons = (
             filters.several(label, matches[label.lower()], _ADDS_UP) for label in ("Competition", "Season")

@@ -35,7 +35,7 @@ def features(rows: pd.DataFrame, exact_clock: bool = False) -> pd.DataFrame:
         {
             "type": code,
             "shot": kind.isin(tables.SHOT_TYPES),
-            "foul": kind == "foul",
+            "foul": kind.isin(("foul", "yellow_card", "red_card")),
             "success": success,
             "head": rows["head"],
             "x": x,

@@ -55,7 +55,7 @@ class Timelines:
 
 
 def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFrame, spells: pd.DataFrame) -> Timelines:
-    """Of the matches whose goals are all there and timed. A score sheet, or else shots by both teams, vouches for that."""
+    """Of the matches whose goals are all there and timed. A score sheet vouches for that, or both teams' shots."""
     matches = matches.dropna(subset=["home_id", "away_id"]).set_index("match_id").sort_index()
     shots = shots.assign(at=_played(shots))
     goals = pd.concat([shots[shots["goal"] == 1], own_goals.assign(at=_played(own_goals))]).assign(lead=1, players=0)

@@ -71,7 +71,9 @@ def held_out(rows: pd.DataFrame, report: Callable[[float], None] = lambda _: Non
     for own, models in by_fold(rows, features):
         after[own], base[own] = models.chances(features[own]), models.base_rates
         known = fresh & ~own
-        usual[fresh & own] = _usual(rows[known], _settled(rows[known], models.chances(features[known])), rows[fresh & own])
+        usual[fresh & own] = _usual(
+            rows[known], _settled(rows[known], models.chances(features[known])), rows[fresh & own]
+        )
         done += own.sum()
         report(done / len(rows))
     return changes(rows, after, usual).assign(scores_base=base[:, 0], concedes_base=base[:, 1])

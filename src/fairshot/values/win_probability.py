@@ -51,7 +51,8 @@ def results(lead: ArrayLike, own: Floats, rival: Floats) -> Floats:
     """P(win), P(draw) and P(loss) when the goals to come are Poisson with these means."""
     goals = np.arange(_MOST_GOALS)
     ours, theirs = (
-        np.exp(special.xlogy(goals, mean[:, None]) - mean[:, None] - special.gammaln(goals + 1)) for mean in (own, rival)
+        np.exp(special.xlogy(goals, mean[:, None]) - mean[:, None] - special.gammaln(goals + 1))
+        for mean in (own, rival)
     )
     ours, theirs = (chances / chances.sum(axis=1, keepdims=True) for chances in (ours, theirs))
     # The rival's goals that would level it, for each number of ours; the two ends stand for none and for all.

@@ -9,9 +9,8 @@ from fairshot.analysis.action_values import Valued
 from fairshot.analysis.value_tables import SHOTS, Shown, ValueTables, kinds_of
 from fairshot.charts import value_maps
 from fairshot.charts.ranges import ranges
-from fairshot.tables import Has
 from fairshot.values.totals import LEAST_MATCHES
-from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of, stamp
+from fairshot.views.view import Block, Chart, Column, Table, View, scope_of, stamp
 from fairshot.views.win_chances import BIN_COLUMNS, calibration_chart
 from fairshot.views.wording import count, listed, ordinal, told_apart
 
@@ -63,7 +62,7 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
         Column("high", "High", style),
         *(Column(kind, kind, style, f"Their share of it from: {kind.lower()}.") for kind in found.kinds),
     ]
-    blocks = [
+    blocks: list[Block] = [
         Chart(title, figure, "Where the bands overlap widely, the order could be luck."),
         Table(
             f"Every {level}",
@@ -89,15 +88,21 @@ def player(found: ValueTables, player_id: str, shown: Shown) -> View:
     few = " That is under the minimum, so read it with care." * bool(own["minutes"] < found.least_minutes(shown))
     sample = f"From {count(len(actions), 'action')} in {played}{count(own['matches'], 'match', 'matches')}.{few}"
     picture = value_maps.where_added(actions, 2, stamp(found.valued.dataset))
-    by_kind = ranges(kinds.assign(label=kinds.index, value=kinds["estimate"]), title, "So far", "95% interval", 0, style[1:])
+    by_kind = ranges(
+        kinds.assign(label=kinds.index, value=kinds["estimate"]), title, "So far", "95% interval", 0, style[1:]
+    )
     blocks: list[Block | tuple[Block, ...]] = [
         (
-            Chart("Where the value is added", picture, f"In {found.valued.method.unit} in all, by where actions start."),
+            Chart(
+                "Where the value is added", picture, f"In {found.valued.method.unit} in all, by where actions start."
+            ),
             Chart("By type of action", by_kind.update_layout(height=max(by_kind.layout.height, 260))),
         ),
         action_table("Their best actions", found.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
     ]
-    headline = f"{own['label']}: {style % own['estimate']} {_unit(found, found.timed)} by {_name(found)}{place}.{source}"
+    headline = (
+        f"{own['label']}: {style % own['estimate']} {_unit(found, found.timed)} by {_name(found)}{place}.{source}"
+    )
     return _view(found, headline, f"{sample} {_interval(found, own)}", blocks if len(actions) else [])
 
 
@@ -112,7 +117,7 @@ def top_actions(found: ValueTables, teams: tuple[str, ...]) -> View:
     detail += " Watch those before you quote them." * bool(strange)
     detail += " Goals top this list: leave out shots to see what led to them." * bool((best["goal"] > 0).mean() > 0.5)
     picture = value_maps.where_added(actions, 1, stamp(found.valued.dataset))
-    blocks = [
+    blocks: list[Block] = [
         action_table("Top actions", best, ACTION_COLUMNS),
         Chart("Where value is added", picture, f"In {method.unit} in all, by where each action starts."),
     ]
@@ -190,7 +195,8 @@ def in_words(actions: pd.DataFrame) -> pd.DataFrame:
 def sentence(action: pd.Series) -> str:
     by = f" by {action['player']}" if pd.notna(action["player"]) else ""
     day = f", {action['date']:%d %b %Y}" if pd.notna(action["date"]) else ""
-    return f"{action['what'].lower().replace(', failed', ' (failed)')}{by} in minute {action['clock']} of {action['match']}{day}"
+    what = action["what"].lower().replace(", failed", " (failed)")
+    return f"{what}{by} in minute {action['clock']} of {action['match']}{day}"
 
 
 def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -> Table:

@@ -53,14 +53,16 @@ def value_stress_test(found: ValueStress, model: str) -> View:
         )
     elif not tree_bounds.available():
         notes.append("Veritas (dtai-veritas) is not installed here, so these are searches and not proofs.")
-    opening = f"{model} is suspect on the clock:" if (verdict == "Suspect").any() else f"{model} is steady on the clock:"
+    opening = (
+        f"{model} is suspect on the clock:" if (verdict == "Suspect").any() else f"{model} is steady on the clock:"
+    )
     return View(
         found.dataset,
         f"{opening} one minute moves a value by up to {clock.found['value']:.3f} goals in a search.",
         detail,
         notes,
         blocks,
-        "Real actions, half of them near a goal, are valued again at every time of the match by the models that did not "
-        "see them. The proof covers the models of all five folds.",
+        "Real actions, half of them near a goal, are valued again at every time of the match by the models that did "
+        "not see them. The proof covers the models of all five folds.",
         scope_of(found.dataset),
     )

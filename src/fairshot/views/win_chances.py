@@ -92,7 +92,7 @@ def quality(found: WinChances) -> View:
             ),
             Table("Calibration of win probability", bins.assign(model=bins["model"].map(_RESULTS)), BIN_COLUMNS),
         ],
-        method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier days. "
-        "Intervals are 95%, by resampling matches.",
+        method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier "
+        "days. Intervals are 95%, by resampling matches.",
         scope=scope_of(found.dataset),
     )
