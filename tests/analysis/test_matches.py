@@ -46,7 +46,7 @@ def test_a_season_adds_up_and_a_team_of_shots_alone_is_told_what_the_rest_needs(
     assert form["rolling_xg"].iloc[-1] == pytest.approx(form["xg"][-5:].mean())
 
     view = match_views.match(match_story(dataset, fixtures.newest(dataset, ZERO), ZERO))
-    assert [chart.title for chart in view.printed[0]] == ["Shot map", "xG race"]
+    assert [chart.title for chart in view.printed[0]] == ["Shot map", "xG race", "Win probability"]
     assert "need freeze frames" in " ".join(view.notes) and "KPIs need" in " ".join(view.notes)
 
     scouted = opponent(dataset, ZERO, 4)

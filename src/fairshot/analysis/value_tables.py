@@ -90,8 +90,8 @@ class ValueTables:
         return rows[rows["position"].isin(shown.positions) if shown.positions else rows["position"] != _KEEPER]
 
     def by_kind(self, player_id: str) -> pd.DataFrame:
-        own = self._by_match("player").query("id == @player_id")
-        return pd.concat({kind: self._estimates(own, kind, self.timed) for kind in self.kinds}).droplevel(1)
+        rows = self._by_match("player")
+        return pd.concat({kind: self._estimates(rows, kind, self.timed, player_id) for kind in self.kinds}).droplevel(1)
 
     def actions(self, player_id: str | None = None, teams: tuple[str, ...] = ()) -> pd.DataFrame:
         rows = self.valued.stored.table("actions")
@@ -123,9 +123,9 @@ class ValueTables:
         return rows.assign(id=rows[who], value=rows[self.kinds].sum(axis=1))
 
     @staticmethod
-    def _estimates(rows: pd.DataFrame, column: str, timed: bool) -> pd.DataFrame:
+    def _estimates(rows: pd.DataFrame, column: str, timed: bool, only: str | None = None) -> pd.DataFrame:
         exposure = rows["minutes"] / 90 if timed else 1 / rows.groupby("id")["id"].transform("size")
-        return totals.rates(rows[column], exposure, rows["id"]).rename(columns={"rate": "estimate"})
+        return totals.rates(rows[column], exposure, rows["id"], only).rename(columns={"rate": "estimate"})
 
     def _table(self, level: str) -> pd.DataFrame:
         dataset, rows, timed = self.valued.dataset, self._by_match(level), self.timed or level == "team"

@@ -82,8 +82,8 @@ def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame) -> pd.Series:
         peers = peers.sample(min(len(peers), _PEERS), random_state=0)
         space = familiarity.Space.of(peers[GEOMETRY])
         limit = familiarity.limit(familiarity.remoteness(peers[GEOMETRY], peers["fold"]))
-        points = space.points(peers)
-        for at, point, fold in zip(own.index, space.points(own), own["fold"], strict=True):
+        points = space.points(peers[GEOMETRY])
+        for at, point, fold in zip(own.index, space.points(own[GEOMETRY]), own["fold"], strict=True):
             apart = np.linalg.norm(points[peers["fold"].to_numpy() != fold] - point, axis=1)
             if len(apart) >= familiarity.LEAST_ROWS:
                 found[at] = bool(np.sort(apart)[: familiarity.NEIGHBOURS].mean() > limit)

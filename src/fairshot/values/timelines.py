@@ -89,7 +89,7 @@ def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFram
         extra_time=extra_time.notna(),
         lined_up=matches.index.isin(spells["match_id"].unique()),
     )[vouched.astype(bool) & ~unclear & whole]
-    events = events[events["at"] <= events["match_id"].map(found["full_time"])]
+    events = events[events["at"] <= found["full_time"].reindex(events["match_id"]).to_numpy()]
     found = found.assign(margin=of_match(events["lead"], events, "sum").fillna(0)[found.index]).reset_index()
     kept = ["match_id", "date", "half_time", "full_time", "extra_time", "lined_up", "margin"]
     return Timelines(

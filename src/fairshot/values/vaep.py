@@ -18,12 +18,12 @@ _KEPT = 0.1  # of the states after which nothing happened: they are 99 in 100, a
 _BAND_M, _PRIOR_ROWS = 15, 5
 _SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.07,
+    "learning_rate": 0.1,
     "num_leaves": 16,
     "min_data_in_leaf": 40,
-    "lambda_l2": 50,  # one goal labels ten states, so they say much less than their number suggests
+    "lambda_l2": 5,
     "feature_fraction": 0.7,
-    "extra_trees": True,
+    "extra_trees": True,  # one goal labels ten states, so the best threshold is mostly noise
     "max_bin": 63,
     "deterministic": True,
     "force_col_wise": True,
