@@ -43,6 +43,13 @@ def test_a_player_without_goals_keeps_an_upper_limit():
     assert 0 < found["high"] < 2
 
 
+@pytest.mark.parametrize(("chance", "goals"), [(0.07, -1.5), (0.93, 24.5)])
+def test_a_correction_cannot_make_a_record_rarer_than_the_most_extreme_one(chance, goals):
+    found = one([chance] * 23, goals, 0.5)
+    assert found["p"] == pytest.approx(0.93**23, abs=0.02)
+    assert found["low"] < 0 < found["high"]
+
+
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.floats(0.001, 0.95), min_size=1, max_size=70), st.floats(0, 1), st.sampled_from(Alternative))
 def test_the_interval_leaves_out_zero_exactly_when_p_is_small(chances, share, alternative):

@@ -14,7 +14,7 @@ from fairshot.workspace import results
 from fairshot.workspace.results import Output
 from fairshot.xg.post_shot import as_faced
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 AS_SAVES = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gsax", "residual": "rgsax"}
 
 

@@ -20,7 +20,7 @@ from fairshot.workspace import results
 from fairshot.workspace.results import Output
 from fairshot.xg.model import OWN
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _AS_ROWS = {
     "player_id": "actor",
     "goal": "outcome",

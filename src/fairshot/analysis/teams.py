@@ -15,7 +15,7 @@ from fairshot.residual.binary import rank_actors, rank_stoppers
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 
 
 class Side(StrEnum):

@@ -36,13 +36,17 @@ def goal_intervals(
     U(t) = sum P_j(t) Phi((j - G) / s) and L(t) = 1 - U(t). The p-value is 2 min(U(0), L(0)). The limits are the t
     at which U and L are 2.5%, turned into goals: sum j P_j(t) - E. A one-sided test puts all 5% in one tail, and
     its other limit is the most or the fewest goals possible.
+
+    G is kept to the goals that are possible. The correction in an estimate can take it below zero, and no goals
+    would then count as stronger evidence than the chance of no goals allows.
     """
     sizes = np.array([len(shots) for shots in chances], dtype=int)
+    expected = np.array([shots.sum() for shots in chances])
+    excess = np.clip(excess, -expected, sizes - expected)
     found = np.empty((len(sizes), 3))
     variance = np.array([shots @ (1 - shots) for shots in chances])
     normal = variance >= _NORMAL_FROM_VARIANCE
     found[normal] = _normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
-    expected = np.array([shots.sum() for shots in chances])
     found[normal, :2] = found[normal, :2].clip(-expected[normal, None], (sizes - expected)[normal, None])
     alike = np.ceil(np.log2(sizes))  # players with about as many shots share one padded array
     for size in np.unique(alike[~normal]):
