@@ -2,7 +2,9 @@
 
 import io
 import sys
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -26,6 +28,7 @@ from fairshot.simulation.any_table import any_table
 from fairshot.stats import folds
 from fairshot.ui import progress, share
 from fairshot.views import any_sport
+from fairshot.views import keepers as keeper_views
 from fairshot.workspace import Workspace, datasets, links
 from fairshot.xg.defence import held_out_defences
 from fairshot.xg.post_shot import levelled, placed
@@ -164,6 +167,22 @@ def test_a_save_is_placed_where_it_would_have_crossed_the_line(load):
     assert shots["end_y"][0] > pitch.LEFT_POST_Y
     assert shots["goal_y"][0] == pytest.approx(pitch.CENTRE_Y, abs=0.1)
     assert shots["xgot"][0] < 0.2  # straight down the middle
+
+
+def test_saves_that_a_season_places_in_the_goal_mouth_are_not_carried_on(load):
+    early, later = Match(), Match("b")
+    for at in (10, 20, 30):
+        early.shot(at=at, outcome="Saved", location=(108, 28), extra={"end_location": [114, 40, 1]})
+        later.shot(at=at, outcome="Saved", location=(108, 28), extra={"end_location": [114, 34, 1]})
+    dataset = load({"2018-19/1001.json": early.bytes(), "2023-24/1002.json": later.bytes()})
+    assert post_shot.on_target(dataset).shots["goal_y"].tolist() == pytest.approx([pitch.CENTRE_Y] * 6, abs=0.7)
+
+
+def test_the_keepers_list_says_when_xgot_fits_poorly(planted):
+    board = keepers.keepers(planted)
+    for xgot, warned in ((board.shots["goal"].mean(), False), (0.9, True)):
+        off = SimpleNamespace(shots=board.shots.assign(xgot=xgot), unplaced=0, reference="")
+        assert ("fits these shots poorly" in " ".join(keeper_views.notes(replace(board, on_target=off)))) == warned
 
 
 def test_a_borrowed_model_takes_its_level_from_other_shots_alone():

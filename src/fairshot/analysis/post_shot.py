@@ -15,8 +15,10 @@ from fairshot.workspace.results import Output, Result
 from fairshot.xg import features, post_shot
 from fairshot.xg.reference import Reference
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 _USUAL_SAVE_X = pitch.LENGTH_M - 2
+_BEYOND_POST_M = 0.2  # a ball that far outside the frame was not on target
+_TELLING_SAVES = 2
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,28 @@ def refit_reference(dataset: Dataset, credit: str, folder: Path) -> Path:
     return draft.replace(draft.with_suffix(".json"))
 
 
+def placed_in_goal_mouth(shots: pd.DataFrame, end_x: pd.Series, season: pd.Series) -> pd.Series:
+    """Whether each shot's season gives a save's `end_y` in the goal mouth, though its `end_x` is at the keeper.
+
+    StatsBomb's early collections do, and carrying those saves on would put them by the post. Every save was on
+    target, so the right reading is the one that leaves fewer of them wide.
+    """
+    onwards = (pitch.LENGTH_M - shots["x"]) / (end_x - shots["x"]).where(end_x > shots["x"])
+    carried_on = shots["y"] + (shots["end_y"] - shots["y"]) * onwards
+    wide_as_given, wide_carried_on = (
+        ((y - pitch.CENTRE_Y).abs() > pitch.GOAL_WIDTH_M / 2 + _BEYOND_POST_M).groupby(season).transform("sum")
+        for y in (shots["end_y"].where(onwards.notna()), carried_on)
+    )
+    return wide_carried_on - wide_as_given >= _TELLING_SAVES
+
+
 def _score(dataset: Dataset) -> Output:
     scored = xg.scored(dataset)
     shots = scored.shots[post_shot.placed(scored.shots)]
-    shots = shots.assign(goal_y=post_shot.at_goal_line(shots, _end_x(dataset, shots)))
+    end_x = _end_x(dataset, shots)
+    season = shots[["match_id"]].join(dataset.table("matches").set_index("match_id"), on="match_id")
+    end_x = end_x.mask(placed_in_goal_mouth(shots, end_x, season["competition"] + "/" + season["season"]))
+    shots = shots.assign(goal_y=post_shot.at_goal_line(shots, end_x))
     known = post_shot.post_shot_features(shots, scored.features.loc[shots.index], dataset.table("freeze_frames"))
     own = dataset.workspace.reference_folder / f"{post_shot.KIND}.json"
     reference = Reference.from_json(own.read_bytes()) if own.exists() else post_shot.shipped()

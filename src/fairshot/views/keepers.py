@@ -88,9 +88,9 @@ def model_report(found: OnTarget) -> View:
     if ours.auc is None or goal.sum() < _GOALS_TO_JUDGE:
         answer = totals, "That is too few to judge a model by: its scores are mostly luck."
     else:
-        holds = scores.calibration_p_value(goal, xgot) >= 0.01
+        misfit = _misfit(shots)
         verdict = (
-            "come true about as often as they say" if holds else f"are off by {100 * ours.ece:.1f} points on average"
+            f"are off by {100 * misfit:.1f} points on average" if misfit else "come true about as often as they say"
         )
         answer = (
             f"The post-shot model rates a goal above a save {ours.auc:.0%} of the time, and its "
@@ -144,6 +144,11 @@ def of_model(found: OnTarget) -> list[str]:
 
 def notes(board: Keepers) -> list[str]:
     said = of_model(board.on_target)
+    if misfit := _misfit(board.on_target.shots):
+        said.append(
+            f"xGOT fits these shots poorly: its probabilities are off by {100 * misfit:.1f} points on average. "
+            "Go by rGSAX, which corrects for that, and not by xGOT or GSAX."
+        )
     if unknown := int(board.shots["keeper_id"].isna().sum()):
         said.append(f"The keeper is not known for {count(unknown, 'shot')}, which serve only for comparison.")
     if alone := list(board.players.loc[board.players["alone"], "name"]):
@@ -153,6 +158,14 @@ def notes(board: Keepers) -> list[str]:
             f"GSAX, which trusts the reference model, at the level of whatever other keepers there are.{credit}"
         )
     return said
+
+
+def _misfit(shots: pd.DataFrame) -> float | None:
+    """xGOT's calibration error, if it is more than luck."""
+    goal, xgot = shots["goal"], shots["xgot"]
+    if goal.sum() < _GOALS_TO_JUDGE or scores.calibration_p_value(goal, xgot) >= 0.01:
+        return None
+    return scores.score(goal, xgot).ece
 
 
 def _record(keeper: pd.Series) -> str:
