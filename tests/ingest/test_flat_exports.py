@@ -162,3 +162,15 @@ def test_understat_reads_the_same_from_every_scraper(load, content):
     pd.testing.assert_frame_equal(other.table("shots"), plain.table("shots"))
     columns = ["competition", "season", "date", "home", "away"]
     pd.testing.assert_frame_equal(contents(other).matches[columns], contents(plain).matches[columns])
+
+
+@pytest.mark.parametrize("flatten", [statsbombpy, statsbombr])
+def test_a_keeper_who_is_only_in_freeze_frames_has_a_name(load, flatten):
+    keeper = {"location": [119, 40], "teammate": False, "position": named("Goalkeeper")}
+    frame = [keeper | {"player": {"id": 999, "name": "Gia Gloves"}}]
+    tables = flatten(
+        json.loads(Match().shot(extra={"freeze_frame": frame}, play_pattern=named("Regular Play")).bytes())
+    )
+    tables["events"] = tables["events"].dropna(subset="location")
+    dataset = load({f"{name}.csv": saved(table, "csv") for name, table in tables.items()})
+    assert dataset.table("players").set_index("player_id").at["statsbomb:999", "name"] == "Gia Gloves"

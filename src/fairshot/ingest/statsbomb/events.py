@@ -71,8 +71,11 @@ def _id_in_name(path: str) -> str | None:
 
 
 def players(match: Timeline) -> pa.Table:
-    people = {}
+    people: dict[int, str] = {}
     for event in match.events:
+        if event.shot:  # in a table of shots alone, only the freeze frames name the keepers
+            seen = (other.player for other in event.shot.freeze_frame or () if other.player and other.player.name)
+            people = {player.id: player.name for player in seen} | people
         if event.player:
             people[event.player.id] = event.player.name
         if event.tactics:

@@ -126,7 +126,11 @@ def _read_frames(sheet: pd.DataFrame) -> Reading:
         "teammate": cells.words(cells.ids(cells.filled(sheet["teammate"])), _YES_NO) == "yes",
         "keeper": sheet["position"].str.casefold() == "goalkeeper",
     }
-    return Reading("StatsBomb freeze frames", {"loose_frames": from_columns("loose_frames", frames)})
+    read = {"loose_frames": from_columns("loose_frames", frames)}
+    if {"playerid", "player"} <= set(sheet):
+        people = pd.DataFrame({"player_id": frames["player_id"], "name": sheet["player"]})
+        read["players"] = from_columns("players", people.dropna().drop_duplicates("player_id"))
+    return Reading("StatsBomb freeze frames", read)
 
 
 def _on_pitch(column: pd.Series, size: int) -> pd.Series:
