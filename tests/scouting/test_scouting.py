@@ -56,6 +56,7 @@ def test_two_players_of_one_name_are_never_confused(rows, found):
         "Our squad\n\nName;DOB;Age\nA;15/06/2000;30\nB;16/06/2000;\n",
         'First name,Last name,Date of birth (age)\n,A,"Jun 15, 2000 (24)"\n,B,"Jun 16, 2000 (24)"\n',
         "Rk,Player,Age,Born\n1,A,25-001,2000\n2,B,24-364,2000\n",
+        "Player,Age\nA,25\nB,24\nSquad Total,24.5\nTotal,49\n",
         "Player,Born\nA,2000\nB,2001\n",
     ],
 )

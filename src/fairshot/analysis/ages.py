@@ -13,7 +13,7 @@ from fairshot.workspace import results, saved
 from fairshot.workspace.results import Output
 from fairshot.workspace.saved import Person, PlayerTable
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 
 
 def upload(dataset: Dataset, file_name: str, content: bytes) -> None:

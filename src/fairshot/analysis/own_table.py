@@ -19,7 +19,7 @@ from fairshot.workspace import own_tables, results
 from fairshot.workspace.own_tables import Kept
 from fairshot.workspace.results import Output
 
-READER_VERSION = 1
+READER_VERSION = 2
 _LEAST_ROWS, _LEAST_EVENTS = 20, 5
 _MANY_REPEATS = 0.02
 

@@ -32,13 +32,16 @@ def column_named(table: AnyTable, name: str) -> str:
 
 
 def labels(table: AnyTable, name: str) -> pd.Series:
-    """As text. 498 and 498.0 are one label, and so are spellings of a word that differ only in capitals."""
+    """As text. 498 and 498.0 are one label, and so are spellings that differ only in capitals, in a last full stop, or
+    in how a keyboard encodes the same letters.
+    """
     column = table.cells[name]
     text = column.astype("str").str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
     counts = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     spellings = counts.index.to_series()
     # Ids such as aB3 and Ab3 can be two people.
-    usual = spellings.groupby(spellings.str.casefold().mask(spellings.str.fullmatch(r"\w*\d\w*"), spellings))
+    keys = spellings.str.normalize("NFKC").str.casefold().str.removesuffix(".")
+    usual = spellings.groupby(keys.mask(spellings.str.fullmatch(r"\w*\d\w*"), spellings))
     return text.map(usual.transform("first")).astype("str")
 
 

@@ -20,6 +20,7 @@ _HEADINGS = {
     "born": ("dateofbirth", "birthdate", "dob", "birthday", "born", "birthyear", "yearofbirth"),
     "age": ("age",),
 }
+_SUMMARY = r"(grand |squad |opponent )?(totals?|sum|average|mean):?"
 _HOW = "A player table needs a column called Player or Name, and one called Date of birth, Born or Age."
 
 
@@ -59,7 +60,7 @@ def _sheet(text: str) -> pd.DataFrame | None:
 
 def _people(sheet: pd.DataFrame) -> pd.DataFrame:
     sheet = sheet.assign(player=sheet["player"].fillna((sheet["first"].fillna("") + " " + sheet["last"]).str.strip()))
-    sheet = sheet.dropna(subset="player")
+    sheet = sheet[sheet["player"].notna() & ~sheet["player"].str.fullmatch(_SUMMARY, case=False)]
     this_year = date.today().year
     # FBref writes an age as years and days, and Transfermarkt a date with the age after it.
     age = cells.decimals(sheet["age"].str.replace(r"-\d{3}$", "", regex=True).rename("the age")) // 1

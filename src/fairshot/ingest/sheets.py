@@ -1,5 +1,6 @@
 """Delimited text to a table of text cells, indexed by the row numbers that the analyst sees."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -20,6 +21,10 @@ _ROWS_AT_ONCE = 5_000  # as Python strings, a season of events would take ten ti
 
 
 def decode(content: bytes) -> str:
+    """Valid UTF-8 is never left to a guess, which takes a column of minus signs (U+2212) for Windows text."""
+    if b"\0" not in content:
+        with contextlib.suppress(UnicodeDecodeError):
+            return content.decode("utf-8-sig")
     text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     return str(text or "")
 
