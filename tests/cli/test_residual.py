@@ -123,3 +123,18 @@ def test_bad_input_is_one_message_that_names_the_cause(run, content, options, me
     status, err = run(content, options)
     assert (status, err.count("\n")) == (2, 1)
     assert message in err
+
+
+def test_typographic_minus_signs_and_other_keyboards_change_nothing(run):
+    plain = TABLE.assign(actor=TABLE["actor"].str.replace("Actor", "Zoë"))
+    typed = plain.assign(range=plain["range"].astype(str).str.replace("-", "\u2212"))
+    typed.loc[[3, 40], "actor"] = ["Zoe\u0308 0", "Zoë 1."]
+    pd.testing.assert_frame_equal(run(typed)[0], run(plain)[0])
+
+
+def test_a_column_named_as_coming_afterwards_is_left_out_if_it_follows_the_outcome(run):
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(2, len(TABLE)))
+    final = TABLE["y"].groupby(TABLE.index % 60).transform("sum") // 2
+    _, err = run(TABLE.assign(qb_epa=TABLE["y"] + noise[0], after_timeout=noise[1] > 0, h_goals=final))
+    assert "Context: after_timeout, kind, range." in err and "qb_epa seems, by its name" in err

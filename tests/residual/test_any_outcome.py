@@ -8,7 +8,7 @@ from statsmodels.duration.hazard_regression import PHReg
 from benchmarks import any_outcome_errors as simulated
 from fairshot.residual import fit_quality
 from fairshot.residual.any_outcome import rank_any
-from fairshot.residual.expectation import Context, expected
+from fairshot.residual.expectation import Context, Kind, Outcome, expected
 from fairshot.residual.feature_tests import ADDS, DETERMINED, feature_tests
 from fairshot.residual.resampling import resampled_intervals
 from fairshot.simulation.any_table import any_table
@@ -131,3 +131,16 @@ def test_dealt_folds_keep_groups_whole_and_fill_every_fold():
     dealt = folds.dealt(groups)
     assert set(dealt) == set(range(folds.FOLDS))
     assert (dealt.groupby(groups).nunique() == 1).all()
+
+
+def test_a_category_of_many_idle_levels_does_not_keep_trees_from_the_other_columns():
+    rng = np.random.default_rng(0)
+    known = pd.DataFrame(rng.uniform(-1, 1, (4_000, 2)), columns=["x", "z"])
+    truth = 2 * (np.abs(known["x"]) + np.abs(known["z"]) < 0.8).to_numpy()
+    outcome, fold = Outcome(Kind.NUMERIC, truth + rng.normal(size=4_000)), pd.Series(np.arange(4_000) % 5)
+    venue = rng.integers(0, 100, 4_000).astype(str)
+    plain, with_venue = (
+        np.mean((expected(outcome, Context.of(features, fold)) - truth) ** 2)
+        for features in (known, known.assign(venue=venue))
+    )
+    assert with_venue < plain + 0.1

@@ -19,7 +19,7 @@ from fairshot.workspace import results
 from fairshot.workspace.own_tables import Kept
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 Groups = dict[str, tuple[str, ...]]
 
 

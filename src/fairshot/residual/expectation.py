@@ -25,6 +25,8 @@ Progress = Callable[[float], None]
 _RIDGES = (2.0, 15.0, 100.0, 1_000.0)
 _ROWS_BEYOND_TUNING = 20_000  # with more, the weakest ridge does as well as any
 _ROWS_BEFORE_TREES = 500
+# Trees learn the noise in a category of many thin levels, and stop before they have learnt the other columns.
+_FEW_LEVELS, _ROWS_PER_LEVEL = 12, 500
 _MOST_TREES, _PATIENCE = 300, 15
 _LEAST_VARIANCE = 0.05  # as a share of the mean
 _OUTLYING = 0.002
@@ -63,7 +65,7 @@ class Context:
     """The features in the two forms that the models take. Neither has seen an outcome."""
 
     basis: Floats
-    columns: Floats  # for trees: numbers, and the codes of categories
+    columns: Floats  # for trees: numbers, and the codes of categories with few levels for their rows
     categories: list[int]
     fold: NDArray[np.int64]
 
@@ -74,7 +76,10 @@ class Context:
         numbers = numbers.apply(tamed) if numbers.size else numbers
         words = features.drop(columns=numbers.columns).astype("category")
         words = words[words.nunique().sort_values(kind="stable").index]
-        codes = [column.cat.codes.where(column.notna()) for _, column in words.items()]
+        most_levels = max(_FEW_LEVELS, len(features) // _ROWS_PER_LEVEL)
+        codes = [
+            column.cat.codes.where(column.notna()) for _, column in words.items() if column.nunique() <= most_levels
+        ]
         columns = np.column_stack([numbers.to_numpy(), *codes]).astype(float)
         categories = list(range(numbers.shape[1], columns.shape[1]))
         return Context(wide_basis(numbers.join(words)), columns, categories, fold.to_numpy())

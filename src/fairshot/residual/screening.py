@@ -9,6 +9,11 @@ from fairshot.residual.expectation import Kind, Outcome
 
 OUTCOME, ACTOR = "gives the outcome away", "gives the actor away"
 LABEL, TOO_MANY, CONSTANT = "is an id or a row number", "has too many different values", "never varies"
+LATER = "seems, by its name and its link to the outcome, to be recorded afterwards"
+_AFTERWARDS = re.compile(
+    r"\b(epa|wpa|cpoe|yac|gained|added|result|outcome|success|after|post (shot|play)|xgot|psxg|days (out|lost))\b"
+)
+_SCORE_SHEET = re.compile(r"\b(h|a|home|away|final|ft|full time) ?(team )?(goals|score|points)\b|^ft[ha]g$")
 _ID = re.compile(r"(^|[\W_])(id|ids|uuid|guid|url|index|idx)$|^id[\W_]|^unnamed|^(row|no|nr)\W*$|^#$", re.IGNORECASE)
 _CAMEL_ID = re.compile(r"[a-z](Id|ID)$")
 _MOST_LEVELS, _FEW_LEVELS = 120, 10
@@ -16,6 +21,8 @@ _MANY_TRAITS = 8
 _ROWS_PER_BIN, _MOST_BINS = 10, 100
 # Shares of the outcome's variance. Distance explains over half of whether a putt drops, and is no leak.
 _GIVES_AWAY, _COPIES, _SUSPICIOUS = 0.75, 0.97, 0.4
+# Enough, for a column whose name is against it too. Each attempt is only a small part of a final score.
+_LINKED, _BARELY_LINKED = 0.05, 0.003
 _BARELY_VARIES = 0.9  # of a column's variance lies between actors
 _NEVER_BY_CHANCE = 40  # outcomes that a value's rows should have had, and did not
 
@@ -39,6 +46,8 @@ def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | N
         return CONSTANT
     if _gives_outcome(column, outcome):
         return OUTCOME
+    if _comes_later(column, outcome):
+        return LATER
     # For injuries the context is the person: age and height belong in it, though they tell players apart.
     if not (numeric and outcome.kind == Kind.TIME) and _gives_actor(column, actor):
         return ACTOR
@@ -48,6 +57,13 @@ def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | N
     if (named_as_id and levels > _FEW_LEVELS and (whole or not numeric)) or (whole and _counts_rows(column)):
         return LABEL
     return TOO_MANY if not numeric and levels > min(_MOST_LEVELS, max(len(column) / 5, _FEW_LEVELS)) else None
+
+
+def _comes_later(column: pd.Series, outcome: Outcome) -> bool:
+    """A play's expected points added explains no more than an honest column can, so only its name tells them apart."""
+    words = re.sub(r"[\W_]+|(?<=[a-z]{2})(?=[A-Z])", " ", str(column.name)).lower()
+    least = _BARELY_LINKED if _SCORE_SHEET.search(words) else _LINKED if _AFTERWARDS.search(words) else None
+    return least is not None and _explained(pd.Series(outcome.observed, column.index).rank(), _binned(column)) >= least
 
 
 def _counts_rows(column: pd.Series) -> bool:

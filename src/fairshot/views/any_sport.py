@@ -16,6 +16,7 @@ from fairshot.views.view import Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 
 _FEW_ACTORS = 4
+_MOST_NAMED = 25
 _NEARLY_ALL = 0.85
 _MODELS = {
     Kind.BINARY: "a logistic regression",
@@ -31,7 +32,7 @@ _NO_VERDICT = {
 
 def leaderboard(found: Residuals) -> View:
     setup, actors = found.setup, found.actors
-    dataset, said = setup.table.dataset, notes(found)
+    dataset, said = setup.table.dataset, [*_allowed_for(setup), *notes(found)]
     if actors.empty:
         return View(dataset, f"Nobody has {count(found.min_rows, 'row')}.", notes=said, scope=_scope(setup))
     measure = _measure(found)
@@ -123,6 +124,14 @@ def of_setup(setup: Setup) -> list[str]:
     if not setup.context:
         said.append("There is no context, so everyone is compared with the plain average.")
     return [*said, *setup.notes]
+
+
+def _allowed_for(setup: Setup) -> list[str]:
+    """No rule can tell when a column was recorded, so the analyst must see what was used."""
+    when = "when the watch began, so no season's total of cards or minutes" if setup.kind == Kind.TIME else "beforehand"
+    return (
+        [f"Allows for {listed(setup.context, _MOST_NAMED)}. Each must have been known {when}."] if setup.context else []
+    )
 
 
 def _measure(found: Residuals) -> Measure:
