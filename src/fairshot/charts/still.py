@@ -19,6 +19,7 @@ from matplotlib.figure import Figure
 
 from fairshot.charts import theme
 
+_LEGEND_LETTERS = 48  # that fit across the picture, beside two markers
 _WIDTH_IN, _PX_PER_IN = 4.3, 115
 _POINTS_PER_PX = 0.62
 _MANY_POINTS = 300  # beyond this a picture of the points is smaller than the points
@@ -52,8 +53,9 @@ def svg(chart: go.Figure) -> bytes:
         main.set_aspect("equal")
         (left, right), (bottom, top) = main.get_xlim(), main.get_ylim()
         figure.set_figheight(0.55 + _WIDTH_IN * abs(top - bottom) / abs(right - left))
-    if layout.showlegend is not False and len(main.get_legend_handles_labels()[1]) > 1:
-        figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    if layout.showlegend is not False and len(labels := main.get_legend_handles_labels()[1]) > 1:
+        side_by_side = sum(sorted(map(len, labels))[-2:]) <= _LEGEND_LETTERS
+        figure.legend(loc="outside upper center", ncols=1 + side_by_side, frameon=False)
     if layout.title.text:
         figure.supxlabel(_plain(layout.title.text), x=0.99, ha="right", size=7.5, color=theme.GREY)
 

@@ -68,13 +68,14 @@ def feature_tests(
     drawn = evidence.loc[evidence.abs().nlargest(_MOST_DRAWN).index]
     names = shown["name"].mask(shown["z"].isna() & ~shown["group"], shown["name"] + " (categories)")
     names = names.mask(shown["of_level"].notna(), shown["name"] + ": " + shown["of_level"])
-    colours = np.select([shown["z"][drawn.index].isna(), drawn < 0], [theme.GREY, theme.ORANGE], theme.BLUE)
+    unsigned = shown["direction"][drawn.index].isna()
+    colours = np.select([unsigned, drawn < 0], [theme.GREY, theme.ORANGE], theme.BLUE)
     chart = Chart(
         "Evidence, given the rest",
         bars.bars(drawn.set_axis(names[drawn.index]), "Standard errors from nothing").update_traces(
             marker_color=colours
         ),
-        f"Bars to the left lower {target}. Grey ones have no direction. Length is evidence, not size.",
+        f"Orange lowers {target}, and blue raises it. Grey shows no direction. Length is evidence, not size.",
     )
     return View(dataset, headline, detail, notes, [chart, table], method, scope)
 
