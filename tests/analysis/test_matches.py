@@ -15,7 +15,7 @@ from fairshot.views import opponent as opponent_views
 from fairshot.views.season import season_table
 from fairshot.workspace import links, saved
 from fairshot.workspace.saved import Template
-from tests import inputs
+from tests import flat_exports, inputs
 from tests.inputs import Match, as_csv, understat_season
 
 ROWS = understat_season(40)
@@ -121,3 +121,13 @@ def test_the_command_line_runs_a_template_on_a_match(load, tmp_path, capsys):
     )
     assert link.title.startswith(f"Monday: {last['h_team']} v {last['a_team']}")
     assert (link.recipient, round(link.expires_at - link.made_at)) == ("Kim", 7 * 86_400)
+
+
+def test_a_score_from_shots_alone_is_said_to_lack_own_goals(load):
+    game = Match().shot(outcome="Goal").shot(211).add("Own Goal Against", 102, location=[3, 40])
+    events = flat_exports.statsbombpy(json.loads(game.bytes()))["events"]
+    for name, types, unknown in (("Shots", ["Shot"], True), ("Both", ["Shot", "Own Goal Against"], False)):
+        dataset = load({"shots.csv": flat_exports.saved(events[events["type"].isin(types)], "csv")}, name)
+        [played] = dataset.table("matches").itertuples()
+        table = season_table(season(dataset, played.competition, played.season), "statsbomb:1")
+        assert any("own goal is missing" in note for note in table.notes) == unknown

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fairshot import tables
 from fairshot.analysis import fixtures, xg
 from fairshot.analysis.dataset import Dataset, fully_recorded
 from fairshot.analysis.xg import Scored
@@ -12,7 +13,7 @@ from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 from fairshot.xg.model import PENALTY_XG
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 ONE_SIDED, GOALS_DIFFER, UNPLACED = "one side", "goals differ", "unplaced"
 _MOSTLY = 0.9
 
@@ -30,7 +31,10 @@ class TeamMatches:
 
     @property
     def sides(self) -> pd.DataFrame:
-        """As `fixtures.sides`. `gap` says why a match's shots are not all there, and then it has no result chances."""
+        """As `fixtures.sides`. `gap` says why a match's shots are not all there, and then it has no result chances.
+
+        Where `own_goals_unknown`, the goals are those of the shots, and the true score may be another.
+        """
         return self.result.table("sides")
 
 
@@ -50,6 +54,7 @@ def _build(dataset: Dataset, rated: Scored) -> Output:
 
     sides = _with_sums(sides, shots, other_goals)
     sides["gap"] = _gaps(dataset, sides, shots)
+    sides["own_goals_unknown"] = _own_goals_unknown(dataset, sides, shots)
     whole = sides[sides["gap"].isna()]
     sides = sides.join(result_chances.result_chances(whole, shots.dropna(subset="xg")))
 
@@ -70,6 +75,14 @@ def _with_sums(sides: pd.DataFrame, shots: pd.DataFrame, other_goals: pd.DataFra
         sides[f"shots{end}"], sides[f"xg{end}"] = own["shots"], own["xg"]
         sides[f"counted{end}"] = own["goal"].where(judged)
     return sides
+
+
+def _own_goals_unknown(dataset: Dataset, sides: pd.DataFrame, shots: pd.DataFrame) -> pd.Series:
+    """Files of shots without a score sheet. Those that list an own goal anywhere are taken to list them all."""
+    ids = sides["match_id"]
+    shots_alone = sides["score"].isna() & ~ids.isin(fully_recorded(dataset.table("matches"), shots)["match_id"])
+    has_one = shots_alone & ids.isin(dataset.table("own_goals")["match_id"])
+    return shots_alone & sides["goals"].notna() & ~has_one.groupby(tables.provider_of(ids)).transform("any")
 
 
 def _gaps(dataset: Dataset, sides: pd.DataFrame, shots: pd.DataFrame) -> pd.Series:

@@ -13,7 +13,7 @@ from fairshot.team.differences import DRAWS, FALSE_ALARM_RATE
 from fairshot.team.traits import CONCEDED, MADE, TRAITS
 from fairshot.views import caveats
 from fairshot.views.briefing import Briefing
-from fairshot.views.season import incomplete
+from fairshot.views.season import incomplete, without_own_goals
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, stamp
 from fairshot.views.wording import count, listed
 
@@ -145,6 +145,8 @@ def _notes(found: Opponent) -> list[str]:
         )
     if not (found.traits.index.get_level_values("trait") == "level").any():
         notes.append("Game states need both teams' shots, with the minute and outcome of each.")
+    else:
+        notes += without_own_goals(found.matches, "the game states")
     return notes
 
 

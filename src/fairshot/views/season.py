@@ -37,7 +37,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
     teams, own = found.teams, found.teams.loc[team_id]
     ranked = teams[~teams["partial"] & (teams["held"] > 0)]
     partial = teams.drop(ranked.index).sort_values("team")
-    charts, tables, notes = [], [], []
+    charts, tables, notes = [], [], without_own_goals(found.sides, "the goals and points")
     if len(ranked):
         rows = ranked.assign(remark=pd.Series(_of_due(ranked), ranked.index, dtype="str").where(ranked["lacking"]))
         columns = [column for column in _COLUMNS if rows[column.key].notna().any()]
@@ -49,6 +49,8 @@ def season_table(found: Season, team_id: str) -> Briefing:
         notes.append(
             f"Kept out of the season's table, since only some of a season's matches are here: {who}. "
             "Add the others, with both teams' shots, to rank them."
+            + " In a tournament, these are simply the teams that went out early."
+            * (not partial["listed"].all())
         )
         columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
         caption = "Not ranked: each has met a different set of opponents."
@@ -74,6 +76,12 @@ def season_table(found: Season, team_id: str) -> Briefing:
 def form_chart(form: pd.DataFrame, warning: str) -> Chart:
     caption = f"Dots are matches, and lines the mean of the last {WINDOW}. {warning}"
     return Chart(f"{form['team'].iloc[0]}: rolling xG", match_charts.rolling_xg(form), caption.strip())
+
+
+def without_own_goals(sides: pd.DataFrame, what: str) -> list[str]:
+    if not sides["own_goals_unknown"].any():
+        return []
+    return [f"These files have shots but no score sheet, so any own goal is missing from {what}."]
 
 
 def incomplete(covered: pd.Series) -> str:
