@@ -25,7 +25,7 @@ with ui.open_tab(["Players", "Teams", "One player", "Top actions", "Models", "Wi
         if tab == "Models":
             view = views.models(values)
         elif tab == "Top actions":
-            view = views.top_actions(found, shown.teams)
+            view = views.top_actions(found, shown)
         elif tab == "One player":
             view = views.player(found, value_controls.player(found, shown), shown)
         else:

@@ -19,8 +19,9 @@ from fairshot.analysis.win_chances import win_chances
 from fairshot.errors import NeedsData
 from fairshot.jobs import Runner
 from fairshot.reports import briefing, report
+from fairshot.stats import tree_bounds
 from fairshot.ui import progress, share
-from fairshot.values import stress
+from fairshot.values import states, stress
 from fairshot.views import action_values as views
 from fairshot.views import match
 from fairshot.views.value_stress import value_stress_test
@@ -69,7 +70,9 @@ def test_every_page_has_the_same_rate_and_the_parts_add_up(dataset, method):
     assert players["value"].sum() == pytest.approx(actions.dropna(subset="player_id")["value"].sum())
     assert np.allclose(players[found.kinds].sum(axis=1), 90 * players["value"] / players["minutes"])
     cards = standings.standings(dataset, metrics.available(dataset)[method]).players["value"]
-    listed = shortlist.pool(dataset, asked=("wpa",)).players[method]
+    pool = shortlist.pool(dataset, asked=("wpa",)).players
+    listed = pool[method]
+    assert np.allclose(pool[f"{method}:high"][players.index], players["high"], equal_nan=True)
     assert np.allclose(cards, players["per_90"][cards.index]) and np.allclose(listed[players.index], players["per_90"])
 
 
@@ -99,14 +102,18 @@ def test_the_line_through_a_match_ends_in_its_result_from_either_side(dataset):
 
 
 def test_the_clock_search_stays_within_the_proof(dataset):
-    found = value_stress.value_stress(dataset, value_stress.Tested("vaep"))
-    assert found.clock.found["scores"] > 0
+    found = value_stress.value_stress(dataset, value_stress.Tested("vaep", 15, in_use=False))
+    assert found.clock.found["scores"] > 0 and len(found.clock.proven) == 2 * tree_bounds.available()
     assert all(found.clock.found[label] <= bound + 1e-9 for label, bound in found.clock.proven.items())
-    valued = tables_of(dataset, "vaep").actions()
-    same = valued[(valued["match_id"] == found.worst["match_id"]) & (valued["minute"] == found.worst["minute"])]
-    at_its_own_time = found.clock.curve[min(int(found.worst["minute"] // 15), 5)]
-    assert np.isclose(same["value"], at_its_own_time).any()
-    assert "on the clock" in value_stress_test(found, "VAEP").headline
+    assert f"{found.clock.found['value']:.3f} goals" in value_stress_test(found, "VAEP").headline
+
+
+def test_the_models_in_use_do_not_move_with_the_clock(dataset):
+    rows = action_values.actions_of(action_values.on_ball(dataset, action_values.METHODS["vaep"]))
+    assert states.features(rows).equals(states.features(rows.assign(minute=rows["minute"] + 20, period=2)))
+    found = value_stress.value_stress(dataset, value_stress.Tested("vaep"))
+    in_use, with_clock = value_stress_test(found, "VAEP").blocks[0].figure.data
+    assert np.ptp(in_use.y) == 0 < np.ptp(with_clock.y)
 
 
 def test_a_shot_from_the_own_half_is_unfamiliar_and_ordinary_ones_are_not(dataset):

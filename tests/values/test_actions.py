@@ -75,8 +75,8 @@ def test_no_feature_changes_with_the_future(actions):
         other.loc[future, "elapsed_s"] += 300
         other.loc[other["type"].isin(("shot", "clearance")), ["end_x", "end_y"]] = 1.0
         changed, known = stream.in_order(stream.on_ball(other)), int((whole["order"] <= cut).sum())
-        for exact in (False, True):
-            pd.testing.assert_frame_equal(*(states.features(rows, exact)[:known] for rows in (whole, changed)))
+        for step in (None, 1):
+            pd.testing.assert_frame_equal(*(states.features(rows, step)[:known] for rows in (whole, changed)))
 
 
 def test_an_atomic_shot_does_not_know_that_it_goes_in():

@@ -199,7 +199,7 @@ def _output(
         match = rows.loc[outcome.index, "match_id"]
         quality[name] = evaluation.against_base_rate(outcome, chance, base, match)
         bins.append(evaluation.calibration(outcome, chance, match, chance.quantile(evaluation.RARE)).assign(model=name))
-    actions = stress.with_geometry(rows)[_KEPT].assign(value=value).dropna(subset=["value", "kind"])
+    actions = stress.with_geometry(rows)[_KEPT].assign(value=value, row=rows.index).dropna(subset=["value", "kind"])
     cells = actions.groupby(CELL, observed=True, dropna=False)["value"].agg(value="sum", actions="size").reset_index()
     found = {
         "actions": actions.astype(dict.fromkeys(stress.GEOMETRY, "float32")),

@@ -13,6 +13,8 @@ from fairshot.analysis import action_values, kpi_events, kpis, leaderboard, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.kpi.definitions import KPIS
 from fairshot.tables import Has
+from fairshot.validity.estimates import estimates
+from fairshot.values import totals
 
 PLAYER_MATCH = ["player_id", "match_id"]
 MINUTES, SHOTS = "minutes", "shots"
@@ -30,6 +32,12 @@ class Metric:
     established: bool = False  # one of the indicators that a new metric has to improve on
     # Totals in goals with exact intervals, by player id, where it has something better than the usual estimate.
     exact: Callable[[Dataset], pd.DataFrame] | None = None
+    resampled: bool = False  # its noise differs too much between players to be pooled
+
+    def rates(self, value: pd.Series, exposure: pd.Series, who: pd.Series) -> pd.DataFrame:
+        """`value`, `low` and `high` in its own unit, from a row per match."""
+        found = totals.rates(value, exposure, who) if self.resampled else estimates(value, exposure, who)
+        return self.per * found.rename(columns={"rate": "value"})
 
     def unit(self, real_minutes: bool) -> str:
         """Of its rate. Where minutes are not known, the team's matches stand in for them."""
@@ -86,10 +94,11 @@ def _value_family(cost: int, *methods: str) -> Family:
     found = []
     for method in (action_values.METHODS[key] for key in methods):
         key, asks = method.key, "Who does more with the ball to bring a goal closer, for the time they play"
-        found.append(Metric(key, method.label, f"{asks}?", key, meaning=method.meaning))
+        found.append(Metric(key, method.label, f"{asks}?", key, meaning=method.meaning, resampled=True))
         if key in ("vaep", "atomic"):
             key, label = key + _NO_SHOTS, f"{method.label} without shots"
-            found.append(Metric(key, label, f"{asks}, shots apart?", key, meaning=f"{method.label} of all but shots."))
+            meaning = f"{method.label} of every action but shots."
+            found.append(Metric(key, label, f"{asks}, shots apart?", key, meaning=meaning, resampled=True))
 
     def prepare(dataset: Dataset) -> object:
         return [action_values.valued(dataset, key) for key in methods]

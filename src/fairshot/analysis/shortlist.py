@@ -11,7 +11,6 @@ from fairshot.analysis.player_records import ASSIST_MINUTES
 from fairshot.analysis.xg import Scored
 from fairshot.errors import NeedsData
 from fairshot.scouting import peers
-from fairshot.validity.estimates import estimates
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
@@ -134,7 +133,8 @@ def _measures(known: dict[str, Metric]) -> dict[str, Measure]:
         style = "%+.1f" if metric.exact else "%.0f" if not metric.exposure and key in (SHOTS, "goals") else "%.2f"
         style = "%.3f" if key == "wpa" else style
         found[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style)
-    return {key: found[key] for key in (*_FIRST, *found)}
+    values = [key for key, metric in known.items() if metric.resampled]  # asked for, so not left far to the right
+    return {key: found[key] for key in (*_FIRST, *values, *found)}
 
 
 def _build(dataset: Dataset, rows: pd.DataFrame, known: dict[str, Metric], real_minutes: bool) -> Output:
@@ -166,5 +166,5 @@ def _estimate(rows: pd.DataFrame, metric: Metric) -> pd.DataFrame:
         return value.groupby(who).sum(skipna=False).to_frame("value").reindex(columns=["value", "low", "high"])
     exposure = rows[metric.exposure].where(value.notna())
     least = {MINUTES: 0, ASSIST_MINUTES: 0, SHOTS: LEAST_SHOTS}.get(metric.exposure, LEAST_EXPECTED)
-    found = metric.per * estimates(value, exposure, who)
+    found = metric.rates(value, exposure, who)
     return found[exposure.groupby(who).sum().reindex(found.index) >= least]

@@ -11,7 +11,6 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.errors import NeedsData
 from fairshot.residual.binary import USUAL_MINIMUM
-from fairshot.validity.estimates import estimates
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 from fairshot.workspace.reviews import Snapshot, Standing
@@ -96,7 +95,7 @@ def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
     found = (
         metric.exact(dataset)
         if metric.exact
-        else metric.per * estimates(rows[metric.value], rows[metric.exposure], rows["player_id"])
+        else metric.rates(rows[metric.value], rows[metric.exposure], rows["player_id"])
     )
     players = players.join(found, how="inner").join(names.shooters(dataset, rows)[["name", "team", "label"]])
     players["sample"] = [

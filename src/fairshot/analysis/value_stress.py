@@ -20,7 +20,8 @@ BIGGEST = 200
 @dataclass(frozen=True)
 class Tested:
     method: str
-    exact_clock: bool = False
+    step_min: int = 1  # of the clock that it is given
+    in_use: bool = True  # the models in use have no clock, and are then set beside those that have
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class ValueStress:
     dataset: Dataset
     tested: Tested
     clock: ClockTest
-    worst: pd.Series  # the action that the clock moves most
+    worst: pd.Series  # the action that the clock moves most, with its `value` if the models are in use
     biggest: pd.DataFrame  # the most valuable actions by the models in use, flagged; none for a model that is not
 
 
@@ -38,7 +39,7 @@ def on_offer(dataset: Dataset) -> dict[str, Tested]:
     return {
         "VAEP": Tested("vaep"),
         "Atomic VAEP": Tested("atomic"),
-        "VAEP with the exact minute": Tested("vaep", exact_clock=True),
+        "VAEP with the clock in quarter hours": Tested("vaep", 15, in_use=False),
     }
 
 
@@ -53,10 +54,11 @@ def value_stress(dataset: Dataset, tested: Tested) -> ValueStress:
 def _stress(dataset: Dataset, read: Result, tested: Tested) -> Output:
     rows = action_values.actions_of(read)
     rows = atoms.atomic(rows) if tested.method == "atomic" else rows
-    clock = stress.clock_test(rows, tested.exact_clock, lambda done: dataset.runner.report(done / 2))
-    biggest = pd.DataFrame()
-    if not tested.exact_clock:
+    clock = stress.clock_test(rows, tested.step_min, lambda done: dataset.runner.report(done / 2))
+    biggest, worst = pd.DataFrame(), rows.iloc[[clock.worst]]
+    if tested.in_use:
         found = value_tables.ValueTables(action_values.valued(dataset, tested.method), value_tables.Choice())
         actions = found.actions()
         biggest = found.top(actions[actions["goal"] == 0], BIGGEST)
-    return Output({"worst": rows.iloc[[clock.worst]], "biggest": biggest}, asdict(clock))
+        worst = actions[actions["row"] == clock.worst]
+    return Output({"worst": worst, "biggest": biggest}, asdict(clock))

@@ -93,10 +93,13 @@ class ValueTables:
         rows = self._by_match("player")
         return pd.concat({kind: self._estimates(rows, kind, self.timed, player_id) for kind in self.kinds}).droplevel(1)
 
-    def actions(self, player_id: str | None = None, teams: tuple[str, ...] = ()) -> pd.DataFrame:
+    def actions(self, player_id: str | None = None, shown: Shown | None = None) -> pd.DataFrame:
         rows = self.valued.stored.table("actions")
         rows = rows[rows["player_id"] == player_id] if player_id else rows
-        if teams:
+        if shown and shown.positions:
+            players = self.table("player")
+            rows = rows[rows["player_id"].isin(players.index[players["position"].isin(shown.positions)])]
+        if shown and (teams := shown.teams):
             called = names.teams(self.valued.dataset)
             rows = rows[rows["team_id"].isin(called.index[called.isin(teams)])]
         return rows[rows["match_id"].isin(self.matches["match_id"]) & rows["kind"].isin(self.kinds)]

@@ -46,7 +46,7 @@ def _zones(sums: Grid, decimals: int, stamp: str) -> bytes:
     from matplotlib import colors
 
     grid, scale = np.array(sums), colors.LinearSegmentedColormap.from_list("", [theme.ORANGE, "white", theme.BLUE])
-    shade = 0.5 + 0.5 * grid / (np.abs(grid).max() or 1)
+    shade = 0.5 + 0.38 * grid / (np.abs(grid).max() or 1)
     return _drawn(grid, shade, _ALONG, _ACROSS, scale, f"+z.{decimals}f", 11, stamp)
 
 

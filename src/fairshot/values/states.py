@@ -7,7 +7,7 @@ from fairshot import pitch, tables
 from fairshot.values import stream
 
 WINDOW = 10
-CLOCK, CLOCK_STEP_MIN = "clock", 15
+CLOCK = "clock"
 _LOOKS_BACK = 2
 _STOPPAGE_S = 30
 
@@ -23,12 +23,12 @@ def labels(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"scores": scores, "concedes": concedes}, rows.index)
 
 
-def features(rows: pd.DataFrame, exact_clock: bool = False) -> pd.DataFrame:
+def features(rows: pd.DataFrame, clock_step_min: int | None = None) -> pd.DataFrame:
     """Of an action and the two before it, seen from its team. Nobody's identity is among them.
 
-    The clock is in quarters of an hour, as Davis et al. advise: given the second, trees learn spikes in it.
+    Nor is the clock, unless a stress test asks for it in steps: trees learn jumps in it, as Davis et al. found.
     """
-    kind, minute = rows["type"], rows["minute"].clip(upper=89.99)
+    kind = rows["type"]
     code, success = kind.cat.codes.to_numpy(), (rows["result"] == "success").to_numpy()
     x, y, end_x, end_y = (rows[column].to_numpy() for column in ("x", "y", "end_x", "end_y"))
     found = pd.DataFrame(
@@ -48,7 +48,6 @@ def features(rows: pd.DataFrame, exact_clock: bool = False) -> pd.DataFrame:
             "gain": end_x - x,
             "length": np.hypot(end_x - x, end_y - y),
             "lead": rows["lead"].clip(-2, 2),
-            CLOCK: rows["minute"] if exact_clock else minute // CLOCK_STEP_MIN * CLOCK_STEP_MIN,
         },
         dtype=np.float32,
     )
@@ -66,6 +65,8 @@ def features(rows: pd.DataFrame, exact_clock: bool = False) -> pd.DataFrame:
         }
         for name, values in before.items():
             found[f"{name}_{steps}"] = values.astype(np.float32)
+    if clock_step_min:
+        found[CLOCK] = (rows["minute"].clip(upper=89) // clock_step_min * clock_step_min).astype(np.float32)
     return found
 
 

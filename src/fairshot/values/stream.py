@@ -25,7 +25,8 @@ KINDS = {
     "Receiving": ("receival",),
     "Shots": ("shot", "shot_freekick"),
     "Set pieces": tables.PASS_TYPES[2:],
-    "Defending": ("tackle", "interception", "clearance", "block", "recovery", "foul"),
+    "Defending": ("tackle", "interception", "clearance", "block", "foul"),
+    "Loose balls": ("recovery",),
     "Keeping": ("keeper_save", "keeper_claim", "keeper_punch", "keeper_pick_up"),
 }
 _DEAD_AFTER_GOAL_S = 5

@@ -12,6 +12,7 @@ from fairshot.values import states, stream, vaep
 GEOMETRY = ["x", "y", "end_x", "end_y", "from_x", "from_y"]
 _TRIED = 300  # in each fold: as many at random, and as many again from near either goal
 _NEAR_GOAL_M = 14
+_MOST_STEPS_PROVEN = 6  # Veritas takes up to two seconds for each
 _PEERS = 4_000
 
 
@@ -26,13 +27,13 @@ class ClockTest:
     proven: dict[str, float]  # for each label, a step that no state can exceed
 
 
-def clock_test(rows: pd.DataFrame, exact_clock: bool, report: Callable[[float], None] = lambda _: None) -> ClockTest:
-    """Real actions are valued again at every time of the match, each by the models that did not see it.
+def clock_test(rows: pd.DataFrame, step_min: int, report: Callable[[float], None] = lambda _: None) -> ClockTest:
+    """Models are given the clock in steps, and real actions that they did not see are valued again at each step.
 
     A step of d in log-odds moves a chance by tanh(d / 4) at most, which turns Veritas's bound into a probability.
     """
-    features, (last, _) = states.features(rows, exact_clock), stream.earlier(rows, 1)
-    minutes = np.arange(0, 90, 1 if exact_clock else states.CLOCK_STEP_MIN, dtype=np.float32)
+    features, (last, _) = states.features(rows, step_min), stream.earlier(rows, 1)
+    minutes = np.arange(0, 90, step_min, dtype=np.float32)
     in_play, ours = (~states.fresh(rows) & (rows["goal"] == 0)).to_numpy(), stream.same_team(rows, last)
     near = (features[["end_distance", "end_own_distance"]].min(axis=1) < _NEAR_GOAL_M).to_numpy()
     rng, proven = np.random.default_rng(0), dict[str, float]()
@@ -51,7 +52,7 @@ def clock_test(rows: pd.DataFrame, exact_clock: bool, report: Callable[[float], 
         chances.append(after)
         tried += list(chosen)
         at_random += [True] * len(anywhere) + [False] * len(close)
-        if tree_bounds.available() and not exact_clock:  # the minute has too many thresholds to prove each
+        if tree_bounds.available() and len(minutes) <= _MOST_STEPS_PROVEN:
             for label, booster in zip(vaep.LABELS, models.boosters, strict=True):
                 step = max(tree_bounds.Ensemble(booster.model_to_string()).steps(states.CLOCK))
                 proven[label] = max(proven.get(label, 0), float(np.tanh(step / 4)))

@@ -38,6 +38,8 @@ def _rate(value: Floats, exposure: Floats, noise: float, usual: float) -> tuple[
     matches, rate = len(value), float(value.sum() / exposure.sum())
     if not noise:
         return rate, np.nan, np.nan
+    order = np.lexsort((exposure, value))
+    value, exposure = value[order], exposure[order]
     miss, student = value - rate * exposure, special.stdtrit(matches - 1, 0.975)
     moments = np.column_stack([miss, exposure, miss**2, miss * exposure, exposure**2])
     missed, exposed, squares, products, exposed_squares = (_draws(matches) @ moments).T

@@ -14,6 +14,7 @@ from fairshot.views.view import Block, Chart, Column, Table, View, scope_of, sta
 from fairshot.views.win_chances import BIN_COLUMNS, calibration_chart
 from fairshot.views.wording import count, listed, ordinal, told_apart
 
+_LINE_UPS = "a provider's event files with line-ups"
 _TOP, _TOP_ACTIONS, _OWN_ACTIONS = 15, 50, 10
 _MODELS = {"threat": "A goal from this move", "scores": "Scoring", "concedes": "Conceding"}
 _WORDS = {
@@ -22,10 +23,12 @@ _WORDS = {
     **{"freekick_crossed": "Crossed free kick", "freekick_short": "Short free kick", "keeper_save": "Save"},
     **{"corner_crossed": "Corner", "corner_short": "Short corner"},
 }
-_UNFAMILIAR = "Further from others of its type than 99 in 100 are, in its places. The model has seen little like it."
+_UNFAMILIAR = (
+    "Where it came from, started and ended is rarer than for 99 in 100 of its type, so its value is less sure."
+)
 ACTION_COLUMNS = [
     Column("player", "Player"),
-    Column("what", "Action"),
+    Column("what", "Action", width_px=130),
     Column("value", "Value", "%+.3f"),
     Column("match", "Match"),
     Column("day", "Date"),
@@ -37,10 +40,15 @@ ACTION_COLUMNS = [
 
 def ranking(found: ValueTables, level: str, shown: Shown) -> View:
     rows = found.players(shown) if level == "player" else found.table("team")
+    rows = rows[rows["name"].isin(shown.teams)] if level == "team" and shown.teams else rows
     timed, least = found.timed or level == "team", found.least_minutes(shown)
-    narrowed = [shown.teams, shown.positions, [f"{least:,} minutes or more"] * bool(least)] if level == "player" else []
+    narrowed = (
+        [shown.teams, shown.positions, [f"{least:,} minutes or more"] * bool(least)]
+        if level == "player"
+        else [shown.teams]
+    )
     if rows.empty:
-        return _view(found, "No player matches these filters.", "", [], narrowed)
+        return _view(found, f"No {level} matches these filters.", "", [], narrowed)
     first, style, title = rows.iloc[0], _style(found), _title(found, timed)
     headline = (
         f"{first['name']} is highest of {count(len(rows), level)} for {_name(found)}: "
@@ -48,6 +56,8 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
     )
     near = int((rows["estimate"][1:] >= first["low"]).sum())
     detail = _interval(found, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
+    if level == "team":
+        detail += " A team's sum is for comparing teams, and is not the goals or wins that it should have had."
     top = rows[:_TOP] if level == "player" else rows[:30]
     labels = told_apart(top["name"].mask(top["name"].duplicated(keep=False), top["label"]))
     figure = ranges(top.assign(label=labels, value=top["estimate"]), title, "So far", "95% interval", 0, style[1:])
@@ -66,7 +76,7 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
         Chart(title, figure, "Where the bands overlap widely, the order could be luck."),
         Table(
             f"Every {level}",
-            rows.reset_index(),
+            rows.round({"minutes": 0}).reset_index(),
             columns,
             "The types of action add up to the whole. Choose one under Actions for its own intervals.",
             "id",
@@ -83,7 +93,7 @@ def player(found: ValueTables, player_id: str, shown: Shown) -> View:
     kinds = kinds[kinds["estimate"] != 0]
     place = f", {ordinal(among.index.get_loc(player_id) + 1)} of {len(among)}" if player_id in among.index else ""
     most = kinds["estimate"].nlargest(1)
-    source = f" Most comes from {most.index[0].lower()}." if len(kinds) > 1 and most.iloc[0] > 0 else ""
+    source = f" The largest part is from {most.index[0].lower()}." if len(kinds) > 1 and most.iloc[0] > 0 else ""
     played = f"{count(own['minutes'], 'minute')} of " if found.timed else ""
     few = " That is under the minimum, so read it with care." * bool(own["minutes"] < found.least_minutes(shown))
     sample = f"From {count(len(actions), 'action')} in {played}{count(own['matches'], 'match', 'matches')}.{few}"
@@ -106,23 +116,23 @@ def player(found: ValueTables, player_id: str, shown: Shown) -> View:
     return _view(found, headline, f"{sample} {_interval(found, own)}", blocks if len(actions) else [])
 
 
-def top_actions(found: ValueTables, teams: tuple[str, ...]) -> View:
-    actions = found.actions(teams=teams)
+def top_actions(found: ValueTables, shown: Shown) -> View:
+    actions, narrowed = found.actions(shown=shown), [shown.teams, shown.positions]
     if actions.empty:
-        return _view(found, "No action matches these filters.", "", [], [teams])
+        return _view(found, "No action matches these filters.", "", [], narrowed)
     best, method = found.top(actions, _TOP_ACTIONS), found.valued.method
     first = in_words(best).iloc[0]
     strange = int(best["unfamiliar"].sum())
     detail = f"Of the top {len(best)}, {strange} {'is' if strange == 1 else 'are'} unfamiliar to the model."
-    detail += " Watch those before you quote them." * bool(strange)
+    detail += " Check such values on video." * bool(strange)
     detail += " Goals top this list: leave out shots to see what led to them." * bool((best["goal"] > 0).mean() > 0.5)
     picture = value_maps.where_added(actions, 1, stamp(found.valued.dataset))
     blocks: list[Block] = [
-        action_table("Top actions", best, ACTION_COLUMNS),
         Chart("Where value is added", picture, f"In {method.unit} in all, by where each action starts."),
+        action_table("Top actions", best, ACTION_COLUMNS),
     ]
     headline = f"The top action by {_name(found)} is worth {first['value']:.2f} {method.unit}: {sentence(first)}."
-    return _view(found, headline, detail, blocks, [teams])
+    return _view(found, headline, detail, blocks, narrowed)
 
 
 def models(valued: Valued) -> View:
@@ -163,7 +173,7 @@ def models(valued: Valued) -> View:
     )
 
 
-def notes(found: ValueTables) -> list[str]:
+def notes(found: ValueTables, keepers: bool = True) -> list[str]:
     valued, dataset = found.valued, found.valued.dataset
     used = valued.stored.table("matches")["match_id"].drop_duplicates()
     said = [_unproven(valued)]
@@ -177,7 +187,7 @@ def notes(found: ValueTables) -> list[str]:
         said.append(f"Players' rates leave out {count(untimed, 'match', 'matches')} without line-ups.")
     if tables.provider_of(used).nunique() > 1:
         said.append("Providers record actions differently, so compare players within one provider's matches only.")
-    if valued.method.key == "atomic" and "Keeping" in found.kinds:
+    if valued.method.key == "atomic" and "Keeping" in found.kinds and keepers:
         said.append("Keepers gain for each save here and lose nothing for a goal, so do not rank them by it.")
     return list(filter(None, said))
 
@@ -205,9 +215,6 @@ def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -
     return Table(title, rows, columns, f"Unfamiliar: {_UNFAMILIAR[0].lower()}{_UNFAMILIAR[1:]}", brief=brief)
 
 
-_LINE_UPS = "a provider's event files with line-ups"
-
-
 def _view(
     found: ValueTables,
     headline: str,
@@ -220,7 +227,7 @@ def _view(
         dataset,
         headline,
         f"{detail} {found.valued.method.meaning}".strip(),
-        notes(found),
+        notes(found, any("Goalkeeper" in part for part in narrowed)),
         blocks,
         "Each action is valued by models that did not see its match. Penalties are left out. Intervals are 95%, by "
         "resampling matches, and take the models as given. Team-mates, opponents and league are not allowed for.",

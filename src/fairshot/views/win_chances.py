@@ -73,7 +73,8 @@ def quality(found: WinChances) -> View:
     if not (scores := found.quality):
         raise NeedsData(f"Checking win probability on later matches takes {LEAST_MATCHES} with dates. Add dates.")
     bins = found.stored.table("calibration")
-    how = "better than" if scores["low"] > 0 else "worse than" if scores["high"] < 0 else "about as well as"
+    how = "better than" if scores["low"] > 0 else "worse than" if scores["high"] < 0 else "not clearly better than"
+    home, draw, away = (calibration_chart(name, bins[bins["model"] == key], "") for key, name in _RESULTS.items())
     off = bins[~bins["predicted"].between(bins["low"], bins["high"])]
     return View(
         found.dataset,
@@ -83,13 +84,14 @@ def quality(found: WinChances) -> View:
         f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
         "what happened; about one in twenty would by luck. Each match's own line is on the Matches page.",
         blocks=[
-            tuple(calibration_chart(name, bins[bins["model"] == key], "") for key, name in _RESULTS.items()),
+            (home, away),
             Figures(
                 [
                     Figure("Ranked probability score", f"{scores['score']:.4f}", _RPS),
                     Figure("Score and time alone", f"{scores['base']:.4f}", _RPS),
                 ]
             ),
+            draw,
             Table("Calibration of win probability", bins.assign(model=bins["model"].map(_RESULTS)), BIN_COLUMNS),
         ],
         method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier "
