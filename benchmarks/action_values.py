@@ -40,7 +40,7 @@ def main() -> None:
         print("xT down the middle:", np.array(valued(dataset, "xt").stored.facts["surface"])[:, 5].round(3))
         for sample in (Sample(), Sample(positions=("Forward",))):
             summary = reliability(dataset, sample, METHODS).summary
-            print(sample, summary.loc[_COMPARED].filter(like="split_half").round(2), sep="\n")
+            print(sample, summary.loc[_COMPARED].filter(like="split_half").round(2).to_string(), sep="\n")
         for name, tested in on_offer(dataset).items():
             clock = value_stress(dataset, tested).clock
             print(f"{name}: found {clock.found}, proven {clock.proven}, worst swing {np.ptp(clock.curve):.3f}")

@@ -39,6 +39,7 @@ def on_ball(actions: pd.DataFrame) -> pd.DataFrame:
     Only a pass or a carry keeps its end. A shot's is its outcome, and SPADL ends a clearance where the next action
     starts, which has not happened yet.
     """
+    actions = actions.reset_index(drop=True)
     kind = actions["type"].astype(TYPES)
     placed = (actions["x"] + actions["y"]).notna()
     passes = (actions["end_x"] + actions["end_y"] + actions["x"])[kind == "pass"].notna()
