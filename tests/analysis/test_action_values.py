@@ -23,7 +23,7 @@ from fairshot.stats import tree_bounds
 from fairshot.ui import progress, share
 from fairshot.values import states, stress
 from fairshot.views import action_values as views
-from fairshot.views import match
+from fairshot.views import face_validity, match
 from fairshot.views.value_stress import value_stress_test
 from fairshot.workspace import Workspace
 from tests.inputs import Match
@@ -81,6 +81,12 @@ def test_without_shots_is_the_rest(dataset):
     listed = shortlist.pool(dataset, asked=("wpa",)).players["vaep_without_shots"]
     assert np.allclose(rest["per_90"], (whole["per_90"] - whole["Shots"])[rest.index])
     assert np.allclose(rest["per_90"], listed[rest.index])
+
+
+def test_nobody_is_ranked_on_actions_they_never_made_and_a_card_maps_the_value(dataset):
+    assert tables_of(dataset, "vaep", kinds=("Keeping",)).players(Shown()).empty
+    found = standings.standings(dataset, metrics.available(dataset)["vaep_without_shots"])
+    assert face_validity.card(found, found.players.index[0]).blocks[1].figure.startswith(b"\x89PNG")
 
 
 def test_values_are_worked_out_only_when_asked_for(dataset, monkeypatch):

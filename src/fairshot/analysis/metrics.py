@@ -86,7 +86,7 @@ def _values(methods: tuple[str, ...], dataset: Dataset) -> pd.DataFrame:
     for key in methods:
         cells = action_values.valued(dataset, key).stored.table("cells")
         sums[key] = cells.groupby(PLAYER_MATCH)["value"].sum()
-        sums[key + _NO_SHOTS] = cells[cells["kind"] != "Shots"].groupby(PLAYER_MATCH)["value"].sum()
+        sums[key + NO_SHOTS] = cells[cells["kind"] != "Shots"].groupby(PLAYER_MATCH)["value"].sum()
     return pd.DataFrame(sums).fillna(0.0)
 
 
@@ -96,7 +96,7 @@ def _value_family(cost: int, *methods: str) -> Family:
         key, asks = method.key, "Who does more with the ball to bring a goal closer, for the time they play"
         found.append(Metric(key, method.label, f"{asks}?", key, meaning=method.meaning, resampled=True))
         if key in ("vaep", "atomic"):
-            key, label = key + _NO_SHOTS, f"{method.label} without shots"
+            key, label = key + NO_SHOTS, f"{method.label} without shots"
             meaning = f"{method.label} of every action but shots."
             found.append(Metric(key, label, f"{asks}, shots apart?", key, meaning=meaning, resampled=True))
 
@@ -106,7 +106,7 @@ def _value_family(cost: int, *methods: str) -> Family:
     return Family(Has.ALL_EVENTS, partial(_values, methods), action_values.VERSIONS, tuple(found), cost, prepare)
 
 
-_NO_SHOTS = "_without_shots"
+NO_SHOTS = "_without_shots"
 _COUNTED = [key for key in KPIS if key not in ("shots", "xg")]
 _BEYOND = "the goals scored beyond what an average finisher would score from the same shots"
 _FINISHER = "Who has added more goals by their finishing, beyond what their chances were worth?"

@@ -85,6 +85,8 @@ class ValueTables:
         rows = self.table("player").dropna(subset="estimate")
         if self.timed:
             rows = rows[rows["minutes"] >= self.least_minutes(shown)]
+        if self.choice.kinds:
+            rows = rows[rows["value"] != 0]  # they made no such action
         if shown.teams:
             rows = rows[[not set(shown.teams).isdisjoint(teams) for teams in rows["teams"]]]
         return rows[rows["position"].isin(shown.positions) if shown.positions else rows["position"] != _KEEPER]

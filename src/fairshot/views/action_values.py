@@ -123,7 +123,7 @@ def top_actions(found: ValueTables, shown: Shown) -> View:
     best, method = found.top(actions, _TOP_ACTIONS), found.valued.method
     first = in_words(best).iloc[0]
     strange = int(best["unfamiliar"].sum())
-    detail = f"Of the top {len(best)}, {strange} {'is' if strange == 1 else 'are'} unfamiliar to the model."
+    detail = f"Of the top {len(best)}, {count(strange, 'is', 'are') if strange else 'none is'} unfamiliar to the model."
     detail += " Check such values on video." * bool(strange)
     detail += " Goals top this list: leave out shots to see what led to them." * bool((best["goal"] > 0).mean() > 0.5)
     picture = value_maps.where_added(actions, 1, stamp(found.valued.dataset))

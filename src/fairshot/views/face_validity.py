@@ -6,14 +6,16 @@ from datetime import datetime
 import pandas as pd
 
 from fairshot.analysis import names, xg
+from fairshot.analysis.action_values import METHODS, valued
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import leaderboard
-from fairshot.analysis.metrics import Metric
+from fairshot.analysis.metrics import NO_SHOTS, Metric
 from fairshot.analysis.reviews import Summary
 from fairshot.analysis.standings import Standings
-from fairshot.charts import reliability_charts, shot_map
+from fairshot.analysis.value_tables import Choice, ValueTables
+from fairshot.charts import reliability_charts, shot_map, value_maps
 from fairshot.views import caveats
-from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
+from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View, stamp
 from fairshot.views.wording import count, ordinal
 from fairshot.workspace.reviews import MARKS
 
@@ -59,16 +61,19 @@ def card(found: Standings, player_id: str, other: Standings | None = None) -> Vi
         if found.metric.exact and player["low"] < 0 < player["high"]
         else ""
     )
-    own = names.with_names(found.dataset, shots[shots["player_id"] == player_id])
+    if (method := found.metric.key.removesuffix(NO_SHOTS)) in METHODS:
+        sums = ValueTables(valued(found.dataset, method), Choice(without_shots=method != found.metric.key))
+        picture = value_maps.where_added(sums.actions(player_id), 2, stamp(found.dataset))
+        chart = Chart("Where the value is added", picture, f"In {METHODS[method].unit} in all, by where actions start.")
+    else:
+        own = names.with_names(found.dataset, shots[shots["player_id"] == player_id])
+        chart = Chart("Shot map", shot_map.shot_map(own, height=320), "A bigger marker is a better chance.")
     return View(
         found.dataset,
         f"{player['label']} is {_place(found, player_id)} for {found.metric.label}.",
         f"{player['sample']}, without penalties.{luck}",
         what_is_listed(found),
-        blocks=[
-            Figures(figures),
-            Chart("Shot map", shot_map.shot_map(own, height=320), "A bigger marker is a better chance."),
-        ],
+        blocks=[Figures(figures), chart],
     )
 
 

@@ -209,4 +209,4 @@ def _sample(pool: Pool, least: float) -> str:
 
 
 def _lower(label: str) -> str:
-    return label[0].lower() + label[1:]
+    return label if label[:2].isupper() else label[0].lower() + label[1:]

@@ -37,7 +37,7 @@ def value_stress_test(found: ValueStress, model: str) -> View:
     curves = {name: pd.Series(clock.curve, clock.minutes).repeat(2).set_axis([*np.repeat(clock.minutes, 2)[1:], 90])}
     step = f"one minute moves a value by up to {clock.found['value']:.3f} goals"
     detail = (
-        f"Over a whole match the clock moves an ordinary action by {clock.usual_swing:.4f}, and the worst of "
+        f"Over a whole match that moves an ordinary action by {clock.usual_swing:.4f}, and the worst of "
         f"{clock.tried:,} from {min(clock.curve):.3f} to {max(clock.curve):.3f}."
     )
     notes, strange = [], found.biggest
@@ -49,7 +49,7 @@ def value_stress_test(found: ValueStress, model: str) -> View:
             f"{model} does not move with the clock, which is not among its inputs. Of its {len(found.biggest)} most "
             f"valuable actions, goals apart, {count(len(strange), 'is', 'are')} unfamiliar."
         )
-        detail = f"When it is given the minute, {step}. {detail}"
+        detail = f"If it is given the clock, {step}. {detail}"
     else:
         verdict = "is suspect" if max(clock.found.values()) > BELIEVABLE else "shows nothing silly"
         headline = f"{model} {verdict}: in a search, {step}."
