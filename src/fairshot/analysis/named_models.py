@@ -15,7 +15,7 @@ from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.stats import scores
 from fairshot.stats.scores import Scores
 from fairshot.workspace import files, results, saved
-from fairshot.workspace.results import Output
+from fairshot.workspace.results import Output, Result
 from fairshot.workspace.saved import NamedModel
 from fairshot.xg import features, model
 from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train
@@ -63,7 +63,7 @@ def card_of(named: NamedModel) -> Card:
 
 def check(dataset: Dataset, name: str, recipe: Recipe) -> str:
     """The name as it will be kept, if the model can be made."""
-    name, shots = _checked(dataset, name), xg.scored(dataset).shots
+    name, shots = free_name(dataset, name), xg.scored(dataset).shots
     chosen = shots[recipe.models(shots)]
     if not any(can_train(own) for _, own in chosen.groupby(tables.provider_of(chosen["shot_id"]))):
         raise NeedsData(
@@ -78,12 +78,12 @@ def save(dataset: Dataset, name: str, recipe: Recipe) -> None:
     if name not in [it.name for it in saved.listed(dataset.workspace, dataset.id, NamedModel)]:
         key = results.key_for("named", xg.inputs(dataset), recipe, name)
         made = dataset.in_job(key, "Fitting the model to keep", _fit, check(dataset, name, recipe), recipe)
-        _keep(
-            dataset,
-            msgspec.json.decode(made.facts["file"], type=_File),
-            tuple(sorted(xg.uploads(dataset))),
-            xg.inputs(dataset),
-        )
+        keep(dataset, made)
+
+
+def keep(dataset: Dataset, made: Result) -> None:
+    file = msgspec.json.decode(made.facts["file"], type=_File)
+    _keep(dataset, file, tuple(sorted(xg.uploads(dataset))), xg.inputs(dataset))
 
 
 def delete(dataset: Dataset, named: NamedModel) -> None:
@@ -108,7 +108,7 @@ def from_file(dataset: Dataset, file_name: str, content: bytes) -> None:
         raise BadFile(f"{file_name}: was exported by a newer Fairshot. Upgrade to use it.")
     if not file.model.own or not set(file.card.providers) <= tables.PROVIDERS.keys():
         raise BadFile(f"{file_name}: holds no fitted model.")
-    _keep(dataset, replace(file, card=replace(file.card, name=_checked(dataset, file.card.name))), None, "")
+    _keep(dataset, replace(file, card=replace(file.card, name=free_name(dataset, file.card.name))), None, "")
 
 
 def tried_on(dataset: Dataset, named: NamedModel) -> pd.DataFrame:
@@ -161,7 +161,7 @@ def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
     return replace(fitted, own=for_all(fitted.own), rest=for_all(fitted.rest), origin=f"{card.data}. {credit}")
 
 
-def _checked(dataset: Dataset, name: str) -> str:
+def free_name(dataset: Dataset, name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= saved.LONGEST_NAME:
         raise FairshotError(f"A model's name needs 1 to {saved.LONGEST_NAME} characters.")
@@ -185,6 +185,12 @@ def _fit(dataset: Dataset, name: str, recipe: Recipe) -> Output:
     fitted = model.fit(
         scored.shots, scored.features, references.in_use(dataset.workspace), dataset.runner.report, recipe
     )
+    return as_output(dataset, name, fitted)
+
+
+def as_output(dataset: Dataset, name: str, fitted: XgModel) -> Output:
+    """A model that was fitted on this dataset, with its card, for `keep`."""
+    scored, recipe = xg.scored(dataset), fitted.recipe
     shots = scored.shots.assign(**fitted.predict(scored.shots, scored.features))
     shots = shots[(shots["source"] == OWN) & recipe.models(shots)]
     used = set().union(*(fit.of_all.uses for fit in fitted.own.values()))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 
 from fairshot import pitch, tables
@@ -10,9 +11,12 @@ from fairshot.analysis import references, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.tables import SUPPLIED_BY, Has
-from fairshot.workspace import results
+from fairshot.workspace import results, saved
 from fairshot.workspace.results import Output, Result
+from fairshot.workspace.saved import PostShotModel
 from fairshot.xg import features, post_shot
+from fairshot.xg.cross_fit import CrossFit
+from fairshot.xg.model import OWN
 from fairshot.xg.reference import Reference
 
 METHOD_VERSION = 3
@@ -42,12 +46,45 @@ class OnTarget:
         return str(self.result.facts["reference"])
 
     @property
+    def bayesian(self) -> bool:
+        return bool(self.result.facts.get("bayesian"))
+
+    @property
     def unplaced(self) -> int:
         """Shots on target that are left out, for want of a placement."""
         return int(self.result.facts["unplaced"])
 
 
 def on_target(dataset: Dataset) -> OnTarget:
+    """With the Bayesian model's xGOT, if the analyst has chosen that."""
+    found, model = by_default(dataset), chosen(dataset)
+    if model is None:
+        return found
+
+    def rescored() -> Output:
+        shots, fit = found.shots, msgspec.json.decode(model.model, type=CrossFit)
+        own = shots[tables.provider_of(shots["shot_id"]) == model.provider]
+        if len(own):
+            shots.loc[own.index, "xgot"] = post_shot.predict(fit, own, found.features)
+            shots.loc[own.index, "source"] = OWN
+        facts = found.result.facts | {"bayesian": True}
+        return Output({"shots": shots, "features": found.result.table("features")}, facts)
+
+    return OnTarget(dataset, dataset.at_once(results.key_for("xgot-chosen", found.result.key, model), rescored))
+
+
+def chosen(dataset: Dataset) -> PostShotModel | None:
+    """Undoing an upload sets aside a model that learnt from it."""
+    kept = saved.listed(dataset.workspace, dataset.id, PostShotModel)
+    return next((model for model in kept if xg.uploads(dataset).issuperset(model.uploads)), None)
+
+
+def reference_in_use(dataset: Dataset) -> Reference:
+    own = dataset.workspace.reference_folder / f"{post_shot.KIND}.json"
+    return Reference.from_json(own.read_bytes()) if own.exists() else post_shot.shipped()
+
+
+def by_default(dataset: Dataset) -> OnTarget:
     dataset.require(Has.SHOTS, Has.OUTCOMES, Has.PLACEMENT)
     scored = xg.scored(dataset)
     if not post_shot.placed(scored.shots).any():
@@ -96,8 +133,7 @@ def _score(dataset: Dataset) -> Output:
     end_x = end_x.mask(placed_in_goal_mouth(shots, end_x, season["competition"] + "/" + season["season"]))
     shots = shots.assign(goal_y=post_shot.at_goal_line(shots, end_x))
     known = post_shot.post_shot_features(shots, scored.features.loc[shots.index], dataset.table("freeze_frames"))
-    own = dataset.workspace.reference_folder / f"{post_shot.KIND}.json"
-    reference = Reference.from_json(own.read_bytes()) if own.exists() else post_shot.shipped()
+    reference = reference_in_use(dataset)
     rated = post_shot.xgot(shots, known, reference, dataset.runner.report)
     return Output(
         {"shots": shots.drop(columns="source").join(rated), "features": known},

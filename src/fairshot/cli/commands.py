@@ -12,7 +12,7 @@ from fairshot.analysis import (
     reliability,
 )
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli import kpi_command, model_commands, residual_commands, share_commands, values_command
+from fairshot.cli import bayes_command, kpi_command, model_commands, residual_commands, share_commands, values_command
 from fairshot.cli.inputs import dataset_from, import_files, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.views import caveats
@@ -90,6 +90,7 @@ _ON_DATA = {
     "features": residual_commands.xg_feature_tests,
     "kpis": kpi_command.run,
     "values": values_command.run,
+    "bayes": bayes_command.run,
     "reliability": _reliability,
     "reference": _reference,
 }

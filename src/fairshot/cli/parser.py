@@ -32,6 +32,8 @@ def parser() -> argparse.ArgumentParser:
     xg.add_argument("--split", choices=splits, default="match", help="what is held out; default: match")
     xg.add_argument("--refit", action="store_true", help="fit the dataset's model again, on all that it now holds")
 
+    _bayes_options(on_data("bayes", "JSON: the Bayesian mixed xG model's held-out scores, effects and teams"))
+
     on_data("explain", "CSV: each non-penalty shot's xG and SHAP values, in log-odds")
 
     board = on_data("leaderboard", "CSV: rGAX with its interval and a verdict, for each player, keeper or team")
@@ -92,6 +94,23 @@ def parser() -> argparse.ArgumentParser:
     reference.add_argument("--credit", default="", help="whose data it is, and on what terms")
     reference.add_argument("--out", type=Path, metavar="FOLDER", help="default: the workspace, where it is then used")
     return root
+
+
+def _bayes_options(bayes: argparse.ArgumentParser) -> None:
+    prior = bayes.add_mutually_exclusive_group()
+    prior.add_argument(
+        "--prior", nargs="+", type=Path, metavar="FILE", help="other matches, to transfer the prior from"
+    )
+    prior.add_argument("--prior-dataset", metavar="NAME", help="the same, from a dataset of the workspace")
+    prior.add_argument("--prior-kind", choices=["weak", "reference", "skew-normal"], help="default: weak")
+    bayes.add_argument(
+        "--by", choices=["team", "player", "position"], default="team", help="whose effects, beside teams'"
+    )
+    slopes = bayes.add_mutually_exclusive_group()
+    slopes.add_argument("--slope", action="append", default=[], metavar="FEATURE", help="differs too; may be repeated")
+    slopes.add_argument("--search", action="store_true", help="choose the slopes by a forward search on PSIS-LOO")
+    bayes.add_argument("--post-shot", action="store_true", help="model the shots on target, with their placement")
+    _repeatable(bayes, "feature", "competition", "season")
 
 
 def _residual_options(residual: argparse.ArgumentParser) -> None:

@@ -135,6 +135,8 @@ def of_model(found: OnTarget) -> list[str]:
             f"{ENOUGH_SHOTS:,} shots on target. It is brought to the level of these goals, and was fitted "
             f"on {found.reference}"
         )
+    if found.bayesian:
+        said.append("xGOT comes from the Bayesian model that was chosen on the Team effects page.")
     if found.unplaced:
         said.append(f"Left out for want of a placement: {count(found.unplaced, 'shot')} on target.")
     if (tables.provider_of(shots["shot_id"]).isin(tables.COARSE_PLACEMENT)).any():

@@ -128,6 +128,8 @@ def model_names(dataset: Dataset) -> dict[str, str]:
 
 def in_words(recipe: Recipe) -> list[str]:
     """How it differs from the default, apart from its learner."""
+    if recipe.prior:
+        return ["Bayesian, without its team and player effects", "no direct free kicks"]
     left_out, added = (
         [name for name in NAMES if name not in recipe.features],
         [name for name in recipe.features if name not in NAMES],

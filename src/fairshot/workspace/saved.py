@@ -44,6 +44,15 @@ class NamedModel(Struct, frozen=True, tag="model"):
     fitted_from: str
 
 
+class PostShotModel(Struct, frozen=True, tag="post-shot"):
+    """The Bayesian model, chosen to give xGOT."""
+
+    provider: str
+    model: str  # as JSON
+    uploads: tuple[str, ...]  # what it learnt from
+    name: str = "bayesian"  # a dataset has one
+
+
 class Person(Struct, frozen=True):
     """A row of a player table, which gives one of the last three."""
 
@@ -61,7 +70,7 @@ class PlayerTable(Struct, frozen=True, tag="players"):
     name: str = "ages"  # a dataset has one
 
 
-S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel)
+S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel)
 
 
 def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:

@@ -37,6 +37,9 @@ class CrossFit:
         for number, rows in shots.groupby(fold).groups.items():
             yield models[int(number)], rows
 
+    def saw_any(self, shots: pd.DataFrame) -> bool:
+        return any(mark in self.seen for mark in _marks(shots).to_numpy().ravel())
+
     def leeway(self, features: pd.DataFrame) -> NDArray[np.float64]:
         """Half of a 90% interval for a held-out log-odds, had the model learnt from other matches of the same kind.
 
@@ -79,6 +82,11 @@ def cross_fit(
         models.append(model)
         if progress:
             progress(len(models) / (folds.FOLDS + 1))
+    return assembled(models, shots)
+
+
+def assembled(models: Sequence[Boosted], shots: pd.DataFrame) -> CrossFit:
+    """From the model without each fold of these shots, and then the one of them all."""
     seen = {mark: folds.fold_of(match) for match, *marks in _marks(shots).itertuples() for mark in marks}
     return CrossFit(tuple(models[:-1]), models[-1], seen, len(shots))
 

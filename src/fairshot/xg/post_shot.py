@@ -91,13 +91,13 @@ def xgot(
 
     A provider with few shots gets the reference, brought to the level of its goals in the other folds.
     """
-    outside = _predict(reference.model, shots, features)
+    outside = predict(reference.model, shots, features)
     borrowed = levelled(outside, shots, folds.folds(shots["match_id"]))
     found = pd.DataFrame({"xgot": borrowed, "outside_xgot": outside, "source": KIND})
     for _, group in shots.groupby(tables.provider_of(shots["shot_id"])):
         if can_train(group):
             own = cross_fit(group, features.loc[group.index], progress=progress, terms=TERMS)
-            found.loc[group.index, "xgot"] = _predict(own, group, features)
+            found.loc[group.index, "xgot"] = predict(own, group, features)
             found.loc[group.index, "source"] = OWN
     return found
 
@@ -154,6 +154,6 @@ def _slope(shift: float, log_odds: np.ndarray, goal: np.ndarray) -> float:
     return float((goal - expit(log_odds + shift)).sum() - shift / _LEVEL_PRIOR_SD**2)
 
 
-def _predict(model: CrossFit, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
+def predict(model: CrossFit, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
     parts = [pd.Series(expit(part.log_odds(features.loc[rows])), rows) for part, rows in model.scorers(shots)]
     return pd.concat(parts).loc[shots.index]

@@ -11,6 +11,8 @@ from fairshot.stats import learners
 from fairshot.stats.boosted import Boosted
 from fairshot.stats.learners import Learner
 from fairshot.stats.recalibration import Method, Subgroup, fit_recalibration
+from fairshot.xg.bayes import design, priors
+from fairshot.xg.bayes.priors import Prior
 from fairshot.xg.features import LEVELS, NAMES, OPTIONAL_TERMS, TERMS, TREE_SIGNS
 
 _DISTANCES = (0, 6, 11, 16.5, 25, 200)
@@ -32,6 +34,7 @@ class Recipe:
     situations: tuple[str, ...] = ()  # empty is all
     monotone: bool = True
     recalibration: Method | None = None
+    prior: Prior | None = None  # with one, it is the Bayesian model's fixed effects, at their posterior mode
 
     def models(self, shots: pd.DataFrame) -> pd.Series:
         """A shot whose situation is not recorded counts as open play."""
@@ -39,6 +42,9 @@ class Recipe:
 
     def fit(self, features: pd.DataFrame, goal: NDArray[np.float64], match: pd.Series) -> Boosted:
         """Whatever is tuned or recalibrated is so on these rows alone."""
+        if self.prior:
+            effects = priors.mode(design.matrix(features, self.prior.features), goal, self.prior)[0]
+            return design.as_model(self.prior.features, effects, goal)
         plain = replace(self, recalibration=None)
         if self.recalibration is None:
             signs = TREE_SIGNS if self.monotone else {}

@@ -1,0 +1,85 @@
+"""The Team effects page's choices."""
+
+from typing import cast
+
+import streamlit as st
+
+from fairshot.analysis import bayes_plan
+from fairshot.analysis.bayes_plan import PRIORS, PriorKind, Settings, Shots
+from fairshot.analysis.dataset import Dataset, open_dataset
+from fairshot.tables import Has
+from fairshot.ui import filters, text
+from fairshot.workspace import datasets
+from fairshot.xg.bayes import design
+from fairshot.xg.bayes.design import INTERCEPT, LABELS, SCALES
+from fairshot.xg.bayes.priors import SURENESS, Belief
+
+_PRIOR_HELP = "What is believed before these shots are seen. With few matches, a transferred prior predicts best."
+
+
+def settings(dataset: Dataset) -> Settings:
+    matches, row = dataset.table("matches"), st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        competitions = filters.several("Competition", matches["competition"], "The shots to model.")
+        seasons = filters.several("Season", matches["season"], "The shots to model.")
+        kinds = {"before": "Open play (xG)"} | ({"after": "On target (xGOT)"} if Has.PLACEMENT in dataset.has else {})
+        shots = Shots(filters.one_of("Shots", kinds) == "after", competitions, seasons)
+        prior = cast(
+            PriorKind, filters.one_of("Prior", {str(key): name for key, name in PRIORS.items()}, help=_PRIOR_HELP)
+        )
+        source = _source(dataset) if prior == "dataset" else None
+    chosen = bayes_plan.bench(dataset, shots)
+    recorded = design.recorded(chosen.features)
+    # In a form, since every change would otherwise start the sampler.
+    with row, st.popover("Model", icon=":material/tune:"), st.form("structure", border=False, width=420):
+        features = filters.several(
+            "Features", recorded, "None chosen means the paper's.", LABELS.__getitem__, "The paper's"
+        )
+        groupings = dict.fromkeys(["team", *bayes_plan.groupings(chosen)])
+        by = filters.one_of(
+            "Effects by", {name: name.capitalize() for name in groupings}, help="Teams always have an effect."
+        )
+        slopes = filters.several(
+            "Slopes", recorded, "Features whose effect differs between them too.", LABELS.__getitem__, "None"
+        )
+        st.form_submit_button("Apply", type="primary")
+    beliefs = _beliefs(features or design.usual(recorded)) if prior == "coach" else {}
+    return Settings(shots, features, by, slopes, prior, source, beliefs)
+
+
+def _source(dataset: Dataset) -> Dataset | None:
+    why = "Its matches that are also modelled here are left out. This dataset serves too, if you choose a competition."
+    name = filters.at_most_one("Source", list(datasets.listed(dataset.workspace)), why)
+    return open_dataset(dataset.runner, name) if name else None
+
+
+def _beliefs(features: tuple[str, ...]) -> dict[str, Belief]:
+    said = {}
+    with st.expander("What the coach believes", expanded=True), st.form("beliefs", border=False):
+        text.caption(
+            "For example, 0.5 for a header says that it is half as likely to score. Leave empty what nobody knows."
+        )
+        for name in (INTERCEPT, *features):
+            label = (
+                "A typical kicked shot from 16 m goes in 1 time in"
+                if name == INTERCEPT
+                else f"{SCALES[name].step}: times as likely"
+            )
+            least, most = (1.1, 200.0) if name == INTERCEPT else (0.01, 20.0)
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                value = st.number_input(
+                    label, least, most, None, 0.1, key=f"times_{name}", width=380, bind="query-params"
+                )
+                sure = st.selectbox(
+                    f"How sure: {LABELS[name]}",
+                    list(SURENESS),
+                    1,
+                    key=f"sure_{name}",
+                    label_visibility="collapsed",
+                    width=160,
+                    bind="query-params",
+                )
+            if value is not None:
+                said[name] = Belief(1 / value if name == INTERCEPT else value, sure)
+        st.form_submit_button("Use these beliefs", type="primary")
+    return said

@@ -1,0 +1,106 @@
+"""The Team effects page's tabs."""
+
+import streamlit as st
+
+from fairshot.analysis import bayes_choices, bayes_use, named_models, post_shot
+from fairshot.analysis.bayes_plan import Plan
+from fairshot.analysis.team_effects import TeamEffects, team_effects
+from fairshot.ui import draw, filters, progress, text
+from fairshot.ui.share import share
+from fairshot.views import bayes_choices as choice_views
+from fairshot.views import explain
+from fairshot.views import team_effects as views
+from fairshot.views.view import View
+from fairshot.workspace import saved
+
+
+def teams(plan: Plan) -> None:
+    share(_shown(views.teams(team_effects(plan))))
+
+
+def effects(plan: Plan) -> None:
+    share(_shown(views.effects(team_effects(plan))))
+
+
+def matches(plan: Plan) -> None:
+    found, top = team_effects(plan), st.container()
+    with st.container(horizontal=True):
+        match_id = filters.one_of("Match", views.match_labels(found))
+        shots = views.match_shots(found, match_id)
+        labels = explain.shot_labels(shots)
+        players = dict(zip(shots["shot_id"], shots["player"].fillna(shots["team"]), strict=True))
+        shot_id = filters.one_of("Shot", {key: f"{players[key]}: {label}" for key, label in labels.items()})
+    view = views.one_match(found, match_id, shot_id)
+    draw.answer_first(top, view)
+    share(view)
+
+
+def prior(plan: Plan) -> None:
+    shown = [_shown(choice_views.prior_check(plan))]
+    st.header("How much does the prior weigh?", anchor=False, divider="gray")
+    with progress.guarded():
+        found = team_effects(plan)
+        shown.append(_shown(choice_views.prior_and_posterior(found, bayes_choices.impact(found))))
+        if st.toggle("Compare it with the other priors", key="compare", bind="query-params"):
+            shown.append(_shown(choice_views.priors_compared(plan, bayes_choices.priors_compared(plan))))
+    share(*shown)
+
+
+def structure(plan: Plan) -> None:
+    shown = []
+    search = st.toggle(f"Search for slopes by {plan.settings.by}", key="search_slopes", bind="query-params")
+    with progress.guarded():
+        tried = bayes_choices.structures(plan, search)
+        shown.append(_shown(choice_views.structures(plan, tried)))
+        if search and (slopes := bayes_choices.chosen_slopes(tried)):
+            st.button("Use these slopes", on_click=st.session_state.update, args=({"slopes": list(slopes)},))
+    st.header("Which features are needed?", anchor=False, divider="gray")
+    if st.toggle("Choose them by forward selection", key="select", bind="query-params"):
+        with progress.guarded():
+            steps = bayes_choices.feature_search(plan)
+            shown.append(_shown(choice_views.feature_search(plan, steps)))
+            chosen = {"features": choice_views.chosen_features(steps), "slopes": []}
+            st.button("Use these features", on_click=st.session_state.update, args=(chosen,))
+    if shown:
+        share(*shown)
+
+
+def scores(plan: Plan) -> None:
+    found = team_effects(plan)
+    share(_shown(views.quality(found)))
+    st.header("Use it on other pages", anchor=False, divider="gray")
+    text.paragraph("They take it without its team and player effects, since those are what they measure.")
+    with progress.guarded():
+        (_as_xgot if plan.spec.shots.post_shot else _as_xg)(found)
+
+
+def _as_xg(found: TeamEffects) -> None:
+    key = f"_keeping {found.dataset.id} {found.result.key}"
+    bayes_use.check(found)
+    with st.form("keep", border=False, width=420):
+        name = st.text_input("Name of the model", "Bayesian", saved.LONGEST_NAME)
+        asked = st.form_submit_button("Use it on every page", type="primary")
+    if asked:
+        st.session_state[key] = named_models.free_name(found.dataset, name)
+    with progress.guarded(give_up=lambda: st.session_state.pop(key, None)):
+        if key in st.session_state:
+            bayes_use.use_as_xg(found, st.session_state[key])
+            text.note(
+                f"Every page now uses {st.session_state.pop(key)}. Kept models, on the xG model page, has "
+                "the way back.",
+                "success",
+            )
+
+
+def _as_xgot(found: TeamEffects) -> None:
+    if post_shot.chosen(found.dataset):
+        text.note("Keepers and placement take their xGOT from a Bayesian model.", "success")
+        st.button("Go back to the default xGOT", on_click=bayes_use.stop_using_as_xgot, args=(found.dataset,))
+    else:
+        bayes_use.check(found)
+        st.button("Use it as the post-shot model", type="primary", on_click=bayes_use.use_as_xgot, args=(found,))
+
+
+def _shown(view: View) -> View:
+    draw.show(view)
+    return view

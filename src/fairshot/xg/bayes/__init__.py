@@ -1,0 +1,1 @@
+"""The Bayesian mixed xG model of Iapteff et al.: a few linear effects, and how teams differ in them."""
