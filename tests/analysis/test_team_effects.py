@@ -17,15 +17,19 @@ from fairshot.reports import briefing
 from fairshot.views import bayes_choices as choice_views
 from fairshot.views import team_effects as views
 from fairshot.xg.bayes import design, posterior
-from tests.inputs import as_csv, understat_season
+from tests.inputs import understat_season
 
 STAR = "<b>Star</b>"
+
+
+def as_csv(shots):
+    return shots.to_csv(index=False).encode()
 
 
 @pytest.fixture
 def season():
     """One side scores an extra shot in five."""
-    shots = understat_season()
+    shots = pd.DataFrame(understat_season())
     shooting = shots["h_team"].where(shots["h_a"] == "h", shots["a_team"])
     team = shooting.iloc[0]
     shots.loc[(shooting == team) & (np.random.default_rng(0).random(len(shots)) < 0.2), "result"] = "Goal"
@@ -97,7 +101,7 @@ def test_the_command_prints_the_fit_and_no_result_of_one_that_has_not_converged(
     assert (report["max_rhat"] <= 1.01, report["divergences"], report["teams"][0]["name"]) == (True, 0, STAR)
     assert report["model"]["log_loss"] < report["base_rate"]["log_loss"]
     assert report["provider"]["shots"] == report["shots"]
-    assert {it["feature"]: it["high"] for it in report["effects"]}["head"] < 0
+    assert {it["feature"]: it["high"] for it in report["effects"]}["intercept"] < 0
     monkeypatch.setattr(posterior.sample, "__defaults__", (posterior.Effort(2, 100, 1.01, 5_000), None, None))
     assert cli.main(["bayes", str(file)]) == 2
     out, err = capsys.readouterr()
