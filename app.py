@@ -38,11 +38,7 @@ def main() -> None:
 
     folder = Path(__file__).parent / "pages"
     menu = {
-        group: [
-            st.Page(folder / f"{file}.py", title=title)
-            for file, title in pages.items()
-            if (folder / f"{file}.py").exists()
-        ]
+        group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
         for group, pages in PAGES.items()
     }
     ui.run(st.navigation(menu, expanded=True))

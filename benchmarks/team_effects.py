@@ -55,18 +55,17 @@ def season_and_transfer(draws: int = 20) -> None:
 
 
 def coverage(runs: int = 40) -> None:
-    for spread in (0.1, 0.2, 0.3, 0.5, None, 0.0):
+    for spread in (0.0, 0.1, 0.2, 0.3, 0.5):
         covered, standing_out = [], []
         for seed in range(runs):
-            true_spread = abs(np.random.default_rng([seed, 1]).normal(0, priors.GROUP_SD)) if spread is None else spread
-            shots, truth = simulated.shots(seed, true_spread)
+            shots, truth = simulated.shots(seed + round(10_000 * spread), spread)
             rows = design.design(shots, shots, ["distance_m"], TEAMS)
             drawn = posterior.sample(rows, priors.weak(["distance_m"]), posterior.QUICK).effects
             low, high = np.quantile(drawn, posterior.TAILS, axis=0)
             covered.append(((low <= truth[INTERCEPT]) & (truth[INTERCEPT] <= high)).mean())
             standing_out.append(((low > 0) | (high < 0)).mean())
         print(
-            f"Simulated SD between teams {'from the prior' if spread is None else spread}: intervals "
+            f"Simulated SD between teams {spread}: intervals "
             f"cover {np.mean(covered):.1%}, and {np.mean(standing_out):.1%} of teams stand out"
         )
 

@@ -17,6 +17,8 @@ from fairshot.reports import briefing
 from fairshot.views import bayes_choices as choice_views
 from fairshot.views import team_effects as views
 from fairshot.xg.bayes import design, posterior
+from fairshot.xg.bayes.design import INTERCEPT
+from fairshot.xg.bayes.priors import Belief
 from tests.inputs import understat_season
 
 STAR = "<b>Star</b>"
@@ -84,6 +86,16 @@ def test_a_prior_never_learns_from_the_matches_that_it_is_for(load, season):
     assert bayes_plan.plan(target, settings["All"]).spec == bayes_plan.plan(target, settings["Rest"]).spec
     with pytest.raises(NeedsData, match="Same has 0 and 0"):
         bayes_plan.plan(target, settings["Same"])
+
+
+def test_a_coach_who_speaks_of_one_feature_is_not_blamed_for_the_others(load):
+    dataset = load({"epl.csv": as_csv(pd.DataFrame(understat_season()))})
+    said = {INTERCEPT: Belief(0.14, "Fairly sure")}
+    verdicts = [
+        choice_views.prior_check(bayes_plan.plan(dataset, Settings(prior="coach", beliefs=beliefs))).detail
+        for beliefs in (said, {INTERCEPT: Belief(0.6, "Very sure")})
+    ]
+    assert (verdicts[0], "at odds" in verdicts[1]) == ("That agrees.", True)
 
 
 def test_the_search_finds_a_planted_slope(load, season):

@@ -85,12 +85,12 @@ def test_a_transferred_prior_is_the_sources_fit_with_its_covariance_scaled():
 
 def test_a_coachs_words_become_the_chances_that_they_name():
     beliefs = {INTERCEPT: Belief(0.2, "Very sure"), "head": Belief(0.5, "Fairly sure")}
-    prior = priors.from_beliefs(["head", "distance_m"], beliefs)
+    prior = priors.from_beliefs(priors.weak(["head", "distance_m"]), beliefs)
     assert expit(np.cumsum(prior.mean[:2])) == pytest.approx([0.2, 0.1])
     assert np.exp(np.quantile(prior.draws(40_000)[:, 1], 0.95) - prior.mean[1]) == pytest.approx(1.5, rel=0.02)
     assert prior.covariance[2][2] == WEAK.covariance[1][1]
     with pytest.raises(FairshotError, match="120% of the time"):
-        priors.from_beliefs(["head"], beliefs | {"head": Belief(6, "A hunch")})
+        priors.from_beliefs(priors.weak(["head"]), beliefs | {"head": Belief(6, "A hunch")})
 
 
 def test_skew_normal_draws_follow_scipys():

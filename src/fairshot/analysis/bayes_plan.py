@@ -126,15 +126,15 @@ def plan(dataset: Dataset, settings: Settings) -> Plan:
     kind, origin, same = settings.prior, "", False
     if kind == "dataset":
         prior, origin, same = _from_dataset(dataset, chosen, settings, recorded)
-    elif kind == "reference" and (origin := _reference(dataset, chosen, settings.shots)):
+    elif kind in ("reference", "coach") and (origin := _reference(dataset, chosen, settings.shots)):
         outside = chosen.shots["outside_xg"].to_numpy()
         prior = priors.transferred(wanted, design.matrix(chosen.features, wanted), outside)
-    elif kind == "coach":
-        prior = priors.from_beliefs(wanted, settings.beliefs)
     elif kind == "skew-normal":
         prior = priors.skew_normal(wanted)
     else:
-        kind, prior = "weak", priors.weak(wanted)
+        kind, prior = "weak" if kind == "reference" else kind, priors.weak(wanted)
+    if kind == "coach":
+        prior = priors.from_beliefs(prior, settings.beliefs)
     if lacking := [name for name in (*settings.slopes, *settings.features) if name not in prior.features]:
         raise NeedsData(f"This model cannot have {SCALES[lacking[0]].label.lower()}: it is not among its features.")
     varying = [("team", INTERCEPT), (settings.by, INTERCEPT), *((settings.by, name) for name in settings.slopes)]

@@ -141,7 +141,8 @@ def _fit(dataset: Dataset, spec: Spec) -> Output:
 
 
 def _summaries(design: Design, whole: Posterior, shots: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    stepped = whole.fixed[:, :1] + whole.fixed * (np.array(design.names) != INTERCEPT)
+    # A step's interval is of that step alone, from the typical shot's estimate.
+    stepped = whole.fixed + whole.fixed[:, 0].mean() * (np.array(design.names) != INTERCEPT)
     varying = pd.DataFrame(design.varying, columns=["grouping", "feature"], dtype="str")
     groups = design.groups.join(varying, on="varying")
     usual = stepped[:, [design.names.index(name) for name in groups["feature"]]]

@@ -57,7 +57,8 @@ def _beliefs(features: tuple[str, ...]) -> dict[str, Belief]:
     said = {}
     with st.expander("What the coach believes", expanded=True), st.form("beliefs", border=False):
         text.caption(
-            "For example, 0.5 for a header says that it is half as likely to score. Leave empty what nobody knows."
+            "For example, 0.5 for a header says that it is half as likely to score as a kick of the same "
+            "chance. Leave empty what nobody knows."
         )
         for name in (INTERCEPT, *features):
             label = (

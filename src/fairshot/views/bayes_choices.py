@@ -16,7 +16,6 @@ from fairshot.views.view import Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 from fairshot.xg.bayes.design import INTERCEPT, LABELS, SCALES
 
-_VAGUE = 0.6
 _PLATEAU = 0.002
 _IMPACT = Column(
     "impact",
@@ -29,12 +28,12 @@ _IMPACT = Column(
 def prior_check(plan: Plan) -> View:
     drawn, actual = bayes_choices.prior_predictive(plan), plan.bench.goal.mean()
     low, high = drawn["share"].quantile([0.05, 0.95])
-    if not low <= actual <= high:
-        verdict = "The prior is at odds with these shots, and will pull the estimates away from them."
+    if plan.spec.prior.vague:
+        verdict = "It says next to nothing of some features, so its range is wide and the shots must do the work."
+    elif low <= actual <= high:
+        verdict = "That agrees."
     else:
-        verdict = (
-            "It rules out almost nothing, so the shots must do the work." if high - low > _VAGUE else "That agrees."
-        )
+        verdict = "The prior is at odds with these shots, and will pull the estimates away from them."
     return View(
         plan.dataset,
         f"Before seeing a goal, the prior expects {low:.0%} to {high:.0%} of these shots to go in. {actual:.1%} did.",

@@ -153,7 +153,11 @@ def quality(found: TeamEffects) -> View:
 
 def match_labels(found: TeamEffects) -> dict[str, str]:
     sides = found.totals.assign(team=found.totals["team_id"].map(names.teams(found.dataset)))
-    days = found.dataset.table("matches").set_index("match_id")["date"].dt.strftime(", %d %b %Y")
+    matches = found.dataset.table("matches").set_index("match_id")
+    sides = sides.assign(away=sides["team_id"] != sides["match_id"].map(matches["home_id"])).sort_values(
+        "away", kind="stable"
+    )
+    days = matches["date"].dt.strftime(", %d %b %Y")
     labels = sides.dropna(subset="team").groupby("match_id")["team"].agg(" v ".join)
     return dict(told_apart((labels + days.reindex(labels.index).fillna("")).sort_values()))
 
@@ -169,11 +173,11 @@ def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
     [row] = shots.index[shots["shot_id"] == shot_id]
     shot, means = shots.loc[row], found.fold_means.iloc[shots.loc[row, "fold"]]
     known = found.plan.bench.features.loc[[row]]
-    shares = design.matrix(known, found.plan.features)[0, 1:] * means.iloc[1:]
+    shares = design.matrix(known, found.plan.features)[0, 1:] * means.iloc[1:] + 0.0
     described = [f"{LABELS[name]}: {_value(name, known)}" for name in shares.index]
     steps = shares.set_axis(described).sort_values(key=abs, ascending=False)
     if found.plan.spec.varying:
-        steps["Who shot"] = shot["own"]
+        steps[listed(list(dict.fromkeys(by for by, _ in found.plan.spec.varying))).capitalize()] = shot["own"]
     columns = [
         Column("minute", "Minute", "%d"),
         Column("team", "Team"),
@@ -223,6 +227,8 @@ def notes(plan: Plan) -> list[str]:
 
 def method(plan: Plan) -> str:
     prior = f"transferred from {plan.prior_from}" if plan.prior_from else f"{PRIORS[plan.prior_kind].lower()}."
+    if plan.prior_kind == "coach":
+        prior = f"set by a coach, and otherwise {prior if plan.prior_from else 'weak.'}"
     return (
         f"A Bayesian mixed logistic model of {len(plan.bench.shots):,} {_kind(plan)}, with 90% credible "
         f"intervals. Its prior is {prior}"

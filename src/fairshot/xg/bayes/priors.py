@@ -10,7 +10,7 @@ from scipy.special import expit, log_ndtr, logit, ndtr
 from fairshot.errors import FairshotError
 from fairshot.xg.bayes.design import INTERCEPT, SCALES, Floats
 
-GROUP_SD = 0.3  # of the half-normal prior on how much groups differ, in log-odds
+GROUP_SD = 0.5  # of the half-normal prior on how much groups differ, in log-odds
 TRANSFERRED_SD = 0.5
 _WEAK_SD, _WEAK_INTERCEPT_SD, _FLAT_SD, _SKEW_SCALE = 2.5, 5.0, 50.0, 5.0
 _LEANS = {"distance_m": -1, "defenders_in_cone": -1, "off_centre_deg": -1}
@@ -32,6 +32,11 @@ class Prior:
     def arrays(self) -> tuple[Floats, Floats, Floats]:
         """The mean, the precision and the skew."""
         return np.array(self.mean), np.asarray(np.linalg.inv(self.covariance), float), np.array(self.skew)
+
+    @property
+    def vague(self) -> bool:
+        """Whether it says next to nothing of some feature."""
+        return bool((np.diag(self.covariance)[1:] >= _WEAK_SD**2).any())
 
     def draws(self, count: int = 4_000) -> Floats:
         random = np.random.default_rng(0)
@@ -63,10 +68,9 @@ def skew_normal(features: Sequence[str]) -> Prior:
     return _independent(features, leans, np.full(len(leans), _SKEW_SCALE), leans / _SKEW_SCALE)
 
 
-def from_beliefs(features: Sequence[str], beliefs: Mapping[str, Belief]) -> Prior:
-    """What the coach does not speak of keeps the weak prior."""
-    vague = weak(features)
-    mean, sd = np.array(vague.mean), np.sqrt(np.diag(vague.covariance))
+def from_beliefs(otherwise: Prior, beliefs: Mapping[str, Belief]) -> Prior:
+    """What the coach does not speak of stays as it is in `otherwise`."""
+    features, mean, covariance = otherwise.features, np.array(otherwise.mean), np.array(otherwise.covariance)
     typical = beliefs[INTERCEPT].value if INTERCEPT in beliefs else _USUAL_CHANCE
     for at, name in enumerate((INTERCEPT, *features)):
         if belief := beliefs.get(name):
@@ -75,8 +79,9 @@ def from_beliefs(features: Sequence[str], beliefs: Mapping[str, Belief]) -> Prio
                 what = "The typical shot" if name == INTERCEPT else SCALES[name].step
                 raise FairshotError(f"{what} would score {chance:.0%} of the time. Choose a number that can be true.")
             mean[at] = logit(chance) - (name != INTERCEPT) * logit(typical)
-            sd[at] = np.log(SURENESS[belief.sureness]) / 1.645
-    return _independent(features, mean, sd)
+            covariance[at, :] = covariance[:, at] = 0
+            covariance[at, at] = (np.log(SURENESS[belief.sureness]) / 1.645) ** 2
+    return _prior(features, mean, covariance)
 
 
 def transferred(features: Sequence[str], x: Floats, outcome: Floats) -> Prior:
