@@ -31,7 +31,7 @@ def as_csv(shots):
 @pytest.fixture
 def season():
     """One side scores an extra shot in five."""
-    shots = pd.DataFrame(understat_season())
+    shots = pd.DataFrame(understat_season(first_match=900_000))
     shooting = shots["h_team"].where(shots["h_a"] == "h", shots["a_team"])
     team = shooting.iloc[0]
     shots.loc[(shooting == team) & (np.random.default_rng(0).random(len(shots)) < 0.2), "result"] = "Goal"
@@ -89,7 +89,7 @@ def test_a_prior_never_learns_from_the_matches_that_it_is_for(load, season):
 
 
 def test_a_coach_who_speaks_of_one_feature_is_not_blamed_for_the_others(load):
-    dataset = load({"epl.csv": as_csv(pd.DataFrame(understat_season()))})
+    dataset = load({"epl.csv": as_csv(pd.DataFrame(understat_season(first_match=900_000)))})
     said = {INTERCEPT: Belief(0.14, "Fairly sure")}
     verdicts = [
         choice_views.prior_check(bayes_plan.plan(dataset, Settings(prior="coach", beliefs=beliefs))).detail
