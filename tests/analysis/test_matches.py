@@ -131,3 +131,5 @@ def test_a_score_from_shots_alone_is_said_to_lack_own_goals(load):
         [played] = dataset.table("matches").itertuples()
         table = season_table(season(dataset, played.competition, played.season), "statsbomb:1")
         assert any("own goal is missing" in note for note in table.notes) == unknown
+        headline = match_views.match(match_story(dataset, played.match_id, "statsbomb:1")).headline
+        assert headline.startswith("Going by the shots, Reds beat Blues 1–0" if unknown else "Reds drew with Blues 1–1")

@@ -16,7 +16,7 @@ from fairshot.tables import Has
 from fairshot.team import game_state
 from fairshot.views import caveats
 from fairshot.views.briefing import Briefing
-from fairshot.views.season import form_chart, incomplete
+from fairshot.views.season import form_chart, incomplete, without_own_goals
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, stamp
 from fairshot.views.win_chances import through_match
 from fairshot.views.wording import count, listed, told_apart
@@ -107,6 +107,7 @@ def _answer(side: pd.Series) -> tuple[str, str]:
     if pd.notna(side["goals"]) and pd.notna(side["goals_against"]):
         verb = {1: "beat", 0: "drew with", -1: "lost to"}[int(np.sign(side["goals"] - side["goals_against"]))]
         played = f"{team} {verb} {opponent} {side['goals']:.0f}–{side['goals_against']:.0f}"
+        played = f"Going by the shots, {played}" if side["own_goals_unknown"] else played
     if side["gap"] == team_matches.ONE_SIDED:
         held = f"{made} by {team}" if side["shots"] else f"{conceded} by {opponent}"
         return f"{played}. The files have {held if side['shots'] + side['shots_against'] else 'no shots'}.", ""
@@ -143,6 +144,7 @@ def _figures(side: pd.Series) -> Figures:
 def _notes(story: MatchStory) -> list[str]:
     side, shots = story.side, story.shots
     notes = [f"{_GAPS[side['gap']]}, so the chances of each result are not given."] if pd.notna(side["gap"]) else []
+    notes += without_own_goals(side.to_frame().T, "the score")
     if len(story.own_goals):
         notes.append(
             f"The score includes {count(len(story.own_goals), 'own goal')}. An own goal is no shot, and has no xG."
