@@ -2,17 +2,18 @@ import io
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 from fairshot import cli
-from fairshot.analysis import metrics, player_matches, predictions, reviews, shot_review, standings, xg
+from fairshot.analysis import kpis, metrics, player_matches, predictions, reviews, shot_review, standings, xg
 from fairshot.analysis.contents import contents
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.metrics import Family, Metric
-from fairshot.analysis.reliability import reliability
+from fairshot.analysis.reliability import Sample, _panel, reliability
 from fairshot.errors import FairshotError
 from fairshot.reports import report
 from fairshot.tables import Has
@@ -20,7 +21,7 @@ from fairshot.views import caveats, face_validity
 from fairshot.views import reliability as reliability_view
 from fairshot.views.predictions import scorecard
 from fairshot.workspace.reviews import Mark, Pair, Ranking
-from tests.inputs import as_csv, understat_row, understat_season
+from tests.inputs import Match, as_csv, understat_row, understat_season
 
 FIRST, LATER = understat_season(), understat_season(80, first_match=2000, seed=1, year=2019)
 STAR = "understat:0"
@@ -171,3 +172,33 @@ def test_a_claim_scored_without_minutes_counts_team_matches(dataset, load):
     [pick] = view.every_block[-1].labelled(simulated=False).to_dict("records")
     assert (pick["Team matches"], pick["Since then"]) == pytest.approx((matches, shots / matches))
     assert "in Shots per team match." in view.detail
+
+
+def test_what_shots_only_files_do_not_record_is_missing_and_not_zero(load):
+    events = Match().shot()
+    for second in range(6):
+        events.add("Block", 102, at=700 + second, location=[20, 40])
+    files = {"1.json": events.whistle(1, 2700).whistle(2, 2700).bytes(), "a.csv": as_csv(FIRST[:60])}
+    dataset = load(files)
+    blocks = metrics.available(dataset)["blocks"]
+    rows = player_matches.stored(dataset, [blocks]).table("rows")
+    shots_only = rows["player_id"].str.startswith("understat")
+    assert rows.loc[shots_only, [blocks.value, kpis.EXPECTED + blocks.value]].isna().all(axis=None)
+    assert rows.loc[shots_only, "shots"].sum() == len(xg.scored(dataset).shots) - 1
+    recorded, real_minutes = player_matches.for_metric(rows, blocks)
+    assert (len(recorded), recorded["blocks"].sum(), real_minutes) == (22, 6, True)
+
+
+def test_a_season_counts_towards_a_metric_by_the_matches_that_record_it():
+    rows = pd.DataFrame({"player_id": list("aaaabbbb"), "blocks": [1, 2, 3, None, 9, None, None, None]})
+    rows = rows.assign(period=2020, season="2020", minutes=90.0, shots=1.0)
+    known = [Metric(key, key, "", key) for key in ("blocks", "shots")]
+    panel, _, played = _panel(rows, known, Sample(min_minutes=270), True)
+    assert (90 * panel.rates()).ravel() == pytest.approx([2, 1, float("nan"), 1], nan_ok=True)
+    assert played["minutes"].tolist() == [[270, 360], [90, 360]]
+
+
+def test_one_shot_is_not_plural():
+    found, metric = SimpleNamespace(real_minutes=False), Metric("xg", "xG", "", "xg")
+    row = pd.Series({"half_signal_shots": 0.6, "half_signal_shots_low": 0.4, "half_signal_shots_high": 0.9})
+    assert reliability_view._sample_needed(found, metric, row) == "It is half signal after about 1 shot."

@@ -49,10 +49,10 @@ class Metric:
 @dataclass(frozen=True)
 class Family:
     needs: Has
-    sums: Callable[[Dataset], pd.DataFrame]  # by player and match; a missing row is all zeros
+    sums: Callable[[Dataset], pd.DataFrame]  # by player and match; a missing row is all zeros, if its match is recorded
     version: tuple[int, ...]  # of the methods behind it
     metrics: tuple[Metric, ...]
-    # Above 0, it is worked out only when it or a costlier one is asked for, and is missing in matches without sums.
+    # Above 0, it is worked out only when it or a costlier one is asked for.
     cost: int = 0
     prepare: Callable[[Dataset], object] = lambda _: None  # its own jobs, or the word that the data is too little
 

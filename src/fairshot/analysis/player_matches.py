@@ -8,10 +8,11 @@ import pandas as pd
 from fairshot.analysis import leaderboard, metrics, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, PLAYER_MATCH, Metric
+from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 _LEAST_SHARE, _FEW = 0.85, 2
 _SEASON = ["competition", "season"]
 
@@ -20,6 +21,7 @@ def stored(dataset: Dataset, wanted: Sequence[Metric]) -> Result:
     """Its table `rows` has the sums of the shooting metrics, and of the family of each metric that is wanted.
 
     `minutes` is missing where nothing gives it, and `spread` is true where a season's were shared out evenly.
+    A sum is missing in a match whose files do not record it.
     """
     families = metrics.families(dataset)
     chosen = [at for at, family in enumerate(families) if at == 0 or set(family.metrics) & set(wanted)]
@@ -38,8 +40,13 @@ def with_minutes(rows: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
     return rows.assign(minutes=90.0), False
 
 
-def for_metric(rows: pd.DataFrame, metric: metrics.Metric) -> tuple[pd.DataFrame, bool]:
-    """As `with_minutes`, except that a rate per shot needs no minutes, and keeps every row."""
+def recording(rows: pd.DataFrame, metric: Metric) -> pd.DataFrame:
+    return rows[rows[metric.value].notna()]
+
+
+def for_metric(rows: pd.DataFrame, metric: Metric) -> tuple[pd.DataFrame, bool]:
+    """As `with_minutes`, of the matches that record the metric. A rate per shot needs no minutes."""
+    rows = recording(rows, metric)
     return (rows, bool(rows[MINUTES].notna().all())) if metric.exposure == metrics.SHOTS else with_minutes(rows)
 
 
@@ -65,7 +72,10 @@ def _build(dataset: Dataset, chosen: list[int]) -> Output:
         family = metrics.families(dataset)[at]
         sums = family.sums(dataset)
         own = sums.reindex(pd.MultiIndex.from_frame(rows[PLAYER_MATCH]), fill_value=0.0).set_axis(rows.index)
-        rows = rows.join(own[rows["match_id"].isin(sums.index.unique("match_id"))] if family.cost else own)
+        if family.needs != Has.SHOTS:
+            in_match = sums.notna().groupby("match_id").any()
+            own = own.where(in_match.reindex(rows["match_id"], fill_value=False).set_axis(rows.index))
+        rows = rows.join(own)
         dataset.runner.report((done + 1) / len(chosen))
     rows = rows.join(leaderboard.positions(dataset, shots), on="player_id").assign(period=_periods(rows["season"]))
     return Output({"rows": rows.sort_values(["player_id", "period", "date", "match_id"])})

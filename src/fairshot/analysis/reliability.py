@@ -11,11 +11,11 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.errors import NeedsData
 from fairshot.validity import meta_metrics, repeatability, retrieval
-from fairshot.validity.panel import Panel
+from fairshot.validity.panel import Floats, Panel
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _TARGET = "goals"
 _BLUR = 0.05
 
@@ -85,7 +85,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> 
             }
         )
     spread = bool(rows["spread"].any())
-    panel, units = _panel(rows[enough], list(known.values()), sample)
+    panel, units, played = _panel(rows[enough], list(known.values()), sample, real_minutes)
     dataset.runner.report(0.2)
 
     rates = pd.DataFrame(panel.rates(), columns=panel.metrics)
@@ -96,7 +96,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> 
     summary = pd.concat(
         [part.add_prefix(f"{name}_").rename(columns={f"{name}_r": name}) for name, part in parts.items()], axis=1
     )
-    summary = summary.join([meta_metrics.discrimination_and_stability(panel), _half_signal(panel, units, halves)])
+    summary = summary.join([meta_metrics.discrimination_and_stability(panel), _half_signal(panel, played, halves)])
     summary["independence"] = meta_metrics.independence(rates, panel.metrics)
     summary["new_share"] = meta_metrics.independence(rates, established)
     summary = summary.join(retrieval.self_retrieval(panel, _BLUR * spread).add_prefix("retrieval_"), how="outer")
@@ -134,7 +134,10 @@ def _chosen(rows: pd.DataFrame, sample: Sample) -> pd.DataFrame:
     return rows[rows["position"] != "Goalkeeper"]
 
 
-def _panel(rows: pd.DataFrame, known: list[Metric], sample: Sample) -> tuple[Panel, pd.DataFrame]:
+def _panel(
+    rows: pd.DataFrame, known: list[Metric], sample: Sample, real_minutes: bool
+) -> tuple[Panel, pd.DataFrame, dict[str, Floats]]:
+    """With its units, and their minutes and shots in the matches that record each metric."""
     seasons = rows.groupby(["player_id", "period"])
     units = seasons.agg(season=("season", "first"), minutes=(MINUTES, "sum"), shots=(SHOTS, "sum")).reset_index()
     value, exposure = (
@@ -142,6 +145,14 @@ def _panel(rows: pd.DataFrame, known: list[Metric], sample: Sample) -> tuple[Pan
     )
     missing = np.isnan(value + exposure)
     per_shot = np.array([metric.exposure == SHOTS for metric in known])
+    played = {
+        unit: pd.DataFrame(~np.isnan(value) * rows[[unit]].to_numpy())
+        .groupby(seasons.ngroup().to_numpy())
+        .sum()
+        .to_numpy()
+        for unit in (SHOTS, MINUTES)
+    }
+    enough_shots = played[SHOTS] >= sample.min_shots
     panel = Panel(
         [metric.key for metric in known],
         seasons.ngroup().to_numpy(),
@@ -149,19 +160,19 @@ def _panel(rows: pd.DataFrame, known: list[Metric], sample: Sample) -> tuple[Pan
         np.where(missing, 0, exposure),
         pd.factorize(units["player_id"])[0],
         units["period"].to_numpy(),
-        ~per_shot | (units[[SHOTS]].to_numpy() >= sample.min_shots),
+        (played[MINUTES] >= sample.min_minutes) & (~per_shot | enough_shots) if real_minutes else enough_shots,
     )
-    return panel, units
+    return panel, units, played
 
 
-def _half_signal(panel: Panel, units: pd.DataFrame, halves: pd.DataFrame) -> pd.DataFrame:
+def _half_signal(panel: Panel, played: dict[str, Floats], halves: pd.DataFrame) -> pd.DataFrame:
     """In shots and in minutes, at the rate at which these players collect the metric's own exposure."""
     counted = np.isfinite(panel.rates())
     exposure = np.maximum((panel.sums()[1] * counted).sum(axis=0), 1e-12)
     return pd.DataFrame(
         {
             f"half_signal_{unit}{bound}": repeatability.half_signal(panel, halves[reliability])
-            * (units[unit].to_numpy() @ counted)
+            * (played[unit] * counted).sum(axis=0)
             / exposure
             for unit in (SHOTS, MINUTES)
             for bound, reliability in (("", "r"), ("_low", "high"), ("_high", "low"))

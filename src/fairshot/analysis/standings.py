@@ -84,7 +84,7 @@ def _shuffled(found: Standings) -> pd.DataFrame:
 
 def _rank(dataset: Dataset, metric: Metric, everyone: pd.DataFrame) -> Output:
     rows, real_minutes = player_matches.for_metric(everyone, metric)
-    without_minutes = everyone["player_id"].nunique() - rows["player_id"].nunique()
+    without_minutes = player_matches.recording(everyone, metric)["player_id"].nunique() - rows["player_id"].nunique()
     rows = rows[rows["position"] != "Goalkeeper"]
     players = rows.groupby("player_id").agg(
         minutes=(MINUTES, "sum"), shots=(SHOTS, "sum"), goals=("goals", "sum"), position=("position", "first")

@@ -146,17 +146,22 @@ def _sample_needed(found: Reliability, metric: Metric, row: pd.Series) -> str:
     if not np.isfinite(least):
         return "No signal was found in it."
     if not np.isfinite(most):
-        return f"It takes at least {_round(least)} {unit} before it is half signal, and the data sets no upper limit."
+        return f"It takes at least {_rounded(least, unit)} before it is half signal, and the data sets no upper limit."
     shots = (
-        f", in which these players take about {_round(row['half_signal_shots'])} shots"
+        f", in which these players take about {_rounded(row['half_signal_shots'], SHOTS)}"
         if unit == MINUTES and metric.established
         else ""
     )
-    return f"It is half signal after about {_round(needed)} {unit} ({_round(least)} to {_round(most)}){shots}."
+    between = f" ({_round(least):,.0f} to {_round(most):,.0f})" * (_round(least) != _round(most))
+    return f"It is half signal after about {_rounded(needed, unit)}{between}{shots}."
 
 
-def _round(number: float) -> str:
-    return f"{max(float(f'{number:.2g}'), 1):,.0f}"
+def _round(number: float) -> int:
+    return max(round(float(f"{number:.2g}")), 1)
+
+
+def _rounded(number: float, units: str) -> str:
+    return count(_round(number), units.removesuffix("s"))
 
 
 def _contrast(found: Reliability, key: str) -> str:
