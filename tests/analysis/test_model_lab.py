@@ -1,15 +1,18 @@
 import io
+import json
 import zipfile
 
 import numpy as np
 import pytest
 
+from fairshot import cli
 from fairshot.analysis import calibration, explain, interpretation, lab, leaderboard, named_models, what_if, xg
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.what_if import Piece
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.reports import model_export
 from fairshot.views import caveats
+from fairshot.views import lab as lab_views
 from fairshot.xg import model
 from fairshot.xg.recipe import Recipe
 from tests.inputs import Match, as_csv, understat_season
@@ -33,7 +36,7 @@ def test_the_labs_default_is_the_model_in_use_and_the_truth_beats_it(load):
     assert len(xg.pins(dataset)) == 1
 
 
-def test_a_kept_model_can_be_used_everywhere_refitted_and_left_again(load):
+def test_a_kept_model_can_be_used_everywhere_refitted_and_left_again(load, capsys):
     dataset, recipe = season(load), Recipe("gam", ("distance_m", "minute"), ("open_play",), recalibration="platt")
     before = xg.scored(dataset).shots
     named_models.save(dataset, "Open play", recipe)
@@ -48,6 +51,12 @@ def test_a_kept_model_can_be_used_everywhere_refitted_and_left_again(load):
     explained = explain.explanation(dataset)
     np.testing.assert_allclose(1 / (1 + np.exp(-explained.base - explained.shap.sum(axis=1))), after["xg"])
     assert leaderboard.leaderboard(dataset).scored.title == "model version 2 (Open play)"
+    assert cli.main(["xg", "--dataset", "Test"]) == 0
+    assert json.loads(capsys.readouterr().out)["model_name"] == "Open play"
+    assert cli.main(["xg", "--dataset", "Test", "--model", "default"]) == 0
+    assert json.loads(capsys.readouterr().out)["model"]["brier"] == pytest.approx(
+        ((before["goal"] - before["xg"]) ** 2).mean()
+    )
     xg.refit(dataset, 3)
     assert xg.pinned_model(dataset, xg.pins(dataset)[-1]).recipe == recipe
     xg.refit(dataset, 4, Recipe())
@@ -77,6 +86,7 @@ def test_an_exported_model_scores_another_dataset_and_still_holds_out_what_it_sa
     here, there = (xg.scored(dataset).shots.set_index("shot_id")["xg"] for dataset in (other, source))
     np.testing.assert_allclose(here, there[here.index])
     assert "<b>Mine, which was fitted on 80 Understat matches" in caveats.of_model(xg.scored(other))[0]
+    assert "the pages use <b>Mine." in lab_views.notes(other, Recipe())[0]
     with pytest.raises(NeedsData, match="1,400"):
         named_models.check(other, "Too few", SMALL)
     for damaged in (exported[:-30], b"{}", exported.replace(b"model.json", b"other.json")):

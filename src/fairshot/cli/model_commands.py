@@ -20,11 +20,13 @@ def scores(dataset: Dataset, arguments: argparse.Namespace) -> None:
         if moved := model_quality.movement(dataset):
             note(caveats.what_moved(moved))
     scored = xg.scored(dataset)
-    if (arguments.model, arguments.split) == ("default", "match"):
-        notes(caveats.of_model(scored))
+    in_use = arguments.split == "match" and (not arguments.model or (arguments.model == "default" and not scored.name))
+    if in_use:
+        notes([f"These are the scores of {scored.title}."] * bool(scored.name) + caveats.of_model(scored))
         shots, version, borrowed = scored.shots, scored.pin.number, scored.borrowed
     else:
-        shots, version, borrowed = lab.trial(dataset, Recipe(arguments.model), arguments.split).shots, None, []
+        recipe = Recipe(arguments.model or "default")
+        shots, version, borrowed = lab.trial(dataset, recipe, arguments.split).shots, None, []
     quality = model_quality.quality_of(dataset, scored, shots)
     report = {
         "shots": len(scored.shots),
@@ -34,6 +36,7 @@ def scores(dataset: Dataset, arguments: argparse.Namespace) -> None:
         "base_rate": asdict(quality.base_rate),
         "provider": quality.provider and asdict(quality.provider) | {"shots": quality.provider_shots},
         "model_version": version,
+        "model_name": scored.name if in_use and scored.name else None,
         "reference_models": borrowed,
         "simulated": dataset.simulated,
     }

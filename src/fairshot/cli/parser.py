@@ -27,7 +27,7 @@ def parser() -> argparse.ArgumentParser:
     on_data("shots", "CSV: one row per shot")
 
     xg = on_data("xg", "JSON: the xG model's held-out scores, beside the base rate and the provider's xG")
-    xg.add_argument("--model", choices=["default", "logistic", "gam", "lightgbm"], default="default")
+    xg.add_argument("--model", choices=["default", "logistic", "gam", "lightgbm"], help="default: the model in use")
     splits = ["match", "time", "walk-forward", "player", "team", "competition", "season"]
     xg.add_argument("--split", choices=splits, default="match", help="what is held out; default: match")
     xg.add_argument("--refit", action="store_true", help="fit the dataset's model again, on all that it now holds")

@@ -52,10 +52,14 @@ def of_model(scored: Scored) -> list[str]:
     notes = []
     if scored.borrowed:
         borrowed = int((scored.shots["source"] != OWN).sum())
+        why = (
+            f"{scored.name} does not model such shots"
+            if scored.name
+            else f"a model of their own takes {ENOUGH_SHOTS:,} shots from many matches and there were fewer at the "
+            "last fit"
+        )
         notes.append(
-            f"{count(borrowed, 'shot gets its', 'shots get their')} xG from a reference model, because a "
-            "model of their own takes "
-            f"{ENOUGH_SHOTS:,} shots from many matches and there were fewer at the last fit. "
+            f"{count(borrowed, 'shot gets its', 'shots get their')} xG from a reference model, because {why}. "
             f"It was fitted on {' And on '.join(scored.borrowed)}"
         )
     if scored.origin:

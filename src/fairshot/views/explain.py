@@ -85,12 +85,12 @@ def overall(explained: Explanation) -> View:
                 ),
             )
         ],
-        f"SHAP values of model version {explained.scored.pin.number}, from the fit that gives each shot its xG.",
+        f"SHAP values of {explained.scored.title}, from the fit that gives each shot its xG.",
     )
 
 
 def waterfall(explained: ShotExplanation) -> go.Figure:
-    table = _by_size(explained)
+    table = _by_size(explained).query("shap != 0")
     steps = pd.Series(table["shap"].to_numpy(), table["name"] + ": " + table["value"])
     if len(steps) > _IN_WATERFALL + 1:
         rest = pd.Series({f"{len(steps) - _IN_WATERFALL} other features": steps[_IN_WATERFALL:].sum()})

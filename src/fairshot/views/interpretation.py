@@ -118,7 +118,7 @@ def curve(found: Curve) -> View:
         f"{label}: all else equal, xG goes from {dependence[worst]:.2f} at {describe(name, worst)} to "
         f"{dependence[best]:.2f} at {describe(name, best)}.",
         blocks=blocks,
-        method=f"Model version {explained.scored.pin.number}. These describe the model, not cause and effect.",
+        method=f"M{explained.scored.title[1:]}. These describe the model, not cause and effect.",
     )
 
 
@@ -179,7 +179,7 @@ def zones(explained: Explanation) -> View:
                 Table("Zones", rows.assign(of_xg=100 * rows["of_xg"]).reset_index(), columns),
             )
         ],
-        method=f"Held-out xG of model version {explained.scored.pin.number}, without penalties.",
+        method=f"Held-out xG of {explained.scored.title}, without penalties.",
     )
 
 
@@ -241,7 +241,7 @@ def odd_shots(explained: Explanation, doubts: Doubts) -> View:
         f"Among {count(len(explained.shots), 'shot')} some must surprise. Look for a fault in the "
         "tagging, or for something that the model cannot see.",
         blocks=blocks,
-        method=f"Held-out xG of model version {explained.scored.pin.number}.",
+        method=f"Held-out xG of {explained.scored.title}.",
     )
 
 

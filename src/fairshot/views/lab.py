@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from fairshot.analysis import lab
+from fairshot.analysis import lab, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.lab import Comparison
 from fairshot.charts.lines import lines
@@ -154,8 +154,9 @@ def in_words(recipe: Recipe) -> list[str]:
 def notes(dataset: Dataset, recipe: Recipe) -> list[str]:
     found = [f"In force: {'; '.join(in_words(recipe))}."] if in_words(recipe) else []
     if len(lab.bench(dataset).shots) < ENOUGH_SHOTS:
+        in_use = xg.scored(dataset).name or "a reference model"
         found.append(
-            f"With under {ENOUGH_SHOTS:,} shots the pages use a reference model. These are fitted on your "
+            f"With under {ENOUGH_SHOTS:,} shots the pages use {in_use}. These are fitted on your "
             "shots alone, to show what that would give."
         )
     if len(dataset.providers) > 1:

@@ -103,7 +103,7 @@ def _method(board: Leaderboard) -> str:
     xg = (
         f"{provider_name(board.dataset)}'s own xG"
         if board.selection.provider_xg
-        else f"held-out xG from model version {board.scored.pin.number}"
+        else f"held-out xG from {board.scored.title}"
     )
     return (
         f"rGAX (Bajons and Kook) on {count(len(board.shots), 'non-penalty shot')}, with {xg}. "

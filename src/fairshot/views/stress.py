@@ -60,8 +60,8 @@ def stress_test(found: StressTest, model: str) -> View:
         "Places are tried with an ordinary shot: kicked in open play, with the keeper, the defenders and "
         "the build-up at "
         f"their usual values. Half a metre is tried from {NUDGE_RANGE_M[0]:g} to {NUDGE_RANGE_M[1]:g} m "
-        "out. The clock and the defender are tried on real shots, "
-        "and proven for shots with nothing missing.",
+        "out. The clock and the defender are tried on real shots. "
+        "A proof, where there is one, is for shots with nothing missing.",
     )
 
 

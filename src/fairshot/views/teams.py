@@ -58,9 +58,7 @@ def leaderboard(board: Teams) -> View:
         *ranking.TEST_COLUMNS,
     ]
     brief = ("name", "shots", "goals", "xg", measure.scale.estimate, "low", "high", "in_words")
-    source = (
-        "the provider's xG" if selection.provider_xg else f"held-out xG from model version {board.scored.pin.number}"
-    )
+    source = "the provider's xG" if selection.provider_xg else f"held-out xG from {board.scored.title}"
     return View(
         board.dataset,
         *ranking.answer(board.teams, board.tested, measure, selection.alternative),
