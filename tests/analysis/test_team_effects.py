@@ -19,6 +19,7 @@ from fairshot.views import team_effects as views
 from fairshot.xg.bayes import design, posterior
 from fairshot.xg.bayes.design import INTERCEPT
 from fairshot.xg.bayes.priors import Belief
+from fairshot.xg.recipe import Recipe
 from tests.inputs import understat_season
 
 STAR = "<b>Star</b>"
@@ -86,6 +87,20 @@ def test_a_prior_never_learns_from_the_matches_that_it_is_for(load, season):
     assert bayes_plan.plan(target, settings["All"]).spec == bayes_plan.plan(target, settings["Rest"]).spec
     with pytest.raises(NeedsData, match="Same has 0 and 0"):
         bayes_plan.plan(target, settings["Same"])
+
+
+@pytest.mark.parametrize(("prior", "own"), [("weak", False), ("reference", True)])
+def test_a_refit_on_few_shots_takes_a_prior_that_says_something(load, season, prior, own):
+    dataset = load({"few.csv": as_csv(season[season["match_id"].isin(season["match_id"].unique()[:3])])})
+    recipe = Recipe("logistic", prior=bayes_plan.plan(dataset, Settings(prior=prior)).spec.prior)
+    xg.refit(dataset, xg.next_version(dataset), recipe)
+    assert set(xg.scored(dataset).shots["source"] == "own") == {own}
+
+
+def test_a_model_that_loses_to_the_base_rate_says_so():
+    shots = pd.DataFrame({"goal": [0, 0, 0, 1], "base_rate": 0.25})
+    assert "no better" in views.doubts(shots.assign(bayes=[0.6, 0.1, 0.1, 0.2]))[0]
+    assert views.doubts(shots.assign(bayes=[0.2, 0.1, 0.1, 0.6])) == []
 
 
 def test_a_coach_who_speaks_of_one_feature_is_not_blamed_for_the_others(load):

@@ -38,6 +38,7 @@ def run(dataset: Dataset, arguments: argparse.Namespace) -> None:
             )
         )
         raise
+    notes(views.doubts(found.shots))
     print(json.dumps(_about(plan, found.diagnosis) | _scores(found) | _effects(found), indent=2))
 
 

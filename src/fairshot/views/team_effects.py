@@ -20,6 +20,7 @@ from fairshot.xg.bayes import design
 from fairshot.xg.bayes.design import INTERCEPT, LABELS, LEAST_GROUPS, SCALES
 
 _MOST_SENTENCES = 8
+_HARDLY = 0.1  # a standard deviation between groups, in log-odds
 _ODDS = [
     Column("odds", "Odds, times", "%.2f", "Above 1 is more goals. It is the posterior's middle."),
     Column("odds_low", "Low", "%.2f", "The ends of the 90% credible interval."),
@@ -48,6 +49,8 @@ def teams(found: TeamEffects) -> View:
         f"From like chances, one {spread['grouping']}'s odds of scoring typically differ from the average by about "
         f"{np.expm1(spread['value']):.0%} ({np.expm1(spread['low']):.0%} to {np.expm1(spread['high']):.0%}). "
         f"That is finishing, and whatever about the chances {count(len(plan.features), 'feature')} cannot see."
+        + " These shots do not rule out that they hardly differ at all."
+        * bool(spread["low"] < _HARDLY)
     ]
     charts = [
         _forest(own, grouping, feature)
@@ -225,6 +228,15 @@ def notes(plan: Plan) -> list[str]:
     return said
 
 
+def doubts(shots: pd.DataFrame) -> list[str]:
+    """A sampler can converge on a model that has learnt nothing."""
+    ours, base = (scores.score(shots["goal"], shots[name]).log_loss for name in (BAYES, team_effects.BASE_RATE))
+    return [
+        "On held-out matches this model does no better than giving every shot the same chance, so do not rely on its "
+        "numbers. Add matches, or choose another prior."
+    ] * (ours >= base)
+
+
 def method(plan: Plan) -> str:
     prior = f"transferred from {plan.prior_from}" if plan.prior_from else f"{PRIORS[plan.prior_kind].lower()}."
     if plan.prior_kind == "coach":
@@ -240,7 +252,8 @@ def scope(plan: Plan) -> list[str]:
 
 
 def _view(found: TeamEffects, headline: str, detail: str, blocks: list[Block | tuple[Block, ...]]) -> View:
-    return View(found.dataset, headline, detail, notes(found.plan), blocks, method(found.plan), scope(found.plan))
+    said = [*doubts(found.shots), *notes(found.plan)]
+    return View(found.dataset, headline, detail, said, blocks, method(found.plan), scope(found.plan))
 
 
 def _kind(plan: Plan) -> str:

@@ -101,9 +101,10 @@ def fit(
 ) -> XgModel:
     recipe, features = recipe or Recipe(), with_optional(features, shots)
     own, rest = {}, {}
+    informed = recipe.prior and not recipe.prior.vague  # only such a prior makes up for few shots
     for provider, group in shots.groupby(tables.provider_of(shots["shot_id"])):
         chosen = group[recipe.models(group)]
-        if can_train(chosen) or (recipe.prior and provider == _commonest_provider(shots) and len(chosen)):
+        if can_train(chosen) or (informed and provider == _commonest_provider(shots) and len(chosen)):
             own[provider] = cross_fit(chosen, features.loc[chosen.index], progress=progress, learn=recipe.fit)
         if recipe.situations and can_train(group):
             rest[provider] = cross_fit(group, features.loc[group.index], progress=progress, learn=Recipe().fit)
