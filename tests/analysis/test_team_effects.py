@@ -155,6 +155,7 @@ def test_on_the_statsbomb_season_it_is_near_statsbombs_xg_and_can_give_xgot(stat
     assert auc["bayes"] > auc["provider_xg"] - 0.02
 
     found = team_effects.team_effects(bayes_plan.plan(statsbomb_season, replace(plan.settings, shots=Shots(True))))
+    assert " xGOT for " in views.quality(found).detail
     before = post_shot.on_target(statsbomb_season).shots["xgot"]
     bayes_use.use_as_xgot(found)
     after = post_shot.on_target(statsbomb_season).shots.set_index("shot_id").loc[found.shots["shot_id"], "xgot"]

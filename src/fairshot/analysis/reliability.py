@@ -39,6 +39,7 @@ class Reliability:
     overlap: pd.DataFrame  # rank correlations of each metric with the established ones, and with minutes
     real_minutes: bool
     spread_minutes: bool
+    partly_recorded: bool  # some metric is recorded in only some of the matches
     without_minutes: int  # players' seasons left out for want of them
     by_season: bool  # whether the next period is a season, or the second half of one
     stored: Result
@@ -84,7 +85,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> 
                 )
             }
         )
-    spread = bool(rows["spread"].any())
+    spread, unrecorded = bool(rows["spread"].any()), rows[[metric.value for metric in known.values()]].isna()
     panel, units, played = _panel(rows[enough], list(known.values()), sample, real_minutes)
     dataset.runner.report(0.2)
 
@@ -120,6 +121,7 @@ def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> 
         {
             "real_minutes": real_minutes,
             "spread_minutes": spread,
+            "partly_recorded": bool((unrecorded.any() & ~unrecorded.all()).any()),
             "without_minutes": len(everyone.drop(rows.index).drop_duplicates(["player_id", "period"])),
             "by_season": by_season,
         },

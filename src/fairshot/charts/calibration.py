@@ -6,13 +6,15 @@ import plotly.graph_objects as go
 from fairshot.charts import theme
 
 
-def calibration_diagram(bins: pd.DataFrame, provider_bins: pd.DataFrame | None, provider: str) -> go.Figure:
+def calibration_diagram(
+    bins: pd.DataFrame, provider_bins: pd.DataFrame | None, provider: str, model: str = "Fairshot", unit: str = "xG"
+) -> go.Figure:
     top = 1.08 * max(
         bins["high"].max(), bins["predicted"].max(), 0 if provider_bins is None else provider_bins["predicted"].max()
     )
     chart = theme.figure(
         440,
-        xaxis={"title": "xG (mean of the bin)", "range": [0, top], "tickformat": ".0%", "anchor": "y2"},
+        xaxis={"title": f"{unit} (mean of the bin)", "range": [0, top], "tickformat": ".0%", "anchor": "y2"},
         yaxis={"title": "Share scored", "range": [0, top], "tickformat": ".0%", "domain": [0.25, 1]},
         yaxis2={"title": "Shots", "domain": [0, 0.18], "fixedrange": True, "automargin": True, "nticks": 3},
     )
@@ -36,7 +38,7 @@ def calibration_diagram(bins: pd.DataFrame, provider_bins: pd.DataFrame | None, 
     )
     if provider_bins is not None:
         _add_curve(chart, provider_bins, theme.text(provider), theme.ORANGE, "square-open")
-    _add_curve(chart, bins, "Fairshot", theme.BLUE, "circle")
+    _add_curve(chart, bins, model, theme.BLUE, "circle")
     chart.add_bar(
         x=bins["predicted"],
         y=bins["count"],

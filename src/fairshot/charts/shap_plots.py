@@ -45,7 +45,7 @@ def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) 
     return chart
 
 
-def waterfall(base: float, steps: pd.Series) -> go.Figure:
+def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> go.Figure:
     """From a typical shot to this one. The axis is in log-odds, where the steps add up, and is labelled in xG."""
     reached = base + steps.cumsum()
     room = 0.25 * np.ptp([base, *reached]) + 0.1  # for the numbers beside the bars
@@ -55,7 +55,7 @@ def waterfall(base: float, steps: pd.Series) -> go.Figure:
     chart = theme.figure(
         100 + 28 * len(rows),
         xaxis={
-            "title": "xG, on the log-odds scale",
+            "title": f"{unit}, on the log-odds scale",
             "range": [low, high],
             "tickvals": np.log(marks / (1 - marks)),
             "ticktext": [f"{mark:g}" for mark in marks],

@@ -44,7 +44,7 @@ def prior_check(plan: Plan) -> View:
                 Chart(
                     "The share of these shots that go in", belief_charts.shares(drawn["share"], "Share scored", actual)
                 ),
-                Chart("The typical shot's chance", belief_charts.shares(drawn["typical"], "xG")),
+                Chart("The typical shot's chance", belief_charts.shares(drawn["typical"], "Chance of a goal")),
             )
         ],
         team_effects.method(plan),

@@ -60,7 +60,7 @@ def of_model(scored: Scored) -> list[str]:
         )
         notes.append(
             f"{count(borrowed, 'shot gets its', 'shots get their')} xG from a reference model, because {why}. "
-            f"It was fitted on {' And on '.join(scored.borrowed)}"
+            f"{'The reference' if scored.name else 'It'} was fitted on {' And on '.join(scored.borrowed)}"
         )
     if scored.origin:
         notes.append(f"xG comes from the model {scored.name}, which was fitted on {scored.origin}")

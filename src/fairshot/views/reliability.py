@@ -118,8 +118,13 @@ def notes(found: Reliability) -> list[str]:
         )
     elif found.spread_minutes:
         said.append(
-            "Minutes are known only by season, so matches that a player missed count as noise within it: "
+            "Where minutes are known only by season, matches that a player missed count as noise within it: "
             "those figures are on the low side."
+        )
+    if found.partly_recorded:
+        said.append(
+            "Not every match records every metric. Each is measured on the matches that do, so two metrics can be of "
+            "different players."
         )
     if found.without_minutes:
         said.append(f"Left out for want of minutes: {count(found.without_minutes, 'player-season')}.")

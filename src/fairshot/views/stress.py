@@ -94,6 +94,8 @@ def _sentence(found: StressTest, finding: Finding) -> str:
         finding.question, f"within {NEARBY_M:g} m of there or of its mirror image"
     )
     record = f"{count(len(shots), 'shot')} {where} gave {count(shots['goal'].sum(), 'goal')}."
+    if shots.empty:
+        record = f"No shot was taken {where}."
     if finding.odd_data:
         record += f" Such shots usually give {shots['outside_xg'].sum():.1f}."
         record += " Crosses may have been recorded as shots only when they went in."

@@ -63,7 +63,9 @@ def teams(found: TeamEffects) -> View:
         Column("shots", "Shots", "%,d"),
         Column("goals", "Goals", "%,d"),
         *_ODDS,
-        Column("chance", "Typical chance", "%.3f", "The typical shot's xG for them; for a slope, one step on."),
+        Column(
+            "chance", "Typical chance", "%.3f", "How often the typical shot goes in for them; for a slope, one step on."
+        ),
         Column("usual", "For the average", "%.3f"),
         Column("chance_above", "Chance above average", "%.2f"),
     ]
@@ -96,7 +98,7 @@ def effects(found: TeamEffects) -> View:
         [
             Chart(
                 "What one step does to the typical shot",
-                ranges(drawn, "xG", "Estimate", "90% interval", typical["chance"], ".0%"),
+                ranges(drawn, measure(found.plan), "Estimate", "90% interval", typical["chance"], ".0%"),
                 "The line is the typical shot.",
             ),
             Table("Effects", rows, columns),
@@ -106,7 +108,8 @@ def effects(found: TeamEffects) -> View:
 
 def quality(found: TeamEffects) -> View:
     table, shots, diagnosis = team_effects.scored_beside_others(found), found.shots, found.diagnosis
-    provider = xg_model.provider_label(found.dataset)
+    provider, unit = xg_model.provider_label(found.dataset), measure(found.plan)
+    failure = "save" if found.plan.spec.shots.post_shot else "miss"
     called = {
         BAYES: "Bayesian",
         team_effects.IN_USE: "The default xGOT" if found.plan.spec.shots.post_shot else "The model in use",
@@ -125,8 +128,8 @@ def quality(found: TeamEffects) -> View:
     ]
     return _view(
         found,
-        f"On held-out matches it rates a goal above a miss {ours['auc']:.0%} of the time.",
-        f"It gives {shots[BAYES].sum():,.1f} xG for {count(shots['goal'].sum(), 'goal')}. Its log loss is "
+        f"On held-out matches it rates a goal above a {failure} {ours['auc']:.0%} of the time.",
+        f"It gives {shots[BAYES].sum():,.1f} {unit} for {count(shots['goal'].sum(), 'goal')}. Its log loss is "
         f"{verdict} that of {called[other['model']][0].lower()}{called[other['model']][1:]}.",
         [
             Figures(
@@ -148,7 +151,9 @@ def quality(found: TeamEffects) -> View:
             ),
             Chart(
                 "Calibration",
-                calibration_diagram(scores.calibration(shots["goal"], shots[BAYES], bins), theirs, provider),
+                calibration_diagram(
+                    scores.calibration(shots["goal"], shots[BAYES], bins), theirs, provider, "Bayesian", unit
+                ),
             ),
         ],
     )
@@ -175,7 +180,8 @@ def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
     sides = sides.assign(label=sides["team_id"].map(names.teams(found.dataset)), value=sides["xg"])
     [row] = shots.index[shots["shot_id"] == shot_id]
     shot, means = shots.loc[row], found.fold_means.iloc[shots.loc[row, "fold"]]
-    known = found.plan.bench.features.loc[[row]]
+    known, unit = found.plan.bench.features.loc[[row]], measure(found.plan)
+    made = [f"{it.label} made {it.xg:.2f} {unit} ({it.low:.2f} to {it.high:.2f})" for it in sides.itertuples()]
     shares = design.matrix(known, found.plan.features)[0, 1:] * means.iloc[1:] + 0.0
     described = [f"{LABELS[name]}: {_value(name, known)}" for name in shares.index]
     steps = shares.set_axis(described).sort_values(key=abs, ascending=False)
@@ -186,24 +192,24 @@ def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
         Column("team", "Team"),
         Column("player", "Player"),
         Column("goal", "Goal", "%d"),
-        Column("xg", "xG", "%.3f"),
+        Column("xg", unit, "%.3f"),
         Column("low", "Low", "%.3f", _ODDS[1].help),
         Column("high", "High", "%.3f"),
     ]
     return _view(
         found,
-        f"{'; '.join(f'{it.label} made {it.xg:.2f} xG ({it.low:.2f} to {it.high:.2f})' for it in sides.itertuples())}.",
+        f"{'; '.join(made)}.",
         f"That counts {_kind(found.plan)} only. The intervals say how well the model knows these chances' "
         "worth, and not how many goals luck could make of them.",
         [
             (
                 Chart(
                     "From the typical shot to this one",
-                    shap_plots.waterfall(means[INTERCEPT], steps),
-                    f"{explain.where_and_when(shot)}. It goes in {one_in(shot['xg'])}: xG "
+                    shap_plots.waterfall(means[INTERCEPT], steps, unit),
+                    f"{explain.where_and_when(shot)}. It goes in {one_in(shot['xg'])}: {unit} "
                     f"{shot['xg']:.3f} ({shot['low']:.3f} to {shot['high']:.3f}).",
                 ),
-                Chart("The match's xG", ranges(sides, "xG", "Estimate", "90% interval")),
+                Chart(f"The match's {unit}", ranges(sides, unit, "Estimate", "90% interval")),
             ),
             Table("Shots", shots.sort_values("minute"), columns),
         ],
@@ -245,6 +251,10 @@ def method(plan: Plan) -> str:
         f"A Bayesian mixed logistic model of {len(plan.bench.shots):,} {_kind(plan)}, with 90% credible "
         f"intervals. Its prior is {prior}"
     )
+
+
+def measure(plan: Plan) -> str:
+    return "xGOT" if plan.spec.shots.post_shot else "xG"
 
 
 def scope(plan: Plan) -> list[str]:
