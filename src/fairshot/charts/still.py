@@ -120,7 +120,8 @@ def _scatter(axes: Axes, trace: go.Scatter, layout: go.Layout) -> None:
 def _bars(axes: Axes, trace: go.Bar, layout: go.Layout) -> None:
     colour = [trace.marker.color] if isinstance(trace.marker.color, str) else list(trace.marker.color)
     if trace.orientation != "h":
-        axes.bar(trace.x, trace.y, trace.width, color=colour)
+        gaps = np.diff(np.unique(trace.x))  # without a width, Plotly fills most of the least gap
+        axes.bar(trace.x, trace.y, trace.width or 0.9 * min(gaps, default=1), color=colour)
         return
     x, y = _numbers(trace.x), _numbers(trace.y)
     base = np.zeros(len(x)) if trace.base is None else _numbers(trace.base)
