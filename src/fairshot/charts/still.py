@@ -43,7 +43,7 @@ def svg(chart: go.Figure) -> bytes:
     for trace in chart.data:
         (_bars if trace.type == "bar" else _scatter)(other if trace.yaxis == "y2" else main, trace, layout)
     for shape in layout.shapes:
-        main.axvline(shape.x0, color=_colour(shape.line.color), linewidth=0.8, zorder=0)
+        main.axvline(shape.x0, color=_colour(shape.line.color), linewidth=0.8, zorder=1)  # over upright bars
 
     _axis(other if second and not second.overlaying else main, "x", layout.xaxis)
     _axis(main, "y", layout.yaxis)
