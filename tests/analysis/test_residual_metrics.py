@@ -181,7 +181,7 @@ def test_saves_that_a_season_places_in_the_goal_mouth_are_not_carried_on(load):
 def test_the_keepers_list_says_when_xgot_fits_poorly(planted):
     board = keepers.keepers(planted)
     for xgot, warned in ((board.shots["goal"].mean(), False), (0.9, True)):
-        off = SimpleNamespace(shots=board.shots.assign(xgot=xgot), unplaced=0, reference="")
+        off = SimpleNamespace(shots=board.shots.assign(xgot=xgot), unplaced=0, reference="", bayesian=False)
         assert ("fits these shots poorly" in " ".join(keeper_views.notes(replace(board, on_target=off)))) == warned
 
 

@@ -9,7 +9,7 @@ import pytest
 from scipy.special import expit
 
 from fairshot import cli
-from fairshot.analysis import bayes_choices, bayes_plan, bayes_use, explain, post_shot, team_effects, xg
+from fairshot.analysis import bayes_choices, bayes_plan, bayes_use, explain, named_models, post_shot, team_effects, xg
 from fairshot.analysis.bayes_plan import Settings, Shots
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.errors import NeedsData
@@ -72,6 +72,9 @@ def test_a_planted_team_stands_out_and_other_pages_take_the_model_without_it(loa
     assert in_use.shots.set_index("shot_id").loc[found.shots["shot_id"], "xg"].to_numpy() == pytest.approx(expected)
     assert set(explain.explanation(dataset).shap) >= {"distance_m", "body_part"}
     assert len(leaderboard(dataset).players)
+    seen_by_reference = load({"a.csv": as_csv(pd.DataFrame(understat_season(first_match=1_000)))}, "Other")
+    with pytest.raises(NeedsData, match="prior of Bayesian learnt from matches of Other"):
+        named_models.for_dataset(seen_by_reference, named_models.listed(dataset)[0])
     xg.refit(dataset, xg.next_version(dataset))
     assert xg.scored(dataset).name == "Bayesian, refitted"
     assert np.corrcoef(xg.scored(dataset).shots["xg"], in_use.shots["xg"])[0, 1] > 0.99

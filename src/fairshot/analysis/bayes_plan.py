@@ -1,7 +1,7 @@
 """From the analyst's choices to a Bayesian model that is ready to sample: its shots, features, groups and prior."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import msgspec
@@ -14,11 +14,12 @@ from fairshot.errors import FairshotError, NeedsData
 from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
-from fairshot.xg import features
+from fairshot.xg import cross_fit, features
 from fairshot.xg.bayes import design, priors
 from fairshot.xg.bayes.design import GROUPINGS, INTERCEPT, LEAST_GROUPS, SCALES, Design, Varying
 from fairshot.xg.bayes.priors import Belief, Prior
 from fairshot.xg.lab import Bench
+from fairshot.xg.reference import Reference
 
 METHOD_VERSION = 1
 LEAST_SHOTS, MOST_SHOTS = 30, 60_000
@@ -129,6 +130,8 @@ def plan(dataset: Dataset, settings: Settings) -> Plan:
     elif kind in ("reference", "coach") and (origin := _reference(dataset, chosen, settings.shots)):
         outside = chosen.shots["outside_xg"].to_numpy()
         prior = priors.transferred(wanted, design.matrix(chosen.features, wanted), outside)
+        seen = {mark for it in _references(dataset, settings.shots) for mark in it.model.seen}
+        prior = replace(prior, learnt_from=tuple(sorted(seen)))
     elif kind == "skew-normal":
         prior = priors.skew_normal(wanted)
     else:
@@ -147,15 +150,17 @@ def plan(dataset: Dataset, settings: Settings) -> Plan:
 def _reference(dataset: Dataset, chosen: Bench, which: Shots) -> str:
     """Its data and credit; or nothing if it learnt from any of these matches, whose goals would count twice."""
     scored = xg.scored(dataset)
-    used = (
-        [post_shot.reference_in_use(dataset)]
-        if which.post_shot
-        else xg.pinned_model(dataset, scored.pin).references.values()
-    )
+    used = _references(dataset, which)
     every = post_shot.by_default(dataset).shots if which.post_shot else scored.shots
     if any(it.model.saw_any(every[every["match_id"].isin(chosen.shots["match_id"].unique())]) for it in used):
         return ""
     return post_shot.by_default(dataset).reference if which.post_shot else " And ".join(scored.outside)
+
+
+def _references(dataset: Dataset, which: Shots) -> list[Reference]:
+    if which.post_shot:
+        return [post_shot.reference_in_use(dataset)]
+    return list(xg.pinned_model(dataset, xg.scored(dataset).pin).references.values())
 
 
 def _from_dataset(
@@ -201,6 +206,7 @@ def _learn_prior(
     both = [name for name in design.recorded(known.loc[shots.index]) if name in recorded]
     names = tuple(name for name in both if name in wanted) or design.usual(both)
     prior = priors.transferred(names, design.matrix(known.loc[shots.index], names), shots["goal"].to_numpy(dtype=float))
+    prior = replace(prior, learnt_from=tuple(sorted(cross_fit.marks(shots))))
     return Output(facts={"prior": prior, "shots": len(shots), "same_competition": not _can_teach(others)})
 
 

@@ -18,7 +18,7 @@ from fairshot.workspace import files, results, saved
 from fairshot.workspace.results import Output, Result
 from fairshot.workspace.saved import NamedModel
 from fairshot.xg import features, model
-from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train
+from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, marks
 from fairshot.xg.model import OWN, XgModel
 from fairshot.xg.recipe import Recipe
 
@@ -146,6 +146,8 @@ def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
     if tables.SIMULATED in card.providers and not dataset.simulated:
         raise FairshotError(f"{named.name} learnt from simulated shots, so it cannot score real ones.")
     rated = xg.rated(dataset)
+    if fitted.recipe.prior and not marks(rated.shots).isdisjoint(fitted.recipe.prior.learnt_from):
+        raise NeedsData(f"The prior of {named.name} learnt from matches of {dataset.name}, so it cannot score them.")
     framed = features.has_frame(rated.features).groupby(tables.provider_of(rated.shots["shot_id"])).mean() > 0.5
     suited = framed.index[framed | (not set(card.features) & set(features.FROM_FRAMES))]
     if suited.empty:

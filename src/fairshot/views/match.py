@@ -71,7 +71,7 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
         *_answer(side),
         notes,
         [_figures(side), *(tuple(row) for row in rows if row)],
-        f"Held-out xG from model version {story.every.rated.pin.number}; a penalty counts {PENALTY_XG}. The chances of "
+        f"Held-out xG from {story.every.rated.title}; a penalty counts {PENALTY_XG}. The chances of "
         "each result replay these shots with average finishers: a possession gives one goal at most, and own goals "
         "are left out. They do not allow for how teams change their play with the score.",
         [" ".join([", ".join([_fixture(side), side["competition"], side["season"], *when]) + ".", *sections])],

@@ -73,8 +73,7 @@ def opponent(found: Opponent) -> Briefing:
         *_answer(found),
         notes + caveats.of_model(found.every.rated),
         [*blocks, _every_trait(rows)],
-        f"Held-out xG from model version {found.every.rated.pin.number}, without penalties."
-        + test * bool(found.league_matches),
+        f"Held-out xG from {found.every.rated.title}, without penalties." + test * bool(found.league_matches),
         [_scope(found)],
         f"Next opponent: {found.name}",
         [zones, plays, tuple(main), tuple(keeper)],

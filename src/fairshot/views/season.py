@@ -65,7 +65,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
         *_answer(own, ranked),
         notes + caveats.of_model(found.every.rated),
         [*([tuple(charts)] if charts else []), *tables],
-        f"Held-out xG from model version {found.every.rated.pin.number}, with penalties. Expected points replay each "
+        f"Held-out xG from {found.every.rated.title}, with penalties. Expected points replay each "
         "match's shots with average finishers; a possession gives one goal at most.",
         scope_of(dataset, [found.competition], [found.season]),
         f"{own['team']}, {found.season}",

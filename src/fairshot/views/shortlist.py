@@ -126,7 +126,7 @@ def _view(
         detail,
         [LEAGUES, *_notes(pool, wanted), *caveats.of_model(pool.scored)],
         [block for block in (chart, table) if block],
-        f"Without penalties, on held-out xG from model version {pool.scored.pin.number}. A percentile is among players "
+        f"Without penalties, on held-out xG from {pool.scored.title}. A percentile is among players "
         f"of the same position with {_sample(pool, pool.usual_least)} or more. The forecast is goals above xG in "
         "the next 100 shots, shrunk towards average. An adjusted KPI is 1 for what is expected of that position "
         "and possession.",

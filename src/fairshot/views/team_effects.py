@@ -224,6 +224,8 @@ def notes(plan: Plan) -> list[str]:
         said.append(
             "The prior's source has too little from other competitions, so it includes this one's other matches."
         )
+    if (source := plan.settings.source) and set(source.providers).isdisjoint(plan.dataset.providers):
+        said.append("The prior is from another provider, who may record shots differently. Check it under Prior.")
     if plan.unshared:
         said.append(
             "Left out, since the prior's source lacks them: "

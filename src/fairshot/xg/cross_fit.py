@@ -31,14 +31,14 @@ class CrossFit:
 
     def scorers(self, shots: pd.DataFrame) -> Iterator[tuple[Boosted, pd.Index]]:
         """Each model with the rows that it may score."""
-        marks = _marks(shots).map(lambda mark: self.seen.get(mark, np.nan))
-        fold = shots["match_id"].map(marks["match"].fillna(marks["shot"])).fillna(folds.FOLDS)
+        known = _marks(shots).map(lambda mark: self.seen.get(mark, np.nan))
+        fold = shots["match_id"].map(known["match"].fillna(known["shot"])).fillna(folds.FOLDS)
         models = (*self.without_fold, self.of_all)
         for number, rows in shots.groupby(fold).groups.items():
             yield models[int(number)], rows
 
     def saw_any(self, shots: pd.DataFrame) -> bool:
-        return any(mark in self.seen for mark in _marks(shots).to_numpy().ravel())
+        return not marks(shots).isdisjoint(self.seen)
 
     def leeway(self, features: pd.DataFrame) -> NDArray[np.float64]:
         """Half of a 90% interval for a held-out log-odds, had the model learnt from other matches of the same kind.
@@ -87,8 +87,12 @@ def cross_fit(
 
 def assembled(models: Sequence[Boosted], shots: pd.DataFrame) -> CrossFit:
     """From the model without each fold of these shots, and then the one of them all."""
-    seen = {mark: folds.fold_of(match) for match, *marks in _marks(shots).itertuples() for mark in marks}
+    seen = {mark: folds.fold_of(match) for match, *both in _marks(shots).itertuples() for mark in both}
     return CrossFit(tuple(models[:-1]), models[-1], seen, len(shots))
+
+
+def marks(shots: pd.DataFrame) -> set[str]:
+    return set(_marks(shots).to_numpy().ravel())
 
 
 def _marks(shots: pd.DataFrame) -> pd.DataFrame:

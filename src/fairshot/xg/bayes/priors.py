@@ -1,7 +1,7 @@
 """What is believed of the fixed effects before the shots are seen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import optimize
@@ -28,6 +28,7 @@ class Prior:
     mean: tuple[float, ...]
     covariance: tuple[tuple[float, ...], ...]
     skew: tuple[float, ...]  # the shape over the scale
+    learnt_from: tuple[str, ...] = ()  # the `marks` of the matches behind a transferred prior
 
     def arrays(self) -> tuple[Floats, Floats, Floats]:
         """The mean, the precision and the skew."""
@@ -81,7 +82,7 @@ def from_beliefs(otherwise: Prior, beliefs: Mapping[str, Belief]) -> Prior:
             mean[at] = logit(chance) - (name != INTERCEPT) * logit(typical)
             covariance[at, :] = covariance[:, at] = 0
             covariance[at, at] = (np.log(SURENESS[belief.sureness]) / 1.645) ** 2
-    return _prior(features, mean, covariance)
+    return replace(_prior(features, mean, covariance), learnt_from=otherwise.learnt_from)
 
 
 def transferred(features: Sequence[str], x: Floats, outcome: Floats) -> Prior:
