@@ -1,7 +1,7 @@
 """Sets Fairshot up in .venv, then runs it. It needs nothing but Python 3.11 or later.
 
 python run.py [ARGUMENTS]        the app, or any `fairshot` command
-python run.py test [ARGUMENTS]   all tests, in a browser too; the arguments go to pytest
+python run.py test [ARGUMENTS]   the tests, in a browser too; the arguments go to pytest
 """
 
 import hashlib
@@ -46,7 +46,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
         install_browser()
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]], cwd=ROOT)
+        command = [str(PYTHON), "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]]
+        one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the two workers fill two cores already
+        return subprocess.call(command, cwd=ROOT, env=one_thread | dict(os.environ))
     install("")
     command = [str(PYTHON), "-m", "fairshot", *arguments]
     if os.name != "nt":

@@ -116,6 +116,7 @@ def test_a_coach_who_speaks_of_one_feature_is_not_blamed_for_the_others(load):
     assert (verdicts[0], "at odds" in verdicts[1]) == ("That agrees.", True)
 
 
+@pytest.mark.slow
 def test_the_search_finds_a_planted_slope(load, season):
     shooting = pd.factorize(season["h_team"].where(season["h_a"] == "h", season["a_team"]))[0]
     headed, luck = season["shotType"] == "Head", np.random.default_rng(0).random(len(season))
@@ -151,6 +152,7 @@ def test_planning_and_drawing_do_not_load_the_sampler():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
 
 
+@pytest.mark.slow
 def test_on_the_statsbomb_season_it_is_near_statsbombs_xg_and_can_give_xgot(statsbomb_season):
     plan = bayes_plan.plan(statsbomb_season, Settings())
     assert (plan.prior_kind, len(plan.features)) == ("weak", 7)  # the reference model has seen these matches

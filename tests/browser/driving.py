@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
@@ -122,9 +123,16 @@ def upload(page, files, new_dataset=None):
 
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=re.compile(rf"{re.escape(label)}$"))
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
+    for attempts_left in (2, 1, 0):  # a redraw, as when background work ends, closes the list
+        try:
+            box.click()
+            box.fill(option)
+            page.get_by_role("option", name=option).first.click(timeout=10_000)
+            break
+        except BrowserTimeout:
+            if not attempts_left:
+                raise
+            settle(page)
     page.get_by_role("heading", level=1, include_hidden=True).click(force=True)  # closes the list
     settle(page)
 

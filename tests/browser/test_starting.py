@@ -48,7 +48,7 @@ def as_repository(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("way", ["streamlit run", "wheel", "git"])
+@pytest.mark.parametrize("way", ["streamlit run", "wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_starts_signed_in_on_loopback(page, home, add, python, tmp_path, way):
     port = free_port()
     if way == "streamlit run":

@@ -76,6 +76,7 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
         press(page, "Save the list")
         page.keyboard.press("Escape")
         page.get_by_text("Notes and players").click()
+        settle(page)
         choose(page, "Add players", "Sam Star")
         press(page, "Save the changes")
         page.get_by_placeholder("Note", exact=True).fill("Watch **away**")

@@ -1,10 +1,11 @@
 """Drawing from the posterior, judging whether the draws can be trusted, and what follows from them."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -129,10 +130,12 @@ def _sample(
     from fairshot.xg.bayes import nuts
 
     given, draws = nuts.problem(design, prior, taught, acceptance), times * effort.draws
-    done, compiled = [0], threading.Event()
+    done, compiled, stopped = [0], threading.Event(), threading.Event()
 
     def stride_done() -> None:
         compiled.set()
+        if stopped.is_set():
+            raise InterruptedError
         done[0] += nuts.STRIDE
         progress(done[0] / (effort.chains * (nuts.WARM_UP + draws)))
 
@@ -144,7 +147,12 @@ def _sample(
         finally:
             compiled.set()
 
-    chains = joblib.Parallel(-1, prefer="threads")(map(joblib.delayed(chain), range(effort.chains)))
+    # The pool waits for its threads: a process that exits with one still inside JAX aborts.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        try:
+            chains = list(pool.map(chain, range(effort.chains)))
+        finally:
+            stopped.set()
     drawn = {name: np.stack([one[name] for one in chains]) for name in chains[0]}
     parts = [drawn["fixed"], drawn["spread"], drawn["effects"][..., : len(design.groups)]]
     every = np.concatenate(parts, axis=2).transpose(2, 0, 1)
