@@ -54,7 +54,7 @@ def season_and_transfer(draws: int = 20) -> None:
     print(f"Transferred gains {gain.mean():.4f} (SE {gain.sem():.4f}) on weak, and wins {(gain > 0).sum()} draws.")
 
 
-def coverage(runs: int = 40) -> None:
+def coverage(runs: int = 100) -> None:
     for spread in (0.0, 0.1, 0.2, 0.3, 0.5):
         covered, standing_out = [], []
         for seed in range(runs):
@@ -66,7 +66,8 @@ def coverage(runs: int = 40) -> None:
             standing_out.append(((low > 0) | (high < 0)).mean())
         print(
             f"Simulated SD between teams {spread}: intervals "
-            f"cover {np.mean(covered):.1%}, and {np.mean(standing_out):.1%} of teams stand out"
+            f"cover {np.mean(covered):.1%} (SE {np.std(covered) / runs**0.5:.1%}), and "
+            f"{np.mean(standing_out):.1%} of teams stand out"
         )
 
 

@@ -8,17 +8,21 @@ from fairshot.errors import FairshotError
 from fairshot.ui import text
 from fairshot.workspace.reviews import LONGEST_COMMENT, LONGEST_NAME
 
-_REVIEWER, _MESSAGE = "_reviewer", "_review_message"
+_REVIEWER, _LAST_REVIEWER, _MESSAGE = "_reviewer", "_last_reviewer", "_review_message"
 
 
 def reviewer_box() -> None:
+    """A box that was off the screen while a job ran can come back empty, so the last name is kept beside it."""
+    st.session_state[_LAST_REVIEWER] = reviewer()
+    if reviewer() and not st.session_state.get(_REVIEWER):
+        st.session_state[_REVIEWER] = reviewer()
     st.text_input(
         "Reviewer's name", max_chars=LONGEST_NAME, key=_REVIEWER, placeholder="Needed to save", persist_state="session"
     )
 
 
 def reviewer() -> str:
-    return str(st.session_state.get(_REVIEWER, ""))
+    return str(st.session_state.get(_REVIEWER) or st.session_state.get(_LAST_REVIEWER, ""))
 
 
 def comment_box(key: str, value: str = "") -> None:
