@@ -201,6 +201,15 @@ def provider_of(ids: pd.Series) -> pd.Series:
     return ids.str.replace(r":.*", "", regex=True)
 
 
+def main_provider(shots: pd.DataFrame) -> str:
+    """The one with the most shots. Providers record them differently, so a single model takes one."""
+    return str(next(iter(provider_of(shots["shot_id"]).mode()), ""))
+
+
+def of_main_provider(shots: pd.DataFrame) -> pd.DataFrame:
+    return shots[provider_of(shots["shot_id"]) == main_provider(shots)]
+
+
 def without_provider(ids: pd.Series) -> pd.Series:
     """Ids as their provider writes them."""
     return ids.str.replace(r"^[a-z]+:", "", regex=True)

@@ -94,7 +94,7 @@ def bench(dataset: Dataset, which: Shots) -> Bench:
         shots = shots[design.open_play(shots)]
     for column, wanted in (("competition", which.competitions), ("season", which.seasons)):
         shots = shots[shots[column].isin(wanted)] if wanted else shots
-    shots, kind = _one_provider(shots), "shots on target" if which.post_shot else "open-play shots"
+    shots, kind = tables.of_main_provider(shots), "shots on target" if which.post_shot else "open-play shots"
     if len(shots) < LEAST_SHOTS or shots["match_id"].nunique() < 2 or shots["goal"].nunique() < 2:
         raise NeedsData(
             f"The Bayesian model needs {LEAST_SHOTS} {kind} from two matches or more, with a goal and a miss. "
@@ -196,8 +196,8 @@ def _learn_prior(
         known = features.shot_features(shots, source.table("freeze_frames"))
     shared = {*target["match_id"], *shots.loc[shots["shot_id"].isin(target["shot_id"]), "match_id"]}
     shots = _with_match(source, shots[~shots["match_id"].isin(shared)]).sort_values("shot_id")
-    others = _one_provider(shots[~shots["competition"].isin(set(target["competition"]))])
-    shots = others if _can_teach(others) else _one_provider(shots)
+    others = tables.of_main_provider(shots[~shots["competition"].isin(set(target["competition"]))])
+    shots = others if _can_teach(others) else tables.of_main_provider(shots)
     if not _can_teach(shots):
         raise NeedsData(
             f"A prior takes {LEAST_SOURCE_SHOTS} shots and {LEAST_SOURCE_GOALS} goals from other matches than those "
@@ -219,8 +219,3 @@ def _can_teach(shots: pd.DataFrame) -> bool:
 
 def _with_match(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     return shots.join(dataset.table("matches").set_index("match_id")[["competition", "season"]], on="match_id")
-
-
-def _one_provider(shots: pd.DataFrame) -> pd.DataFrame:
-    provider = tables.provider_of(shots["shot_id"])
-    return shots[provider.isin(provider.mode()[:1])]

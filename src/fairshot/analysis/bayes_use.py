@@ -36,7 +36,7 @@ def use_as_xg(found: TeamEffects, name: str) -> None:
         features = tuple(map(design.source_feature, prior.features))
         recipe = Recipe("logistic", features, tuple(it for it in LEVELS["situation"] if it != "free_kick"), prior=prior)
         key = results.key_for("bayes-named", found.result.key, xg.inputs(dataset), name)
-        own = {_provider(found): _fixed_effects(found)}
+        own = {tables.main_provider(found.shots): _fixed_effects(found)}
         named_models.keep(dataset, dataset.in_job(key, "Keeping the Bayesian model", _named, name, recipe, own))
         named_models.use(dataset, _kept(dataset)[name])
 
@@ -45,7 +45,11 @@ def use_as_xgot(found: TeamEffects) -> None:
     dataset = found.dataset
     check(found)
     fit = msgspec.json.encode(_fixed_effects(found), order="deterministic").decode()
-    saved.save(dataset.workspace, dataset.id, PostShotModel(_provider(found), fit, tuple(sorted(xg.uploads(dataset)))))
+    saved.save(
+        dataset.workspace,
+        dataset.id,
+        PostShotModel(tables.main_provider(found.shots), fit, tuple(sorted(xg.uploads(dataset)))),
+    )
 
 
 def stop_using_as_xgot(dataset: Dataset) -> None:
@@ -55,10 +59,6 @@ def stop_using_as_xgot(dataset: Dataset) -> None:
 
 def _kept(dataset: Dataset) -> dict[str, NamedModel]:
     return {named.name: named for named in saved.listed(dataset.workspace, dataset.id, NamedModel)}
-
-
-def _provider(found: TeamEffects) -> str:
-    return str(tables.provider_of(found.plan.bench.shots["shot_id"]).iloc[0])
 
 
 def _fixed_effects(found: TeamEffects) -> CrossFit:

@@ -46,9 +46,7 @@ def bench(dataset: Dataset) -> Bench:
     """Providers record shots differently, so the lab takes the one with the most."""
     scored = xg.scored(dataset)
     facts = dataset.table("matches").set_index("match_id")[["date", "competition", "season"]]
-    shots = scored.shots.sort_values("shot_id").join(facts, on="match_id")
-    provider = tables.provider_of(shots["shot_id"])
-    shots = shots[provider == provider.mode().iloc[0]]
+    shots = tables.of_main_provider(scored.shots).sort_values("shot_id").join(facts, on="match_id")
     return Bench(shots, with_optional(scored.features.loc[shots.index], shots))
 
 

@@ -73,8 +73,7 @@ def cross_check(dataset: Dataset, player_ids: Sequence[str], learner: Learner) -
 
 
 def _of_main_provider(shots: pd.DataFrame) -> pd.DataFrame:
-    provider = tables.provider_of(shots["shot_id"])
-    return shots[provider == provider.mode()[0]].sort_values("shot_id")
+    return tables.of_main_provider(shots).sort_values("shot_id")
 
 
 def _experiment(dataset: Dataset) -> Output:

@@ -17,6 +17,7 @@ from scipy.special import expit, logit
 from fairshot.residual.basis import wide_basis
 from fairshot.residual.binary import bounded
 from fairshot.residual.intervals import Floats
+from fairshot.stats.boosted import REPEATABLE
 from fairshot.stats.cox import fit_cox
 
 Rows = NDArray[np.bool_]
@@ -36,11 +37,7 @@ _TREES = {
     "min_data_in_leaf": 40,
     "lambda_l2": 20,
     "extra_trees": True,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "seed": 0,
-    "verbose": -1,
+    **REPEATABLE,
 }
 
 

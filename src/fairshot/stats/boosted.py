@@ -19,6 +19,8 @@ _ROWS_PER_TREE = 50
 _MOST_TREES = 200
 # The trees start from a margin that is shrunk by up to this much, and give back what the data bears out.
 _SHRINKAGE, _TREES_FOR_SHRINKAGE = 0.1, 70
+# LightGBM then gives the same trees on every run, and prints nothing.
+REPEATABLE = {"deterministic": True, "force_col_wise": True, "num_threads": 1, "seed": 0, "verbose": -1}
 _SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.03,
@@ -26,11 +28,7 @@ _SETTINGS = {
     "min_data_in_leaf": 20,
     "lambda_l2": 20,
     "extra_trees": True,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "seed": 0,
-    "verbose": -1,
+    **REPEATABLE,
 }
 
 

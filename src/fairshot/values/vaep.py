@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
+from fairshot.stats.boosted import REPEATABLE
 from fairshot.values import states, stream
 
 Floats = NDArray[np.float64]
@@ -25,11 +26,7 @@ _SETTINGS = {
     "feature_fraction": 0.7,
     "extra_trees": True,  # one goal labels ten states, so the best threshold is mostly noise
     "max_bin": 63,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "seed": 0,
-    "verbose": -1,
+    **REPEATABLE,
 }
 _LEAST_TREES, _MOST_TREES, _LABELS_PER_TREE = 30, 160, 15
 

@@ -104,12 +104,8 @@ def fit(
     informed = recipe.prior and not recipe.prior.vague  # only such a prior makes up for few shots
     for provider, group in shots.groupby(tables.provider_of(shots["shot_id"])):
         chosen = group[recipe.models(group)]
-        if can_train(chosen) or (informed and provider == _commonest_provider(shots) and len(chosen)):
+        if can_train(chosen) or (informed and provider == tables.main_provider(shots) and len(chosen)):
             own[provider] = cross_fit(chosen, features.loc[chosen.index], progress=progress, learn=recipe.fit)
         if recipe.situations and can_train(group):
             rest[provider] = cross_fit(group, features.loc[group.index], progress=progress, learn=Recipe().fit)
     return XgModel(own, dict(references), recipe, rest)
-
-
-def _commonest_provider(shots: pd.DataFrame) -> str:
-    return str(tables.provider_of(shots["shot_id"]).mode().iloc[0])
