@@ -52,9 +52,13 @@ class Dataset:
             changes.merges(log),
         )
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A canonical table other than actions, or `files` (what became of each), or `excluded_shots`."""
-        return self._tables.table(name)
+        return self._tables.table(name, columns)
+
+    def rows(self, name: str, column: str, values: Sequence[str]) -> pd.DataFrame:
+        """The rows of a `table` that have one of the `values` in `column`."""
+        return self._tables.rows(name, column, values)
 
     def actions(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         """The actions of a few whole matches at a time."""

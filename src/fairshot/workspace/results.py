@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from fairshot.workspace.catalogue import Workspace
@@ -37,9 +38,14 @@ class Result:
     def key(self) -> str:
         return self.folder.name
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """Kept in memory for the next rerun. Changing the frame changes only the caller's copy."""
-        return _cached(self.folder / f"{name}.parquet").copy(deep=False)
+        return _cached(self.folder / f"{name}.parquet", None if columns is None else tuple(columns)).copy(deep=False)
+
+    def rows(self, name: str, column: str, values: Sequence[str]) -> pd.DataFrame:
+        """Only the rows that have one of the `values` in `column`."""
+        wanted = pc.field(column).isin(pa.array(values, pa.string()))
+        return pq.read_table(self.folder / f"{name}.parquet", filters=wanted).to_pandas()
 
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         return _read(self.folder / f"{name}.parquet", columns)
@@ -94,5 +100,5 @@ def _read(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 @functools.lru_cache(maxsize=32)
-def _cached(file: Path) -> pd.DataFrame:
-    return _read(file).to_pandas()
+def _cached(file: Path, columns: tuple[str, ...] | None) -> pd.DataFrame:
+    return _read(file, None if columns is None else list(columns)).to_pandas()
