@@ -1,1 +1,1 @@
-"""Measurements of speed, memory and error rates. Run each as `python -m benchmarks.<name>`."""
+"""`python -m benchmarks` measures speed and memory. The studies of accuracy run as `python -m benchmarks.<name>`."""

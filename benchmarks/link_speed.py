@@ -5,10 +5,12 @@ import contextlib
 import gzip
 import statistics
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.measured import Measured
 from benchmarks.real_data import UNDERSTAT, dataset_of
 from fairshot.analysis import xg
 from fairshot.analysis.leaderboard import leaderboard
@@ -53,7 +55,7 @@ def first_page_s(address: str) -> float:
     return statistics.median(times[1:])
 
 
-if __name__ == "__main__":
+def measure() -> Iterator[Measured]:
     with dataset_of(UNDERSTAT) as dataset:
         link = sharing.share_report(
             dataset, "Leaderboard", "", [report.freeze(views.leaderboard(leaderboard(dataset)))], "", 1
@@ -70,5 +72,5 @@ if __name__ == "__main__":
             if not xg.being_refitted(dataset):
                 raise SystemExit("The fit was over before the coaches were served, so this run shows nothing.")
             xg.refit(dataset, 2)  # waits for it
-    print(f"All {COACHES} got it, in a median of {1000 * median:.0f} ms. The app's first page takes {own:.2f} s.")
-    print(f"Ratio {median / own:.3f} (target: under 0.1)")
+    what, detail = f"Median wait of {COACHES} coaches during a fit", f"{1000 * median:.0f} ms against {own:.2f} s"
+    yield Measured(what, "the app's first page", median / own, at_most=0.1, detail=detail)

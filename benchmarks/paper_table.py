@@ -1,7 +1,6 @@
-"""The authors' 45,197 shots: the leader, what a poor xG moves, and the shared smoother against a model per player."""
+"""The authors' 45,197 shots: the leader, and what a poor xG moves."""
 
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +14,12 @@ from fairshot.residual.any_outcome import rank_any
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.expectation import Context, expected
 from fairshot.residual.intervals import Floats
-from fairshot.residual.propensity import Learner, own_propensity, own_residual
 from fairshot.workspace import Workspace
 
 SHOTS = TABLES / "shots-big5-2015-16.parquet"
 QUESTION = Question(
     "shot_y", "player_name_fac", ignore=("player_name_GK_fac", "team.name", "opp.team.name", "Att", "Div")
 )
-SAMPLE = 40
 
 
 def shots() -> Prepared:
@@ -48,26 +45,10 @@ def moved_by_distance_only(ready: Prepared, board: pd.DataFrame) -> pd.Series:
 
 if __name__ == "__main__":
     ready = shots()
-    xg = xg_from(ready, list(ready.features))
-    start = time.process_time()
-    board = board_with(ready, xg)
-    shared_s = time.process_time() - start
+    board = board_with(ready, xg_from(ready, list(ready.features)))
     leader = board.iloc[0]
     print(
         f"{board.index[0]}: {leader['residual']:.2f} [{leader['low']:.2f}, {leader['high']:.2f}] (target: 4.53-15.41)"
     )
     gax, rgax = moved_by_distance_only(ready, board)
     print(f"Distance only: GAX moves {gax:.2f}, rGAX {rgax:.2f}, ratio {rgax / gax:.2f} (target: at most 1/3)")
-
-    goal, gaps = pd.Series(ready.outcome.observed), []
-    start = time.process_time()
-    for name, estimate in board["residual"].sample(SAMPLE, random_state=0).items():
-        f = own_propensity(ready.actor == name, ready.features, ready.fold, Learner.LIGHTGBM)
-        own, se = own_residual(ready.actor == name, goal, pd.Series(xg), f)
-        gaps.append(abs(own - estimate) / se)
-    each_s = (time.process_time() - start) / SAMPLE
-    print(
-        f"All {len(board)} listed players: {shared_s:.2f} s, against {each_s:.2f} s each with LightGBM: "
-        f"{each_s * len(board) / shared_s:,.0f} times faster (target: 1,000)"
-    )
-    print(f"Within 0.3 standard errors: {np.mean(np.array(gaps) <= 0.3):.0%} (target: 95%); at most {max(gaps):.2f}")

@@ -17,10 +17,14 @@ UNDERSTAT = sorted(FOLDER.glob("understat/*_epl_*.csv"))
 TABLES = FOLDER / "tables"
 
 
-@contextmanager
-def dataset_of(files: Sequence[Path]) -> Iterator[Dataset]:
+def require(files: Sequence[Path]) -> None:
     if not files:
         raise SystemExit(f"The real data is not in {FOLDER}. Point FAIRSHOT_TEST_DATA at it.")
+
+
+@contextmanager
+def dataset_of(files: Sequence[Path]) -> Iterator[Dataset]:
+    require(files)
     with tempfile.TemporaryDirectory() as folder:
         runner = Runner(Workspace.open(Path(folder)))
         importing.import_delivery(runner, importing.deliver(runner, "Real data", importing.files_under(files)))

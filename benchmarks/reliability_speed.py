@@ -1,31 +1,28 @@
 """Everything on the Reliability page against fitting xG, on the same data and with the libraries already loaded."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 
 import lightgbm  # noqa: F401
 
+from benchmarks.costs import seconds
+from benchmarks.measured import Measured
 from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
 from fairshot.analysis import kpis, xg
 from fairshot.analysis.reliability import reliability
 from fairshot.tables import Has
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-if __name__ == "__main__":
+def measure() -> Iterator[Measured]:
     for name, files in (("Understat", UNDERSTAT), ("StatsBomb", STATSBOMB)):
         with dataset_of(files) as dataset:
             fitting = seconds(partial(xg.scored, dataset))
-            if Has.ALL_EVENTS in dataset.has:
-                counting = seconds(partial(kpis.kpis, dataset, kpis.KpiSettings("player")))
-                print(
-                    f"{name}: the players' KPIs, which it shares with the KPIs page, take {counting / fitting:.1f} fits"
-                )
-            ratio = seconds(partial(reliability, dataset)) / fitting
-            print(f"{name}: reliability takes {ratio:.1f} fits of {fitting:.1f} s (target: at most 3)")
+            if Has.ALL_EVENTS in dataset.has:  # the KPIs page shares these
+                spent = seconds(partial(kpis.kpis, dataset, kpis.KpiSettings("player")))
+                yield _in_fits(f"Players' KPIs on {name}", spent, fitting)
+            yield _in_fits(f"Reliability on {name}", seconds(partial(reliability, dataset)), fitting, at_most=3)
+
+
+def _in_fits(what: str, spent_s: float, fitting_s: float, at_most: float | None = None) -> Measured:
+    detail = f"{spent_s:.1f} against {fitting_s:.1f} s"
+    return Measured(f"{what}: time", "fitting xG", spent_s / fitting_s, at_most=at_most, detail=detail)

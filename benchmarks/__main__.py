@@ -1,0 +1,69 @@
+"""Speed and memory, each as a ratio within one run. Exits with status 1 if a target is missed."""
+
+import argparse
+import importlib
+import platform
+import sys
+import time
+from collections.abc import Sequence
+
+import pandas as pd
+import psutil
+
+from benchmarks import real_data
+from benchmarks.measured import Measured
+
+# Name -> the module whose `measure()` yields its rows.
+BENCHMARKS = {
+    "reading": "reading_speed",
+    "xg": "xg_speed",
+    "rgax": "rgax_speed",
+    "leaderboard": "leaderboard_speed",
+    "reliability": "reliability_speed",
+    "table": "table_memory",
+    "links": "link_speed",
+}
+
+
+def table(rows: Sequence[Measured]) -> str:
+    cells = pd.DataFrame(
+        {
+            "what": row.what,
+            "against": row.against,
+            "ratio": f"{row.ratio:,.0f}" if row.ratio >= 100 else f"{row.ratio:#.3g}",
+            "target": row.target,
+            "met": "NO" if row.missed else "yes" if row.target else "",
+            "here": row.detail,
+        }
+        for row in rows
+    )
+    widths = [max(len(name), column.str.len().max()) for name, column in cells.items()]
+    lines = [cells.columns, ["-" * width for width in widths], *cells.to_numpy()]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+    names = parser.parse_args(arguments).names or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark called {unknown[0]}. Choose from {', '.join(BENCHMARKS)}.")
+    real_data.require(real_data.STATSBOMB)
+
+    rows: list[Measured] = []
+    try:
+        for name in names:
+            start = time.perf_counter()
+            for row in importlib.import_module(f"benchmarks.{BENCHMARKS[name]}").measure():
+                rows.append(row)
+            print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
+    finally:  # a late failure does not lose the earlier figures
+        if rows:
+            memory_gb = psutil.virtual_memory().total / 1e9
+            machine = f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, {memory_gb:.0f} GB"
+            print(f"{machine}, Python {platform.python_version()}\n\n{table(rows)}")
+    return int(any(row.missed for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
