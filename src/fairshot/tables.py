@@ -189,7 +189,7 @@ def with_schema(columns: Mapping[str, Any] | pd.DataFrame, wanted: pa.Schema) ->
     """The columns in their canonical order and types. Those that are not given are missing."""
     given = {name: pa.array(columns[name], wanted.field(name).type, from_pandas=True) for name in columns}
     rows = max(map(len, given.values()), default=0)
-    return pa.table([given.get(field.name, pa.nulls(rows, field.type)) for field in wanted], schema=wanted)
+    return pa.table([given[f.name] if f.name in given else pa.nulls(rows, f.type) for f in wanted], schema=wanted)
 
 
 def conform(name: str, table: pd.DataFrame) -> pd.DataFrame:

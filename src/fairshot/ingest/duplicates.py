@@ -1,5 +1,7 @@
 """A match that was uploaded twice counts once, under whatever names it came."""
 
+from collections import Counter, defaultdict
+
 import pandas as pd
 
 from fairshot import tables
@@ -20,7 +22,11 @@ def choose_copies(
     whole = matches[matches["events"].notna()]
     if whole.empty:
         return matches
-    shots_of = shots.groupby(["source", "match_id"])["shot_id"].agg(list).to_dict()
+    shots_of = defaultdict(list)
+    for source, match_id, shot_id in zip(
+        *(shots[key].tolist() for key in ("source", "match_id", "shot_id")), strict=True
+    ):
+        shots_of[source, match_id].append(shot_id)
     listed = {(row.match_id, _pair(row)) for row in fixtures.itertuples()}
 
     best_with: dict[tuple[str, frozenset[str]], int] = {}
@@ -28,7 +34,8 @@ def choose_copies(
     rows = {row.Index: row for row in whole.itertuples()}
     for index, row in rows.items():
         ids = [row.match_id, row.fingerprint, *shots_of.get((row.source, row.match_id), [])]
-        marks = [(mark, _pair(row)) for mark in ids if pd.notna(mark)]
+        pair = _pair(row)
+        marks = [(mark, pair) for mark in ids if isinstance(mark, str)]
         best = next((best_with[mark] for mark in marks if mark in best_with), index)
         best_with.update(dict.fromkeys(marks, best))
         copies.setdefault(best, []).append(index)
@@ -37,13 +44,16 @@ def choose_copies(
         row = rows[index]
         return (row.match_id, _pair(row)) not in listed, row.match_id == row.fingerprint, row.match_id
 
-    named = pd.Series({best: rows[min(group, key=trust)].match_id for best, group in copies.items()})
+    named = {best: rows[min(group, key=trust)].match_id for best, group in copies.items()}
+    times_named, final = Counter(named.values()), {}
     for best, group in copies.items():
         # Two different matches under one file name: the name was no id, unless the fixtures bear it out.
-        if (named == named[best]).sum() > 1 and (named[best], _pair(rows[best])) not in listed:
-            matches.loc[group, "match_id"] = rows[best].fingerprint
+        if times_named[named[best]] > 1 and (named[best], _pair(rows[best])) not in listed:
+            final.update(dict.fromkeys(group, rows[best].fingerprint))
         elif len(group) > 1:
-            matches.loc[group, "match_id"] = named[best]
+            final.update(dict.fromkeys(group, named[best]))
+    if final:
+        matches.loc[list(final), "match_id"] = list(final.values())
     matches.loc[whole.index.difference(list(copies)), "kept"] = False
     return _without_excerpts(matches, shots)
 

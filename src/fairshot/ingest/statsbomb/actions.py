@@ -1,28 +1,20 @@
 """A match's events as actions. Receipts, lost aerial duels, stoppages and the like are not actions."""
 
-import math
+from collections.abc import Callable
 from itertools import compress
-from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from fairshot import pitch
 from fairshot.ingest.reading import from_columns
-from fairshot.ingest.statsbomb.schema import BODY_PARTS, SENDINGS_OFF, Detail, Event, Location, Pass, Shot, qualified
+from fairshot.ingest.statsbomb.columns import all_qualified, few_qualified, in_metres
+from fairshot.ingest.statsbomb.schema import BODY_PARTS, SENDINGS_OFF, Detail, Event, Location, Pass, Shot
 from fairshot.ingest.statsbomb.timeline import Timeline
 
 # Type, result, StatsBomb's name for the body part, and where the ball ended.
 _Action = tuple[str, str | None, str, Location | None]
 
-_NOWHERE = (math.nan, math.nan)
 _NO_DETAIL = Detail()
-_PLAIN: dict[str, _Action] = {
-    "Pressure": ("pressure", None, "", None),
-    "Block": ("block", "success", "", None),
-    "Miscontrol": ("bad_touch", "fail", "", None),
-    "Own Goal Against": ("bad_touch", "owngoal", "", None),
-}
 _PASS_RESULTS = {"": "success", "Pass Offside": "offside", "Unknown": None}
 _SHOT_TYPES = {"Penalty": "shot_penalty", "Free Kick": "shot_freekick"}
 _KEEPER_TYPES = {
@@ -35,69 +27,41 @@ _KEEPER_TYPES = {
 
 def actions(match: Timeline) -> pa.Table:
     """Column by column, since this is the hot path of an import."""
-    found = list(map(_action, match.events))
-    order = [at for at, action in enumerate(found) if action]
+    found: list[_Action | None] = [None] * len(match.events)
+    for name, places in match.found.of_type.items():
+        if read := _READERS.get(name):
+            for at in places:
+                found[at] = read(match.events[at])
+    order = np.fromiter(compress(range(len(found)), found), np.int64)
     events, done = list(compress(match.events, found)), list(filter(None, found))
-    starts, ends = [event.location or _NOWHERE for event in events], [action[3] or _NOWHERE for action in done]
+    (x, y), (end_x, end_y) = in_metres([event.location for event in events]), in_metres([action[3] for action in done])
     # StatsBomb already draws every event from the acting team's side, whoever is in possession.
     return from_columns(
         "actions",
         {
-            "action_id": _qualified([event.id for event in events]),
-            "match_id": pa.repeat(match.match_id, len(events)),
+            "action_id": all_qualified([event.id for event in events]),
+            "match_id": pa.repeat(pa.scalar(match.match_id, pa.string()), len(events)),
             "order": order,
-            "period": [event.period for event in events],
-            "elapsed_s": list(compress(match.elapsed_s, found)),
+            "period": np.fromiter([event.period for event in events], np.int64),
+            "elapsed_s": match.elapsed_s[order],
             "duration_s": [event.duration for event in events],
             "possession": [event.possession for event in events],
-            "possession_team_id": _qualified([event.possession_team and event.possession_team.id for event in events]),
-            "team_id": _qualified([event.team.id for event in events]),
-            "player_id": _qualified([event.player and event.player.id for event in events]),
+            "possession_team_id": few_qualified([e.possession_team and e.possession_team.id for e in events]),
+            "team_id": few_qualified([event.team.id for event in events]),
+            "player_id": few_qualified([event.player and event.player.id for event in events]),
             "type": [action[0] for action in done],
             "result": [action[1] for action in done],
             "body_part": [BODY_PARTS.get(action[2], "other") for action in done],
-            "x": pitch.STATSBOMB.x_m([start[0] for start in starts]),
-            "y": pitch.STATSBOMB.y_m([start[1] for start in starts]),
-            "end_x": pitch.STATSBOMB.x_m([end[0] for end in ends]),
-            "end_y": pitch.STATSBOMB.y_m([end[1] for end in ends]),
+            "x": x,
+            "y": y,
+            "end_x": end_x,
+            "end_y": end_y,
         },
     )
 
 
-def _qualified(ids: list[Any]) -> pa.Array:
-    return pc.binary_join_element_wise(qualified(""), pa.array(ids).cast(pa.string()), "")
-
-
-def _action(event: Event) -> _Action | None:
-    match event.type.name:
-        case "Pass":
-            return _pass(event.pass_ or Pass())
-        case "Ball Receipt*":
-            return None
-        case "Carry":
-            return "dribble", "success", "", (event.carry or _NO_DETAIL).end_location
-        case "Ball Recovery":
-            return "recovery", "fail" if (event.ball_recovery or _NO_DETAIL).recovery_failure else "success", "", None
-        case "Duel" if event.duel and event.duel.type.name == "Tackle":
-            return "tackle", _won(event.duel), "", None
-        case "Interception":
-            return "interception", _won(event.interception or _NO_DETAIL), "", None
-        case "Clearance":
-            return "clearance", "success", (event.clearance or _NO_DETAIL).body_part.name, None
-        case "Dribble":
-            return "take_on", _won(event.dribble or _NO_DETAIL), "", None
-        case "Foul Committed":
-            card = (event.foul_committed or _NO_DETAIL).card.name
-            return "foul", "red_card" if card in SENDINGS_OFF else "yellow_card" if card else "fail", "", None
-        case "Shot" if event.shot:
-            return _shot(event.shot)
-        case "Goal Keeper" if event.goalkeeper:
-            return _keeper(event.goalkeeper)
-        case name:
-            return _PLAIN.get(name)
-
-
-def _pass(ball: Pass) -> _Action:
+def _pass(event: Event) -> _Action:
+    ball = event.pass_ or Pass()
     match ball.type.name:
         case "Throw-in":
             kind = "throw_in"
@@ -122,6 +86,33 @@ def _keeper(keeper: Detail) -> _Action | None:
     return (kind, "fail" if failed else "success", keeper.body_part.name, None) if kind else None
 
 
+def _foul(foul: Detail) -> _Action:
+    card = foul.card.name
+    return "foul", "red_card" if card in SENDINGS_OFF else "yellow_card" if card else "fail", "", None
+
+
+def _recovery(recovery: Detail) -> _Action:
+    return "recovery", "fail" if recovery.recovery_failure else "success", "", None
+
+
 def _won(detail: Detail) -> str | None:
     outcome = detail.outcome.name
     return None if not outcome else "success" if outcome.startswith(("Won", "Success", "Complete")) else "fail"
+
+
+_READERS: dict[str, Callable[[Event], _Action | None]] = {
+    "Pass": _pass,
+    "Carry": lambda e: ("dribble", "success", "", e.carry.end_location if e.carry else None),
+    "Ball Recovery": lambda e: _recovery(e.ball_recovery or _NO_DETAIL),
+    "Duel": lambda e: ("tackle", _won(e.duel), "", None) if e.duel and e.duel.type.name == "Tackle" else None,
+    "Interception": lambda e: ("interception", _won(e.interception or _NO_DETAIL), "", None),
+    "Clearance": lambda e: ("clearance", "success", (e.clearance or _NO_DETAIL).body_part.name, None),
+    "Dribble": lambda e: ("take_on", _won(e.dribble or _NO_DETAIL), "", None),
+    "Foul Committed": lambda e: _foul(e.foul_committed or _NO_DETAIL),
+    "Shot": lambda e: _shot(e.shot) if e.shot else None,
+    "Goal Keeper": lambda e: _keeper(e.goalkeeper) if e.goalkeeper else None,
+    "Pressure": lambda _: ("pressure", None, "", None),
+    "Block": lambda _: ("block", "success", "", None),
+    "Miscontrol": lambda _: ("bad_touch", "fail", "", None),
+    "Own Goal Against": lambda _: ("bad_touch", "owngoal", "", None),
+}

@@ -23,7 +23,7 @@ def read_events(content: bytes | str, path: str) -> Reading:
 
 def describe(events: list[Event], match_id: str | None, path: str) -> dict[str, Any]:
     """As much of the match's row as any of its events give."""
-    fingerprint = qualified(hashlib.sha256(min(event.id for event in events).encode()).hexdigest()[:12])
+    fingerprint = qualified(hashlib.sha256(min([event.id for event in events]).encode()).hexdigest()[:12])
     return {
         "match_id": match_id or _id_in_name(path) or fingerprint,
         "fingerprint": fingerprint,
@@ -31,7 +31,7 @@ def describe(events: list[Event], match_id: str | None, path: str) -> dict[str, 
         "competition": labels.competition_from(path),
         "season": labels.season_from(path),
         "events": len(events),
-        "shootout_kicks": sum(event.period == SHOOT_OUT and event.type.name == "Shot" for event in events),
+        "shootout_kicks": sum(event.type.name == "Shot" for event in events if event.period == SHOOT_OUT),
     }
 
 
@@ -47,7 +47,7 @@ def read_match(events: list[Event], match_id: str | None, path: str, filtered: b
         "actions": len(played),
         "unrecorded": " ".join(sorted(set(ACTION_TYPES) - set(played["type"].to_pylist()))) if filtered else "",
     }
-    teams = {event.team.id: event.team.name for event in match.events}
+    teams = match.found.teams
     return Reading(
         "StatsBomb events",
         {
@@ -72,9 +72,10 @@ def _id_in_name(path: str) -> str | None:
 
 def players(match: Timeline) -> pa.Table:
     people: dict[int, str] = {}
-    for event in match.events:
+    for at in sorted({*match.found.notable, *match.found.last_events.values()}):  # the last spelling of a name wins
+        event = match.events[at]
         if event.shot:  # in a table of shots alone, only the freeze frames name the keepers
-            seen = (other.player for other in event.shot.freeze_frame or () if other.player and other.player.name)
+            seen = [other.player for other in event.shot.freeze_frame or () if other.player and other.player.name]
             people = {player.id: player.name for player in seen} | people
         if event.player:
             people[event.player.id] = event.player.name
@@ -92,12 +93,11 @@ def own_goals(match: Timeline) -> pa.Table:
         (
             {
                 "match_id": match.match_id,
-                "team_id": match.opponent_id(event),
-                "player_id": id_of(event.player),
-                "minute": event.minute,
-                "elapsed_s": elapsed,
+                "team_id": match.opponent_id(match.events[at]),
+                "player_id": id_of(match.events[at].player),
+                "minute": match.events[at].minute,
+                "elapsed_s": match.elapsed_s[at],
             }
-            for event, elapsed in zip(match.events, match.elapsed_s, strict=True)
-            if event.type.name == "Own Goal Against"
+            for at in match.found.of_type["Own Goal Against"]
         ),
     )

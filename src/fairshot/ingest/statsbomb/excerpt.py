@@ -11,7 +11,7 @@ from fairshot import tables
 from fairshot.ingest.reading import Reading, from_columns, from_rows
 from fairshot.ingest.statsbomb import events, shots
 from fairshot.ingest.statsbomb.schema import Event, Starter, Tactics, qualified
-from fairshot.ingest.statsbomb.timeline import Timeline
+from fairshot.ingest.statsbomb.timeline import Timeline, survey
 
 # A column of the shots -> the headings of which it needs one.
 _NEEDS = {
@@ -44,7 +44,7 @@ def read_shots(played: list[Event], match_id: str | None, path: str, headings: C
     kept = list({event.id: event for event in played if event.period != tables.SHOOT_OUT}.values())
     teams = sorted({event.team.id for event in played})
     seconds = pd.to_timedelta([event.timestamp for event in kept]).total_seconds().to_numpy()
-    match = Timeline(summary["match_id"], kept, seconds.tolist(), seconds, np.nan, (teams[0], teams[-1]))
+    match = Timeline(summary["match_id"], kept, survey(kept), seconds, seconds, np.nan, (teams[0], teams[-1]))
     found = shots.shots(match).to_pandas()
     taken = [event for event in kept if event.type.name == "Shot"]
     assisted = np.array([bool(event.shot and event.shot.key_pass_id) for event in taken], dtype=bool)

@@ -26,16 +26,14 @@ def appearances(match: Timeline) -> pa.Table:
         }
 
     playing: set[int] = set()
-    first_position: dict[int, str] = {}
-    for event, elapsed in zip(match.events, match.elapsed_s, strict=True):
+    for at in match.found.notable:
+        event, elapsed = match.events[at], match.elapsed_s[at]
         if event.tactics and event.type.name == "Starting XI":
             for starter in event.tactics.lineup:
                 come_on(event, starter.player, _line(starter.position.name), 0.0)
                 playing.add(starter.player.id)
         if event.player is None:
             continue
-        if event.player.id not in first_position:
-            first_position[event.player.id] = event.position.name
         offence = event.foul_committed or event.bad_behaviour
         sent_off = offence is not None and offence.card.name in SENDINGS_OFF
         leaves = sent_off or event.substitution or (event.player_off and event.player_off.permanent)
@@ -47,8 +45,8 @@ def appearances(match: Timeline) -> pa.Table:
             come_on(event, replacement, _line(event.position.name), elapsed)
             playing.add(replacement.id)
     for player, spell in spells.items():
-        if not spell["starter"]:
-            spell["position"] = _line(first_position.get(player, "")) or spell["position"]
+        if not spell["starter"] and (first := match.found.first_events.get(player)):
+            spell["position"] = _line(first.position.name) or spell["position"]
     return from_rows("appearances", spells.values())
 
 

@@ -18,8 +18,11 @@ class Code(Struct, gc=False, frozen=True):
     name: str = ""
 
 
-class Someone(Struct, gc=False):
+class Identified(Struct, gc=False):
     id: Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Someone(Identified, gc=False):
     name: str = ""
 
 
@@ -37,6 +40,10 @@ class Detail(Struct, gc=False):
     replacement: Someone | None = None
     recovery_failure: bool = False
     permanent: bool = False
+
+
+class Carry(Struct, gc=False):
+    end_location: Location | None = None
 
 
 class Pass(Struct, gc=False):
@@ -82,26 +89,28 @@ class Tactics(Struct, gc=False):
     lineup: list[Starter]
 
 
-class Event(Struct, gc=False):
+class Event(Struct, gc=False, kw_only=True):
+    """In the order of the files, since msgspec looks for each key from where it found the last."""
+
     id: str
+    index: Small = 0
     period: Annotated[int, Meta(ge=1, le=SHOOT_OUT)]
     timestamp: str
-    type: Code
-    team: Someone
-    index: Small = 0
     minute: Small | None = None
+    type: Code
     possession: Small | None = None
-    possession_team: Someone | None = None
+    possession_team: Identified | None = None
     play_pattern: Code = BLANK
+    team: Someone
     player: Someone | None = None
     position: Code = BLANK
     location: Location | None = None
     duration: float | None = None
     under_pressure: bool | None = False
     pass_: Pass | None = field(default=None, name="pass")
+    carry: Carry | None = None
     shot: Shot | None = None
     tactics: Tactics | None = None
-    carry: Detail | None = None
     duel: Detail | None = None
     dribble: Detail | None = None
     interception: Detail | None = None

@@ -7,7 +7,8 @@ import pyarrow as pa
 
 from fairshot import pitch
 from fairshot.errors import BadFile
-from fairshot.ingest.reading import from_columns, from_rows, transposed
+from fairshot.ingest.reading import from_columns, from_rows
+from fairshot.ingest.statsbomb.columns import all_qualified, few_qualified, in_metres
 from fairshot.ingest.statsbomb.schema import BODY_PARTS, Event, Location, Shot, id_of, qualified
 from fairshot.ingest.statsbomb.timeline import Timeline
 
@@ -47,26 +48,33 @@ _CROSSBAR = 2.67
 
 
 def shots(match: Timeline) -> pa.Table:
-    passes = {event.id: event for event in match.events if event.pass_}
-    return from_rows(
-        "shots", (_shot(match, at, passes) for at, event in enumerate(match.events) if event.type.name == "Shot")
-    )
+    return from_rows("shots", (_shot(match, at) for at in match.found.of_type["Shot"]))
 
 
 def freeze_frames(match: Timeline) -> pa.Table:
-    rows = [
-        (qualified(e.id), match.match_id, id_of(p.player), *p.location[:2], p.teammate, p.position.name == "Goalkeeper")
-        for e in match.events
-        if e.shot and e.type.name == "Shot"
-        for p in e.shot.freeze_frame or ()
-        if p.location
-    ]
-    columns = transposed(("shot_id", "match_id", "player_id", "x", "y", "teammate", "keeper"), rows)
-    in_metres = {"x": pitch.STATSBOMB.x_m(columns["x"]), "y": pitch.STATSBOMB.y_m(columns["y"])}
-    return from_columns("freeze_frames", columns | in_metres)
+    shot_ids, seen, places = [], [], []
+    for event in (match.events[at] for at in match.found.of_type["Shot"]):
+        for other in (event.shot.freeze_frame if event.shot else None) or ():
+            if other.location:
+                shot_ids.append(event.id)
+                seen.append(other)
+                places.append(other.location)
+    x, y = in_metres(places)
+    return from_columns(
+        "freeze_frames",
+        {
+            "shot_id": all_qualified(shot_ids),
+            "match_id": pa.repeat(pa.scalar(match.match_id, pa.string()), len(seen)),
+            "player_id": few_qualified([other.player and other.player.id for other in seen]),
+            "x": x,
+            "y": y,
+            "teammate": [other.teammate for other in seen],
+            "keeper": [other.position.name == "Goalkeeper" for other in seen],
+        },
+    )
 
 
-def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
+def _shot(match: Timeline, at: int) -> dict[str, Any]:
     event = match.events[at]
     shot = event.shot
     if shot is None or shot.outcome.name not in _OUTCOMES:
@@ -81,7 +89,7 @@ def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
                 f"shot {event.id} is marked {code.name!r}, which is none of {', '.join(filter(None, known))}."
             )
     x, y = _metres(event.location)
-    key_pass = passes.get(shot.key_pass_id or "")
+    key_pass = match.found.passes.get(shot.key_pass_id or "")
     assist_x, assist_y = _metres(key_pass.location if key_pass else None)
     just_before = _events_before(match, at, LEAD_UP_S)
     end = shot.end_location or ()
@@ -112,7 +120,7 @@ def _shot(match: Timeline, at: int, passes: dict[str, Event]) -> dict[str, Any]:
         "goal": int(shot.outcome.name == "Goal"),
         "outcome": _OUTCOMES[shot.outcome.name],
         "deflected": float(shot.deflected),
-        "end_y": _metres(shot.end_location)[1],
+        "end_y": pitch.STATSBOMB.y_m(end[1]) if end else None,
         "end_z": end[2] * pitch.GOAL_HEIGHT_M / _CROSSBAR if len(end) == 3 else None,
         "provider_xg": shot.statsbomb_xg,
     }
@@ -126,12 +134,8 @@ def _metres(location: Location | None) -> tuple[float, float] | tuple[None, None
 
 def _events_before(match: Timeline, at: int, within_s: float) -> list[Event]:
     """Latest first, and never across the start of a period."""
-    start = at
-    while (
-        start > 0
-        and match.events[start - 1].period == match.events[at].period
-        and match.elapsed_s[at] - match.elapsed_s[start - 1] <= within_s
-    ):
+    start, period, now_s, elapsed_s = at, match.events[at].period, match.elapsed_s[at], match.elapsed_s
+    while start > 0 and match.events[start - 1].period == period and now_s - elapsed_s[start - 1] <= within_s:
         start -= 1
     return match.events[start:at][::-1]
 
