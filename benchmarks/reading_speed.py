@@ -1,19 +1,19 @@
 """StatsBomb's files to all the canonical tables, against kloppy and against bare JSON parsing, on one core.
 
-All three get the same bytes from memory, and take turns so that a busy moment slows them alike. Fairshot's time
-includes recognising each file, the match file, joining the matches, the contracts, and data frames of every table.
-kloppy's ends at its own objects, with no data frame, and keeps StatsBomb's coordinates, which saves it a pass.
+All get the same bytes from memory, and take turns so that a busy moment slows them alike. Fairshot's time includes
+recognising each file, converting coordinates, the match file, joining the matches, the contracts, and a data frame of
+every table. kloppy's ends at its own objects, with no data frame. The heap is cleared between turns.
 """
 
+import gc
 import io
 import json
 import warnings
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import pandas as pd
-import pyarrow as pa
 from kloppy import statsbomb
 
 from benchmarks import real_data
@@ -23,22 +23,38 @@ from fairshot.ingest import assemble, formats, parts
 from fairshot.ingest.reading import Reading
 
 TARGET = 25
+MATCHES_A_TURN = 20  # as in a part of an import
 
 
 def tables_of(readings: Mapping[str, Reading]) -> dict[str, pd.DataFrame]:
-    found = {name: [columns.empty_table()] for name, columns in parts.SCHEMAS.items()}
-    for path, reading in readings.items():
-        for name, table in reading.tables.items():
-            found[name].append(table.append_column("source", pa.repeat(path, len(table))))
-    read = {name: pa.concat_tables(pieces).to_pandas() for name, pieces in found.items()}
+    stacked = parts.stacked(readings)
+    actions = stacked.pop("actions").to_pandas()
+    read = {name: table.combine_chunks().to_pandas() for name, table in stacked.items()}
     read["files"] = pd.DataFrame({"source": list(readings), "file": list(readings), "batch": 0})
-    actions = read.pop("actions")
     return assemble.assemble(read, {}) | {"actions": actions}
 
 
-def kloppy_load(events: bytes, lineups: bytes) -> None:
+def by_kloppy(events: bytes, lineups: bytes, coordinates: str | None = None) -> None:
     with warnings.catch_warnings(action="ignore"):
-        statsbomb.load(io.BytesIO(events), io.BytesIO(lineups), coordinates="statsbomb")
+        statsbomb.load(io.BytesIO(events), io.BytesIO(lineups), coordinates=coordinates)
+
+
+def by_json(events: bytes, lineups: bytes) -> None:
+    """With the garbage collector paused, or it would take most of the time."""
+    gc.disable()
+    try:
+        json.loads(events)
+        json.loads(lineups)
+    finally:
+        gc.enable()
+
+
+# Each with its target. Like Fairshot, kloppy converts coordinates unless it is told not to.
+OTHERS: dict[str, tuple[Callable[[bytes, bytes], None], float | None]] = {
+    "kloppy": (by_kloppy, TARGET),
+    "kloppy, coordinates unconverted": (partial(by_kloppy, coordinates="statsbomb"), None),
+    "json.loads alone": (by_json, None),
+}
 
 
 def measure() -> Iterator[Measured]:
@@ -50,26 +66,29 @@ def measure() -> Iterator[Measured]:
     def read(*names: str) -> None:
         readings.update((name, formats.read_file(files[name], name)) for name in names)
 
-    def parse(*names: str) -> None:
-        for name in names:
-            json.loads(files[name])
-
     # Once untimed, so that neither pays for importing a library.
     read(*matches[0])
     tables_of(readings)
-    kloppy_load(*map(files.__getitem__, matches[0]))
+    by_kloppy(files[matches[0][0]], files[matches[0][1]])
 
-    ours, theirs, bare = cpu_seconds(partial(read, *(name for name in files if "/matches/" in name))), 0.0, 0.0
-    for both in matches:
-        ours += cpu_seconds(partial(read, *both))
-        theirs += cpu_seconds(partial(kloppy_load, *map(files.__getitem__, both)))
-        bare += cpu_seconds(partial(parse, *both))
+    ours, spent = (
+        cpu_seconds(partial(read, *(name for name in files if "/matches/" in name))),
+        dict.fromkeys(OTHERS, 0.0),
+    )
+    for start in range(0, len(matches), MATCHES_A_TURN):
+        turn = matches[start : start + MATCHES_A_TURN]
+        gc.collect()
+        ours += cpu_seconds(partial(read, *(name for both in turn for name in both)))
+        for other, (load, _) in OTHERS.items():
+            gc.collect()
+            spent[other] += sum(cpu_seconds(partial(load, files[events], files[lineups])) for events, lineups in turn)
+    gc.collect()
     built: dict[str, pd.DataFrame] = {}
     ours += cpu_seconds(lambda: built.update(tables_of(readings)))
     if len(built["matches"]) != len(matches):
         raise SystemExit("Fairshot did not read every match.")
 
     what = f"Reading {len(matches)} StatsBomb matches, times as fast"
-    for name, spent, target in (("kloppy", theirs, TARGET), ("json.loads alone", bare, None)):
-        each = f"{1000 * ours / len(matches):.1f} against {1000 * spent / len(matches):.1f} ms a match"
-        yield Measured(what, name, spent / ours, at_least=target, detail=each)
+    for other, (_, target) in OTHERS.items():
+        each = f"{1000 * ours / len(matches):.1f} against {1000 * spent[other] / len(matches):.1f} ms a match"
+        yield Measured(what, other, spent[other] / ours, at_least=target, detail=each)

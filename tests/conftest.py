@@ -15,8 +15,9 @@ from fairshot.workspace import Workspace
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test touches the developer's own workspace."""
+    """No test touches the developer's own workspace or cluster."""
     monkeypatch.setenv("FAIRSHOT_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("FAIRSHOT_DASK", raising=False)
     return tmp_path / "home"
 
 

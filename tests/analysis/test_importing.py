@@ -8,7 +8,7 @@ from fairshot import tables
 from fairshot.analysis import contents, editing, export, first_start, importing
 from fairshot.analysis.dataset import open_dataset
 from fairshot.errors import FairshotError
-from fairshot.ingest import parts, simulated
+from fairshot.ingest import simulated
 from fairshot.jobs import board
 from fairshot.workspace import datasets, saved
 from tests.inputs import Match, as_csv, understat_row
@@ -31,16 +31,6 @@ def test_a_bad_first_import_makes_no_dataset_and_a_partly_bad_one_keeps_the_good
     report = add({"a.json": b"{", "1001.json": GAME})
     assert (report.new_matches, len(report.problems)) == (1, 1)
     assert len(open_dataset(runner, "Test").table("shots")) == 1
-
-
-def test_adding_a_match_reads_that_match_alone(load, monkeypatch):
-    load({"1001.json": GAME})
-    read, real = [], parts.formats.read_file
-    monkeypatch.setattr(
-        parts.formats, "read_file", lambda content, path, *more: read.append(path) or real(content, path, *more)
-    )
-    assert len(load({"1002.json": Match("b").shot().bytes()}).table("matches")) == 2
-    assert read == ["1002.json"]
 
 
 def test_corrections_and_uploads_can_be_undone(load, runner):

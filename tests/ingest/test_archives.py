@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 
 from fairshot.ingest import archives
@@ -61,3 +64,17 @@ def test_past_a_limit_the_upload_is_refused(add, monkeypatch, limit, value, caus
 def test_useless_archives_say_why(add, content, cause):
     [problem] = add({"a.zip": content}).problems
     assert problem.startswith("a.zip: ") and cause in problem
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_every_way_of_compressing_is_read_and_its_checksum_is_checked(add, method):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", method) as archive:
+        archive.writestr("1001.json", GAME)
+        archive.writestr("1002.json", Match("b").shot().bytes())
+        archive.getinfo("1002.json").CRC ^= 1
+    report = add({"s.zip": content.getvalue()})
+    assert report.new_matches == 1
+    assert [problem.partition(" (")[0] for problem in report.problems] == [
+        "s.zip/1002.json: is a damaged or incomplete zip"
+    ]

@@ -1,8 +1,8 @@
 """A dataset as it stands, and the way to its tables and results."""
 
+import contextlib
 import functools
-import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import tables
+from fairshot.analysis.stored_parts import Shelf, StoredPart
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.jobs import Runner, Task
 from fairshot.tables import Has
@@ -60,19 +61,24 @@ class Dataset:
         """The rows of a `table` that have one of the `values` in `column`."""
         return self._tables.rows(name, column, values)
 
-    def actions(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        """The actions of a few whole matches at a time."""
+    def actions(
+        self, columns: Sequence[str] | None = None, match_ids: Collection[str] | None = None
+    ) -> Iterator[pd.DataFrame]:
+        """The actions of a few whole matches at a time. With `match_ids`, only the parts that hold those are opened."""
         from fairshot.ingest.duplicates import from_kept
         from fairshot.ingest.merges import with_merges
 
         wanted = list(columns or tables.SCHEMAS["actions"].names)
-        copies, errors = self.table("copies"), changes.excluded(self.changes)
+        copies, errors = self.table("copies").query("kept"), changes.excluded(self.changes)
+        if match_ids is not None:
+            copies = copies[copies["match_id"].isin(match_ids)]
+        sources = self.table("files", ["source"])["source"]
         ids = ["action_id"] if errors else []
-        for part in itertools.chain(*self._readings()):
+        for part in self._parts_with(sources[sources.isin(copies["source"])].tolist()):
             read = part.arrow("actions", list(dict.fromkeys(["source", "match_id", *ids, *wanted]))).to_pandas()
             if ids:
                 read = read[~read["action_id"].isin(errors)]
-            if len(kept := from_kept(read, copies[copies["kept"]])):
+            if len(kept := from_kept(read, copies)):
                 yield with_merges(kept[wanted], changes.merges(self.changes))
 
     @property
@@ -104,8 +110,14 @@ class Dataset:
     def _tables(self) -> Result:
         return self.in_job(self.version, "Building the tables", _build_tables)
 
-    def _readings(self) -> list[list[Result]]:
-        return readings(self)
+    def _parts_with(self, sources: Sequence[str]) -> list[StoredPart]:
+        if not all(map((shelf := self._shelf()).__contains__, sources)):  # results are safe to delete
+            readings(self)
+            shelf = self._shelf()
+        return shelf.parts(sources)
+
+    def _shelf(self) -> Shelf:
+        return Shelf(self.workspace, self.id, INGEST_VERSION)
 
 
 def open_dataset(runner: Runner, name: str) -> Dataset:
@@ -121,11 +133,11 @@ def as_it_stands(runner: Runner, name: str, dataset_id: str) -> Dataset:
     return Dataset(runner, dataset_id, name, tuple(entry.change for entry in log if not entry.undone))
 
 
-def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Result]]:
+def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[StoredPart]]:
     """What the readers made of each batch of uploads, some of which may still be `incoming`."""
     from fairshot.ingest import archives, pairs, parts
 
-    found, halves = [], []
+    found, halves, shelf = [], [], dataset._shelf()
     for batch in changes.batches(dataset.changes):
         sources = []
         for upload in batch:
@@ -135,29 +147,24 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Result
                 parts.Source(upload.name, upload.sha256, file, member, upload.mappings)
                 for member in archives.members(file, upload.name)
             ]
-        found.append(_read(dataset, sources))
-        waiting = {
-            half.pop("source"): pairs.Half(**half) for part in found[-1] for half in map(dict, part.facts["halves"])
-        }
+        found.append(_read(dataset, shelf, sources))
+        waiting = {half.pop("source"): pairs.Half(**half) for part in found[-1] for half in part.halves}
         halves.append(
             [replace(source, half=waiting[source.id]) for source in sources if waiting and source.id in waiting]
         )
-    return [[*alone, *_read(dataset, paired)] for alone, paired in zip(found, parts.paired(halves), strict=True)]
+    return [[*alone, *_read(dataset, shelf, paired)] for alone, paired in zip(found, parts.paired(halves), strict=True)]
 
 
-def _read(dataset: Dataset, sources: Sequence["Source"]) -> list[Result]:
-    """Only the parts that are not stored yet are read."""
+def _read(dataset: Dataset, shelf: Shelf, sources: Sequence["Source"]) -> list[StoredPart]:
+    """Only the sources that are not on the shelf yet are read."""
     from fairshot.ingest import parts
 
-    keyed = {results.key_for("read", INGEST_VERSION, [s.id for s in part]): part for part in parts.split(sources)}
-    stored = {key: result for key in keyed if (result := results.find(dataset.workspace, dataset.id, key))}
-    unread = [key for key in keyed if key not in stored]
-    for key, read in zip(unread, parts.read_parts([keyed[key] for key in unread]), strict=True):
-        stored[key] = results.store(
-            dataset.workspace, dataset.id, key, Output(read, {"halves": read["halves"].to_pylist()})
-        )
-        dataset.runner.report(0.9 * len(stored) / len(keyed))
-    return [stored[key] for key in keyed]
+    unread = parts.split([source for source in sources if source.id not in shelf])
+    with contextlib.closing(parts.read_parts(unread)) as reading:  # a cancelled job lets its workers go at once
+        for done, read in enumerate(reading, start=1):
+            shelf.store(read)
+            dataset.runner.report(0.9 * done / len(unread))
+    return shelf.parts(source.id for source in sources)
 
 
 def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple[Any, ...], runner: Runner) -> Output:
@@ -167,13 +174,15 @@ def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple
 def _build_tables(dataset: Dataset) -> Output:
     from fairshot.ingest import assemble, merges, parts
 
-    stored = [(batch, part) for batch, found in enumerate(dataset._readings()) for part in found]
+    stored = [(batch, part) for batch, found in enumerate(readings(dataset)) for part in found]
     read = {
-        name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in stored)]).to_pandas()
+        name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in stored)])
+        .combine_chunks()
+        .to_pandas()
         for name, schema in parts.SCHEMAS.items()
         if name not in ("actions", "halves", "mappings", "work")
     }
-    read["files"]["batch"] = [batch for batch, part in stored for _ in range(len(part.arrow("files", ["source"])))]
+    read["files"]["batch"] = [batch for batch, part in stored for _ in part.sources]
     read["files"] = read["files"][read["files"]["status"] != parts.WAITING]
     for name in (
         "matches",

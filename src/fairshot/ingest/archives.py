@@ -1,5 +1,6 @@
 """The files inside an upload. Archives are read in memory, and nothing in them is ever written under its own name."""
 
+import copy
 import io
 import zipfile
 import zlib
@@ -15,6 +16,8 @@ MAX_FILE_BYTES = 600 * 2**20
 MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_FILES = 30_000
 MAX_NESTING = 3
+# No honest compression needs more room than this, so an entry that claims to is cut short and found damaged.
+_MOST_SWELLING, _HEADER_BYTES = 2, 1024
 
 _DATA_SUFFIXES = (
     "",
@@ -81,26 +84,53 @@ def members(file: Path, name: str) -> list[Member]:
     return sorted(found, key=lambda member: (member.path, member.entries))
 
 
+@dataclass(frozen=True)
+class Packed:
+    """A member on its way to a worker. An entry travels as its archive stores it, at about a tenth of its size."""
+
+    stored: bytes | Path = b""
+    entry: zipfile.ZipInfo | None = None
+    fault: str | None = None  # why it could not be taken out
+
+    def content(self) -> bytes:
+        if self.fault:
+            raise BadFile(self.fault)
+        stored = self.stored.read_bytes() if isinstance(self.stored, Path) else self.stored
+        if self.entry is None:
+            return stored
+        with _zip_faults(), zipfile.ZipExtFile(io.BytesIO(stored), "r", self.entry) as stream:
+            return stream.read(self.entry.file_size + 1)  # never more than the size that was checked
+
+
 class Opener(ExitStack):
-    """Reads members, keeping the archives that it has opened until it is closed."""
+    """Takes members out, keeping the archives that it has opened until it is closed."""
 
     def __init__(self) -> None:
         super().__init__()
         self._open: dict[tuple[Path, tuple[int, ...]], zipfile.ZipFile] = {}
 
     def read(self, file: Path, member: Member) -> bytes:
-        if member.size > MAX_FILE_BYTES:
-            raise BadFile(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB for one file. Split it.")
-        with _zip_faults():
-            return self._bytes(file, member.entries) if member.entries else file.read_bytes()
+        return self.packed(file, member).content()
 
-    def _bytes(self, file: Path, entries: tuple[int, ...]) -> bytes:
+    def packed(self, file: Path, member: Member, same_disk: bool = True) -> Packed:
+        """A loose file stays where it is for a worker on the `same_disk`."""
+        if member.size > MAX_FILE_BYTES:
+            return Packed(fault=f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB for one file. Split it.")
+        if not member.entries:
+            return Packed(file if same_disk else file.read_bytes())
+        try:
+            with _zip_faults():
+                return self._entry(file, member.entries)
+        except BadFile as error:
+            return Packed(fault=str(error))
+
+    def _entry(self, file: Path, entries: tuple[int, ...]) -> Packed:
         outer = entries[:-1]
         if (file, outer) not in self._open:
-            source = io.BytesIO(self._bytes(file, outer)) if outer else file
+            source = io.BytesIO(self._entry(file, outer).content()) if outer else file
             self._open[file, outer] = self.enter_context(zipfile.ZipFile(source))
         archive = self._open[file, outer]
-        return _content(archive, archive.infolist()[entries[-1]])
+        return _packed(archive, archive.infolist()[entries[-1]])
 
 
 def _walk(archive: zipfile.ZipFile, parent: Member) -> Iterator[Member]:
@@ -115,17 +145,21 @@ def _walk(archive: zipfile.ZipFile, parent: Member) -> Iterator[Member]:
             if entry.file_size > MAX_FILE_BYTES:
                 raise BadFile(f"holds {entry.filename}, a zip of over {MAX_FILE_BYTES // 2**20} MB. Unpack it first.")
             yield member
-            with zipfile.ZipFile(io.BytesIO(_content(archive, entry))) as inner:
+            with zipfile.ZipFile(io.BytesIO(_packed(archive, entry).content())) as inner:
                 yield from _walk(inner, member)
         else:
             yield member
 
 
-def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def _packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Packed:
     if entry.flag_bits & 1:
         raise BadFile("is protected by a password. Zip it again without one.")
-    with archive.open(entry) as stream:
-        return stream.read(entry.file_size + 1)  # never more than the size that was checked
+    # Described as uncompressed, the entry comes out as it is stored. Its checksum is checked when it is unpacked.
+    as_stored = copy.copy(entry)
+    as_stored.compress_type, as_stored.file_size = zipfile.ZIP_STORED, entry.compress_size
+    del as_stored.CRC
+    with archive.open(as_stored) as stream:
+        return Packed(stream.read(_MOST_SWELLING * entry.file_size + _HEADER_BYTES), entry)
 
 
 @contextmanager

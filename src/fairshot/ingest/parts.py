@@ -1,16 +1,16 @@
 """Reading many files. A part is a few dozen of them, read by one worker and stored together."""
 
+import functools
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import joblib
 import pyarrow as pa
 
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, formats, pairs, reading
-from fairshot.ingest.archives import Member
+from fairshot.ingest import archives, formats, pairs, reading, workers
+from fairshot.ingest.archives import Member, Packed
 from fairshot.ingest.own import mapping
 from fairshot.ingest.reading import Reading
 from fairshot.tables import TEXT, schema
@@ -22,7 +22,8 @@ SCHEMAS = {
     "files": schema(source=TEXT, upload=TEXT, sha256=TEXT, file=TEXT, status=TEXT, detail=TEXT, layout=TEXT),
 }
 _PART_BYTES = 48 * 2**20
-_MOST_WORKERS = 4  # each holds a part in memory
+# joblib lets workers run ahead of whoever stores their parts, so memory is bounded by handing out a few at a time.
+_PARTS_AT_A_TIME = 16
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Source:
     half: pairs.Half | None = None  # once it is known to be one of a pair
     partner: "Source | None" = None
 
-    @property
+    @functools.cached_property
     def id(self) -> str:
         place = (self.sha256, self.member.path, self.member.entries, self.mappings)
         return hashlib.sha256(repr((place, bool(self.half), self.partner and self.partner.id)).encode()).hexdigest()[
@@ -46,6 +47,18 @@ class Source:
 
 
 Part = tuple[Source, ...]
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """All that a worker needs to read a source, on any machine."""
+
+    file: dict[str, str]  # the start of its row of `files`
+    passed_over: str | None
+    packed: Packed
+    mappings: tuple[str, ...]
+    half: pairs.Half | None
+    partner: Packed | None
 
 
 def split(sources: Sequence[Source]) -> list[Part]:
@@ -72,56 +85,77 @@ def _partner(source: Source, others: Sequence[Source]) -> Source | None:
     return next((other for other in others if source.half and other.half and source.half.goes_with(other.half)), None)
 
 
-def read_parts(parts: Sequence[Part]) -> Iterator[dict[str, pa.Table]]:
-    """In the order given, on several cores when there is enough to pay for starting them."""
+def read_parts(parts: Sequence[Part]) -> Generator[dict[str, pa.Table], None, None]:
+    """In the order given, by several workers when there is enough to pay for starting them."""
     size = sum(source.member.size for part in parts for source in part)
-    workers = max(1, min(joblib.cpu_count(), _MOST_WORKERS, len(parts), size // _PART_BYTES))
-    # Idle workers leave soon, which frees their memory for the fit and saves waiting for them at exit.
-    parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, idle_worker_timeout=1)
-    yield from parallel(map(joblib.delayed(read_part), parts))
+    with workers.pool(min(len(parts), size // _PART_BYTES)) as pool:
+        for start in range(0, len(parts), _PARTS_AT_A_TIME):
+            with archives.Opener() as opener:
+                parcels = [
+                    [_parcel(opener, source, pool.same_disk) for source in part]
+                    for part in parts[start : start + _PARTS_AT_A_TIME]
+                ]
+            yield from pool.map(read_part, parcels)
 
 
-def read_part(part: Part) -> dict[str, pa.Table]:
+def read_part(parcels: Sequence[Parcel]) -> dict[str, pa.Table]:
     """Every table, with a `source` column, and a `files` table that says what became of each file."""
+    readings, files = {}, []
+    for parcel in parcels:
+        status, read = _read(parcel)
+        readings[parcel.file["source"]] = read
+        files.append(parcel.file | {"status": status, "detail": read.format, "layout": read.layout})
+    return stacked(readings) | {"files": pa.Table.from_pylist(files, SCHEMAS["files"])}
+
+
+def stacked(readings: Mapping[str, Reading]) -> dict[str, pa.Table]:
+    """The tables of these sources, one under another."""
     found = {name: [columns.empty_table()] for name, columns in SCHEMAS.items()}
-    files = []
-    with archives.Opener() as opener:
-        for source in part:
-            status, read = _read(opener, source)
-            for name, table in read.tables.items():
-                found[name].append(table.append_column("source", pa.repeat(source.id, len(table))))
-            file = {"source": source.id, "upload": source.upload, "sha256": source.sha256, "file": source.member.path}
-            files.append(file | {"status": status, "detail": read.format, "layout": read.layout})
-    found["files"].append(pa.Table.from_pylist(files, SCHEMAS["files"]))
+    for source, read in readings.items():
+        mark = pa.scalar(source, TEXT)
+        for name, table in read.tables.items():
+            found[name].append(table.append_column("source", pa.repeat(mark, len(table))))
     return {name: pa.concat_tables(pieces) for name, pieces in found.items()}
 
 
-def _read(opener: archives.Opener, source: Source) -> tuple[str, Reading]:
+def _parcel(opener: archives.Opener, source: Source, same_disk: bool) -> Parcel:
+    path, partner, passed_over = source.member.path, source.partner, None
+    if "/" in path and archives.is_stray(path):
+        passed_over = "is not needed."
+    elif source.member.entries and path.casefold().endswith(".zip"):
+        passed_over = "is a zip, whose files are listed on their own."
+    return Parcel(
+        {"source": source.id, "upload": source.upload, "sha256": source.sha256, "file": path},
+        passed_over,
+        Packed() if passed_over else opener.packed(source.stored_at, source.member, same_disk),
+        source.mappings,
+        source.half,
+        opener.packed(partner.stored_at, partner.member, same_disk) if partner else None,
+    )
+
+
+def _read(parcel: Parcel) -> tuple[str, Reading]:
     """For a file that is not read, the reading's format is the reason."""
-    path = source.member.path
-    contained = "/" in path
-    if source.member.entries and path.casefold().endswith(".zip") and not archives.is_stray(path):
-        return SKIPPED, Reading("is a zip, whose files are listed on their own.", {})
-    if contained and archives.is_stray(path):
-        return SKIPPED, Reading("is not needed.", {})
+    if parcel.passed_over:
+        return SKIPPED, Reading(parcel.passed_over, {})
+    path = parcel.file["file"]
     try:
-        if source.half:
-            return READ, _read_pair(opener, source, source.half)
-        mappings = [mapping.from_json(text) for text in source.mappings]
-        read = formats.read_file(opener.read(source.stored_at, source.member), path, mappings)
+        if parcel.half:
+            return READ, _read_pair(parcel, parcel.half)
+        mappings = [mapping.from_json(text) for text in parcel.mappings]
+        read = formats.read_file(parcel.packed.content(), path, mappings)
     except formats.NotNeeded as why:
         return SKIPPED, Reading(str(why), {})
     except BadFile as error:
-        stray = contained and isinstance(error, formats.UnknownFormat)
+        stray = "/" in path and isinstance(error, formats.UnknownFormat)
         return SKIPPED if stray else BAD, Reading(str(error), {}, getattr(error, "layout", None))
     return WAITING if "halves" in read.tables else READ, read
 
 
-def _read_pair(opener: archives.Opener, source: Source, half: pairs.Half) -> Reading:
+def _read_pair(parcel: Parcel, half: pairs.Half) -> Reading:
     """The match belongs to its event file, which is read again whenever its details are corrected."""
-    if source.partner is None:
+    if parcel.partner is None:
         raise BadFile(half.lacks())
     if not half.has_events:
         return Reading(half.kind, {})
-    events, details = (opener.read(file.stored_at, file.member) for file in (source, source.partner))
-    return pairs.read_pair(half.provider, events, details, source.member.path)
+    return pairs.read_pair(half.provider, parcel.packed.content(), parcel.partner.content(), parcel.file["file"])
