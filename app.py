@@ -44,4 +44,12 @@ def main() -> None:
     ui.run(st.navigation(menu, expanded=True))
 
 
-app = st.App(main, middleware=gate.middleware(), lifespan=launch.welcome)
+def explain(error: Exception) -> bool:
+    from fairshot.ui import progress
+
+    return progress.explain(error)
+
+
+app = st.App(
+    main, middleware=gate.middleware(launch.workspace_or_exit()), lifespan=launch.welcome, on_script_error=explain
+)

@@ -1,8 +1,5 @@
 """The authors' 45,197 shots: the leader, and what a poor xG moves."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
@@ -14,7 +11,7 @@ from fairshot.residual.any_outcome import rank_any
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.expectation import Context, expected
 from fairshot.residual.intervals import Floats
-from fairshot.workspace import Workspace
+from fairshot.workspace import scratch
 
 SHOTS = TABLES / "shots-big5-2015-16.parquet"
 QUESTION = Question(
@@ -23,8 +20,8 @@ QUESTION = Question(
 
 
 def shots() -> Prepared:
-    with tempfile.TemporaryDirectory() as folder:
-        table = own_table.add(Runner(Workspace.open(Path(folder))), SHOTS.name, SHOTS.read_bytes())
+    with scratch.workspace() as workspace:
+        table = own_table.add(Runner(workspace), SHOTS.name, SHOTS.read_bytes())
         return own_table.prepared(table, QUESTION)
 
 

@@ -1,7 +1,6 @@
 """Where the real data is, and a dataset of it."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from fairshot.analysis import importing
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.jobs import Runner
-from fairshot.workspace import Workspace
+from fairshot.workspace import scratch
 
 FOLDER = Path(os.environ.get("FAIRSHOT_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 STATSBOMB = sorted(FOLDER.glob("statsbomb-premier-league-2015-16/*.zip"))
@@ -25,7 +24,7 @@ def require(files: Sequence[Path]) -> None:
 @contextmanager
 def dataset_of(files: Sequence[Path]) -> Iterator[Dataset]:
     require(files)
-    with tempfile.TemporaryDirectory() as folder:
-        runner = Runner(Workspace.open(Path(folder)))
+    with scratch.workspace() as workspace:
+        runner = Runner(workspace)
         importing.import_delivery(runner, importing.deliver(runner, "Real data", importing.files_under(files)))
         yield open_dataset(runner, "Real data")

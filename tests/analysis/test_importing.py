@@ -85,7 +85,7 @@ def test_only_an_empty_first_start_gets_the_simulated_league_and_only_once(runne
 def test_a_cancelled_import_changes_nothing_and_can_be_tried_again(runner, monkeypatch):
     delivery = importing.deliver(runner, "Test", [("1001.json", io.BytesIO(GAME))])
     with monkeypatch.context() as cancelled, pytest.raises(FairshotError, match="cancelled"):
-        cancelled.setattr(board, "beat", lambda *_: False)
+        cancelled.setattr(board, "advance", lambda *_: False)
         importing.import_delivery(runner, delivery)
     assert datasets.listed(runner.workspace) == {}
     assert importing.import_delivery(runner, delivery).new_matches == 1

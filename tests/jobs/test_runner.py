@@ -67,7 +67,6 @@ def test_a_dead_job_is_started_again(runner, task, tmp_path):
     [worker] = eventually(lambda: starts(tmp_path))
     psutil.Process(worker).kill()
     eventually(lambda: not psutil.pid_exists(worker))
-    runner.workspace.write("UPDATE jobs SET heartbeat = heartbeat - ?", board.DEAD_AFTER_S)
     (tmp_path / "go").touch()
     assert eventually(lambda: ask(runner, task)).facts["pid"] != worker
 
@@ -75,10 +74,12 @@ def test_a_dead_job_is_started_again(runner, task, tmp_path):
 def test_a_job_that_keeps_dying_is_given_up(runner, task):
     owners = []
     for _ in range(4):
-        owners.append(board.claim(runner.workspace, task.dataset_id, "k", "Title", retry=False))
-        runner.workspace.write("UPDATE jobs SET heartbeat = 0")
+        with board.claim(runner.workspace, task.dataset_id, "k", "Title", retry=False) as owner:
+            owners.append(owner)
     assert [owner is not None for owner in owners] == [True, True, True, False]
     assert board.find(runner.workspace, "k").state == board.FAILED
+    board.forget_mishaps(runner.workspace)
+    assert board.find(runner.workspace, "k") is None
 
 
 def test_an_error_reaches_both_the_app_and_the_command_line(runner, task):

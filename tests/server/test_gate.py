@@ -21,7 +21,7 @@ def request(path="/", query="", kind="http", method="GET", **headers):
         sent.append(message)
 
     app = behind
-    for layer in reversed(gate.middleware()):
+    for layer in reversed(gate.middleware(Workspace.open())):
         app = layer.cls(app, **layer.kwargs)
     pairs = [(name.encode(), value.encode()) for name, value in ({"host": "127.0.0.1:8501"} | headers).items()]
     scope = {

@@ -13,7 +13,7 @@ from fairshot import spreadsheet, tables
 from fairshot.analysis import names, own_work
 from fairshot.analysis.dataset import Dataset
 from fairshot.ingest.archives import EXPORTED_TABLES
-from fairshot.workspace import changes, reviews
+from fairshot.workspace import changes, reviews, uploads
 
 _SHOT_COLUMNS = [
     *("shot_id", "competition", "season", "match", "date", "team", "opponent", "player_id", "player"),
@@ -53,16 +53,16 @@ def archive(dataset: Dataset) -> bytes:
         ):
             for actions in dataset.actions():
                 writer.write_table(pa.Table.from_pandas(actions, schema, preserve_index=False))
-        uploads = [
+        batched = [
             (number, upload) for number, batch in enumerate(changes.batches(dataset.changes), 1) for upload in batch
         ]
         described: list[mapping.SheetMapping] = []
-        for place, (number, upload) in enumerate(uploads, 1):
+        for place, (number, upload) in enumerate(batched, 1):
             path = "/".join(map(safe_name, upload.name.split("/")))
             folder = f"uploads/{labels.BATCH_FOLDER}{number}"
             if f"{folder}/{path}" in zipped.NameToInfo:
                 folder += f"/{place}"
-            zipped.write(dataset.folder / "uploads" / upload.sha256, f"{folder}/{path}")
+            zipped.write(uploads.checked(dataset.folder / "uploads" / upload.sha256, upload.name), f"{folder}/{path}")
             described += [
                 msgspec.structs.replace(it, only=it.only or f"{folder}/{path}")
                 for it in map(mapping.from_json, upload.mappings)

@@ -2,11 +2,13 @@
 
 import io
 import itertools
+from contextlib import suppress
 
 from fairshot.analysis.dataset import open_dataset
+from fairshot.errors import StorageFault
 from fairshot.ingest import simulated
 from fairshot.jobs import Runner
-from fairshot.workspace import changes, datasets, files
+from fairshot.workspace import changes, datasets, files, locks
 from fairshot.workspace.changes import Added, Upload
 
 SIMULATED_NAME = "Simulated league"
@@ -16,9 +18,11 @@ _SIMULATED_SEED = 1
 def welcome(runner: Runner) -> None:
     """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
     workspace = runner.workspace
-    if workspace.setting("welcomed") is None:
-        if not datasets.listed(workspace):
-            add_simulated_league(runner)
+    if workspace.setting("welcomed") is None and not datasets.listed(workspace):
+        with locks.held(workspace.locks_folder / "welcome"):  # two browsers can arrive together
+            if not datasets.listed(workspace):
+                add_simulated_league(runner)
+    with suppress(StorageFault):  # a full disk must not keep the analyst from what is stored
         workspace.store_setting("welcomed", "yes")
 
 

@@ -3,7 +3,7 @@
 import io
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
@@ -17,7 +17,7 @@ from fairshot.errors import BadFile
 from fairshot.ingest import archives, formats, open_data, parts, totals
 from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.jobs import Runner
-from fairshot.workspace import changes, datasets, files
+from fairshot.workspace import changes, datasets, deliveries, files
 from fairshot.workspace.changes import Added, Upload
 from fairshot.workspace.results import Output
 
@@ -96,6 +96,7 @@ def deliver(
                 uploads.add(Upload(file_name, files.keep(stream, folder), (mapping.to_json(),) if mapping else ()))
             except BadFile as error:
                 refused.append(_problem(file_name, str(error)))
+        _mend(runner, delivery, uploads)
     except BaseException:
         discard(runner, delivery)
         raise
@@ -111,35 +112,54 @@ def import_delivery(runner: Runner, delivery: Delivery) -> ImportReport:
     """Keeps every upload that holds something readable, and reports the files that do not."""
     if delivery.to_map:
         return ImportReport(delivery.dataset_name, 0, 0, 0, 0, [], [Unmapped(delivery.uploads[0], delivery.to_map, "")])
+    if filed := deliveries.report(runner.workspace, delivery.id):
+        return msgspec.json.decode(filed, type=ImportReport)
     dataset = Dataset(runner, delivery.dataset_id, delivery.dataset_name, ())
     title = "Downloading and reading the matches" if delivery.download else "Reading the files"
     result = dataset.in_job(f"import-{delivery.id}", title, _import, delivery)
     return msgspec.convert(result.facts["report"], ImportReport)
 
 
-def hold(runner: Runner, delivery: Delivery | None) -> None:
-    """Keeps the app's delivery until its report has been seen, so that reloading the page loses neither."""
-    runner.workspace.store_setting("delivery", msgspec.json.encode(delivery).decode())
+def hold(runner: Runner, delivery: Delivery, holder: str) -> None:
+    """Keeps the app's delivery until its report has been seen, so that neither a reload nor a kill loses it."""
+    deliveries.hold(runner.workspace, delivery.dataset_id, delivery.id, holder, msgspec.json.encode(delivery).decode())
 
 
-def held(runner: Runner) -> Delivery | None:
-    return msgspec.json.Decoder(Delivery | None).decode(runner.workspace.setting("delivery") or "null")
+def take_over(runner: Runner, holder: str, is_present: Callable[[str], bool]) -> tuple[Delivery, str | None] | None:
+    """A delivery whose browser has gone, and what its report was shown on if it has been. Others' are left to them."""
+    for held in deliveries.held(runner.workspace):
+        if not is_present(held.holder) and deliveries.take_over(runner.workspace, held, holder):
+            return msgspec.json.decode(held.body, type=Delivery), held.shown_on
+    return None
 
 
 def discard(runner: Runner, delivery: Delivery) -> None:
     shutil.rmtree(incoming(runner, delivery), ignore_errors=True)
 
 
+def _mend(runner: Runner, delivery: Delivery, uploads: set[Upload]) -> None:
+    """Uploading a file again repairs the dataset's copy of it, whatever becomes of the import."""
+    dataset = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
+    known = {upload.sha256 for batch in changes.batches(dataset.changes) for upload in batch}
+    for sha256 in known & {upload.sha256 for upload in uploads}:
+        files.keep_also(incoming(runner, delivery) / sha256, dataset.folder / "uploads")
+
+
 def _import(reserved: Dataset, delivery: Delivery) -> Output:
     """The delivery stays if this is cancelled or fails, to be tried again, or if a sheet in it is unmapped."""
     runner = reserved.runner
+    if filed := deliveries.report(runner.workspace, delivery.id):  # by a job that was killed at its very end
+        return Output(facts={"report": msgspec.json.decode(filed)})
     downloads = reserved.folder / "downloads"  # outside the delivery, so that a later one can resume
     if season := delivery.download:
         zipped, missing = open_data.fetch(season, downloads, lambda done: runner.report(0.8 * done))
         with zipped.open("rb") as stream:
             upload = Upload(zipped.name, files.keep(stream, incoming(runner, delivery)))
         delivery = replace(delivery, uploads=(upload,), refused=tuple(missing))
-    report = _read_and_add(runner, delivery)
+    report, made = _read(runner, delivery)
+    with runner.workspace.transaction() as connection:
+        changes.record_in(connection, delivery.dataset_id, *made)
+        deliveries.file_report(connection, delivery.id, msgspec.json.encode(report).decode())
     if not report.unmapped:
         discard(runner, delivery)
     if season:
@@ -147,7 +167,8 @@ def _import(reserved: Dataset, delivery: Delivery) -> Output:
     return Output(facts={"report": report})
 
 
-def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
+def _read(runner: Runner, delivery: Delivery) -> tuple[ImportReport, list[changes.Change]]:
+    """The report, and the changes that will make it true. All that they rely on has been stored by then."""
     before = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
     folder = incoming(runner, delivery)
     problems, opened = list(delivery.refused), []
@@ -168,7 +189,7 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
     if read.empty:
         return ImportReport(
             before.name, 0, 0, 0, 0, problems or ["A mapping needs the sheet that it describes."], unmapped
-        )
+        ), []
 
     added = Added(tuple(sorted({uploads[row.upload, row.sha256] for row in read.itertuples()})))
     for sha256 in {upload.sha256 for upload in added.uploads}:
@@ -181,12 +202,11 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
         copies = after.table("copies")
     except BadFile as error:
         names = ", ".join(upload.name for upload in added.uploads[:3]) + ", ..." * (len(added.uploads) > 3)
-        return ImportReport(before.name, 0, 0, 0, 0, [*problems, _problem(names, str(error))])
+        return ImportReport(before.name, 0, 0, 0, 0, [*problems, _problem(names, str(error))]), []
     earlier = len(before.table("matches")) if before.changes else 0
     brought = set(copies.loc[copies["source"].isin(read["source"]), "match_id"])
     new = max(len(after.table("matches")) - earlier, 0)
     runner.report(1)  # the last moment to cancel
-    changes.record(runner.workspace, before.id, added, *edits)
     for work in brought_back:
         own_work.restore_saved(after, work)
     for row in read.dropna(subset="layout").itertuples():
@@ -201,7 +221,7 @@ def _read_and_add(runner: Runner, delivery: Delivery) -> ImportReport:
         unmapped,
         _replaced(before, after),
         sorted(remembered.intersection(read["file"])),
-    )
+    ), [added, *edits]
 
 
 def _read_with_mappings(

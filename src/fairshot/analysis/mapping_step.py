@@ -18,6 +18,7 @@ from fairshot.ingest.own.mapping import TEMPLATE, WORD_ROLES, Meaning, SheetMapp
 from fairshot.jobs import Runner
 from fairshot.workspace import changes, files
 from fairshot.workspace.changes import Upload
+from fairshot.workspace.uploads import checked
 
 MOST_WORDS = 200
 
@@ -134,7 +135,7 @@ def _upload_of(dataset: Dataset, file: pd.Series) -> Upload:
 def _redelivered(runner: Runner, dataset_name: str, kept_in: Path, uploads: set[Upload]) -> Delivery:
     delivery = replace(importing.deliver(runner, dataset_name, ()), uploads=tuple(sorted(uploads)))
     for upload in uploads:
-        files.keep_also(kept_in / upload.sha256, importing.incoming(runner, delivery))
+        files.keep_also(checked(kept_in / upload.sha256, upload.name), importing.incoming(runner, delivery))
     return delivery
 
 

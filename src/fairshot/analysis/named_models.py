@@ -14,7 +14,7 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.stats import scores
 from fairshot.stats.scores import Scores
-from fairshot.workspace import files, results, saved
+from fairshot.workspace import files, models, results, saved
 from fairshot.workspace.results import Output, Result
 from fairshot.workspace.saved import NamedModel
 from fairshot.xg import features, model
@@ -92,7 +92,8 @@ def delete(dataset: Dataset, named: NamedModel) -> None:
 
 
 def to_json(dataset: Dataset, named: NamedModel) -> bytes:
-    return (dataset.workspace.dataset_folder(named.dataset_id) / "models" / named.sha256).read_bytes()
+    advice = "delete it and fit or import it again"
+    return models.read(dataset.workspace, named.dataset_id, named.sha256, f"The model {named.name}", advice)
 
 
 def from_file(dataset: Dataset, file_name: str, content: bytes) -> None:

@@ -1,11 +1,9 @@
 """The analyst's work on a dataset, as it travels in an export: edits, and the things that they saved."""
 
-import contextlib
-
 import msgspec
 
 from fairshot.analysis.dataset import Dataset
-from fairshot.errors import BadFile, FairshotError
+from fairshot.errors import BadFile, FairshotError, StorageFault
 from fairshot.ingest.formats import WORK_MARKER
 from fairshot.workspace import changes, saved
 from fairshot.workspace.changes import ColumnsChosen, Excluded, Merged
@@ -55,5 +53,9 @@ def restore_saved(dataset: Dataset, work: Work) -> None:
 
 def _restore(dataset: Dataset, things: list[saved.S]) -> None:
     for thing in reversed(things):
-        with contextlib.suppress(FairshotError):
+        try:
             saved.save(dataset.workspace, dataset.id, thing, replace=False)
+        except StorageFault:
+            raise
+        except FairshotError:
+            continue

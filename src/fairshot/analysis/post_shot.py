@@ -11,7 +11,7 @@ from fairshot.analysis import references, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.tables import SUPPLIED_BY, Has
-from fairshot.workspace import results, saved
+from fairshot.workspace import results, saved, seals
 from fairshot.workspace.results import Output, Result
 from fairshot.workspace.saved import PostShotModel
 from fairshot.xg import features, post_shot
@@ -80,8 +80,7 @@ def chosen(dataset: Dataset) -> PostShotModel | None:
 
 
 def reference_in_use(dataset: Dataset) -> Reference:
-    own = dataset.workspace.reference_folder / f"{post_shot.KIND}.json"
-    return Reference.from_json(own.read_bytes()) if own.exists() else post_shot.shipped()
+    return references.own(dataset.workspace, post_shot.KIND) or post_shot.shipped()
 
 
 def by_default(dataset: Dataset) -> OnTarget:
@@ -104,10 +103,8 @@ def refit_reference(dataset: Dataset, credit: str, folder: Path) -> Path:
     covered = ", ".join(sorted(set(matches["competition"] + " " + matches["season"])))
     providers = " and ".join(tables.PROVIDERS[name] for name in dataset.providers)
     trained_on = f"{len(found.shots):,} {providers} shots on target of {covered}"
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f"{post_shot.KIND}.part"
-    draft.write_bytes(post_shot.fit_reference(found.shots, found.features, trained_on, credit).to_json())
-    return draft.replace(draft.with_suffix(".json"))
+    fitted = post_shot.fit_reference(found.shots, found.features, trained_on, credit)
+    return seals.write(folder / f"{post_shot.KIND}.json", fitted.to_json())
 
 
 def placed_in_goal_mouth(shots: pd.DataFrame, end_x: pd.Series, season: pd.Series) -> pd.Series:

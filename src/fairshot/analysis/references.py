@@ -4,24 +4,32 @@ from pathlib import Path
 
 from fairshot import tables
 from fairshot.analysis.dataset import Dataset
-from fairshot.errors import FairshotError
+from fairshot.errors import Damaged, FairshotError
 from fairshot.tables import Has
-from fairshot.workspace import Workspace
+from fairshot.workspace import Workspace, files, seals
 from fairshot.xg import features, reference
 from fairshot.xg.reference import Reference
 
 
 def in_use(workspace: Workspace) -> dict[str, Reference]:
-    own = {kind: workspace.reference_folder / f"{kind}.json" for kind in reference.KINDS}
-    return {
-        kind: Reference.from_json(file.read_bytes()) if file.exists() else reference.shipped(kind)
-        for kind, file in own.items()
-    }
+    return {kind: own(workspace, kind) or reference.shipped(kind) for kind in reference.KINDS}
 
 
-def fingerprint(workspace: Workspace) -> list[tuple[str, int]]:
-    """Changes when the club refits a reference model."""
-    return [(file.name, file.stat().st_mtime_ns) for file in sorted(workspace.reference_folder.glob("*.json"))]
+def own(workspace: Workspace, kind: str) -> Reference | None:
+    file = workspace.reference_folder / f"{kind}.json"
+    if not file.exists():
+        return None
+    if (content := seals.unsealed(file.read_bytes())) is None:
+        raise Damaged(
+            f"The club's reference model {file.name} is damaged. Restore a backup, fit it again with “fairshot "
+            "reference”, or delete it from the workspace's reference_models folder to use the one that is supplied."
+        )
+    return Reference.from_json(content)
+
+
+def fingerprint(workspace: Workspace) -> list[tuple[str, str | None]]:
+    """Changes when the club refits a reference model, and not when one is copied or restored."""
+    return [(file.name, files.sha256_of(file)) for file in sorted(workspace.reference_folder.glob("*.json"))]
 
 
 def describe(dataset: Dataset) -> str:
@@ -45,7 +53,4 @@ def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
     )
     known = features.shot_features(shots, frames if kind == reference.WITH_FRAMES else frames[:0])
     fitted = reference.fit_reference(kind, shots, known, describe(dataset), credit)
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f"{kind}.part"
-    draft.write_bytes(fitted.to_json())
-    return draft.replace(folder / f"{kind}.json")
+    return seals.write(folder / f"{kind}.json", fitted.to_json())

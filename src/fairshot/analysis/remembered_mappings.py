@@ -1,25 +1,19 @@
 """The last mapping that read a sheet, kept for the next sheet with those columns."""
 
-import io
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
 
 from fairshot.ingest.own import mapping
 from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.stats.folds import digest
-from fairshot.workspace import Workspace, files
-
-
-def folder(workspace: Workspace) -> Path:
-    return workspace.folder / "mappings"
+from fairshot.workspace import Workspace, seals
 
 
 def by_layout(workspace: Workspace) -> dict[str, str]:
-    """As JSON."""
-    texts = (file.read_text("utf-8") for file in folder(workspace).glob("*.json"))
-    return {mapping.from_json(text).layout: text for text in texts}
+    """As JSON. One that is damaged is forgotten, so the analyst is asked again."""
+    contents = (seals.unsealed(file.read_bytes()) for file in workspace.mappings_folder.glob("*.json"))
+    return {mapping.from_json(text).layout: text for text in map(bytes.decode, filter(None, contents))}
 
 
 def meant_for(mappings: Sequence[str], layout: str, path: str) -> SheetMapping | None:
@@ -28,6 +22,5 @@ def meant_for(mappings: Sequence[str], layout: str, path: str) -> SheetMapping |
 
 def learn(workspace: Workspace, layout: str, path: str, mappings: Sequence[str]) -> None:
     if used := meant_for(mappings, layout, path):
-        (kept := folder(workspace)).mkdir(exist_ok=True)
         text = msgspec.structs.replace(used, layout=layout, only="").to_json()
-        (kept / files.keep(io.BytesIO(text.encode()), kept)).replace(kept / f"{digest(layout)}.json")
+        seals.write(workspace.mappings_folder / f"{digest(layout)}.json", text.encode())

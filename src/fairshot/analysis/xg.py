@@ -93,9 +93,11 @@ def rated(dataset: Dataset) -> Scored:
     dataset.require(Has.SHOTS)
     if features.modelled(dataset.table("shots")).empty:
         raise NeedsData(f"{dataset.name} has only penalties, or shots without a location, and xG needs others.")
-    while not pins(dataset):
-        refit(dataset, next_version(dataset))
-    return scored_by(dataset, pins(dataset)[-1])
+    while True:
+        version = next_version(dataset)  # read first: a fit that ends between the two looks must not cause another
+        if pinned := pins(dataset):
+            return scored_by(dataset, pinned[-1])
+        refit(dataset, version)
 
 
 def next_version(dataset: Dataset) -> int:
@@ -124,9 +126,13 @@ def up_to_date(dataset: Dataset) -> bool:
 
 
 def pins(dataset: Dataset) -> list[Pin]:
-    """Oldest first. Undoing an upload also sets aside every model that learnt from it."""
+    """Oldest first. Undoing an upload also sets aside every model that learnt from it.
+
+    A damaged model is set aside only once a later one has replaced it, so that no number changes unannounced.
+    """
     held = uploads(dataset)
-    return [pin for pin in models.pins(dataset.workspace, dataset.id) if held.issuperset(pin.uploads)]
+    found = [pin for pin in models.pins(dataset.workspace, dataset.id) if held.issuperset(pin.uploads)]
+    return [pin for pin in found if pin is found[-1] or models.is_intact(dataset.workspace, dataset.id, pin)]
 
 
 def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
@@ -166,7 +172,10 @@ def inputs(dataset: Dataset) -> str:
 
 
 def _fit(dataset: Dataset, number: int, recipe: Recipe | None) -> Output:
-    earlier = pinned_model(dataset, pins(dataset)[-1]) if recipe is None and pins(dataset) else None
+    if number < next_version(dataset):  # pinned by a job that was killed at its very end, or whose result is pruned
+        return Output()
+    sound = [pin for pin in pins(dataset)[-1:] if models.is_intact(dataset.workspace, dataset.id, pin)]
+    earlier = pinned_model(dataset, sound[0]) if recipe is None and sound else None
     shots = features.modelled(dataset.table("shots"))
     known = features.shot_features(shots, dataset.table("freeze_frames"))
     taught = shots["goal"].notna()

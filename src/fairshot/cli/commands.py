@@ -8,23 +8,38 @@ from fairshot.analysis import (
     contents,
     export,
     post_shot,
+    pruning,
     references,
     reliability,
 )
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.cli import bayes_command, kpi_command, model_commands, residual_commands, share_commands, values_command
-from fairshot.cli.inputs import dataset_from, import_files, runner_in
-from fairshot.cli.output import among, note, notes, print_csv
+from fairshot.cli import (
+    bayes_command,
+    kpi_command,
+    model_commands,
+    residual_commands,
+    share_commands,
+    values_command,
+    workspace_commands,
+)
+from fairshot.cli.inputs import dataset_from, import_files, opened, runner_in
+from fairshot.cli.output import PARTLY_BAD, among, note, notes, print_csv
 from fairshot.views import caveats
 from fairshot.views import reliability as reliability_view
 from fairshot.views.data import import_summary
 from fairshot.workspace import Workspace
 from fairshot.xg import reference
 
-PARTLY_BAD = 1
-
 
 def run(arguments: argparse.Namespace) -> int:
+    workspace = Workspace.at()  # refuses a newer one, even for a command that would only borrow its mappings
+    status = _run(arguments)
+    if workspace.is_open and arguments.command != "backup":
+        pruning.prune_if_due(workspace)
+    return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
     if arguments.command in _ON_WORKSPACE:
         return _ON_WORKSPACE[arguments.command](arguments)
     with dataset_from(arguments) as (dataset, all_read):
@@ -34,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _import(arguments: argparse.Namespace) -> int:
-    runner = runner_in(Workspace.open())
+    runner = runner_in(opened())
     report = import_files(runner, arguments.name, arguments.files, arguments.mapping)
     note(import_summary(report))
     notes(caveats.of_contents(contents.contents(open_dataset(runner, report.dataset_name))))
@@ -64,7 +79,7 @@ def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
 
 
 def _reference(dataset: Dataset, arguments: argparse.Namespace) -> None:
-    folder = arguments.out or Workspace.open().reference_folder
+    folder = arguments.out or opened().reference_folder
     if arguments.post_shot:
         note(f"Wrote {post_shot.refit_reference(dataset, arguments.credit, folder)}.")
         return
@@ -79,6 +94,9 @@ _ON_WORKSPACE = {
     "report": share_commands.leaderboard_report,
     "share": share_commands.leaderboard_report,
     "key": share_commands.key,
+    "backup": workspace_commands.back_up,
+    "restore": workspace_commands.restore,
+    "prune": workspace_commands.prune,
 }
 _ON_DATA = {
     "shots": _shots,

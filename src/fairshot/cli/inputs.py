@@ -3,12 +3,11 @@
 import argparse
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from fairshot.analysis import importing, remembered_mappings
+from fairshot.analysis import importing
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.analysis.importing import ImportReport
 from fairshot.cli.output import note
@@ -16,7 +15,15 @@ from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest import sheets
 from fairshot.ingest.own.mapping import SheetMapping, from_json
 from fairshot.jobs import Runner
-from fairshot.workspace import Workspace, catalogue
+from fairshot.workspace import Workspace, leftovers, scratch
+
+
+def opened() -> Workspace:
+    """The analyst's workspace, cleared of what a killed process left in it."""
+    first, workspace = not Workspace.at().is_open, Workspace.open()
+    if first:
+        leftovers.clear_at_start(workspace)
+    return workspace
 
 
 def runner_in(workspace: Workspace) -> Runner:
@@ -53,14 +60,13 @@ def dataset_from(arguments: argparse.Namespace) -> Iterator[tuple[Dataset, bool]
     if arguments.dataset is not None:
         if arguments.mapping:
             raise FairshotError("--mapping describes files. A dataset's sheets have their mappings already.")
-        yield open_dataset(runner_in(Workspace.open()), arguments.dataset), True
+        yield open_dataset(runner_in(opened()), arguments.dataset), True
         return
-    with tempfile.TemporaryDirectory(prefix="fairshot-") as folder:
-        runner = runner_in(Workspace.open(Path(folder)))
-        if (clubs_own := Workspace(catalogue.default_folder()).reference_folder).exists():
-            shutil.copytree(clubs_own, runner.workspace.reference_folder)
-        if (remembered := remembered_mappings.folder(Workspace(catalogue.default_folder()))).exists():
-            shutil.copytree(remembered, remembered_mappings.folder(runner.workspace))
+    with scratch.workspace() as workspace:
+        runner, clubs = runner_in(workspace), Workspace.at()
+        for folder in (clubs.reference_folder, clubs.mappings_folder):
+            if folder.exists():
+                shutil.copytree(folder, workspace.folder / folder.name, ignore=shutil.ignore_patterns("*.part"))
         name = ", ".join(path.resolve().name for path in arguments.files).encode(errors="replace").decode()
         report = import_files(runner, name if len(name) < 80 else f"{name[:76]}...", arguments.files, arguments.mapping)
         yield open_dataset(runner, report.dataset_name), not report.problems

@@ -9,6 +9,8 @@ from fairshot import spreadsheet
 from fairshot.errors import FairshotError
 from fairshot.spelling import name_key
 
+PARTLY_BAD = 1
+
 
 def note(text: str) -> None:
     """Control characters in a file's text could drive the terminal, so they are left out."""

@@ -87,6 +87,16 @@ def parser() -> argparse.ArgumentParser:
     key = commands.add_parser("key", help="print the address that signs you in")
     key.add_argument("--change", action="store_true", help="make a new key first, which signs everyone out")
 
+    summary = "write everything that cannot be computed again to one zip; the app may be running"
+    backup = commands.add_parser("backup", help=summary, description=summary)
+    summary = "put a backup in the workspace's place, and move what was there aside"
+    restore = commands.add_parser("restore", help=summary, description=summary)
+    for command in (backup, restore):
+        command.add_argument("file", type=Path, metavar="FILE.zip")
+    summary = "remove stored results that have not been used lately; uploads, models, reviews and links stay"
+    prune = commands.add_parser("prune", help=summary, description=summary)
+    prune.add_argument("--all", action="store_true", help="every stored result")
+
     reference = on_data("reference", "fit the reference model that small datasets borrow, on your own data")
     which = reference.add_mutually_exclusive_group(required=True)
     which.add_argument("--freeze-frames", action=argparse.BooleanOptionalAction, help="xG, with them or without")

@@ -1,8 +1,6 @@
 """The commands that rank keepers, teams and the actors of any table, forecast finishing, and test features."""
 
 import argparse
-import tempfile
-from pathlib import Path
 
 import pandas as pd
 
@@ -30,7 +28,7 @@ from fairshot.views import any_sport as table_views
 from fairshot.views import caveats, ranking
 from fairshot.views import keepers as keeper_views
 from fairshot.views import teams as team_views
-from fairshot.workspace import Workspace
+from fairshot.workspace import scratch
 
 _WHO = ["id", "name", "team", "shots", "goals", "xg"]
 _TEST = ["low", "high", "p", "q", "verdict"]
@@ -77,9 +75,9 @@ def xg_feature_tests(dataset: Dataset, arguments: argparse.Namespace) -> None:
 
 
 def residual(arguments: argparse.Namespace) -> int:
-    with tempfile.TemporaryDirectory(prefix="fairshot-") as folder:
+    with scratch.workspace() as workspace:
         name = arguments.file.name.encode(errors="replace").decode()
-        table = own_table.add(runner_in(Workspace.open(Path(folder))), name, arguments.file.read_bytes())
+        table = own_table.add(runner_in(workspace), name, arguments.file.read_bytes())
         question = Question(
             arguments.outcome,
             arguments.actor,

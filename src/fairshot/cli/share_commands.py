@@ -4,16 +4,16 @@ import argparse
 
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.leaderboard import leaderboard
-from fairshot.cli.inputs import runner_in
+from fairshot.cli.inputs import opened, runner_in
 from fairshot.cli.output import notes
 from fairshot.reports import briefing, match_reports, report, sharing
 from fairshot.views import leaderboard as views
-from fairshot.workspace import Workspace, address, links
+from fairshot.workspace import address, links
 
 
 def leaderboard_report(arguments: argparse.Namespace) -> int:
     """The leaderboard, unless a match or a template is named."""
-    workspace = Workspace.open()
+    workspace = opened()
     dataset = open_dataset(runner_in(workspace), arguments.name)
     template, view = None, None
     if arguments.match is not None or arguments.template is not None:
@@ -34,6 +34,6 @@ def leaderboard_report(arguments: argparse.Namespace) -> int:
 
 
 def key(arguments: argparse.Namespace) -> int:
-    workspace = Workspace.open()
+    workspace = opened()
     print(f"{address.base_url(workspace)}/?key={workspace.change_key() if arguments.change else workspace.key}")
     return 0

@@ -2,16 +2,17 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fairshot.errors import FairshotError, plain_words
+from fairshot.errors import FairshotError, StorageFault, plain_words
 from fairshot.jobs import board
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.results import Output, Result
@@ -43,7 +44,7 @@ class Cancelled(FairshotError):
 
 
 @dataclass
-class _Pulse:
+class _Claim:
     owner: str
     progress: float = 0.0
 
@@ -53,17 +54,27 @@ class Runner:
     workspace: Workspace
     in_background: bool = False
     announce: Callable[[str], None] | None = None  # told each job's title as it starts
-    _pulses: tuple[_Pulse, ...] = ()  # of the job being worked on, and of those that are waiting for it
+    _claims: tuple[_Claim, ...] = ()  # of the job being worked on, and of those that are waiting for it
 
     def get(self, task: Task) -> Result:
+        return self._get(task).or_else(lambda: self.get(task))
+
+    def _get(self, task: Task) -> Result:
+        waited = False
         while not (result := results.find(self.workspace, task.dataset_id, task.key)):
-            owner = board.claim(self.workspace, task.dataset_id, task.job_key, task.title, not self.in_background)
-            if self.in_background:
+            with ExitStack() as ownership:
+                owner = ownership.enter_context(
+                    board.claim(self.workspace, task.dataset_id, task.job_key, task.title, not self.in_background)
+                )
+                if self.in_background:
+                    if owner:
+                        _spawn(self.workspace, task, owner, ownership)
+                    raise Unfinished(task.job_key)
                 if owner:
-                    _spawn(self.workspace, task, owner)
-                raise Unfinished(task.job_key)
-            if owner:
-                return self.execute(task, owner)
+                    return self.execute(task, owner)
+            if self.announce and not waited:
+                self.announce(f"{task.title}: waiting for the Fairshot that began it")
+            waited = True
             self.report()
             time.sleep(_POLL_S)
         return result
@@ -76,27 +87,29 @@ class Runner:
         """Does the work of a job that has been claimed."""
         if self.announce:
             self.announce(task.title)
-        pulse = _Pulse(owner)
-        working = replace(self, _pulses=(*self._pulses, pulse))
+        working = replace(self, _claims=(*self._claims, _Claim(owner)))
         try:
-            with _heartbeat(self.workspace, pulse):
-                # The job's last owner may have finished between our look and our claim.
-                if result := results.find(self.workspace, task.dataset_id, task.key):
-                    return result
-                return results.store(self.workspace, task.dataset_id, task.key, task.work(working))
-        except Cancelled:
+            # The job's last owner may have finished between our look and our claim.
+            result = results.find(self.workspace, task.dataset_id, task.key) or results.store(
+                self.workspace, task.dataset_id, task.key, task.work(working)
+            )
+        except results.Lost:
+            raise  # the job counts as dead, so the page computes the lost input and starts it again
+        except BaseException as error:
+            with suppress(StorageFault):  # a row that cannot be written is dead as soon as its lock goes
+                if isinstance(error, Exception) and not isinstance(error, Cancelled):
+                    board.fail(self.workspace, owner, plain_words(error))
+                board.release(self.workspace, owner)
             raise
-        except Exception as error:
-            board.fail(self.workspace, owner, plain_words(error))
-            raise
-        finally:
+        with suppress(StorageFault):
             board.release(self.workspace, owner)
+        return result
 
     def report(self, progress: float = 0.0) -> None:
         """Work calls this between its steps, from 0 to 1. It is also where a cancelled job stops."""
-        for pulse in self._pulses:
-            pulse.progress = max(pulse.progress, progress)
-            if not board.beat(self.workspace, pulse.owner, pulse.progress):
+        for claim in self._claims:
+            claim.progress = max(claim.progress, progress)
+            if not board.advance(self.workspace, claim.owner, claim.progress):
                 raise Cancelled("The work was cancelled.")
 
 
@@ -104,24 +117,14 @@ def _job_key(dataset_id: str, key: str) -> str:
     return f"{dataset_id}/{key}"
 
 
-@contextmanager
-def _heartbeat(workspace: Workspace, pulse: _Pulse) -> Iterator[None]:
-    done = threading.Event()
-
-    def beat() -> None:
-        while not done.wait(board.HEARTBEAT_S):
-            board.beat(workspace, pulse.owner, pulse.progress)
-
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
+def stop_group(leader: int) -> None:
+    """Ends a worker and the processes that it started."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGTERM)
 
 
-def _spawn(workspace: Workspace, task: Task, owner: str) -> None:
+def _spawn(workspace: Workspace, task: Task, owner: str, ownership: ExitStack) -> None:
     """A plain interpreter, since multiprocessing would run Streamlit's current page again as the main module."""
     environment = dict(os.environ)
     package_parent = str(Path(__file__).parents[2])  # `streamlit run app.py` needs no installed package
@@ -129,4 +132,12 @@ def _spawn(workspace: Workspace, task: Task, owner: str) -> None:
     command = [sys.executable, "-P", "-m", "fairshot.jobs.worker"]
     message = pickle.dumps((workspace, task, owner))
     process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True)
-    threading.Thread(target=process.communicate, args=(message,), daemon=True).start()
+    while_it_runs = ownership.pop_all()
+
+    def see_through() -> None:
+        with while_it_runs:
+            process.communicate(message)
+            if process.returncode:
+                stop_group(process.pid)
+
+    threading.Thread(target=see_through, daemon=True).start()

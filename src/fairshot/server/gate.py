@@ -7,6 +7,7 @@ they are answered here without ever reaching Streamlit.
 import asyncio
 import hashlib
 import hmac
+import logging
 import re
 import socket
 from urllib.parse import quote, urlencode, urlsplit
@@ -19,6 +20,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from fairshot.errors import StorageFault
 from fairshot.reports import pages
 from fairshot.server.share_routes import ShareRoutes
 from fairshot.workspace import Workspace, address
@@ -36,8 +38,8 @@ _HEADERS = {
 }
 
 
-def middleware() -> list[Middleware]:
-    return [Middleware(Gate, workspace=Workspace.open(), listens_on=str(st.get_option("server.address")))]
+def middleware(workspace: Workspace) -> list[Middleware]:
+    return [Middleware(Gate, workspace=workspace, listens_on=str(st.get_option("server.address")))]
 
 
 class Gate:
@@ -54,6 +56,15 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        try:
+            await self._admit(scope, receive, send)
+        except StorageFault as error:
+            logging.getLogger("fairshot").error(error)  # it names a folder, which is not for whoever holds a link
+            sorry = pages.message("Fairshot cannot use its workspace", "The terminal that started it says why.")
+            refusal = HTMLResponse(sorry, 503, _PRIVATE) if scope["type"] == "http" else WebSocketClose(code=1011)
+            await refusal(scope, receive, send)
+
+    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
         known_host = self._knows_host(request)
         if known_host and scope["type"] == "http" and (scope["path"] + "/").startswith("/s/"):

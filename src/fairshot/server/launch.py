@@ -6,13 +6,16 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
 from streamlit import config
 
-from fairshot.workspace import Workspace, address
+from fairshot.analysis import pruning
+from fairshot.errors import FairshotError, StorageFault
+from fairshot.jobs import board
+from fairshot.workspace import Workspace, address, leftovers
 
 
 def start(host: str | None, port: int | None, public_url: str | None, no_browser: bool) -> int:
@@ -29,14 +32,27 @@ def start(host: str | None, port: int | None, public_url: str | None, no_browser
     return 0
 
 
+def workspace_or_exit() -> Workspace:
+    """Under `streamlit run`, nothing else stands between a refusal and a traceback."""
+    try:
+        return Workspace.open()
+    except FairshotError as error:
+        print(f"fairshot: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+
+
 @asynccontextmanager
 async def welcome(_app: st.App) -> AsyncIterator[None]:
-    """Prints the signed-in address and opens the browser on it."""
+    """Clears up after the last run, prints the signed-in address and opens the browser on it."""
     workspace, listens_on = Workspace.open(), st.get_option("server.address")
     everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-    address.record_start(
-        workspace, _url(socket.gethostname().lower() if listens_on in everywhere else listens_on), listens_on
-    )
+    leftovers.clear_at_start(workspace)
+    with suppress(StorageFault):  # on a full disk the app still starts, to show what is stored
+        address.record_start(
+            workspace, _url(socket.gethostname().lower() if listens_on in everywhere else listens_on), listens_on
+        )
+        board.forget_mishaps(workspace)
+    pruning.prune_in_background(workspace)
     url = f"{_url(everywhere.get(listens_on, listens_on))}/?key={workspace.key}"
     print(f"\n  Fairshot is running. This address signs you in, so keep it to yourself:\n\n  {url}\n", flush=True)
     print(f"  Links for coaches start with {address.base_url(workspace)}\n", flush=True)

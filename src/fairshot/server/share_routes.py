@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 from collections import Counter
+from contextlib import suppress
 from urllib.parse import parse_qsl
 
 from starlette.background import BackgroundTask
@@ -11,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from fairshot.errors import FairshotError
+from fairshot.errors import FairshotError, StorageFault
 from fairshot.reports import pages
 from fairshot.reports.review_form import ReviewForm
 from fairshot.workspace import Workspace, links, reviews
@@ -78,9 +79,13 @@ class ShareRoutes:
         try:
             reviewer, answers = reviews.checked_name(given.get("reviewer", "")), form.answers(given)
             links.count_reply(self.workspace, token)
+            reviews.enter(self.workspace, link.dataset_id, reviewer, answers, form.seen)
+        except StorageFault:
+            return HTMLResponse(
+                form.html(given, "Your answers could not be stored. Please send them again later."), 503
+            )
         except FairshotError as error:
             return HTMLResponse(form.html(given, str(error)), 400)
-        reviews.enter(self.workspace, link.dataset_id, reviewer, answers, form.seen)
         return HTMLResponse(pages.message("Thank you", "Your answers have reached the analyst."))
 
     async def _count(self, token: str) -> None:
@@ -90,4 +95,5 @@ class ShareRoutes:
         if first:
             await asyncio.sleep(_COUNT_EVERY_S)
             views, self.uncounted = self.uncounted, Counter()
-            await run_in_threadpool(links.count_views, self.workspace, views)
+            with suppress(StorageFault):  # a count is not worth an error
+                await run_in_threadpool(links.count_views, self.workspace, views)

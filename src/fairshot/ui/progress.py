@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from fairshot.errors import FairshotError, NeedsData, plain_words
+from fairshot.errors import NeedsData, is_foreseen, plain_words
 from fairshot.jobs import Runner, Unfinished, board
 from fairshot.ui import text
 from fairshot.workspace import Workspace
@@ -31,9 +31,15 @@ def guarded(give_up: Callable[[], None] | None = None) -> Iterator[None]:
     except NeedsData as error:
         text.note(str(error))
     except Exception as error:
-        if not isinstance(error, FairshotError):
+        if not is_foreseen(error):
             logging.getLogger("fairshot").exception("A page failed")
         text.note(plain_words(error), "error")
+
+
+def explain(error: Exception) -> bool:
+    """For an error in a button's callback or a dialog, which no `guarded` block surrounds."""
+    text.note(plain_words(error), "error")
+    return True
 
 
 def _show_job(key: str, give_up: Callable[[], None] | None) -> None:

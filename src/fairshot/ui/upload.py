@@ -1,18 +1,21 @@
 """The ways to bring files in, and what became of the last ones."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fairshot.analysis import first_start, importing, mapping_step
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.export import safe_name
 from fairshot.analysis.importing import Delivery, ImportReport
-from fairshot.errors import FairshotError
+from fairshot.errors import FairshotError, StorageFault
 from fairshot.ingest import labels
 from fairshot.ui import frame, open_data, progress, sheet_mapping, text
 from fairshot.views import data
-from fairshot.workspace import datasets
+from fairshot.workspace import datasets, deliveries, results
 
 _DELIVERY, _REPORT, _ROUND = "_delivery", "_import_report", "_upload_round"
 _REPORTED_ON, _SWITCHED = "_import_reported_on", "_switched_for"
@@ -21,16 +24,14 @@ _MOST_PROBLEMS = 10
 
 
 def upload_form(current: Dataset | None) -> None:
-    if delivery := st.session_state.get(_DELIVERY) or importing.held(progress.runner()):
-        st.session_state[_DELIVERY] = delivery
+    if _DELIVERY not in st.session_state and _REPORT not in st.session_state:
+        _take_over()
+    if delivery := st.session_state.get(_DELIVERY):
         with progress.guarded(give_up=_let_go):
             _finish(delivery)
         return
-    if report := st.session_state.get(_REPORT):
-        # It describes the dataset as it was straight after the import, and goes once that has changed.
-        now = (current.id, current.name, current.changes) if current else None
-        if st.session_state.setdefault(_REPORTED_ON, now) == now:
-            _show_report(report)
+    if _REPORT in st.session_state:
+        _last_report(current)
 
     runner, turn = progress.runner(), st.session_state.get(_ROUND, 0)
     files = st.file_uploader(
@@ -39,7 +40,7 @@ def upload_form(current: Dataset | None) -> None:
         key=f"files {turn}",
         help="StatsBomb, Opta, Stats Perform, Wyscout, Sportec, WhoScored, Understat, SPADL and FBref. "
         "Tables can be CSV, Excel or Parquet.",
-        on_change=lambda: st.session_state.pop(_REPORT, None),
+        on_change=_drop_report,
     )
     if not files:
         _other_ways()
@@ -96,8 +97,47 @@ def _other_ways() -> None:
             _start(importing.order(progress.runner(), f"StatsBomb {season.competition} {season.name}"[:80], season))
 
 
-def _start(delivery: Delivery) -> None:
-    importing.hold(progress.runner(), delivery)
+def _session() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def _take_over() -> None:
+    """After a reload or a restart, the import that was under way, or the report that may never have been seen."""
+    runner, is_present = progress.runner(), runtime.get_instance().is_active_session if runtime.exists() else bool
+    with suppress(StorageFault):
+        if found := importing.take_over(runner, _session(), is_present):
+            delivery, shown_on = found
+            if shown_on is None:
+                st.session_state[_DELIVERY] = delivery
+            else:
+                report = importing.import_delivery(runner, delivery)
+                st.session_state.update({_REPORT: (delivery.id, report), _REPORTED_ON: shown_on})
+
+
+def _last_report(current: Dataset | None) -> None:
+    """It describes the dataset as it was straight after the import, and goes once that has changed."""
+    delivery_id, report = st.session_state[_REPORT]
+    now = results.key_for("shown", current and (current.id, current.name, current.changes))
+    if _REPORTED_ON not in st.session_state:
+        st.session_state[_REPORTED_ON] = now
+        with suppress(StorageFault):
+            deliveries.mark_shown(progress.runner().workspace, delivery_id, now)
+    if st.session_state[_REPORTED_ON] == now:
+        _show_report(report)
+
+
+def _drop_report() -> None:
+    if last := st.session_state.pop(_REPORT, None):
+        with suppress(StorageFault):
+            deliveries.drop(progress.runner().workspace, last[0])
+
+
+def _start(delivery: Delivery, instead_of: Delivery | None = None) -> None:
+    _drop_report()
+    importing.hold(progress.runner(), delivery, _session())
+    if instead_of:
+        _forget(instead_of)
     st.session_state.update({_DELIVERY: delivery, _ROUND: st.session_state.get(_ROUND, 0) + 1})
     st.rerun()
 
@@ -105,6 +145,8 @@ def _start(delivery: Delivery) -> None:
 def _finish(delivery: Delivery) -> None:
     try:
         report = importing.import_delivery(progress.runner(), delivery)
+    except StorageFault:
+        raise  # the files wait until there is room
     except FairshotError:
         _let_go()
         raise
@@ -115,9 +157,11 @@ def _finish(delivery: Delivery) -> None:
             st.rerun()
     if report.unmapped and not _map(delivery, report):
         return
-    _let_go()
+    if report.unmapped:  # what the analyst has done without must not be asked about again
+        _let_go()
+    st.session_state.pop(_DELIVERY, None)
     st.session_state.pop(_REPORTED_ON, None)
-    st.session_state[_REPORT] = report
+    st.session_state[_REPORT] = delivery.id, report
     st.rerun()
 
 
@@ -141,18 +185,20 @@ def _map(delivery: Delivery, report: ImportReport) -> bool:
     with st.container(horizontal=True):
         if st.button("Import with this mapping", type="primary", disabled=mapping is None) and mapping:
             following = mapping_step.with_mapping(runner, delivery, report.unmapped, mapping)
-            importing.discard(runner, delivery)
-            _start(following)
+            _start(following, instead_of=delivery)
         return st.button(
             "Keep it as it is" if delivery.to_map else "Leave it out" if len(waiting) == 1 else "Leave them out"
         )
 
 
 def _let_go() -> None:
-    runner, delivery = progress.runner(), st.session_state.pop(_DELIVERY)
-    importing.discard(runner, delivery)
-    if importing.held(runner) == delivery:
-        importing.hold(runner, None)
+    _forget(st.session_state.pop(_DELIVERY))
+
+
+def _forget(delivery: Delivery) -> None:
+    runner = progress.runner()
+    importing.discard(runner, delivery)  # first, since on a full disk that makes the room for the rest
+    deliveries.drop(runner.workspace, delivery.id)
 
 
 def _show_report(report: ImportReport, final: bool = True) -> None:

@@ -4,47 +4,20 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
-from fairshot.errors import FairshotError
+from fairshot.errors import Damaged, FairshotError, StorageFault, no_room, plain_words
+from fairshot.workspace import connections, files, locks, schema
 
-FORMAT_VERSION = 1
-_TABLES = (
-    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    "CREATE TABLE datasets (id TEXT PRIMARY KEY, name TEXT NOT NULL, folded_name TEXT NOT NULL UNIQUE)",
-    """CREATE TABLE changes (
-        number INTEGER PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE,
-        made_at REAL NOT NULL, body TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0)""",
-    """CREATE TABLE models (
-        dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, number INTEGER NOT NULL, fitted_at REAL NOT NULL,
-        sha256 TEXT NOT NULL, shots INTEGER NOT NULL, fitted_from TEXT NOT NULL, uploads TEXT NOT NULL,
-        PRIMARY KEY (dataset, number))""",
-    """CREATE TABLE snapshots (
-        dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, id TEXT NOT NULL, metric TEXT NOT NULL,
-        body TEXT NOT NULL, PRIMARY KEY (dataset, id))""",
-    """CREATE TABLE answers (
-        number INTEGER PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, made_at REAL NOT NULL,
-        reviewer TEXT NOT NULL, kind TEXT NOT NULL, snapshot TEXT, body TEXT NOT NULL)""",
-    """CREATE TABLE links (
-        token TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, kind TEXT NOT NULL,
-        title TEXT NOT NULL, recipient TEXT NOT NULL, made_at REAL NOT NULL, expires_at REAL NOT NULL,
-        revoked INTEGER NOT NULL DEFAULT 0, views INTEGER NOT NULL DEFAULT 0, replies INTEGER NOT NULL DEFAULT 0,
-        content BLOB NOT NULL)""",
-    """CREATE TABLE saved (
-        number INTEGER PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, kind TEXT NOT NULL,
-        folded_name TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (dataset, kind, folded_name))""",
-    """CREATE TABLE jobs (
-        key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE, title TEXT NOT NULL,
-        state TEXT NOT NULL, owner TEXT NOT NULL, starts INTEGER NOT NULL, heartbeat REAL NOT NULL,
-        progress REAL NOT NULL DEFAULT 0, error TEXT NOT NULL DEFAULT '')""",
-)
-_WAIT_FOR_LOCK_S = 30
+SET_ASIDE = "before-restore-"  # starts the name of the folder to which a restore moves what it replaces
 _KEY_BYTES = 32
+_ROOM_FOR_A_WRITE = 2**20
+_checked: set[Path] = set()  # the catalogues that this process has found sound
 
 
 def default_folder() -> Path:
@@ -58,20 +31,41 @@ class Workspace:
     folder: Path
 
     @classmethod
-    def open(cls, folder: Path | None = None) -> "Workspace":
-        """Creates the workspace if need be, readable by this user alone."""
+    def at(cls, folder: Path | None = None) -> "Workspace":
+        """Touches nothing, so the workspace need not exist. One of a newer Fairshot is refused."""
         workspace = cls((folder or default_folder()).resolve())
-        try:
-            workspace.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not workspace._catalogue.exists():
-                workspace._catalogue.touch(mode=0o600)
-            workspace._prepare()
-        except (OSError, sqlite3.DatabaseError) as error:
-            raise FairshotError(f"The workspace {workspace.folder} cannot be opened: {error}.") from error
+        if not workspace.is_open:
+            workspace._refuse_if_newer(schema.version_on_disk(workspace.catalogue))
         return workspace
 
+    @classmethod
+    def open(cls, folder: Path | None = None) -> "Workspace":
+        """Creates the workspace if need be, readable by this user alone. Each process checks the catalogue once."""
+        workspace = cls.at(folder)
+        try:
+            if not workspace.catalogue.exists():
+                workspace._create()
+        except OSError as error:
+            raise StorageFault(f"The workspace {workspace.folder} cannot be opened. {plain_words(error)}") from error
+        workspace._refuse_if_newer(workspace.read("PRAGMA user_version")[0][0])
+        if not workspace.is_open:
+            with workspace.reading() as connection:
+                if not schema.is_sound(connection):
+                    raise workspace._damaged()
+            _checked.add(workspace.catalogue)
+        return workspace
+
+    @property
+    def is_open(self) -> bool:
+        return self.catalogue in _checked
+
+    def close(self) -> None:
+        """Lets go of the catalogue, as Windows requires before a folder is moved or deleted."""
+        _checked.discard(self.catalogue)
+        connections.close(self.catalogue)
+
     def read(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        with closing(self._connect()) as connection:
+        with self.reading() as connection:
             return connection.execute(sql, values).fetchall()
 
     def write(self, sql: str, *values: Any) -> int:
@@ -80,18 +74,74 @@ class Workspace:
             return connection.execute(sql, values).rowcount
 
     @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Works on a full disk too."""
+        with self.in_plain_words():
+            with connections.borrowed(self.catalogue) as connection:
+                if self._can_read_through(connection):
+                    yield connection
+                    return
+            with closing(connections.connect(self.catalogue, "mode=ro&immutable=1")) as connection:
+                yield connection
+
+    @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Other writers wait, so what is read inside still holds when it is written."""
-        with closing(self._connect()) as connection:
+        with self.in_plain_words(), connections.borrowed(self.catalogue) as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
             connection.execute("COMMIT")
+
+    def scrub(self) -> None:
+        """Empties the write-ahead log, which still has the earlier copies of whatever was deleted."""
+        with suppress(StorageFault):
+            self.read("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def in_use_elsewhere(self) -> bool:
+        """Whether another process has the workspace open. Not for use while other threads of this one do."""
+        connections.close(self.catalogue)
+        try:
+            with closing(connections.connect(self.catalogue, wait_s=0)) as connection:
+                connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+                connection.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            return error.sqlite_errorname.startswith("SQLITE_BUSY")
+        return False
+
+    @contextmanager
+    def in_plain_words(self) -> Iterator[None]:
+        """Turns SQLite's faults into what the analyst can do about them."""
+        try:
+            yield
+        except (FileNotFoundError, UnicodeDecodeError) as error:
+            raise self._damaged() from error
+        except sqlite3.IntegrityError as error:
+            if error.sqlite_errorname == "SQLITE_CONSTRAINT_FOREIGNKEY":
+                raise FairshotError("The dataset has been deleted.") from error
+            raise
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+            if kind == "FULL" or (kind in ("IOERR", "CANTOPEN") and files.room(self.folder) < _ROOM_FOR_A_WRITE):
+                raise StorageFault(no_room(self.folder)) from error
+            if kind == "BUSY":
+                raise StorageFault(f"Another program has locked {self.catalogue}. Close it, and try again.") from error
+            if kind in ("IOERR", "CANTOPEN", "READONLY", "PERM", "PROTOCOL"):
+                raise StorageFault(
+                    f"{self.catalogue} cannot be used ({error}). Check that its disk has room and can be written to."
+                ) from error
+            # A damaged table definition shows as a missing column, so an error of any other kind may be damage.
+            if kind != "ERROR" or not self.is_open:
+                raise self._damaged() from error
+            raise
 
     def setting(self, name: str) -> str | None:
         return next((row["value"] for row in self.read("SELECT value FROM settings WHERE name = ?", name)), None)
 
     def store_setting(self, name: str, value: str) -> None:
-        self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
+        if self.setting(name) != value:
+            self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
     @property
     def key(self) -> str:
@@ -103,7 +153,11 @@ class Workspace:
         return key
 
     def dataset_folder(self, dataset_id: str) -> Path:
-        return self.folder / "datasets" / dataset_id
+        return self.datasets_folder / dataset_id
+
+    @property
+    def datasets_folder(self) -> Path:
+        return self.folder / "datasets"
 
     @property
     def reference_folder(self) -> Path:
@@ -111,26 +165,57 @@ class Workspace:
         return self.folder / "reference_models"
 
     @property
-    def _catalogue(self) -> Path:
+    def mappings_folder(self) -> Path:
+        return self.folder / "mappings"
+
+    @property
+    def locks_folder(self) -> Path:
+        return self.folder / "locks"
+
+    @property
+    def catalogue(self) -> Path:
         return self.folder / "catalogue.sqlite"
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._catalogue, timeout=_WAIT_FOR_LOCK_S, isolation_level=None)
-        connection.row_factory = sqlite3.Row
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA secure_delete = ON")
-        return connection
+    def _can_read_through(self, connection: sqlite3.Connection) -> bool:
+        """The first reader has to make the log's index, which takes room. With nothing logged it can do without."""
+        try:
+            connection.execute("PRAGMA user_version").fetchall()
+        except sqlite3.OperationalError as error:
+            log = schema.log_of(self.catalogue)
+            if error.sqlite_errorname.startswith("SQLITE_BUSY") or (log.exists() and log.stat().st_size):
+                raise
+            return False
+        return True
 
-    def _prepare(self) -> None:
-        [(version,)] = self.read("PRAGMA user_version")
-        if version > FORMAT_VERSION:
+    def _create(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with locks.held(self.locks_folder / "creating"):
+            if self.catalogue.exists():  # another process was quicker
+                return
+            if any(self.datasets_folder.glob("*/uploads/*")) or any(self.folder.glob(f"{SET_ASIDE}*")):
+                raise self._damaged()  # starting afresh would hide the loss
+            self.close()
+            with closing(connections.connect(self.catalogue, "mode=memory")) as fresh:
+                fresh.executescript(schema.TABLES)
+                fresh.execute("INSERT INTO settings VALUES ('key', ?)", (secrets.token_urlsafe(_KEY_BYTES),))
+                with files.replacing(self.catalogue) as draft, self.in_plain_words():
+                    copy_catalogue(fresh, draft)
+
+    def _refuse_if_newer(self, version: int) -> None:
+        if version > schema.FORMAT_VERSION:
             raise FairshotError(f"The workspace {self.folder} was written by a newer Fairshot. Upgrade to open it.")
-        if version == FORMAT_VERSION:
-            return
-        with self.transaction() as connection:
-            if connection.execute("PRAGMA user_version").fetchone()[0] == 0:  # unless another process was quicker
-                for table in _TABLES:
-                    connection.execute(table)
-                connection.execute("INSERT INTO settings VALUES ('key', ?)", (secrets.token_urlsafe(_KEY_BYTES),))
-                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        self.read("PRAGMA journal_mode = WAL")
+
+    def _damaged(self) -> Damaged:
+        return Damaged(
+            f"{self.catalogue} is damaged or missing. Restore a backup with “fairshot restore FILE.zip”. "
+            "Without one, move the folder away and import your files again."
+        )
+
+
+def copy_catalogue(source: sqlite3.Connection, file: Path) -> None:
+    """As it stands at one moment, whoever is writing to it."""
+    file.touch(mode=0o600)
+    with closing(connections.connect(file)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")  # the copy is a draft, and its journal would only be left behind
+        source.backup(copy)
+        copy.execute("PRAGMA journal_mode = WAL")

@@ -1,5 +1,6 @@
 """A dataset is its log of changes. Its tables can always be rebuilt from that, so any change can be undone."""
 
+import sqlite3
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -81,13 +82,17 @@ def log(workspace: Workspace, dataset_id: str) -> list[Entry]:
 
 def record(workspace: Workspace, dataset_id: str, *made: Change) -> None:
     """All of them, or none."""
-    rows = [(dataset_id, time.time(), msgspec.json.encode(change).decode()) for change in made]
     with workspace.transaction() as connection:
-        connection.executemany("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", rows)
+        record_in(connection, dataset_id, *made)
+
+
+def record_in(transaction: sqlite3.Connection, dataset_id: str, *made: Change) -> None:
+    rows = [(dataset_id, time.time(), msgspec.json.encode(change).decode()) for change in made]
+    transaction.executemany("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", rows)
 
 
 def set_undone(workspace: Workspace, dataset_id: str, number: int, undone: bool) -> None:
-    workspace.write("UPDATE changes SET undone = ? WHERE dataset = ? AND number = ?", undone, dataset_id, number)
+    workspace.write("UPDATE changes SET undone = ? WHERE dataset = ? AND number = ?", int(undone), dataset_id, number)
 
 
 def batches(changes: Sequence[Change]) -> list[list[Upload]]:

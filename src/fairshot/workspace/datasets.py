@@ -1,13 +1,16 @@
 """Named datasets. Each has one folder, under its id, so deleting it leaves none of its data behind."""
 
 import secrets
-import shutil
 import sqlite3
 import unicodedata
+from contextlib import suppress
 
 from fairshot.errors import FairshotError
+from fairshot.workspace import files
 from fairshot.workspace.catalogue import Workspace
 
+PARTS = ("uploads", "incoming", "models", "results")
+DELETED = ".deleted"
 _LONGEST_NAME = 80
 _HAS_CHANGES = "EXISTS (SELECT 1 FROM changes WHERE dataset = datasets.id)"
 
@@ -37,10 +40,14 @@ def reserve(workspace: Workspace, name: str) -> tuple[str, str]:
             f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, folded(name))
         )
         row = connection.execute("SELECT name, id FROM datasets WHERE folded_name = ?", (folded(name),)).fetchone()
-    (workspace.folder / "datasets").mkdir(mode=0o700, exist_ok=True)
-    for part in ("uploads", "incoming", "models", "results"):
-        (workspace.dataset_folder(row["id"]) / part).mkdir(parents=True, exist_ok=True)
+    make_folders(workspace, row["id"])
     return row["name"], row["id"]
+
+
+def make_folders(workspace: Workspace, dataset_id: str) -> None:
+    workspace.datasets_folder.mkdir(mode=0o700, exist_ok=True)
+    for part in PARTS:
+        (workspace.dataset_folder(dataset_id) / part).mkdir(parents=True, exist_ok=True)
 
 
 def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
@@ -60,11 +67,21 @@ def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
 
 
 def delete(workspace: Workspace, dataset_id: str) -> None:
+    """The mark comes first, so that the next start can finish a deletion that was cut short."""
+    workspace.dataset_folder(dataset_id).with_suffix(DELETED).mkdir(parents=True, exist_ok=True)
     workspace.write("DELETE FROM datasets WHERE id = ?", dataset_id)
-    # Moved first, so that a job which is still running finds nowhere to write.
-    doomed = workspace.dataset_folder(dataset_id).with_suffix(".deleted")
-    if workspace.dataset_folder(dataset_id).exists():
-        shutil.rmtree(workspace.dataset_folder(dataset_id).rename(doomed))
+    finish_deleting(workspace, dataset_id)
+    workspace.scrub()
+
+
+def finish_deleting(workspace: Workspace, dataset_id: str) -> None:
+    folder = workspace.dataset_folder(dataset_id)
+    if not workspace.read("SELECT 1 FROM datasets WHERE id = ?", dataset_id):
+        with suppress(OSError):  # moved first, so that a job which is still running finds nowhere to write
+            folder.rename(folder.with_suffix(DELETED) / dataset_id)
+        if folder.exists():  # Windows moves nothing that is open, so the mark stays for the next start
+            return
+    files.remove(folder.with_suffix(DELETED))
 
 
 def _checked(name: str) -> str:

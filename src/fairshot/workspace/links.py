@@ -3,6 +3,7 @@
 import gzip
 import secrets
 import time
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -46,11 +47,12 @@ def make(
 ) -> Link:
     if not 1 <= days <= MOST_DAYS:
         raise FairshotError(f"A link lasts 1 to {MOST_DAYS:,} days, not {days}.")
-    token, now = secrets.token_urlsafe(_TOKEN_BYTES), time.time()
+    token, now, packed = secrets.token_urlsafe(_TOKEN_BYTES), time.time(), gzip.compress(content)
     workspace.write(
-        "INSERT INTO links (token, dataset, kind, title, recipient, made_at, expires_at, content) VALUES "
-        "(?,?,?,?,?,?,?,?)",
-        *(token, dataset_id, kind, title.strip(), recipient.strip(), now, now + days * _DAY_S, gzip.compress(content)),
+        "INSERT INTO links (token, dataset, kind, title, recipient, made_at, expires_at, content_crc, content) VALUES "
+        "(?,?,?,?,?,?,?,?,?)",
+        *(token, dataset_id, kind, title.strip(), recipient.strip(), now, now + days * _DAY_S),
+        *(zlib.crc32(packed), packed),
     )
     return next(link for link in listed(workspace) if link.token == token)
 
@@ -65,17 +67,18 @@ def listed(workspace: Workspace) -> list[Link]:
 
 
 def open_link(workspace: Workspace, token: str) -> Opened | None:
-    """None alike for a link that is unknown, expired or revoked."""
+    """None alike for a link that is unknown, expired, revoked or damaged. Browsers do not check gzip's own sum."""
     rows = workspace.read(
-        "SELECT dataset, kind, content FROM links WHERE token = ? AND NOT revoked AND expires_at > ?",
+        "SELECT dataset, kind, content, content_crc FROM links WHERE token = ? AND NOT revoked AND expires_at > ?",
         token,
         time.time(),
     )
-    return Opened(*rows[0]) if rows else None
+    return next((Opened(*row[:3]) for row in rows if zlib.crc32(row["content"]) == row["content_crc"]), None)
 
 
 def revoke(workspace: Workspace, token: str) -> None:
     workspace.write("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", token)
+    workspace.scrub()
 
 
 def count_views(workspace: Workspace, views: Mapping[str, int]) -> None:

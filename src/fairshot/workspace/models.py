@@ -3,7 +3,9 @@
 import io
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
+from fairshot.errors import Damaged
 from fairshot.workspace import files
 from fairshot.workspace.catalogue import Workspace
 
@@ -42,5 +44,24 @@ def pin(
     workspace.write("INSERT OR IGNORE INTO models VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
 
 
+def is_intact(workspace: Workspace, dataset_id: str, pinned: Pin) -> bool:
+    return files.is_intact(_file(workspace, dataset_id, pinned.sha256))
+
+
 def load(workspace: Workspace, dataset_id: str, pinned: Pin) -> bytes:
-    return (workspace.dataset_folder(dataset_id) / "models" / pinned.sha256).read_bytes()
+    advice = "fit a new version with “fairshot xg --dataset NAME --refit”"
+    return read(workspace, dataset_id, pinned.sha256, f"Version {pinned.number} of this dataset's xG model", advice)
+
+
+def read(workspace: Workspace, dataset_id: str, sha256: str, title: str, advice: str) -> bytes:
+    file = _file(workspace, dataset_id, sha256)
+    if not files.is_intact(file):
+        raise Damaged(
+            f"{title} is damaged or missing in the workspace. Restore a backup with “fairshot restore FILE.zip”, "
+            f"or {advice}."
+        )
+    return file.read_bytes()
+
+
+def _file(workspace: Workspace, dataset_id: str, sha256: str) -> Path:
+    return workspace.dataset_folder(dataset_id) / "models" / sha256

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from fairshot.workspace import datasets, files
+from fairshot.workspace import datasets, files, uploads
 from fairshot.workspace.catalogue import Workspace
 
 _SETTING = "table "
@@ -25,7 +25,7 @@ class Kept:
     sha256: str
 
     def path(self, workspace: Workspace) -> Path:
-        return workspace.dataset_folder(self.dataset_id) / "uploads" / self.sha256
+        return uploads.checked(workspace.dataset_folder(self.dataset_id) / "uploads" / self.sha256, self.name)
 
 
 def listed(workspace: Workspace) -> list[Kept]:
@@ -40,6 +40,9 @@ def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
     """The same bytes are kept once. Other bytes under a name that is taken get a number, so bookmarks stay true."""
     sha256, known = hashlib.sha256(content).hexdigest(), listed(workspace)
     if same := [kept for kept in known if kept.sha256 == sha256]:
+        if not files.is_intact(file := workspace.dataset_folder(same[0].dataset_id) / "uploads" / sha256):
+            datasets.make_folders(workspace, same[0].dataset_id)
+            files.keep(io.BytesIO(content), file.parent)
         return same[0]
     stem = " ".join(file_name.split())[-_LONGEST_NAME:]
     names = (stem if number == 1 else f"{stem} ({number})" for number in itertools.count(1))

@@ -1,14 +1,18 @@
-"""Stored results: Parquet tables and a few facts, under a key made of all that they depend on."""
+"""Stored results: Parquet tables and a few facts, under a key made of all that they depend on.
+
+Any of them may be damaged or pruned at any moment. Then it is computed again, and nothing else comes of it.
+"""
 
 import functools
 import hashlib
 import json
-import secrets
-import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import pandas as pd
@@ -16,9 +20,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from fairshot.errors import StorageFault
+from fairshot.workspace import files, locks, seals
 from fairshot.workspace.catalogue import Workspace
 
+NOTE_USE_EVERY_S = 600
 _MANIFEST = "result.json"
+_MOST_TRIES = 3
+T = TypeVar("T")
+
+
+class Lost(StorageFault):
+    """A result went while it was being read, and its reader had no way to compute it."""
 
 
 @dataclass(frozen=True)
@@ -31,67 +44,132 @@ class Output:
 
 @dataclass(frozen=True)
 class Result:
+    """A table is checked against its hash when a process first reads it, so one that nobody reads costs nothing."""
+
     folder: Path
     facts: dict[str, Any]
+    hashes: dict[str, str] = field(repr=False)  # by table
+    again: Callable[[], "Result"] | None = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> str:
         return self.folder.name
 
+    def or_else(self, again: Callable[[], "Result"]) -> "Result":
+        """With the way to get it again, should it turn out to be damaged or be pruned before it is read."""
+        return replace(self, again=again)
+
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """Kept in memory for the next rerun. Changing the frame changes only the caller's copy."""
-        return _cached(self.folder / f"{name}.parquet", None if columns is None else tuple(columns)).copy(deep=False)
+        wanted = None if columns is None else tuple(columns)
+        return self._through(name, lambda file, sha256: _cached(file, sha256, wanted)).copy(deep=False)
 
     def rows(self, name: str, column: str, values: Sequence[str]) -> pd.DataFrame:
         """Only the rows that have one of the `values` in `column`."""
         wanted = pc.field(column).isin(pa.array(values, pa.string()))
-        return pq.read_table(self.folder / f"{name}.parquet", filters=wanted).to_pandas()
+        return self._through(name, lambda file, _: pq.read_table(file, filters=wanted)).to_pandas()
 
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        return _read(self.folder / f"{name}.parquet", columns)
+        return self._through(name, lambda file, _: _read(file, columns))
+
+    def file(self, name: str) -> Path:
+        """A table's Parquet file, checked just now."""
+        return self._through(name, lambda file, _: file)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The way to get it again belongs to this process."""
+        return vars(self) | {"again": None}
+
+    def _through(self, name: str, read: Callable[[Path, str], T]) -> T:
+        result, file = self, self.folder / f"{name}.parquet"
+        for _ in range(_MOST_TRIES):
+            if files.sha256_of(file) == result.hashes[name]:
+                with suppress(FileNotFoundError):
+                    return read(file, result.hashes[name])
+            elif (now := _stored_in(self.folder)) and now.hashes != result.hashes:
+                result = now  # someone else has computed it again
+                continue
+            discard(self.folder)
+            if self.again is None:
+                break
+            result = self.again()
+        raise Lost(f"{self.folder} was damaged or removed while it was being read. Try again.")
 
 
 def key_for(kind: str, *inputs: Any) -> str:
     return f"{kind}-{hashlib.sha256(msgspec.json.encode(inputs, order='deterministic')).hexdigest()[:24]}"
 
 
+def folder_of(workspace: Workspace, dataset_id: str) -> Path:
+    return workspace.dataset_folder(dataset_id) / "results"
+
+
 def find(workspace: Workspace, dataset_id: str, key: str) -> Result | None:
-    """A result that was cut short, by a power failure say, is thrown away so that it is computed again."""
-    folder = workspace.dataset_folder(dataset_id) / "results" / key
-    if not folder.exists():
-        return None
+    """One whose manifest is damaged is thrown away. The folder's time says when it was last used, for pruning."""
+    folder = folder_of(workspace, dataset_id) / key
     try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
-        if all((folder / file).stat().st_size == size for file, size in manifest["sizes"].items()):
-            return Result(folder, manifest["facts"])
-    except (FileNotFoundError, ValueError, KeyError):
-        pass
-    shutil.rmtree(folder, ignore_errors=True)
-    return None
+        last_used = folder.stat().st_mtime
+    except FileNotFoundError:
+        return None
+    if (result := _stored_in(folder)) is None:
+        discard(folder)
+    elif time.time() - last_used > NOTE_USE_EVERY_S:
+        with suppress(OSError):
+            os.utime(folder)
+    return result
 
 
 def store(workspace: Workspace, dataset_id: str, key: str, output: Output) -> Result:
     """The result appears whole or not at all."""
-    folder = workspace.dataset_folder(dataset_id) / "results" / key
-    draft = folder.with_name(f"{secrets.token_hex(8)}.part")
-    draft.mkdir()
-    try:
+    folder = folder_of(workspace, dataset_id) / key
+    folder.parent.mkdir(exist_ok=True)
+    with files.draft_in(folder.parent) as draft:
+        draft.mkdir()
         for name, table in output.tables.items():
             arrow = pa.Table.from_pandas(table, preserve_index=False) if isinstance(table, pd.DataFrame) else table
             # Looking for repeats among coordinates and ids would take most of the time, and find none.
             repeating = [f.name for f in arrow.schema if not pa.types.is_floating(f.type) and f.name != "action_id"]
             pq.write_table(arrow, draft / f"{name}.parquet", use_dictionary=repeating, write_statistics=False)
-        sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
-        manifest = msgspec.json.encode({"facts": output.facts, "sizes": sizes})
-        (draft / _MANIFEST).write_bytes(manifest)
+        hashes = {name: files.sha256_of(draft / f"{name}.parquet") for name in output.tables}
+        manifest = msgspec.json.encode({"key": key, "facts": output.facts, "hashes": hashes})
+        (draft / _MANIFEST).write_bytes(seals.sealed(manifest))
         try:
             draft.rename(folder)
         except OSError:
-            if not folder.exists():  # otherwise someone else has just stored the same
-                raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-    return Result(folder, json.loads(manifest)["facts"])
+            if theirs := _stored_in(folder):  # someone else has just stored the same
+                return theirs
+            raise
+    written = json.loads(manifest)
+    return Result(folder, written["facts"], written["hashes"])
+
+
+def once(workspace: Workspace, dataset_id: str, key: str, work: Callable[[], Output]) -> Result:
+    """The stored result, or else that of `work()`, done here and now. Whoever comes second waits for the first."""
+    if not (result := find(workspace, dataset_id, key)):
+        with locks.held(workspace.locks_folder / f"{dataset_id}-{key}"):
+            result = find(workspace, dataset_id, key) or store(workspace, dataset_id, key, work())
+    return result.or_else(lambda: once(workspace, dataset_id, key, work))
+
+
+def discard(folder: Path) -> None:
+    """It goes in one step, so nobody finds half of it."""
+    with suppress(OSError), files.draft_in(folder.parent) as doomed:
+        folder.rename(doomed)
+
+
+def facts_in(folder: Path) -> dict[str, Any]:
+    """Looking at them does not count as a use. Empty if there is no sound result."""
+    return result.facts if (result := _stored_in(folder)) else {}
+
+
+def _stored_in(folder: Path) -> Result | None:
+    try:
+        content = seals.unsealed((folder / _MANIFEST).read_bytes())
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        return None
+    if content is None or (manifest := json.loads(content))["key"] != folder.name:
+        return None
+    return Result(folder, manifest["facts"], manifest["hashes"])
 
 
 def _read(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
@@ -100,5 +178,5 @@ def _read(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 @functools.lru_cache(maxsize=32)
-def _cached(file: Path, columns: tuple[str, ...] | None) -> pd.DataFrame:
+def _cached(file: Path, _sha256: str, columns: tuple[str, ...] | None) -> pd.DataFrame:
     return _read(file, None if columns is None else list(columns)).to_pandas()
