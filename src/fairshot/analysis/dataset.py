@@ -12,14 +12,15 @@ import pyarrow as pa
 
 from fairshot import tables
 from fairshot.analysis.stored_parts import Shelf, StoredPart
-from fairshot.errors import FairshotError, NeedsData
+from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.jobs import Runner, Task
 from fairshot.tables import Has
-from fairshot.workspace import Workspace, changes, datasets, results
+from fairshot.workspace import Workspace, changes, datasets, results, uploads
 from fairshot.workspace.changes import Change
 from fairshot.workspace.results import Output, Result
 
 if TYPE_CHECKING:
+    from fairshot.ingest.archives import Member
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
@@ -104,20 +105,28 @@ class Dataset:
 
     def at_once(self, key: str, work: Callable[[], Output]) -> Result:
         """The result of `work()`, for work that is over before a process could start."""
-        return results.find(self.workspace, self.id, key) or results.store(self.workspace, self.id, key, work())
+        return results.once(self.workspace, self.id, key, work)
 
     @functools.cached_property
     def _tables(self) -> Result:
         return self.in_job(self.version, "Building the tables", _build_tables)
 
-    def _parts_with(self, sources: Sequence[str]) -> list[StoredPart]:
-        if not all(map((shelf := self._shelf()).__contains__, sources)):  # results are safe to delete
-            readings(self)
-            shelf = self._shelf()
+    def _parts_with(self, sources: Sequence[str], incoming: Path | None = None) -> list[StoredPart]:
+        if not all(map((shelf := self._shelf(incoming)).__contains__, sources)):  # results are safe to delete
+            found = (part for batch in readings(self, incoming) for part in batch)
+            shelf.include(part.result for part in found)
         return shelf.parts(sources)
 
-    def _shelf(self) -> Shelf:
-        return Shelf(self.workspace, self.id, INGEST_VERSION)
+    def _shelf(self, incoming: Path | None = None) -> Shelf:
+        return Shelf(self.workspace, self.id, INGEST_VERSION, lambda sources: self._parts_with(sources, incoming))
+
+    def foundations(self) -> set[str] | None:
+        """The keys of the tables, and of the parts that they are built from. None until they have been built."""
+        if built := results.find(self.workspace, self.id, self.version):
+            with contextlib.suppress(results.Lost):
+                sources, shelf = built.arrow("sources")["source"].to_pylist(), self._shelf()
+                return {built.key, *(part.result.key for part in shelf.parts(filter(shelf.__contains__, sources)))}
+        return None
 
 
 def open_dataset(runner: Runner, name: str) -> Dataset:
@@ -135,17 +144,17 @@ def as_it_stands(runner: Runner, name: str, dataset_id: str) -> Dataset:
 
 def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[StoredPart]]:
     """What the readers made of each batch of uploads, some of which may still be `incoming`."""
-    from fairshot.ingest import archives, pairs, parts
+    from fairshot.ingest import pairs, parts
 
-    found, halves, shelf = [], [], dataset._shelf()
+    found, halves, shelf = [], [], dataset._shelf(incoming)
     for batch in changes.batches(dataset.changes):
         sources = []
         for upload in batch:
             file = dataset.folder / "uploads" / upload.sha256
-            file = incoming / upload.sha256 if incoming and not file.exists() else file
+            file = incoming / upload.sha256 if incoming and (incoming / upload.sha256).exists() else file
             sources += [
                 parts.Source(upload.name, upload.sha256, file, member, upload.mappings)
-                for member in archives.members(file, upload.name)
+                for member in _members(file, upload.name)
             ]
         found.append(_read(dataset, shelf, sources))
         waiting = {half.pop("source"): pairs.Half(**half) for part in found[-1] for half in part.halves}
@@ -155,11 +164,24 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
     return [[*alone, *_read(dataset, shelf, paired)] for alone, paired in zip(found, parts.paired(halves), strict=True)]
 
 
+def _members(file: Path, name: str) -> list["Member"]:
+    """An upload that had files when it was imported, and now has none or cannot be opened, is damaged."""
+    from fairshot.ingest import archives
+
+    with contextlib.suppress(BadFile, OSError):
+        if members := archives.members(file, name):
+            return members
+    return archives.members(uploads.checked(file, name), name)
+
+
 def _read(dataset: Dataset, shelf: Shelf, sources: Sequence["Source"]) -> list[StoredPart]:
     """Only the sources that are not on the shelf yet are read."""
     from fairshot.ingest import parts
 
     unread = parts.split([source for source in sources if source.id not in shelf])
+    for source in (it for part in unread for one in part for it in (one, one.partner) if it):
+        if source.stored_at.parent == dataset.folder / "uploads":  # incoming ones were hashed as they were copied
+            uploads.checked(source.stored_at, source.upload)
     with contextlib.closing(parts.read_parts(unread)) as reading:  # a cancelled job lets its workers go at once
         for done, read in enumerate(reading, start=1):
             shelf.store(read)
@@ -199,6 +221,7 @@ def _build_tables(dataset: Dataset) -> Output:
     built = assemble.assemble(read, changes.labels(dataset.changes))
     errors = built["shots"]["shot_id"].isin(changes.excluded(dataset.changes))
     built |= {"shots": built["shots"][~errors], "excluded_shots": built["shots"][errors]}
+    built["sources"] = pd.DataFrame({"source": sorted({it for _, part in stored for it in part.sources})}, dtype="str")
     return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from fairshot.analysis import stored_parts
 from fairshot.analysis.dataset import as_it_stands
 from fairshot.errors import StorageFault
 from fairshot.jobs import Runner
@@ -78,12 +79,13 @@ def _dispensable(stored: list[_Stored]) -> Iterator[_Stored]:
 
 def _stored(workspace: Workspace, name: str, dataset_id: str) -> Iterator[_Stored]:
     place, log = results.folder_of(workspace, dataset_id), changes.log(workspace, dataset_id)
-    tables = as_it_stands(Runner(workspace), name, dataset_id).version
-    parts = results.facts_in(place / tables).get("parts")
+    foundations = as_it_stands(Runner(workspace), name, dataset_id).foundations() if log else set()
     for folder in place.glob("*-*"):  # a draft has no dash
         with suppress(OSError):  # gone meanwhile
             used_at, size = folder.stat().st_mtime, sum(file.stat().st_size for file in folder.iterdir())
             # Until the tables have been built, there is no telling which parts they need.
-            needed = bool(log) and folder.name.startswith("read-") if parts is None else folder.name in parts
+            needed = (
+                folder.name.startswith(f"{stored_parts.KIND}-") if foundations is None else folder.name in foundations
+            )
             superseded = bool(log) and used_at < log[-1].made_at
-            yield _Stored(folder, size, time.time() - used_at, superseded, needed or folder.name == tables)
+            yield _Stored(folder, size, time.time() - used_at, superseded, needed)

@@ -1,7 +1,7 @@
 """What has been read already. A file is read once, whichever other files it comes with later."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.results import Output, Result
 
-_KIND = "read"
+KIND = "read"
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,19 @@ class StoredPart:
 
     result: Result
     sources: frozenset[str]
+    again: Callable[[Sequence[str]], list["StoredPart"]] = field(compare=False, repr=False)
 
     @property
     def halves(self) -> list[dict[str, Any]]:
         return [dict(half) for half in self.result.facts["halves"] if half["source"] in self.sources]
 
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        try:
+            return self._arrow(name, columns)
+        except results.Lost:  # damaged or pruned; its sources may come back in other parts
+            return pa.concat_tables([part._arrow(name, columns) for part in self.again(sorted(self.sources))])
+
+    def _arrow(self, name: str, columns: Sequence[str] | None) -> pa.Table:
         if len(self.sources) == len(self.result.facts["sources"]):
             return self.result.arrow(name, columns)
         table = self.result.arrow(name, columns and list(dict.fromkeys([*columns, "source"])))
@@ -33,15 +40,20 @@ class StoredPart:
 
 
 class Shelf:
-    """A dataset's parts that one `version` of the readers made."""
+    """A dataset's parts that one `version` of the readers made. `again` reads sources whose part has gone."""
 
-    def __init__(self, workspace: Workspace, dataset_id: str, version: int) -> None:
-        self._workspace, self._dataset_id, self._version = workspace, dataset_id, version
+    def __init__(
+        self, workspace: Workspace, dataset_id: str, version: int, again: Callable[[Sequence[str]], list[StoredPart]]
+    ) -> None:
+        self._workspace, self._dataset_id, self._version, self._again = workspace, dataset_id, version, again
         self._part_with: dict[str, Result] = {}
-        for folder in sorted((workspace.dataset_folder(dataset_id) / "results").glob(f"{_KIND}-*")):
-            part = results.find(workspace, dataset_id, folder.name)
-            if part and part.key == self._key(part.facts.get("sources", [])):
-                self._part_with.update(dict.fromkeys(part.facts["sources"], part))
+        folders = sorted(results.folder_of(workspace, dataset_id).glob(f"{KIND}-*"))
+        found = filter(None, (results.find(workspace, dataset_id, folder.name, as_use=False) for folder in folders))
+        self.include(part for part in found if part.key == self._key(part.facts.get("sources", [])))
+
+    def include(self, parts: Iterable[Result]) -> None:
+        for part in parts:
+            self._part_with.update(dict.fromkeys(part.facts["sources"], part))
 
     def __contains__(self, source: str) -> bool:
         return source in self._part_with
@@ -49,15 +61,14 @@ class Shelf:
     def store(self, read: dict[str, pa.Table]) -> None:
         sources = read["files"]["source"].to_pylist()
         output = Output(read, {"sources": sources, "halves": read["halves"].to_pylist()})
-        part = results.store(self._workspace, self._dataset_id, self._key(sources), output)
-        self._part_with.update(dict.fromkeys(sources, part))
+        self.include([results.store(self._workspace, self._dataset_id, self._key(sources), output)])
 
     def parts(self, sources: Iterable[str]) -> list[StoredPart]:
         """In the order of their first sources."""
         asked: dict[str, list[str]] = {}
         for source in sources:
             asked.setdefault(self._part_with[source].key, []).append(source)
-        return [StoredPart(self._part_with[own[0]], frozenset(own)) for own in asked.values()]
+        return [StoredPart(self._part_with[own[0]], frozenset(own), self._again) for own in asked.values()]
 
     def _key(self, sources: Sequence[str]) -> str:
-        return results.key_for(_KIND, self._version, "sources", sources)
+        return results.key_for(KIND, self._version, "sources", sources)

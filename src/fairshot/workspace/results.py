@@ -72,10 +72,6 @@ class Result:
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         return self._through(name, lambda file, _: _read(file, columns))
 
-    def file(self, name: str) -> Path:
-        """A table's Parquet file, checked just now."""
-        return self._through(name, lambda file, _: file)
-
     def __getstate__(self) -> dict[str, Any]:
         """The way to get it again belongs to this process."""
         return vars(self) | {"again": None}
@@ -104,7 +100,7 @@ def folder_of(workspace: Workspace, dataset_id: str) -> Path:
     return workspace.dataset_folder(dataset_id) / "results"
 
 
-def find(workspace: Workspace, dataset_id: str, key: str) -> Result | None:
+def find(workspace: Workspace, dataset_id: str, key: str, as_use: bool = True) -> Result | None:
     """One whose manifest is damaged is thrown away. The folder's time says when it was last used, for pruning."""
     folder = folder_of(workspace, dataset_id) / key
     try:
@@ -113,7 +109,7 @@ def find(workspace: Workspace, dataset_id: str, key: str) -> Result | None:
         return None
     if (result := _stored_in(folder)) is None:
         discard(folder)
-    elif time.time() - last_used > NOTE_USE_EVERY_S:
+    elif as_use and time.time() - last_used > NOTE_USE_EVERY_S:
         with suppress(OSError):
             os.utime(folder)
     return result
@@ -155,11 +151,6 @@ def discard(folder: Path) -> None:
     """It goes in one step, so nobody finds half of it."""
     with suppress(OSError), files.draft_in(folder.parent) as doomed:
         folder.rename(doomed)
-
-
-def facts_in(folder: Path) -> dict[str, Any]:
-    """Looking at them does not count as a use. Empty if there is no sound result."""
-    return result.facts if (result := _stored_in(folder)) else {}
 
 
 def _stored_in(folder: Path) -> Result | None:
