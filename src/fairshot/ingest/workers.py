@@ -3,8 +3,9 @@
 import hashlib
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,27 @@ def pool(useful_workers: int) -> Iterator[Pool]:
         return
     workers = max(1, min(joblib.cpu_count(), _MOST_LOCAL_WORKERS, useful_workers))
     # Idle workers leave soon, which frees their memory for the fit and saves waiting for them at exit.
-    yield Pool(joblib.Parallel(workers, return_as="generator", batch_size=1, idle_worker_timeout=1), same_disk=True)
+    local = joblib.Parallel(
+        workers,
+        return_as="generator",
+        batch_size=1,
+        idle_worker_timeout=1,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+    )
+    yield Pool(local, same_disk=True)
+
+
+def _end_with(parent: int) -> None:
+    """A worker whose parent has been killed would wait for ever to hand over its part."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def readers_digest() -> str:
