@@ -153,3 +153,5 @@ def test_reloading_during_an_import_loses_neither_it_nor_its_report(page, home, 
         page.reload()
         expect(page.get_by_role("alert")).to_contain_text("cut.json")
         expect(headline(page)).to_contain_text("901 matches")
+        page.reload()  # as if the report had been sent just as the page went
+        expect(page.get_by_role("alert")).to_contain_text("cut.json")

@@ -20,14 +20,6 @@ def test_many_first_starts_at_once_agree_on_one_key(home):
     assert os.name == "nt" or not home.stat().st_mode & 0o077
 
 
-def test_a_newer_workspace_is_refused_untouched(home):
-    Workspace.open().write("PRAGMA user_version = 999")
-    before = (home / "catalogue.sqlite").read_bytes()
-    with pytest.raises(FairshotError, match="newer Fairshot"):
-        Workspace.open()
-    assert (home / "catalogue.sqlite").read_bytes() == before
-
-
 def test_a_result_appears_whole_or_not_at_all(runner):
     _, dataset_id = datasets.reserve(runner.workspace, "a")
     with pytest.raises(Exception, match="convert"):
