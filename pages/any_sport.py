@@ -3,25 +3,21 @@ import streamlit as st
 from fairshot import ui
 from fairshot.analysis import any_sport
 from fairshot.ui import table_controls
-from fairshot.ui.share import share
 from fairshot.views import any_sport as views
 
-top = st.container()
+strip, top = st.container(), st.container()
 table = table_controls.chosen_table()
 question, min_rows = table_controls.question(table.read()) if table else (None, None)
 
 if table and question:
     found = any_sport.residuals(table, question, min_rows)
-    with ui.open_tab(["Leaderboard", "Feature tests"]) as tab:
-        if tab == "Leaderboard":
-            view = views.leaderboard(found)
-        else:
-            view = views.tests(any_sport.table_tests(table, question, table_controls.groups(found.setup)))
-        with top:
-            ui.answer(view)
-        ui.blocks(view)
-        ui.footer(view)
-        share(view)
+    with strip:
+        tab = ui.open_tab(["Leaderboard", "Feature tests"])
+    if tab == "Leaderboard":
+        view = views.leaderboard(found)
+    else:
+        view = views.tests(any_sport.table_tests(table, question, table_controls.groups(found.setup)))
+    ui.present(view, top)
 else:
     with top:
         ui.paragraph(

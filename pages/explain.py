@@ -14,5 +14,5 @@ TABS = {
 }
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
-with ui.open_tab(list(TABS)) as tab:
-    TABS[tab](explain.explanation(dataset))
+tab = ui.open_tab(list(TABS))
+TABS[tab](explain.explanation(dataset))

@@ -10,25 +10,25 @@ from fairshot.ui.share import share
 from fairshot.views import face_validity as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
+tab = ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"])
 top = st.container()
 with st.container(horizontal=True):
     metric = filters.metric("Metric", metrics.available(dataset))
     desk.reviewer_box()
 summary = views.summary(reviews.summary(dataset, metric.key), metric)
 
-with ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"]) as tab:
-    with top:  # a running score would teach a blind reviewer the metric, answer by answer
-        ui.answer(views.blind(dataset) if tab == "Blind" else summary)
-    desk.last_message()
-    if tab == "Blind":
-        blind.review(standings(dataset, metric))
-    elif tab == "Players":
-        cards.review(standings(dataset, metric))
-    elif tab == "Shots":
-        shots.review(dataset)
-    elif tab == "Predictions":
-        claims.review(dataset, metric)
-    else:
-        ui.blocks(summary)
-        ui.footer(summary)
-        share(views.without_reviewers(summary))
+with top:  # a running score would teach a blind reviewer the metric, answer by answer
+    ui.answer(views.blind(dataset) if tab == "Blind" else summary)
+desk.last_message()
+if tab == "Blind":
+    blind.review(standings(dataset, metric))
+elif tab == "Players":
+    cards.review(standings(dataset, metric))
+elif tab == "Shots":
+    shots.review(dataset)
+elif tab == "Predictions":
+    claims.review(dataset, metric)
+else:
+    ui.blocks(summary)
+    ui.footer(summary)
+    share(views.without_reviewers(summary))

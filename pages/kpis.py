@@ -4,25 +4,22 @@ from fairshot import ui
 from fairshot.analysis.kpi_study import kpi_study
 from fairshot.analysis.kpis import kpis
 from fairshot.ui import kpi_controls
-from fairshot.ui.share import share
 from fairshot.views import kpis as views
 from fairshot.views.kpi_study import does_it_help
 
 dataset = ui.current_dataset()
-top = st.container()
-if settings := kpi_controls.settings(dataset):
+strip, top = st.container(), st.container()
+row = st.container(horizontal=True, vertical_alignment="bottom")
+if settings := kpi_controls.settings(dataset, row):
     found = kpis(dataset, settings)
-    kpi, normalisation, split_by, shown = kpi_controls.choices(found)
-
-    with ui.open_tab(kpi_controls.tabs(found)) as tab:
-        if tab == kpi_controls.STUDY:
-            view = does_it_help(kpi_study(found, shown, *kpi_controls.study_choices(found)))
-        elif tab == kpi_controls.PROFILE:
-            view = views.profile(found, shown, kpi_controls.player(found, shown), normalisation)
-        else:
-            view = views.comparison(found, shown, kpi, normalisation, split_by)
-        with top:
-            ui.answer(view)
-        ui.blocks(view)
-        ui.footer(view)
-        share(view)
+    with strip:
+        tab = ui.open_tab(kpi_controls.tabs(found))
+    with row:
+        kpi, normalisation, split_by, shown = kpi_controls.choices(found, tab)
+    if tab == kpi_controls.STUDY:
+        view = does_it_help(kpi_study(found, shown, *kpi_controls.study_choices(found)))
+    elif tab == kpi_controls.PROFILE:
+        view = views.profile(found, shown, kpi_controls.player(found, shown), normalisation)
+    else:
+        view = views.comparison(found, shown, kpi, normalisation, split_by)
+    ui.present(view, top)

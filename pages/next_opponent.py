@@ -4,7 +4,6 @@ from fairshot import ui
 from fairshot.analysis.opponent import USUAL_MATCHES, opponent
 from fairshot.tables import Has
 from fairshot.ui import filters, teams
-from fairshot.ui.share import share
 from fairshot.views import opponent as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -15,8 +14,4 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Matches", USUAL_MATCHES, 1, "Their last so many. More make it easier to tell a habit from chance."
     )
 view = views.opponent(opponent(dataset, team_id, last))
-with top:
-    ui.answer(view)
-ui.blocks(view)
-ui.footer(view)
-share(view)
+ui.present(view, top)

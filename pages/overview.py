@@ -2,24 +2,17 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.analysis.contents import contents
-from fairshot.analysis.leaderboard import leaderboard
-from fairshot.analysis.model_quality import model_quality
 from fairshot.tables import Has
+from fairshot.ui import findings
 from fairshot.ui.share import share
 from fairshot.views import overview
 
 dataset = ui.current_dataset()
 if Has.TOTALS in dataset.has:
     st.page_link("pages/kpis.py", label="See the tables of totals on the KPIs page", icon=":material/arrow_forward:")
+if dataset.simulated:
+    st.page_link("pages/data.py", label="Upload your own files", icon=":material/upload:")
 dataset.require(Has.SHOTS)
-held = contents(dataset)
-summary = overview.summary(held)
+summary = overview.summary(contents(dataset))
 ui.show(summary)
-
-findings = overview.findings(held, leaderboard(dataset), model_quality(dataset))
-for finding in findings:
-    with st.container(border=True):
-        st.subheader(finding.question, anchor=False)
-        ui.paragraph(finding.answer)
-        st.page_link(f"pages/{finding.page}.py", label=finding.link, icon=":material/arrow_forward:")
-share(overview.with_findings(summary, findings))
+share(overview.with_findings(summary, findings.cards(dataset)))

@@ -5,7 +5,6 @@ from fairshot.analysis import metrics
 from fairshot.analysis.reliability import Sample, reliability
 from fairshot.tables import Has
 from fairshot.ui import filters
-from fairshot.ui.share import share
 from fairshot.views import reliability as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -13,7 +12,7 @@ top, usual, chooses = st.container(), Sample(), "Chooses whose seasons are compa
 with st.container(horizontal=True, vertical_alignment="bottom"):
     metric = filters.metric("Metric", metrics.available(dataset))
     sample = Sample(
-        filters.several("Competition", dataset.table("matches")["competition"], chooses),
+        filters.some_of("Competition", dataset.table("matches")["competition"], chooses),
         filters.several("Position", tables.POSITIONS[1:] if Has.MINUTES in dataset.has else (), chooses),
         filters.at_least(
             "Minimum minutes", usual.min_minutes, 90, "In a season.", disabled=Has.MINUTES not in dataset.has
@@ -23,8 +22,4 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         ),
     )
 view = views.of_metric(reliability(dataset, sample, [metric.key]), metric.key)
-with top:
-    ui.answer(view)
-ui.blocks(view)
-ui.footer(view)
-share(view)
+ui.present(view, top)

@@ -4,24 +4,19 @@ from fairshot import ui
 from fairshot.errors import NeedsData
 from fairshot.tables import Has
 from fairshot.ui import shortlist as controls
-from fairshot.ui.share import share
 from fairshot.views import shortlist as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
+tab = ui.open_tab(["Players", "Most like", "Saved lists"])
 top = st.container()
 pool, wanted, keys, by = controls.settings(dataset)
 
-with ui.open_tab(["Players", "Most like", "Saved lists"]) as tab:
-    if tab == "Players":
-        view = views.shortlist(pool, wanted, keys, by)
-    elif tab == "Most like":
-        view = views.most_like(pool, wanted, keys, controls.model_player(pool, by))
-    elif kept := controls.chosen_list(pool, wanted, by):
-        view = views.saved_list(pool, kept, keys, by)
-    else:
-        raise NeedsData("No list is saved yet. Add one with “New list”, then write a note on each player and share it.")
-    with top:
-        ui.answer(view)
-    ui.blocks(view)
-    ui.footer(view)
-    share(view)
+if tab == "Players":
+    view = views.shortlist(pool, wanted, keys, by)
+elif tab == "Most like":
+    view = views.most_like(pool, wanted, keys, controls.model_player(pool, by))
+elif kept := controls.chosen_list(pool, wanted, by):
+    view = views.saved_list(pool, kept, keys, by)
+else:
+    raise NeedsData("No list is saved yet. Add one with “New list”, then write a note on each player and share it.")
+ui.present(view, top)

@@ -3,8 +3,7 @@ import streamlit as st
 from fairshot import ui
 from fairshot.analysis import stress, value_stress
 from fairshot.tables import Has
-from fairshot.ui import draw, filters
-from fairshot.ui.share import share
+from fairshot.ui import filters
 from fairshot.views import stress as views
 from fairshot.views.value_stress import value_stress_test
 
@@ -17,5 +16,4 @@ if name in of_values:
     view = value_stress_test(value_stress.value_stress(dataset, of_values[name]), name)
 else:
     view = views.stress_test(stress.stress(dataset, models[name]), name)
-draw.answer_first(top, view)
-share(view)
+ui.present(view, top)

@@ -1,3 +1,5 @@
+import streamlit as st
+
 from fairshot import ui
 from fairshot.analysis import bayes_plan
 from fairshot.tables import Has
@@ -13,6 +15,6 @@ TABS = {
 }
 
 dataset = ui.current_dataset(needs=[Has.SHOTS, Has.OUTCOMES])
+tab, top = ui.open_tab(list(TABS)), st.container()
 settings = bayes_controls.settings(dataset)
-with ui.open_tab(list(TABS)) as tab:
-    TABS[tab](bayes_plan.plan(dataset, settings))
+TABS[tab](bayes_plan.plan(dataset, settings), top)

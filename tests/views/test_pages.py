@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from fairshot import simulation
 from fairshot.jobs import Runner
 from fairshot.reports import briefing, report
 from fairshot.ui import progress, share
+from fairshot.views.view import Table
 from fairshot.workspace import Workspace
 from tests.ingest.test_providers import OPTA_MATCH
 from tests.inputs import Match, as_csv, fixtures, team_totals, understat_row, understat_season
@@ -37,38 +39,69 @@ DATASETS = {
         "m.json": b'{"coordinates": {"system": "metres"}}',
     },
     "another provider": whoscored_files([*(opta(1, 105 + n % 2 * 100, n) for n in range(90)), *OPTA_MATCH]),
-    "a season": {"a.csv": as_csv(understat_season())},
+    "one team": {"a.csv": as_csv([row for row in understat_season() if row["player_id"] < 5])},
+    "a season of shots": {"a.csv": as_csv(understat_season())},
 }
 
+# Here the analyst is asked, and nothing is shown that a coach's own review link would not.
+QUESTIONS = {("face_validity", tab) for tab in ("Blind", "Players", "Shots")}
+RAW_NAME = re.compile(r"\b[a-z]+_[a-z_0-9]+\b")
 
-WITH_EVERY_TAB = ("one match", "no goals", "x and y alone", "one team's sheet", "a season")
+
+@pytest.fixture
+def shared(monkeypatch):
+    """The views that pages offer for sharing. Work is done at once, and not in the background."""
+    views = []
+    monkeypatch.setattr(progress, "runner", lambda: Runner(Workspace.open()))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
+    monkeypatch.setattr(share, "share", lambda *offered: views.extend(offered))
+    return views
 
 
-def answered(script, where, **address):
-    app = AppTest.from_string(script, default_timeout=120)
+def answered(page, shared, **address):
+    script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))"
+    app, before = AppTest.from_string(script, default_timeout=600), len(shared)
     app.query_params.update(address)
     text = html.unescape(" ".join(element.proto.body for element in app.run().get("html")))
+    where = page.stem, address.get("tab") or next((tab.label for tab in app.tabs), "")
     assert not app.exception
     assert "note error" not in text, (where, text)
     assert "fairshot headline" in text or re.search(r"Add \w+", text), (where, text)
     assert not re.search(r"\b(nan|None|inf)\b", text), (where, text)
+    if app.get("plotly_chart") and where not in QUESTIONS:
+        assert len(shared) > before, f"{where} has a chart, and no Share button"
     return app
 
 
-@pytest.mark.parametrize("kind", DATASETS)
-def test_every_page_answers_or_says_what_it_needs(load, monkeypatch, kind):
-    load(DATASETS[kind])
-    monkeypatch.setattr(progress, "runner", lambda: Runner(Workspace.open()))
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
-    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
-    drawn = []
-    monkeypatch.setattr(share, "share", lambda *views: drawn.extend(views))
+def check_every_page(shared):
     for page in PAGES:
-        script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))"
-        first = answered(script, page.name)
-        if page.stem in ("xg_model", "explain") and kind in WITH_EVERY_TAB:
-            for tab in first.tabs[1:]:
-                answered(script, f"{page.name}, {tab.label}", tab=tab.label, select="true", curves="true")
-    page = report.html(Workspace.open(), "Everything", "", [briefing.freeze(view) for view in drawn])
-    assert all(html.escape(view.headline[:12], quote=False).split("'")[0] in page for view in drawn)
+        for tab in answered(page, shared).tabs[1:]:
+            searches = {"select": "true", "curves": "true"} if page.stem == "xg_model" else {}
+            answered(page, shared, tab=tab.label, **searches)
+    for view in shared:
+        headings = [column.label for it in view.every_block if isinstance(it, Table) for column in it.columns]
+        assert not RAW_NAME.search(" ".join([view.headline, view.detail, *headings])), view.headline
+    page = report.html(Workspace.open(), "Everything", "", [briefing.freeze(view) for view in shared])
+    assert all(html.escape(view.headline[:12], quote=False).split("'")[0] in page for view in shared)
     assert not re.search(r">(nan|None|inf)<", page)
+
+
+@pytest.mark.parametrize("kind", DATASETS)
+def test_every_tab_of_every_page_answers_or_says_what_it_needs(load, shared, kind):
+    load(DATASETS[kind])
+    check_every_page(shared)
+
+
+def test_every_tab_of_every_page_on_a_simulated_league(monkeypatch, league, shared):
+    monkeypatch.setattr(simulation, "league", lambda _seed: league)
+    check_every_page(shared)
+    assert len(shared) > 40
+    assert all(view.dataset.simulated for view in shared)
+
+
+@pytest.mark.slow
+def test_every_tab_of_every_page_on_a_real_season(monkeypatch, statsbomb_season, shared):
+    monkeypatch.setenv("FAIRSHOT_HOME", str(statsbomb_season.workspace.folder))
+    check_every_page(shared)
+    assert len(shared) > 40

@@ -10,7 +10,7 @@ from fairshot.charts import theme
 from fairshot.residual.intervals import Alternative
 from fairshot.residual.verdicts import CLEAR, LUCK, SUGGESTIVE
 
-TOP, BOTTOM = 15, 8
+ENDS = 15, 8  # rows from the top and from the bottom
 _ROW_PX = 22
 
 
@@ -25,21 +25,24 @@ class Scale:
     raw_title: str = ""
 
 
-def forest_plot(players: pd.DataFrame, scale: Scale, alternative: Alternative = Alternative.EITHER) -> go.Figure:
-    """The top and the bottom of a long list. Each dot carries its row's id, and its `label` and `hover` text.
+def forest_plot(
+    players: pd.DataFrame, scale: Scale, alternative: Alternative = Alternative.EITHER, ends: tuple[int, int] = ENDS
+) -> go.Figure:
+    """The `ends` of a long list. Each dot carries its row's id, and its `label` and `hover` text.
 
     Colour follows `verdict`, if there is such a column.
     """
     players = players.assign(id=players[scale.id], estimate=players[scale.estimate])
-    hidden = len(players) - TOP - BOTTOM
-    rows = pd.concat([players[:TOP], players[-BOTTOM:]]) if hidden > 2 else players
+    top, bottom = ends
+    hidden = len(players) - top - bottom
+    rows = pd.concat([players[:top], players[-bottom:]]) if hidden > 2 else players
     place = np.arange(len(rows))
     rows = rows.assign(
-        place=place + (place >= TOP) * (hidden > 2),
+        place=place + (place >= top) * (hidden > 2),
         tick=rows["name"].mask(rows["name"].duplicated(keep=False), rows["label"]).map(theme.text),
     )
     # A one-sided interval has no far end, so it runs off the chart.
-    ends = pd.concat(
+    reached = pd.concat(
         [
             rows[scale.estimate],
             rows[scale.raw or scale.estimate],
@@ -47,10 +50,10 @@ def forest_plot(players: pd.DataFrame, scale: Scale, alternative: Alternative = 
             rows["high"] * (alternative != "greater"),
         ]
     ).fillna(0)
-    least, most = min(ends.min(), 0), max(ends.max(), 0)
+    least, most = min(reached.min(), 0), max(reached.max(), 0)
     pad = 0.07 * (most - least) or 1
     ticks = dict(zip(rows["place"], rows["tick"], strict=True)) | (
-        {TOP: f"<i>{hidden:,} more</i>"} if hidden > 2 else {}
+        {top: f"<i>{hidden:,} more</i>"} if hidden > 2 else {}
     )
     chart = theme.figure(
         110 + _ROW_PX * len(ticks),

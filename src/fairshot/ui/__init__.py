@@ -1,6 +1,6 @@
 """Streamlit pieces that several pages use."""
 
-from fairshot.ui.draw import answer, blocks, footer, show
+from fairshot.ui.draw import answer, blocks, footer, present, show
 from fairshot.ui.frame import chosen_dataset, current_dataset, open_tab, run
 from fairshot.ui.progress import guarded
 from fairshot.ui.text import caption, note, paragraph
@@ -16,6 +16,7 @@ __all__ = [
     "note",
     "open_tab",
     "paragraph",
+    "present",
     "run",
     "show",
 ]

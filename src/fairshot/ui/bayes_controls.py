@@ -20,8 +20,7 @@ _PRIOR_HELP = "What is believed before these shots are seen. With few matches, a
 def settings(dataset: Dataset) -> Settings:
     matches, row = dataset.table("matches"), st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        competitions = filters.several("Competition", matches["competition"], "The shots to model.")
-        seasons = filters.several("Season", matches["season"], "The shots to model.")
+        competitions, seasons = filters.competitions_and_seasons(matches, "The shots to model.")
         kinds = {"before": "Open play (xG)"} | ({"after": "On target (xGOT)"} if Has.PLACEMENT in dataset.has else {})
         shots = Shots(filters.one_of("Shots", kinds) == "after", competitions, seasons)
         prior = cast(
@@ -60,24 +59,23 @@ def _beliefs(features: tuple[str, ...]) -> dict[str, Belief]:
             "For example, 0.5 for a header says that it is half as likely to score as a kick of the same "
             "chance. Leave empty what nobody knows."
         )
-        for name in (INTERCEPT, *features):
+        columns = st.columns(2, gap="large")
+        for at, name in enumerate((INTERCEPT, *features)):
             label = (
                 "A typical kicked shot from 16 m goes in 1 time in"
                 if name == INTERCEPT
                 else f"{SCALES[name].step}: times as likely"
             )
             least, most = (1.1, 200.0) if name == INTERCEPT else (0.01, 20.0)
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                value = st.number_input(
-                    label, least, most, None, 0.1, key=f"times_{name}", width=380, bind="query-params"
-                )
+            with columns[at % 2].container(horizontal=True, vertical_alignment="bottom", wrap=False):
+                value = st.number_input(label, least, most, None, 0.1, key=f"times_{name}", bind="query-params")
                 sure = st.selectbox(
                     f"How sure: {LABELS[name]}",
                     list(SURENESS),
                     1,
                     key=f"sure_{name}",
                     label_visibility="collapsed",
-                    width=160,
+                    width=140,
                     bind="query-params",
                 )
             if value is not None:

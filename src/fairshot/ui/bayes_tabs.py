@@ -1,6 +1,7 @@
-"""The Team effects page's tabs."""
+"""The Team effects page's tabs. Each puts its answer into `top`, above the controls."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairshot.analysis import bayes_choices, bayes_use, named_models, post_shot
 from fairshot.analysis.bayes_plan import Plan
@@ -14,29 +15,27 @@ from fairshot.views.view import View
 from fairshot.workspace import saved
 
 
-def teams(plan: Plan) -> None:
-    share(_shown(views.teams(team_effects(plan))))
+def teams(plan: Plan, top: DeltaGenerator) -> None:
+    draw.present(views.teams(team_effects(plan)), top)
 
 
-def effects(plan: Plan) -> None:
-    share(_shown(views.effects(team_effects(plan))))
+def effects(plan: Plan, top: DeltaGenerator) -> None:
+    draw.present(views.effects(team_effects(plan)), top)
 
 
-def matches(plan: Plan) -> None:
-    found, top = team_effects(plan), st.container()
+def matches(plan: Plan, top: DeltaGenerator) -> None:
+    found = team_effects(plan)
     with st.container(horizontal=True):
         match_id = filters.one_of("Match", views.match_labels(found))
         shots = views.match_shots(found, match_id)
         labels = explain.shot_labels(shots)
         players = dict(zip(shots["shot_id"], shots["player"].fillna(shots["team"]), strict=True))
         shot_id = filters.one_of("Shot", {key: f"{players[key]}: {label}" for key, label in labels.items()})
-    view = views.one_match(found, match_id, shot_id)
-    draw.answer_first(top, view)
-    share(view)
+    draw.present(views.one_match(found, match_id, shot_id), top)
 
 
-def prior(plan: Plan) -> None:
-    shown = [_shown(choice_views.prior_check(plan))]
+def prior(plan: Plan, top: DeltaGenerator) -> None:
+    shown = [_shown(choice_views.prior_check(plan), top)]
     st.header("How much does the prior weigh?", anchor=False, divider="gray")
     with progress.guarded():
         found = team_effects(plan)
@@ -46,12 +45,12 @@ def prior(plan: Plan) -> None:
     share(*shown)
 
 
-def structure(plan: Plan) -> None:
+def structure(plan: Plan, top: DeltaGenerator) -> None:
     shown = []
     search = st.toggle(f"Search for slopes by {plan.settings.by}", key="search_slopes", bind="query-params")
     with progress.guarded():
         tried = bayes_choices.structures(plan, search)
-        shown.append(_shown(choice_views.structures(plan, tried)))
+        shown.append(_shown(choice_views.structures(plan, tried), top))
         if search and (slopes := bayes_choices.chosen_slopes(tried)):
             st.button("Use these slopes", on_click=st.session_state.update, args=({"slopes": list(slopes)},))
     st.header("Which features are needed?", anchor=False, divider="gray")
@@ -65,9 +64,9 @@ def structure(plan: Plan) -> None:
         share(*shown)
 
 
-def scores(plan: Plan) -> None:
+def scores(plan: Plan, top: DeltaGenerator) -> None:
     found = team_effects(plan)
-    share(_shown(views.quality(found)))
+    draw.present(views.quality(found), top)
     st.header("Use it on other pages", anchor=False, divider="gray")
     text.paragraph("They take it without its team and player effects, since those are what they measure.")
     with progress.guarded():
@@ -101,6 +100,6 @@ def _as_xgot(found: TeamEffects) -> None:
         st.button("Use it as the post-shot model", type="primary", on_click=bayes_use.use_as_xgot, args=(found,))
 
 
-def _shown(view: View) -> View:
-    draw.show(view)
+def _shown(view: View, top: DeltaGenerator | None = None) -> View:
+    draw.answer_first(top or st.container(), view)
     return view

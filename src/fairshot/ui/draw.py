@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
 from fairshot.analysis.export import safe_name
-from fairshot.ui import text
+from fairshot.ui import share, text
 from fairshot.views.view import Block, Chart, Figures, Table, View
 
 OnPick = Callable[[str], None]
@@ -20,6 +20,13 @@ def show(view: View) -> None:
     answer(view)
     blocks(view)
     footer(view)
+
+
+def present(view: View, top: DeltaGenerator | None = None) -> None:
+    """A page's one result, with its Share button."""
+    answer_first(top or st.container(), view)
+    if view.blocks:
+        share.share(view)
 
 
 def answer_first(top: DeltaGenerator, view: View) -> None:
@@ -59,7 +66,7 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
             for figure in block.items:
                 st.metric(figure.label, figure.value, help=figure.help, border=True)
         return
-    file_name = safe_name(f"{view.dataset.name} - {block.title}")
+    file_name = _file_name(view, block)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         text.paragraph(block.title, "title")
         if isinstance(block, Table):
@@ -70,7 +77,7 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
     if isinstance(block, Table):
         _table(block, on_pick)
     else:
-        _chart(block, file_name, on_pick)
+        chart(view, block, on_pick)
     text.caption(block.caption)
 
 
@@ -80,7 +87,12 @@ def _download(label: str, data: Any, file_name: str, mime: str) -> None:
     )
 
 
-def _chart(chart: Chart, file_name: str, on_pick: OnPick | None) -> None:
+def _file_name(view: View, block: Chart | Table) -> str:
+    return safe_name(f"{view.dataset.name} - {block.title}")
+
+
+def chart(view: View, chart: Chart, on_pick: OnPick | None = None) -> None:
+    """Without its title and caption."""
     if isinstance(chart.figure, bytes):
         st.container(width=_WIDEST_PICTURE_PX).image(chart.figure, width="stretch", alt=chart.title)
         return
@@ -95,7 +107,7 @@ def _chart(chart: Chart, file_name: str, on_pick: OnPick | None) -> None:
         "displaylogo": False,
         "displayModeBar": "hover",
         "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"filename": file_name, "scale": 2},
+        "toImageButtonOptions": {"filename": _file_name(view, chart), "scale": 2},
     }
     on_select: Any = picked if on_pick else "ignore"
     st.plotly_chart(chart.figure, key=key, config=config, on_select=on_select, selection_mode="points", alt=chart.title)
@@ -105,7 +117,7 @@ def _table(table: Table, on_pick: OnPick | None) -> None:
     wide = len(table.columns) > _COLUMNS_ON_SCREEN
     columns: dict[str, Any] = {
         column.key: st.column_config.NumberColumn(
-            column.label, format=column.format, help=column.help, width=column.width_px
+            column.heading or column.label, format=column.format, help=column.help, width=column.width_px
         )
         if column.format
         else st.column_config.TextColumn(column.label, help=column.help, width=column.width_px, pinned=wide and at == 0)

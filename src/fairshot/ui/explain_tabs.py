@@ -7,7 +7,6 @@ from fairshot.analysis.explain import Explanation
 from fairshot.ui import draw, filters, progress, share, what_if_board
 from fairshot.views import explain as explain_views
 from fairshot.views import interpretation as views
-from fairshot.views.view import View
 from fairshot.views.wording import told_apart
 from fairshot.xg.features import LABELS
 
@@ -50,7 +49,7 @@ def curves(explained: Explanation) -> None:
     top = st.container()
     with st.container(width=320):
         feature = filters.one_of("Feature", features)
-    _show(top, views.curve(interpretation.curve(explained, feature)))
+    draw.present(views.curve(interpretation.curve(explained, feature)), top)
 
 
 def whose_chances(explained: Explanation) -> None:
@@ -62,15 +61,15 @@ def whose_chances(explained: Explanation) -> None:
         labels = names.shooters(explained.dataset, shots)["label"] if of_player else names.teams(explained.dataset)
         labels = told_apart(labels[shots[column].value_counts().index])
         who = filters.one_of("Player" if of_player else "Team", labels)
-    _show(top, views.contrast(interpretation.contrast(explained, column, who, labels[who])))
+    draw.present(views.contrast(interpretation.contrast(explained, column, who, labels[who])), top)
 
 
 def zones(explained: Explanation) -> None:
-    _show(st.container(), views.zones(explained))
+    draw.present(views.zones(explained))
 
 
 def rules(explained: Explanation) -> None:
-    _show(st.container(), views.rules(explained.dataset, *interpretation.mimic_tree(explained.dataset)))
+    draw.present(views.rules(explained.dataset, *interpretation.mimic_tree(explained.dataset)))
 
 
 def odd_shots(explained: Explanation) -> None:
@@ -101,8 +100,3 @@ def _shot(explained: Explanation) -> str:
     with st.container(horizontal=True):
         player = filters.one_of("Player", labels)
         return filters.one_of("Shot", explain_views.shot_labels(explained.shots[shooter == player]))
-
-
-def _show(top: st.delta_generator.DeltaGenerator, view: View) -> None:
-    draw.answer_first(top, view)
-    share.share(view)

@@ -28,11 +28,10 @@ _HIDES_ROWS = "Only hides rows. Nobody's numbers or verdict change."
 
 def leaderboard_settings(dataset: Dataset, without: Collection[str] = ()) -> tuple[Selection, RowFilter]:
     """`without` names the choices that mean nothing for this list: `position`, `xg`, `test` or `opponents`."""
-    matches, has = dataset.table("matches"), dataset.has
+    has = dataset.has
     positions: tuple[str, ...] = ()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        competitions = several("Competition", matches["competition"], _CHOOSES_SHOTS)
-        seasons = several("Season", matches["season"], _CHOOSES_SHOTS)
+        competitions, seasons = competitions_and_seasons(dataset.table("matches"), _CHOOSES_SHOTS)
         teams = several("Team", names.teams(dataset), _HIDES_ROWS)
         if "position" not in without:
             positions = several(
@@ -59,6 +58,18 @@ def leaderboard_settings(dataset: Dataset, without: Collection[str] = ()) -> tup
         competitions, seasons, body_parts, first_day, last_day, provider_xg, test, min_shots, opponents
     )
     return selection, RowFilter(teams, positions, search)
+
+
+def competitions_and_seasons(rows: pd.DataFrame, help: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return some_of("Competition", rows["competition"], help), some_of("Season", rows["season"], help)
+
+
+def some_of(label: str, values: pd.Series, help: str) -> tuple[str, ...]:
+    """As `several`, but where there is only one value there is no control."""
+    if len(options := sorted(values.dropna().unique())) > 1:
+        return several(label, options, help)
+    _check_address(label, label.lower(), options)
+    return ()
 
 
 def several(

@@ -1,7 +1,6 @@
 """What surrounds every page: the choice of dataset, and the guard against tracebacks."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -69,13 +68,10 @@ def current_dataset(needs: Sequence[Has] = ()) -> Dataset:
     return dataset
 
 
-@contextmanager
-def open_tab(names: Sequence[str]) -> Iterator[str]:
-    """Draws the tabs, and only the contents of the one that is open, whose name it gives."""
-    tabs = dict(zip(names, st.tabs(names, key="tab", bind="query-params", on_change="rerun"), strict=True))
-    name = next((name for name, tab in tabs.items() if tab.open), names[0])
-    with tabs[name], progress.guarded():
-        yield name
+def open_tab(names: Sequence[str]) -> str:
+    """Draws the tabs, and names the open one. Its contents go below them, so that shared controls stay in place."""
+    tabs = st.tabs(names, key="tab", bind="query-params", on_change="rerun")
+    return next((name for name, tab in zip(names, tabs, strict=True) if tab.open), names[0])
 
 
 def switch_to(name: str) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import tables
 from fairshot.analysis import kpi_study, kpi_totals, kpis
@@ -21,10 +22,10 @@ _FROM_EVENTS_ONLY = ("per_minute_in_play", "per_possession", "per_action")
 _SCALES = {"Automatic": None, "Totals": False, "Per 90": True}
 
 
-def settings(dataset: Dataset) -> KpiSettings | None:
+def settings(dataset: Dataset, row: DeltaGenerator) -> KpiSettings | None:
     """Which rows, and how their expectations are fitted. None while a table's columns await confirmation."""
     sources = kpis.sources(dataset)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with row:
         source = filters.one_of("Source", {name: name.title() for name in sources}) if len(sources) > 1 else sources[0]
         levels = kpi_totals.levels(dataset) if source == "totals" else list(_LEVELS)
         level = levels[0]
@@ -49,43 +50,35 @@ def settings(dataset: Dataset) -> KpiSettings | None:
     return KpiSettings(level, columns) if columns else None
 
 
-def choices(found: Kpis) -> tuple[Kpi, str, str | None, KpiFilter]:
+def choices(found: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
     """The KPI, its normalisation, the circumstance to split by, and the rows to compare."""
     totals = found.totals
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        kpi, way, split_by = (
-            (found.kpis[0], "adjusted", "") if st.session_state.get("tab") == STUDY else _measure(found)
+    kpi, way, split_by = (found.kpis[0], "adjusted", "") if tab == STUDY else _measure(found)
+    competitions, seasons = filters.competitions_and_seasons(totals, "Chooses the rows that are compared.")
+    positions: tuple[str, ...] = ()
+    if found.settings.level == "player":
+        known = tuple(line for line in tables.POSITIONS if (totals["position"] == line).any())
+        positions = filters.several("Position", known, "Chooses the rows that are compared.")
+    teams = (
+        filters.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
+        if found.settings.level != "team"
+        else ()
+    )
+    shown = KpiFilter(competitions, seasons, positions, teams=teams)
+    usual = kpis.usual_minimum(shown.of(totals), found.settings.level)
+    if found.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
+        typed = st.number_input(
+            "Minimum minutes",
+            0,
+            None,
+            None,
+            90,
+            key="least_minutes",
+            placeholder=str(usual),
+            width=150,
+            bind="query-params",
         )
-        competitions, seasons = (
-            filters.several(column.title(), totals[column], "Chooses the rows that are compared.")
-            if totals[column].nunique() > 1
-            else ()
-            for column in ("competition", "season")
-        )
-        positions: tuple[str, ...] = ()
-        if found.settings.level == "player":
-            known = tuple(line for line in tables.POSITIONS if (totals["position"] == line).any())
-            positions = filters.several("Position", known, "Chooses the rows that are compared.")
-        teams = (
-            filters.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
-            if found.settings.level != "team"
-            else ()
-        )
-        shown = KpiFilter(competitions, seasons, positions, teams=teams)
-        usual = kpis.usual_minimum(shown.of(totals), found.settings.level)
-        if found.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
-            typed = st.number_input(
-                "Minimum minutes",
-                0,
-                None,
-                None,
-                90,
-                key="least_minutes",
-                placeholder=str(usual),
-                width=150,
-                bind="query-params",
-            )
-            shown = replace(shown, min_minutes=usual if typed is None else typed)
+        shown = replace(shown, min_minutes=usual if typed is None else typed)
     return kpi, way, split_by or None, shown
 
 

@@ -36,17 +36,21 @@ def _keepers(dataset: Dataset, top: DeltaGenerator) -> None:
 def _teams(dataset: Dataset, top: DeltaGenerator) -> None:
     side = teams.Side(st.radio("Side", ["Attack", "Defence"], horizontal=True, key="side", bind="query-params").lower())
     without = ("position",) if side == teams.Side.ATTACK else ("position", "opponents")
-    _plain(team_views.leaderboard(teams.teams(dataset, side, *filters.leaderboard_settings(dataset, without))), top)
+    draw.present(
+        team_views.leaderboard(teams.teams(dataset, side, *filters.leaderboard_settings(dataset, without))), top
+    )
 
 
 def _forecast(dataset: Dataset, top: DeltaGenerator) -> None:
-    _plain(forecast_views.forecast(forecast.forecast(dataset, *filters.leaderboard_settings(dataset, ("test",)))), top)
+    draw.present(
+        forecast_views.forecast(forecast.forecast(dataset, *filters.leaderboard_settings(dataset, ("test",)))), top
+    )
 
 
 def _placement(dataset: Dataset, top: DeltaGenerator) -> None:
     settings = filters.leaderboard_settings(dataset, without=("test", "opponents"))
     deflected = st.toggle("Include deflected shots", True, key="deflected", bind="query-params")
-    _plain(placement_views.placement(placement.placement(dataset, *settings, deflected)), top)
+    draw.present(placement_views.placement(placement.placement(dataset, *settings, deflected)), top)
 
 
 def _robustness(dataset: Dataset, top: DeltaGenerator) -> None:
@@ -74,15 +78,6 @@ def _robustness(dataset: Dataset, top: DeltaGenerator) -> None:
             draw.show(views[-1])
     if views:
         share.share(*views)
-
-
-def _plain(view: View, top: DeltaGenerator) -> None:
-    with top:
-        draw.answer(view)
-    if view.blocks:
-        draw.blocks(view)
-        draw.footer(view)
-        share.share(view)
 
 
 def _with_one_in_detail(

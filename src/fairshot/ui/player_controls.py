@@ -13,12 +13,8 @@ _MOST_COMPARED = 8
 
 
 def selection(dataset: Dataset) -> Selection:
-    matches = dataset.table("matches")
-    competitions, seasons = (
-        filters.several(label, matches[label.lower()], "Chooses the shots. All of them make a career.")
-        for label in ("Competition", "Season")
-    )
-    return Selection(competitions, seasons)
+    why = "Chooses the shots. All of them make a career."
+    return Selection(*filters.competitions_and_seasons(dataset.table("matches"), why))
 
 
 def players(found: Forecast) -> tuple[str, list[str]]:

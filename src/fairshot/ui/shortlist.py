@@ -20,10 +20,18 @@ _ROUND, _JUST_MADE = "_ages_round", "_list_made"
 def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
     """The pool, whom to show of it, the metrics to show, and the one to order by."""
     chooses = "Chooses the matches, and so the players whom percentiles are among."
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        competitions = filters.several("League", dataset.table("matches")["competition"], chooses)
-        period = filters.one_of("Period", {name: name for name in shortlist.periods(dataset)}, help=chooses)
-        pool = shortlist.pool(dataset, competitions, period, _action_values(dataset))
+    row, periods = st.container(horizontal=True, vertical_alignment="bottom"), shortlist.periods(dataset)
+    main = row.container(horizontal=True, vertical_alignment="bottom")
+    age_menu, metrics_menu = (
+        row.popover(label, icon=f":material/{icon}:").container(width=430)
+        for label, icon in (("Age", "cake"), ("Metrics", "tune"))
+    )
+    with metrics_menu:
+        asked = _action_values(dataset)
+    with main:
+        competitions = filters.some_of("League", dataset.table("matches")["competition"], chooses)
+        period = filters.one_of("Period", {name: name for name in periods}, help=chooses) if periods[1:] else periods[0]
+        pool = shortlist.pool(dataset, competitions, period, asked)
         placed = pool.players["position"].notna().any()
         positions = filters.several(
             "Position", tables.POSITIONS if placed else (), f"{_HIDES_ROWS} All leaves out keepers."
@@ -34,14 +42,14 @@ def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
         )
         labels = {key: measure.label for key, measure in pool.measures.items()}
         by = pool.measures[filters.one_of("Order", labels)]
-        with st.popover("Age", icon=":material/cake:"), st.container(width=430):
+        with age_menu:
             aged = bool(pool.players["age"].notna().any())
             with st.container(horizontal=True):
                 youngest, oldest = (
                     _number(end, end.lower(), 99, "Any", disabled=not aged) for end in ("Youngest", "Oldest")
                 )
             _player_table(dataset)
-        with st.popover("Metrics", icon=":material/tune:"), st.container(width=430):
+        with metrics_menu:
             chosen = filters.several("Metrics", tuple(labels), "They also decide who is alike.", labels.__getitem__)
             text.caption("Until you choose: what repeats, and the finishing forecast. A report prints the first five.")
     if (youngest or oldest) and not aged:

@@ -12,6 +12,7 @@ import streamlit as st
 STYLE = """<style>
 .fairshot { margin: 0; overflow-wrap: anywhere; }
 .fairshot.headline { font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
+.fairshot.finding { font-size: 1.1rem; font-weight: 600; line-height: 1.35; }
 .fairshot.title { font-weight: 600; line-height: 2.5rem; }
 .fairshot.caption { font-size: 0.87rem; opacity: 0.75; }
 .fairshot.note { padding: 0.55rem 0.85rem; border-radius: 0.4rem; white-space: pre-line;
@@ -20,12 +21,13 @@ STYLE = """<style>
 .fairshot.warning { --tint: 224, 160, 0; }
 .fairshot.error { --tint: 213, 70, 20; }
 .fairshot.success { --tint: 0, 158, 115; }
+[data-testid="stTabs"] [role="tabpanel"] { display: none; }
 /* Charts side by side stack before they get too narrow for their labels. */
 [data-testid="stColumn"] { min-width: min(100%, 340px); }
 </style>"""
 
 
-def paragraph(text: str, style: Literal["plain", "headline", "title", "caption"] = "plain") -> None:
+def paragraph(text: str, style: Literal["plain", "headline", "finding", "title", "caption"] = "plain") -> None:
     if text:
         st.html(f'<p class="fairshot {style}">{html.escape(text)}</p>')
 

@@ -24,9 +24,7 @@ def settings(valued: Valued) -> tuple[ValueTables, Shown]:
         "Without shots", key="without_shots", bind="query-params", help=why, disabled=SHOTS not in kinds
     )
     with st.popover("More", icon=":material/tune:"):
-        competitions, seasons = (
-            filters.several(label, matches[label.lower()], _ADDS_UP) for label in ("Competition", "Season")
-        )
+        competitions, seasons = filters.competitions_and_seasons(matches, _ADDS_UP)
         least = st.number_input(
             "Minimum minutes",
             min_value=1,

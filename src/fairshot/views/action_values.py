@@ -49,15 +49,7 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
     )
     if rows.empty:
         return _view(found, f"No {level} matches these filters.", "", [], narrowed)
-    first, style, title = rows.iloc[0], _style(found), _title(found, timed)
-    headline = (
-        f"{first['name']} is highest of {count(len(rows), level)} for {_name(found)}: "
-        f"{style % first['estimate']} {_unit(found, timed)}."
-    )
-    near = int((rows["estimate"][1:] >= first["low"]).sum())
-    detail = _interval(found, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
-    if level == "team":
-        detail += " A team's sum is for comparing teams, and is not the goals or wins that it should have had."
+    style, title = _style(found), _title(found, timed)
     top = rows[:_TOP] if level == "player" else rows[:30]
     labels = told_apart(top["name"].mask(top["name"].duplicated(keep=False), top["label"]))
     figure = ranges(top.assign(label=labels, value=top["estimate"]), title, "So far", "95% interval", 0, style[1:])
@@ -83,7 +75,21 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
             ("name", "estimate", "low", "high"),
         ),
     ]
-    return _view(found, headline, detail, blocks, narrowed)
+    return _view(found, *answer(found, level, rows), blocks, narrowed)
+
+
+def answer(found: ValueTables, level: str, rows: pd.DataFrame) -> tuple[str, str]:
+    """About the first of the rows."""
+    first, unit = rows.iloc[0], _unit(found, found.timed or level == "team")
+    headline = (
+        f"{first['name']} is highest of {count(len(rows), level)} for {_name(found)}: "
+        f"{_style(found) % first['estimate']} {unit}."
+    )
+    near = int((rows["estimate"][1:] >= first["low"]).sum())
+    detail = _interval(found, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
+    if level == "team":
+        detail += " A team's sum is for comparing teams, and is not the goals or wins that it should have had."
+    return headline, detail
 
 
 def player(found: ValueTables, player_id: str, shown: Shown) -> View:

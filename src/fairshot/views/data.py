@@ -133,7 +133,7 @@ def _shot_map(contents: Contents) -> Chart:
 def _what_it_has(contents: Contents) -> Table:
     has = contents.dataset.has
     rows = pd.DataFrame(
-        [(str(what), "Yes" if what in has else f"No: needs {tables.SUPPLIED_BY[what]}") for what in Has],
+        [(str(what), "Yes" if what in has else "No") for what in Has],
         columns=["what", "has"],
     )
     gaps = (
@@ -148,7 +148,8 @@ def _what_it_has(contents: Contents) -> Table:
         & {"pressure", "block", "recovery", "tackle", "interception"}
     ):
         gaps += f" Not recorded in some or all matches, and so missing from the KPIs: {listed(unrecorded)}."
-    return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps)
+    gaps += "".join(f" {what}: from {tables.SUPPLIED_BY[what]}." for what in Has if what not in has)
+    return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps.strip())
 
 
 def _totals(totals: pd.DataFrame) -> Table:

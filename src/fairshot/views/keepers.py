@@ -48,7 +48,7 @@ def leaderboard(board: Keepers) -> View:
     rows = ranking.described(board.players, _SAVING, [_record(row) for _, row in board.players.iterrows()])
     return View(
         board.dataset,
-        *ranking.answer(board.players, board.tested, _SAVING, selection.alternative),
+        *answer(board),
         said,
         [
             Chart(
@@ -63,6 +63,10 @@ def leaderboard(board: Keepers) -> View:
         "It measures saves alone, not crosses, sweeping or passing.",
         _scope(board, [f"keepers who faced {selection.min_shots} shots on target or more"]),
     )
+
+
+def answer(board: Keepers) -> tuple[str, str]:
+    return ranking.answer(board.players, board.tested, _SAVING, board.selection.alternative)
 
 
 def keeper_shots(board: Keepers, keeper_id: str) -> View:

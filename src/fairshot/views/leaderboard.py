@@ -46,18 +46,13 @@ def leaderboard(board: Leaderboard) -> View:
             else "Nobody has enough shots to be judged."
         )
         return View(board.dataset, headline, notes=notes)
-    rows = ranking.described(players, FINISHING, record_of(players))
+    rows = described(board)
     columns = [c for c in [*_COLUMNS, _TRUTH] if c.key in rows and rows[c.key].notna().any()]
-    chart = Chart(
-        "Finishing, with 95% intervals",
-        forest.forest_plot(rows, FINISHING.scale, board.selection.alternative),
-        "A line that crosses zero could belong to an average finisher.",
-    )
     return View(
         board.dataset,
         *answer(board),
         notes,
-        [chart, Table("Leaderboard", rows, columns, id_column="player_id", brief=_BRIEF)],
+        [finishing_chart(board, rows), Table("Leaderboard", rows, columns, id_column="player_id", brief=_BRIEF)],
         _method(board),
         _scope(
             board, board.shown.teams, board.shown.positions, [f"players with {board.selection.min_shots} shots or more"]
@@ -68,6 +63,18 @@ def leaderboard(board: Leaderboard) -> View:
 def answer(board: Leaderboard) -> tuple[str, str]:
     """The finding in a sentence, and how much to make of it."""
     return ranking.answer(board.players, board.tested, FINISHING, board.selection.alternative)
+
+
+def finishing_chart(board: Leaderboard, described: pd.DataFrame, ends: tuple[int, int] = forest.ENDS) -> Chart:
+    return Chart(
+        "Finishing, with 95% intervals",
+        forest.forest_plot(described, FINISHING.scale, board.selection.alternative, ends),
+        "A line that crosses zero could belong to an average finisher.",
+    )
+
+
+def described(board: Leaderboard) -> pd.DataFrame:
+    return ranking.described(board.players, FINISHING, record_of(board.players))
 
 
 def record_of(rows: pd.DataFrame) -> list[str]:

@@ -68,7 +68,7 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
     sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []
     return Briefing(
         story.dataset,
-        *_answer(side),
+        *answer(side),
         notes,
         [_figures(side), *(tuple(row) for row in rows if row)],
         f"Held-out xG from {story.every.rated.title}; a penalty counts {PENALTY_XG}. The chances of "
@@ -99,7 +99,7 @@ def _fixture(side: pd.Series) -> str:
     return " v ".join((side["team"], side["opponent"])[:: 1 if side["home"] else -1])
 
 
-def _answer(side: pd.Series) -> tuple[str, str]:
+def answer(side: pd.Series) -> tuple[str, str]:
     team, opponent, made = side["team"], side["opponent"], f"{count(side['shots'], 'shot')} worth {side['xg']:.1f} xG"
     conceded = f"{count(side['shots_against'], 'shot')} worth {side['xg_against']:.1f} xG"
     detail = f"{team} had {made}, and {opponent} had {conceded}."

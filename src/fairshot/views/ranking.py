@@ -87,7 +87,8 @@ def answer(
     if len(tested) >= _LONG_LIST:
         excluding = int((tested["verdict"] != LUCK).sum())
         detail += (
-            f" Of {count(len(tested), measure.who)} tested, {count(excluding, 'has', 'have')} an interval that leaves "
+            f" Of {count(len(tested), measure.who)} tested, "
+            f"{count(excluding, 'has', 'have') if excluding else 'none has'} an interval that leaves "
             f"out zero; luck alone would give up to about {ALPHA * len(tested):.0f}."
         )
     return headline, detail
@@ -95,7 +96,7 @@ def answer(
 
 def described(rows: pd.DataFrame, measure: Measure, records: Sequence[str]) -> pd.DataFrame:
     """With the verdict `in_words`, and a dot's `hover` text, which starts with its record."""
-    each = [row for _, row in rows.iterrows()]
+    each = rows.to_dict("records")
     hover = [
         f"{record}: {measure.signed(row[measure.scale.estimate])} ({interval(row, measure)})"
         if pd.notna(row["low"])

@@ -33,10 +33,19 @@ _GAP = Column("gap", "Gap", "%.0f", "The mean difference over the metrics shown,
 
 def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> Briefing:
     keys = [*([] if by.key in keys else [by.key]), *keys]
-    rows = pool.shown(wanted).sort_values(by.key, ascending=False, kind="stable")
+    rows = in_order(pool, wanted, by)
     ranked = rows.dropna(subset=by.key)
     if ranked.empty:
         return _view(pool, wanted, "Shortlist", "No player matches these filters.", "")
+    chart, table = _chart(ranked[:TOP], by), _table(pool, "Shortlist", rows, keys)
+    return _view(pool, wanted, "Shortlist", *answer(ranked, by), chart, table, TOP)
+
+
+def in_order(pool: Pool, wanted: Wanted, by: Measure) -> pd.DataFrame:
+    return pool.shown(wanted).sort_values(by.key, ascending=False, kind="stable")
+
+
+def answer(ranked: pd.DataFrame, by: Measure) -> tuple[str, str]:
     first, style = ranked.iloc[0], by.format
     among = count(len(ranked), "player")
     headline = f"{first['name']} is highest of {among} on {_lower(by.label)}, at {style % first[by.key]}."
@@ -48,16 +57,7 @@ def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> B
             f"The interval is {style % low} to {style % first[f'{by.key}:high']}"
             f"{f', which takes in {others}' * bool(near)}. {detail}"
         )
-    return _view(
-        pool,
-        wanted,
-        "Shortlist",
-        headline,
-        detail,
-        _chart(ranked[:TOP], by),
-        _table(pool, "Shortlist", rows, keys),
-        TOP,
-    )
+    return headline, detail
 
 
 def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -> Briefing:
@@ -185,7 +185,14 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
         columns.append(Column(measure.key, measure.label, measure.format, measure.meaning or None))
         if rows[rank := f"{measure.key}:percentile"].notna().any():
             columns.append(
-                Column(rank, f"Pct: {measure.label}", "%.0f", f"{measure.label}: percentile within position.", 48)
+                Column(
+                    rank,
+                    f"{measure.label}, percentile",
+                    "%.0f",
+                    f"{measure.label}: percentile within position.",
+                    48,
+                    "Pct",
+                )
             )
     caption = (
         "Without penalties. Each metric is followed by its percentile (Pct) within position. Higher is more, which "
@@ -199,7 +206,7 @@ def _for_print(table: Table, most_rows: int) -> Table:
     fixed = {column.key for column in (*_WHO, _GAP)} | {"note"}
     keys = [c.key for c in table.columns if c.key not in fixed and ":" not in c.key][:_PRINTED_MEASURES]
     columns = [c for c in table.columns if c.key in fixed or c.key.partition(":")[0] in keys]
-    columns = [replace(c, label="Pct") if ":" in c.key else c for c in sorted(columns, key=lambda c: c.key == "note")]
+    columns = [replace(c, label=c.heading or c.label) for c in sorted(columns, key=lambda c: c.key == "note")]
     cut = f"The first {most_rows} of {len(table.rows):,}. " if len(table.rows) > most_rows else ""
     return Table(table.title, table.rows[:most_rows], columns, f"{cut}Pct is the percentile within position.")
 

@@ -29,6 +29,7 @@ class Column:
     format: str | None = None  # printf style; a column without one is text
     help: str | None = None
     width_px: int | None = None  # for text that would otherwise push the numbers off the screen
+    heading: str = ""  # on screen, where its neighbour says the rest; a download has the whole label
 
 
 @dataclass(frozen=True)
