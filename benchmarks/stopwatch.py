@@ -22,11 +22,12 @@ new MutationObserver(changes => {
 """
 _FINISHED = """() => {
     const all = selector => [...document.querySelectorAll(selector)];
+    const seen = selector => all(selector).filter(element => element.checkVisibility());
     return performance.now() - Math.max(watch.asked, watch.used, watch.drawn) > 400
         && all("[data-testid=stApp][data-test-script-state=notRunning] [data-testid=stElementContainer]").length
-        && !all("[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]").length
-        && all("[data-testid=stPlotlyChart]").every(chart => !chart.offsetWidth || chart.querySelector(".main-svg"))
-        && all("[data-testid=stDataFrame]").every(table => !table.offsetWidth || table.querySelector("canvas"))
+        && !seen("[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]").length
+        && seen("[data-testid=stPlotlyChart]").every(chart => chart.querySelector(".main-svg"))
+        && seen("[data-testid=stDataFrame]").every(table => table.querySelector("canvas"))
         && all("img").every(picture => picture.complete);
 }"""
 _PATIENCE_MS = 600_000

@@ -45,6 +45,7 @@ DATASETS = {
 
 # Here the analyst is asked, and nothing is shown that a coach's own review link would not.
 QUESTIONS = {("face_validity", tab) for tab in ("Blind", "Players", "Shots")}
+SAYS_WHAT_IT_NEEDS = re.compile(r'note info"[^<]*\b(Add|needs|takes) \w+')
 RAW_NAME = re.compile(r"\b[a-z]+_[a-z_0-9]+\b")
 
 
@@ -67,7 +68,7 @@ def answered(page, shared, **address):
     where = page.stem, address.get("tab") or next((tab.label for tab in app.tabs), "")
     assert not app.exception
     assert "note error" not in text, (where, text)
-    assert "fairshot headline" in text or re.search(r"Add \w+", text), (where, text)
+    assert "fairshot headline" in text or SAYS_WHAT_IT_NEEDS.search(text), (where, text)
     assert not re.search(r"\b(nan|None|inf)\b", text), (where, text)
     if app.get("plotly_chart") and where not in QUESTIONS:
         assert len(shared) > before, f"{where} has a chart, and no Share button"

@@ -6,8 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairshot.analysis import bayes_choices, bayes_use, named_models, post_shot
 from fairshot.analysis.bayes_plan import Plan
 from fairshot.analysis.team_effects import TeamEffects, team_effects
-from fairshot.ui import draw, filters, progress, text
-from fairshot.ui.share import share
+from fairshot.ui import draw, filters, progress, share, text
 from fairshot.views import bayes_choices as choice_views
 from fairshot.views import explain
 from fairshot.views import team_effects as views
@@ -42,7 +41,7 @@ def prior(plan: Plan, top: DeltaGenerator) -> None:
         shown.append(_shown(choice_views.prior_and_posterior(found, bayes_choices.impact(found))))
         if st.toggle("Compare it with the other priors", key="compare", bind="query-params"):
             shown.append(_shown(choice_views.priors_compared(plan, bayes_choices.priors_compared(plan))))
-    share(*shown)
+    share.share(*shown)
 
 
 def structure(plan: Plan, top: DeltaGenerator) -> None:
@@ -61,7 +60,7 @@ def structure(plan: Plan, top: DeltaGenerator) -> None:
             chosen = {"features": choice_views.chosen_features(steps), "slopes": []}
             st.button("Use these features", on_click=st.session_state.update, args=(chosen,))
     if shown:
-        share(*shown)
+        share.share(*shown)
 
 
 def scores(plan: Plan, top: DeltaGenerator) -> None:
