@@ -13,7 +13,7 @@ import pandas as pd
 
 from fairshot.analysis import own_work, remembered_mappings
 from fairshot.analysis.dataset import Dataset, as_it_stands, readings
-from fairshot.errors import BadFile
+from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest import archives, formats, open_data, parts, totals
 from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.jobs import Runner
@@ -55,6 +55,18 @@ class ImportReport:
     unmapped: list[Unmapped] = field(default_factory=list)  # these are among the problems
     replaced: list[str] = field(default_factory=list)  # earlier files, of which these are corrections
     remembered: list[str] = field(default_factory=list)  # sheets that were read with the mapping of an earlier one
+
+
+def import_paths(runner: Runner, name: str, paths: Sequence[Path], mapping: SheetMapping | None = None) -> ImportReport:
+    """Files, folders and zips on this computer. It is an error if none of them can be read."""
+    delivery = deliver(runner, name, files_under(paths), mapping)
+    try:
+        report = import_delivery(runner, delivery)
+    finally:
+        discard(runner, delivery)
+    if not report.files_read:
+        raise FairshotError("\n".join(report.problems))
+    return report
 
 
 def files_under(paths: Sequence[Path]) -> Iterator[tuple[str, IO[bytes]]]:

@@ -31,13 +31,7 @@ def runner_in(workspace: Workspace) -> Runner:
 
 
 def import_files(runner: Runner, name: str, paths: Sequence[Path], mapping: Path | None = None) -> ImportReport:
-    delivery = importing.deliver(runner, name, importing.files_under(paths), _mapping_in(mapping) if mapping else None)
-    try:
-        report = importing.import_delivery(runner, delivery)
-    finally:
-        importing.discard(runner, delivery)
-    if not report.files_read:
-        raise FairshotError("\n".join(report.problems))
+    report = importing.import_paths(runner, name, paths, _mapping_in(mapping) if mapping else None)
     for problem in report.problems:
         note(f"fairshot: left out {problem}")
     for file in report.remembered:

@@ -1,0 +1,26 @@
+"""The way in for a notebook or a script. It shares the app's workspace, and so its models and numbers."""
+
+import warnings
+from pathlib import Path
+
+from fairshot.analysis import first_start, importing
+from fairshot.analysis.dataset import Dataset, open_dataset
+from fairshot.jobs import Runner
+from fairshot.workspace import Workspace, datasets
+
+
+def dataset(name: str, *files: str | Path) -> Dataset:
+    """The dataset of this name, after adding any files, folders or zips to it. Each bad file gives a warning."""
+    runner = Runner(Workspace.open())
+    if files:
+        report = importing.import_paths(runner, name, [Path(file).expanduser() for file in files])
+        for problem in report.problems:
+            warnings.warn(f"Left out {problem}", stacklevel=2)
+    return open_dataset(runner, name)
+
+
+def simulated_league() -> Dataset:
+    """It is added to the workspace if it is not there."""
+    runner = Runner(Workspace.open())
+    held = (name for name in datasets.listed(runner.workspace) if first_start.holds_simulation(runner, name))
+    return open_dataset(runner, next(held, None) or first_start.add_simulated_league(runner))
