@@ -29,6 +29,16 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return seconds(work, time.process_time)
 
 
+def family_cpu_s() -> float:
+    """A clock of this process and its workers. Only Linux still counts those that have ended."""
+    own = psutil.Process()
+    total = sum(own.cpu_times()[2:4]) + time.process_time()
+    for worker in own.children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            total += sum(worker.cpu_times()[:4])
+    return float(total)
+
+
 def of_python(*arguments: object) -> Cost:
     """A new interpreter, from its start to its exit."""
     start, peak = time.perf_counter(), 0
