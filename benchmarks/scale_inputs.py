@@ -20,9 +20,9 @@ SHOTS, PLAYERS = LEAGUES * SEASONS * MATCHES_A_SEASON * SHOTS_A_MATCH, LEAGUES *
 
 _COPY = b"\0"  # stands for the copy's two digits; JSON cannot hold this byte
 _UUID = re.compile(rb'"[0-9a-f]{2}(?=[0-9a-f]{6}-)')
-_IN_EVENTS = re.compile(rb'((?:team|player|recipient|replacement)": ?\{"id": ?)(\d+, ?"name": ?"[^"]*)')
+_IN_EVENTS = re.compile(rb'((?:team|player|recipient|replacement)": ?\{"id": ?)(\d+, ?"name": ?"(?:[^"\\]+|\\.)*)')
 _IN_LISTS = re.compile(rb'((?:team|player|match)_id": ?)')
-_NAMES_IN_LISTS = re.compile(rb'((?:competition_name|player_nickname)": ?"[^"]*)')
+_NAMES_IN_LISTS = re.compile(rb'((?:competition_name|player_nickname)": ?"(?:[^"\\]+|\\.)*)')
 
 
 def write_events(folder: Path, times: int) -> tuple[Path, Path]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairshot import tables
 from fairshot.analysis import win_chances
-from fairshot.analysis.dataset import Dataset, fully_recorded
+from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.tables import Has
 from fairshot.values import atoms, evaluation, states, stream, stress, threat, vaep, win_probability
@@ -89,7 +89,7 @@ class Valued:
 
 def with_events(dataset: Dataset) -> pd.Series:
     """The ids of the matches whose files record every pass."""
-    matches = fully_recorded(dataset.table("matches"), dataset.table("shots"))
+    matches = dataset.fully_recorded()
     return matches.loc[~matches["unrecorded"].fillna("").str.contains(r"\bpass\b"), "match_id"]
 
 

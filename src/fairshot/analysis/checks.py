@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fairshot import pitch, tables
-from fairshot.analysis import names
+from fairshot.analysis import freeze_frames, names
 from fairshot.analysis.dataset import Dataset
 from fairshot.spelling import name_key
 from fairshot.workspace import results
@@ -44,20 +44,27 @@ class Checks:
 
 
 def checks(dataset: Dataset) -> Checks:
-    shots, frames = dataset.table("shots"), dataset.table("freeze_frames")
+    stored = dataset.at_once(results.key_for("checks", METHOD_VERSION, dataset.version), lambda: _check(dataset))
+    names_of_tables = ("repeats", "own_half", "stray_penalties", "spellings", "covered_twice")
+    return Checks(**{name: stored.table(name) for name in names_of_tables}, **stored.facts)
+
+
+def _check(dataset: Dataset) -> Output:
+    shots = dataset.table("shots")
     provider, penalty = tables.provider_of(shots["shot_id"]), shots["situation"] == "penalty"
-    framed = shots["shot_id"].isin(frames["shot_id"].unique())
+    framed = shots["shot_id"].isin(freeze_frames.framed(dataset)["shot_id"])
     off_the_spot = (
         (shots["x"] - pitch.PENALTY_SPOT[0]) ** 2 + (shots["y"] - pitch.CENTRE_Y) ** 2
     ) ** 0.5 > _OFF_THE_SPOT_M
-    key = results.key_for("spellings", METHOD_VERSION, dataset.version)
-    return Checks(
-        names.with_names(dataset, shots[shots.duplicated(_SAME_SHOT) & shots["x"].notna()]),
-        names.with_names(dataset, shots[shots["x"] < pitch.LENGTH_M / 2]),
-        names.with_names(dataset, shots[penalty & off_the_spot]),
-        int((~framed & ~penalty & provider.isin(provider[framed].unique())).sum()),
-        dataset.at_once(key, lambda: Output({"pairs": _spellings(dataset)})).table("pairs"),
-        _covered_twice(dataset),
+    return Output(
+        {
+            "repeats": names.with_names(dataset, shots[shots.duplicated(_SAME_SHOT) & shots["x"].notna()]),
+            "own_half": names.with_names(dataset, shots[shots["x"] < pitch.LENGTH_M / 2]),
+            "stray_penalties": names.with_names(dataset, shots[penalty & off_the_spot]),
+            "spellings": _spellings(dataset),
+            "covered_twice": _covered_twice(dataset),
+        },
+        {"without_frame": int((~framed & ~penalty & provider.isin(provider[framed].unique())).sum())},
     )
 
 

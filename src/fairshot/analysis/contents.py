@@ -6,10 +6,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from fairshot.analysis import names
+from fairshot.analysis import freeze_frames, names
 from fairshot.analysis.dataset import Dataset
 
 _MATCHES_IN_A_LEAGUE = 10
+_COUNTED = ("shot_id", "match_id", "team_id", "player_id", "situation", "goal", "x", "y")
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,10 @@ class Contents:
 
 
 def contents(dataset: Dataset) -> Contents:
-    shots, frames = dataset.table("shots"), dataset.table("freeze_frames")
+    shots = dataset.table("shots", _COUNTED)
     matches, totals = _with_goals(dataset), dataset.table("totals")
-    with_keeper = frames.loc[frames["keeper"] & ~frames["teammate"], "shot_id"]
-    framed = shots[shots["match_id"].isin(frames["match_id"].unique())]
+    with_keeper = freeze_frames.keepers(dataset)["shot_id"]
+    framed = shots[shots["match_id"].isin(freeze_frames.framed(dataset)["match_id"].unique())]
     return Contents(
         dataset,
         events=int(matches["events"].sum()),
@@ -91,7 +92,7 @@ def _leagues(matches: pd.DataFrame, keys: list[str]) -> pd.Series:
 
 
 def _with_goals(dataset: Dataset) -> pd.DataFrame:
-    shots = pd.concat([dataset.table("shots"), dataset.table("excluded_shots")])
+    shots = pd.concat([dataset.table(name, _COUNTED) for name in ("shots", "excluded_shots")])
     matches, teams = dataset.table("matches"), names.teams(dataset)
     goals = pd.concat([shots[shots["goal"] == 1], dataset.table("own_goals")]).value_counts(["match_id", "team_id"])
     for side in ("home", "away"):
@@ -107,7 +108,7 @@ def _with_goals(dataset: Dataset) -> pd.DataFrame:
 
 
 def _left_out(dataset: Dataset) -> pd.DataFrame:
-    shots, matches, files = dataset.table("shots"), dataset.table("matches"), dataset.table("files")
+    shots, matches, files = dataset.table("shots", _COUNTED), dataset.table("matches"), dataset.table("files")
     reasons = [
         ("Files that could not be read", (files["status"] == "bad").sum(), "See the list of files for each cause."),
         ("Files that are not needed", (files["status"] == "skipped").sum(), "Strays, and formats with nothing to add."),

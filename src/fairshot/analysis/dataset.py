@@ -82,6 +82,10 @@ class Dataset:
             if len(kept := from_kept(read, copies)):
                 yield with_merges(kept[wanted], changes.merges(self.changes))
 
+    def fully_recorded(self) -> pd.DataFrame:
+        """The matches with all their events, as opposed to their shots and little else."""
+        return _fully_recorded(self.table("matches"), self.table("shots", ["match_id"]))
+
     @property
     def has(self) -> set[Has]:
         return set(map(Has, self._tables.facts["has"]))
@@ -225,8 +229,7 @@ def _build_tables(dataset: Dataset) -> Output:
     return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
 
 
-def fully_recorded(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
-    """The matches with all their events, as opposed to their shots and little else."""
+def _fully_recorded(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
     counts = shots["match_id"].value_counts().reindex(matches["match_id"], fill_value=0).to_numpy()
     return matches[matches["actions"] > 2 * counts]
 
@@ -238,7 +241,7 @@ def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
         Has.OUTCOMES: shots["goal"].count(),
         Has.FREEZE_FRAMES: len(built["freeze_frames"]),
         Has.PLACEMENT: shots["end_y"].count(),
-        Has.ALL_EVENTS: len(fully_recorded(matches, shots)),
+        Has.ALL_EVENTS: len(_fully_recorded(matches, shots)),
         Has.MINUTES: len(built["appearances"]) + len(built["player_seasons"]),
         Has.DATES: matches["date"].count(),
         Has.PROVIDER_XG: shots["provider_xg"].count(),

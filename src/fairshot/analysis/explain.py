@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairshot.analysis import names, xg
+from fairshot.analysis import freeze_frames, names, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.workspace import results
@@ -51,14 +51,13 @@ def explanation(dataset: Dataset) -> Explanation:
 
 def of_shot(explained: Explanation, shot_id: str) -> ShotExplanation:
     [row] = explained.shots.index[explained.shots["shot_id"] == shot_id]
-    frames = explained.dataset.table("freeze_frames")
     return ShotExplanation(
         explained.dataset,
         explained.shots.loc[row],
         explained.features.loc[row],
         explained.base[row],
         explained.shap.loc[row],
-        frames[frames["shot_id"] == shot_id],
+        freeze_frames.of_shot(explained.dataset, shot_id),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from fairshot.analysis import names, post_shot
+from fairshot.analysis import freeze_frames, names, post_shot
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import RowFilter, Selection, selected, visible
 from fairshot.analysis.post_shot import OnTarget
@@ -55,9 +55,10 @@ def keepers(dataset: Dataset, selection: Selection | None = None, shown: RowFilt
 
 def keeper_ids(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
     """Who faced each shot: the keeper in its freeze frame, or else the one whom the line-ups have on the pitch."""
-    frames, spells = dataset.table("freeze_frames"), dataset.table("appearances")
-    seen = frames[frames["keeper"] & ~frames["teammate"]].groupby("shot_id")["player_id"].first()
-    spells = spells.loc[spells["position"] == "Goalkeeper", ["match_id", "team_id", "player_id", "on_s", "off_s"]]
+    seen = freeze_frames.keepers(dataset).groupby("shot_id")["player_id"].first()
+    spells = dataset.rows("appearances", "position", ["Goalkeeper"])[
+        ["match_id", "team_id", "player_id", "on_s", "off_s"]
+    ]
     faced = shots[["shot_id", "match_id", "opponent_id", "elapsed_s"]].dropna(subset="opponent_id")
     faced = faced.merge(spells.rename(columns={"team_id": "opponent_id"}))
     # Without a time, only a match with one keeper says who it was. Nor does a moment that two of them share.

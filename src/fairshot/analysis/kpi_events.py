@@ -3,13 +3,12 @@
 import pandas as pd
 
 from fairshot.analysis import xg
-from fairshot.analysis.dataset import Dataset, fully_recorded
+from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.kpi import context, counts
 from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
-from fairshot.xg import features
 from fairshot.xg.model import PENALTY_XG
 
 METHOD_VERSION = 1
@@ -22,14 +21,14 @@ _ACTION_COLUMNS = (
 def event_cells(dataset: Dataset) -> tuple[Result, Scored | None]:
     """A result with the tables `teams` and `players`, and the xG in them, if there is a shot to model."""
     dataset.require(Has.ALL_EVENTS)
-    scored = xg.scored(dataset) if len(features.modelled(dataset.table("shots"))) else None
+    scored = xg.scored(dataset) if xg.any_to_model(dataset) else None
     key = results.key_for("cells", METHOD_VERSION, dataset.version, scored and scored.result.key)
     return dataset.in_job(key, "Counting actions and minutes", _count, scored), scored
 
 
 def _count(dataset: Dataset, scored: Scored | None) -> Output:
     shots = dataset.table("shots")
-    matches = fully_recorded(dataset.table("matches"), shots)
+    matches = dataset.fully_recorded()
     modelled = scored.shots.set_index("shot_id")["xg"] if scored else pd.Series(dtype=float)
     shots["xg"] = modelled.reindex(shots["shot_id"]).to_numpy()
     shots["xg"] = shots["xg"].mask(shots["situation"] == "penalty", PENALTY_XG)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairshot.analysis import kpis, names
-from fairshot.analysis.dataset import Dataset, fully_recorded
+from fairshot.analysis import freeze_frames, kpis, names
+from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.team_matches import TeamMatches, team_matches
 from fairshot.errors import FairshotError
 
@@ -32,11 +32,11 @@ class MatchStory:
 
     @property
     def has_events(self) -> bool:
-        recorded = fully_recorded(self.dataset.table("matches"), self.dataset.table("shots"))
+        recorded = self.dataset.fully_recorded()
         return bool((recorded["match_id"] == self.side["match_id"]).any())
 
     def frame_of(self, shot_id: str) -> pd.DataFrame:
-        return self.dataset.table("freeze_frames").query("shot_id == @shot_id")
+        return freeze_frames.of_shot(self.dataset, shot_id)
 
 
 def match_story(dataset: Dataset, match_id: str, team_id: str | None = None) -> MatchStory:
@@ -46,7 +46,7 @@ def match_story(dataset: Dataset, match_id: str, team_id: str | None = None) -> 
     side = sides.query("team_id == @team_id") if team_id else sides
     if side.empty:
         raise FairshotError(f"{names.teams(dataset).get(team_id, 'That team')} did not play in that match.")
-    shots = names.with_names(dataset, every.shots.query("match_id == @match_id"))
+    shots = names.with_names(dataset, every.shots_in([match_id]))
     return MatchStory(every, side.iloc[0], shots, dataset.table("own_goals").query("match_id == @match_id"))
 
 

@@ -37,7 +37,7 @@ def everyone(dataset: Dataset) -> pd.DataFrame:
     return shooters(
         dataset,
         pd.concat(
-            [dataset.table(name)[["player_id", "team_id"]] for name in ("shots", "appearances")], ignore_index=True
+            [dataset.table(name, ["player_id", "team_id"]) for name in ("shots", "appearances")], ignore_index=True
         ),
     )
 

@@ -1,6 +1,7 @@
 """Where a team is strong and weak, over its last matches and against its league."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -47,10 +48,10 @@ class Opponent:
         """Whether the files lack the other teams' shots, so that what it conceded is not known."""
         return bool(self.matches["gap"].notna().any())
 
-    @property
+    @cached_property
     def shots(self) -> pd.DataFrame:
         """Of both sides, with penalties."""
-        return self.every.shots[self.every.shots["match_id"].isin(self.matches["match_id"])]
+        return self.every.shots_in(self.matches["match_id"])
 
     @property
     def players(self) -> pd.DataFrame:
@@ -125,7 +126,7 @@ def _open(shots: pd.DataFrame) -> pd.DataFrame:
 
 def _compare(every: TeamMatches, matches: pd.DataFrame, league: pd.DataFrame) -> Output:
     rows = pd.concat([matches, league])
-    shots = _open(every.shots[every.shots["match_id"].isin(rows["match_id"])])
+    shots = _open(every.shots_in(rows["match_id"]))
     if shots.empty:
         raise NeedsData("These matches have only penalties, or shots without a location. Add matches.")
     sums, exposures = traits.by_match(rows, shots, rows[list(game_state.STATES)])

@@ -97,7 +97,7 @@ def _from_shots(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     rows = rows.merge(dataset.table("player_seasons")[["player_id", *_SEASON, MINUTES, "shots"]], how="left")
     season = rows.groupby(["player_id", *_SEASON])
     held = (
-        dataset.table("shots")[PLAYER_MATCH]
+        dataset.table("shots", PLAYER_MATCH)
         .merge(matches[["match_id", *_SEASON]])
         .value_counts(["player_id", *_SEASON])
     )

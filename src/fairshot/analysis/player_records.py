@@ -4,7 +4,7 @@ import pandas as pd
 
 from fairshot import tables
 from fairshot.analysis import metrics, player_matches, xg
-from fairshot.analysis.dataset import Dataset, fully_recorded
+from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, PLAYER_MATCH
 from fairshot.tables import Has
 from fairshot.workspace import results
@@ -27,7 +27,7 @@ def stored(dataset: Dataset, asked: tuple[str, ...] = ()) -> Result:
 def _build(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     matches, families = dataset.table("matches"), metrics.families(dataset)
     shots = xg.scored(dataset).shots.merge(matches[["match_id", *_SEASON]])
-    with_events = rows["match_id"].isin(fully_recorded(matches, dataset.table("shots"))["match_id"])
+    with_events = rows["match_id"].isin(dataset.fully_recorded()["match_id"])
     for family in families:
         if family.needs == Has.ALL_EVENTS and not family.cost:
             rows.loc[~with_events, list({metric.value for metric in family.metrics})] = float("nan")

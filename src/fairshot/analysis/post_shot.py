@@ -7,7 +7,7 @@ import msgspec
 import pandas as pd
 
 from fairshot import pitch, tables
-from fairshot.analysis import references, xg
+from fairshot.analysis import freeze_frames, references, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.tables import SUPPLIED_BY, Has
@@ -147,9 +147,8 @@ def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
     Exports of shots alone have no actions to say, so the keeper's place in the freeze frame stands in.
     """
     saves = shots["shot_id"][(tables.provider_of(shots["shot_id"]) == "statsbomb") & (shots["outcome"] == "saved")]
-    frames = dataset.table("freeze_frames")
-    ends = [frames[frames["keeper"] & ~frames["teammate"]].set_index("shot_id")["x"]]
-    for actions in dataset.actions(["action_id", "end_x"]) if len(saves) else ():
-        ends.append(actions[actions["action_id"].isin(saves)].set_index("action_id")["end_x"])
+    ends = [freeze_frames.keepers(dataset).set_index("shot_id")["x"]]
+    for actions in dataset.actions(["action_id", "type", "end_x"], shots.loc[saves.index, "match_id"].unique()):
+        ends.append(actions[actions["type"].isin(tables.SHOT_TYPES)].set_index("action_id")["end_x"])
     known = pd.concat(ends).groupby(level=0).last()
     return known.reindex(saves).set_axis(saves.index).fillna(_USUAL_SAVE_X).reindex(shots.index)

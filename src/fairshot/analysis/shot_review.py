@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fairshot.analysis import names, reviews, xg
+from fairshot.analysis import freeze_frames, names, reviews, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.stats import folds
 from fairshot.validity import shot_checks, video
@@ -20,7 +20,7 @@ _CHANCES = (0, 0.04, 0.1, 0.25, 1)
 def next_to_guess(dataset: Dataset, reviewer: str) -> pd.Series | None:
     """In one order for everyone, with as many big chances as long shots. Those with a freeze frame come first."""
     shots = xg.scored(dataset).shots
-    framed = shots[shots["shot_id"].isin(dataset.table("freeze_frames")["shot_id"].unique())]
+    framed = shots[shots["shot_id"].isin(freeze_frames.framed(dataset)["shot_id"])]
     shots = framed if len(framed) else shots
     drawn = shots.sample(min(len(shots), 10 * _IN_THE_QUIZ), random_state=0)
     quiz = drawn.groupby(pd.cut(drawn["xg"], _CHANCES)).head(_IN_THE_QUIZ // 4)
@@ -35,12 +35,11 @@ def queue(dataset: Dataset, errors: bool) -> pd.DataFrame:
     if not errors:
         return names.with_names(dataset, shot_checks.surprises(scored))
     shots = dataset.table("shots").merge(scored[["shot_id", "xg"]], how="left")
-    return names.with_names(dataset, shot_checks.likely_errors(shots, dataset.table("freeze_frames")))
+    return names.with_names(dataset, shot_checks.likely_errors(shots, freeze_frames.keepers(dataset)))
 
 
 def frame_of(dataset: Dataset, shot_id: str) -> pd.DataFrame:
-    frames = dataset.table("freeze_frames")
-    return frames[frames["shot_id"] == shot_id]
+    return freeze_frames.of_shot(dataset, shot_id)
 
 
 def leave_out(dataset: Dataset, shot_id: str, reason: str, reviewer: str) -> None:

@@ -1,12 +1,13 @@
 """Every shot with its attack and game state, and every team's match with its xG and the chances of each result."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from fairshot import tables
 from fairshot.analysis import fixtures, xg
-from fairshot.analysis.dataset import Dataset, fully_recorded
+from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.team import game_state, result_chances
 from fairshot.workspace import results
@@ -28,6 +29,10 @@ class TeamMatches:
     def shots(self) -> pd.DataFrame:
         """With penalties. `xg` is missing for a shot without a location, and `state` where the score is not known."""
         return self.result.table("shots")
+
+    def shots_in(self, match_ids: Iterable[str]) -> pd.DataFrame:
+        """As `shots`, of these matches alone."""
+        return self.result.rows("shots", "match_id", list(match_ids))
 
     @property
     def sides(self) -> pd.DataFrame:
@@ -54,7 +59,7 @@ def _build(dataset: Dataset, rated: Scored) -> Output:
 
     sides = _with_sums(sides, shots, other_goals)
     sides["gap"] = _gaps(dataset, sides, shots)
-    sides["own_goals_unknown"] = _own_goals_unknown(dataset, sides, shots)
+    sides["own_goals_unknown"] = _own_goals_unknown(dataset, sides)
     whole = sides[sides["gap"].isna()]
     sides = sides.join(result_chances.result_chances(whole, shots.dropna(subset="xg")))
 
@@ -77,10 +82,10 @@ def _with_sums(sides: pd.DataFrame, shots: pd.DataFrame, other_goals: pd.DataFra
     return sides
 
 
-def _own_goals_unknown(dataset: Dataset, sides: pd.DataFrame, shots: pd.DataFrame) -> pd.Series:
+def _own_goals_unknown(dataset: Dataset, sides: pd.DataFrame) -> pd.Series:
     """Files of shots without a score sheet. Those that list an own goal anywhere are taken to list them all."""
     ids = sides["match_id"]
-    shots_alone = sides["score"].isna() & ~ids.isin(fully_recorded(dataset.table("matches"), shots)["match_id"])
+    shots_alone = sides["score"].isna() & ~ids.isin(dataset.fully_recorded()["match_id"])
     has_one = shots_alone & ids.isin(dataset.table("own_goals")["match_id"])
     return shots_alone & sides["goals"].notna() & ~has_one.groupby(tables.provider_of(ids)).transform("any")
 
@@ -90,7 +95,7 @@ def _gaps(dataset: Dataset, sides: pd.DataFrame, shots: pd.DataFrame) -> pd.Seri
     both = (sides["shots"] > 0) & (sides["shots_against"] > 0)
     # A side can go a match without a shot. In a file of one club's or one player's shots, it only seems to.
     usually_both = both.groupby([sides[key] for key in (*fixtures.SEASON, "team_id")]).transform("mean") >= _MOSTLY
-    believed = sides["match_id"].isin(fully_recorded(dataset.table("matches"), shots)["match_id"]) | (
+    believed = sides["match_id"].isin(dataset.fully_recorded()["match_id"]) | (
         usually_both.groupby(sides["match_id"]).transform("all") & sides["score"].notna()
     )
     off = (sides["counted"] - sides["score"]).abs() + (sides["counted_against"] - sides["score_against"]).abs()

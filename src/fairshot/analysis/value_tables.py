@@ -67,7 +67,10 @@ class ValueTables:
     @cached_property
     def timed(self) -> bool:
         """Whether most matches have line-ups. Otherwise players are ordered by their totals."""
-        return bool(self.matches["match_id"].isin(self.valued.dataset.table("appearances")["match_id"]).mean() >= 0.5)
+        return bool(
+            self.matches["match_id"].isin(self.valued.dataset.table("appearances", ["match_id"])["match_id"]).mean()
+            >= 0.5
+        )
 
     def table(self, level: str) -> pd.DataFrame:
         """By `id`, highest first: `value` in all and `per_90`, and the `estimate` with its interval and its kinds.
@@ -96,8 +99,8 @@ class ValueTables:
         return pd.concat({kind: self._estimates(rows, kind, self.timed, player_id) for kind in self.kinds}).droplevel(1)
 
     def actions(self, player_id: str | None = None, shown: Shown | None = None) -> pd.DataFrame:
-        rows = self.valued.stored.table("actions")
-        rows = rows[rows["player_id"] == player_id] if player_id else rows
+        stored = self.valued.stored
+        rows = stored.rows("actions", "player_id", [player_id]) if player_id else stored.table("actions")
         if shown and shown.positions:
             players = self.table("player")
             rows = rows[rows["player_id"].isin(players.index[players["position"].isin(shown.positions)])]
@@ -109,7 +112,12 @@ class ValueTables:
     def top(self, actions: pd.DataFrame, most: int) -> pd.DataFrame:
         """The most valuable of them, `described`, and whether each is `unfamiliar`."""
         best = actions.nlargest(most, "value")
-        flagged = best.assign(unfamiliar=stress.unfamiliar(best, self.valued.stored.table("actions")))
+        stored, columns = self.valued.stored, ["type", "fold", *stress.GEOMETRY]
+        peers = self.valued.dataset.at_once(
+            results.key_for("value-peers", METHOD_VERSION, stored.key),
+            lambda: Output({"peers": stress.peers_among(stored.arrow("actions", columns).to_pandas())}),
+        )
+        flagged = best.assign(unfamiliar=stress.unfamiliar(best, peers.table("peers")))
         return described(self.valued.dataset, flagged)
 
     def _by_match(self, level: str) -> pd.DataFrame:

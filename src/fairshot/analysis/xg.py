@@ -62,7 +62,7 @@ class Scored:
 
     @property
     def outgrown(self) -> bool:
-        return not self.origin and len(self.shots) >= GROWTH_BEFORE_REFIT * self.pin.shots
+        return not self.origin and len(self.result.table("shots", ["goal"])) >= GROWTH_BEFORE_REFIT * self.pin.shots
 
 
 def scored(dataset: Dataset) -> Scored:
@@ -72,7 +72,7 @@ def scored(dataset: Dataset) -> Scored:
 
 
 def with_outcomes(dataset: Dataset, every: Scored) -> Scored:
-    known = every.shots["goal"].notna()
+    known = every.result.table("shots", ["goal"])["goal"].notna()
     if known.all():
         return every
     if not known.any():
@@ -91,13 +91,17 @@ def rated(dataset: Dataset) -> Scored:
     The first call fits and pins a model. Later ones use it, however the dataset has changed.
     """
     dataset.require(Has.SHOTS)
-    if features.modelled(dataset.table("shots")).empty:
+    if not any_to_model(dataset):
         raise NeedsData(f"{dataset.name} has only penalties, or shots without a location, and xG needs others.")
     while True:
         version = next_version(dataset)  # read first: a fit that ends between the two looks must not cause another
         if pinned := pins(dataset):
             return scored_by(dataset, pinned[-1])
         refit(dataset, version)
+
+
+def any_to_model(dataset: Dataset) -> bool:
+    return not features.modelled(dataset.table("shots", ["situation", "x", "y"])).empty
 
 
 def next_version(dataset: Dataset) -> int:

@@ -72,6 +72,12 @@ def with_geometry(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(from_x=stream.place(rows, "x", last), from_y=stream.place(rows, "y", last))
 
 
+def peers_among(every: pd.DataFrame) -> pd.DataFrame:
+    """As many actions of each type as `unfamiliar` looks at."""
+    drawn = [own.sample(min(len(own), _PEERS), random_state=0) for _, own in every.groupby("type", observed=True)]
+    return pd.concat([every[:0], *drawn])
+
+
 def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame) -> pd.Series:
     """Whether each action is further from those of its type in the other folds than 99 in 100 are, in `GEOMETRY`.
 
@@ -79,8 +85,7 @@ def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame) -> pd.Series:
     """
     found = pd.Series(True, chosen.index)
     for kind, own in chosen.groupby("type", observed=True):
-        peers = every.loc[every["type"] == kind, [*GEOMETRY, "fold"]]
-        peers = peers.sample(min(len(peers), _PEERS), random_state=0)
+        peers = peers_among(every[every["type"] == kind])
         space = familiarity.Space.of(peers[GEOMETRY])
         limit = familiarity.limit(familiarity.remoteness(peers[GEOMETRY], peers["fold"]))
         points = space.points(peers[GEOMETRY])
