@@ -146,6 +146,8 @@ def _settings(window: Page, menu: Locator | None) -> list[tuple[str, Callable[[]
 
 def _pick(window: Page, box: Locator) -> None:
     """The next option that is not chosen."""
+    box.scroll_into_view_if_needed()
+    window.wait_for_timeout(200)  # a list closes while the page scrolls
     box.get_by_role("combobox").click()
     window.get_by_role("option").first.wait_for()
     options = window.get_by_role("option", selected=False).filter(has_not_text="Select all")

@@ -28,7 +28,7 @@ _ZONES = {  # from the centre line of the pitch, from its own goal line, width a
 def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes:
     """The shooter, the cone to the posts, and everyone in the frame."""
     off_centre_m = max(abs(y - pitch.CENTRE_Y) for y in (shot["y"], *frame["y"]))
-    figure, axes, drawn = _half_pitch(min(shot["x"] - 8, 80), half_width_m=min(max(off_centre_m + 2, 23), 35))
+    figure, axes, drawn = _half_pitch(min(shot["x"] - 8, 80), half_width_m=min(max(off_centre_m + 2, 23), 35), key_in=0.45)
     cone = [(shot["x"], shot["y"]), (pitch.LENGTH_M, pitch.RIGHT_POST_Y), (pitch.LENGTH_M, pitch.LEFT_POST_Y)]
     drawn.polygon([cone], ax=axes, color=theme.BLUE, alpha=0.16, linewidth=0)
     groups = [
@@ -52,7 +52,7 @@ def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes
                 label=name,
                 zorder=3,
             )
-    figure.legend(loc="outside lower center", ncols=4, frameon=False, labelcolor=INK)
+    figure.legend(loc="lower center", ncols=4, frameon=False, labelcolor=INK)
     return png(figure, stamp)
 
 
@@ -65,14 +65,13 @@ def xg_map(zones: pd.DataFrame, size_m: float, stamp: str = "") -> bytes:
 def _xg_map(zones: tuple[tuple[float, float, float], ...], size_m: float, stamp: str) -> bytes:
     from matplotlib import cm, colormaps, colors, patches
 
-    figure, axes, _ = _half_pitch(66, half_width_m=35)
+    figure, axes, _ = _half_pitch(66, half_width_m=35, key_in=0.75)
     scale = cm.ScalarMappable(colors.BoundaryNorm(_ZONE_LEVELS, 256), colormaps["YlGnBu"])
     for (x, y, _), colour in zip(zones, scale.to_rgba(np.array(zones)[:, 2]), strict=True):
         corner = (y - size_m / 2, x - size_m / 2)
         axes.add_patch(patches.Rectangle(corner, size_m, size_m, facecolor=colour, edgecolor=PAPER, zorder=1))
-    bar = figure.colorbar(
-        scale, ax=axes, location="bottom", shrink=0.8, aspect=35, pad=0.02, ticks=_ZONE_LEVELS, format="%g"
-    )
+    strip = figure.add_axes((0.1, 0.115, 0.8, 0.03))
+    bar = figure.colorbar(scale, strip, orientation="horizontal", ticks=_ZONE_LEVELS, format="%g")
     bar.set_label("Mean xG of the shots taken there", color=INK)
     bar.outline.set_visible(False)
     return png(figure, stamp)
@@ -136,7 +135,8 @@ def named_zones(
     return png(figure, stamp)
 
 
-def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
+def _half_pitch(nearest_x: float, half_width_m: float, key_in: float = 0.1) -> tuple[Any, Any, Any]:
+    """With `key_in` inches below it for a legend."""
     # Imported here because they take a second, which pages without these pictures should not pay.
     from matplotlib.figure import Figure
     from mplsoccer import VerticalPitch
@@ -155,12 +155,10 @@ def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
         pad_right=half_width_m - pitch.CENTRE_Y,
         pad_top=3,
     )
-    figure = Figure(
-        figsize=(6.4, 0.75 + 6.4 * (pitch.LENGTH_M + 3 - nearest_x) / (2 * half_width_m)),
-        facecolor=PAPER,
-        layout="constrained",
-    )
-    axes = figure.subplots()
+    height_in = key_in + 6.4 * (pitch.LENGTH_M + 3 - nearest_x) / (2 * half_width_m) + 0.1
+    figure = Figure(figsize=(6.4, height_in), facecolor=PAPER)
+    # Placed by hand, since a layout engine draws everything twice.
+    axes = figure.add_axes((0.01, key_in / height_in, 0.98, 1 - (key_in + 0.1) / height_in))
     drawn.draw(ax=axes)
     return figure, axes, drawn
 
@@ -168,5 +166,5 @@ def _half_pitch(nearest_x: float, half_width_m: float) -> tuple[Any, Any, Any]:
 def png(figure: Any, stamp: str) -> bytes:
     figure.text(0.99, 0.99, stamp, ha="right", va="top", color=theme.GREY, size=9, parse_math=False)
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=150)
+    figure.savefig(image, format="png", dpi=150, pil_kwargs={"compress_level": 3})
     return image.getvalue()

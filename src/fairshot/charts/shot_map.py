@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from fairshot import pitch
 from fairshot.charts import theme
 
-MOST_SHOTS = 2_500
+MOST_SHOTS = 1_000
 _ENDINGS = (
     (-1, "Outcome not known", theme.GREY, "square-open"),
     (0, "No goal", theme.GREY, "circle-open"),

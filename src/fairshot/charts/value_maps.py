@@ -63,8 +63,8 @@ def _drawn(
     from matplotlib.figure import Figure
     from mplsoccer import Pitch
 
-    figure = Figure(figsize=(6.4, 4.45), facecolor=PAPER, layout="constrained")
-    axes = figure.subplots()
+    figure = Figure(figsize=(6.4, 4.45), facecolor=PAPER)
+    axes = figure.add_axes((0.005, 0.005, 0.99, 0.99))
     sizes = {"pitch_length": pitch.LENGTH_M, "pitch_width": pitch.WIDTH_M}
     Pitch("custom", pitch_color=PAPER, line_color=LINES, linewidth=1, line_zorder=2, goal_type="box", **sizes).draw(
         axes

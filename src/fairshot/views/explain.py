@@ -15,7 +15,7 @@ from fairshot.views.view import Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in, told_apart
 from fairshot.xg.features import LABELS
 
-_IN_BEESWARM = 500
+_IN_BEESWARM = 200
 _IN_WATERFALL = 9
 _WORTH_A_MENTION = 0.15  # log-odds
 # Features that move together share their credit arbitrarily, so the sentence speaks of each group's total.
