@@ -171,7 +171,7 @@ def test_a_claim_scored_without_minutes_counts_team_matches(dataset, load):
     shots = sum(row["player_id"] == 0 for row in LATER)
     [pick] = view.every_block[-1].labelled(simulated=False).to_dict("records")
     assert (pick["Team matches"], pick["Since then"]) == pytest.approx((matches, shots / matches))
-    assert "in Shots per team match." in view.detail
+    assert "in Shots per match." in view.detail
 
 
 def test_what_shots_only_files_do_not_record_is_missing_and_not_zero(load):

@@ -186,3 +186,17 @@ def test_bounds_hold_at_random_places_in_each_patch(bench):
     for _ in range(15):
         inside = shot.log_odds(pitch.LENGTH_M - rng.uniform(*depth.T), pitch.CENTRE_Y + rng.uniform(*aside.T))
         assert (least - 1e-9 <= inside).all() and (inside <= most + 1e-9).all()
+
+
+def test_a_zone_is_off_when_its_goals_are_and_seldom_otherwise():
+    rng = np.random.default_rng(0)
+    shots = pd.DataFrame({"x": rng.uniform(70, 105, 4000), "y": rng.uniform(0, 68, 4000)})
+    shots["xg"] = 0.6 * np.exp(-np.hypot(105 - shots["x"], shots["y"] - 34) / 8)
+    wings = interpret.zone_of(shots) == "Wings"
+
+    def off(chance):
+        return list(interpret.zones_off(shots.assign(goal=(rng.random(len(shots)) < chance).astype(int)))["label"])
+
+    assert "Wings" in off(shots["xg"].mask(wings, 3 * shots["xg"]))
+    assert np.mean([bool(off(shots["xg"])) for _ in range(60)]) <= 0.1
+    assert interpret.zones_off(shots.assign(goal=np.nan)).empty

@@ -40,9 +40,9 @@ class Metric:
         return self.per * found.rename(columns={"rate": "value"})
 
     def unit(self, real_minutes: bool) -> str:
-        """Of its rate. Where minutes are not known, the team's matches stand in for them."""
+        """Of its rate. Where minutes are not known, matches stand in for them."""
         if self.exposure == MINUTES:
-            return "per 90" if real_minutes else "per team match"
+            return "per 90" if real_minutes else "per match"
         return f"per {self.per:g} shots" if self.exposure == SHOTS and self.per > 1 else ""
 
 

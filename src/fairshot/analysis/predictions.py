@@ -29,7 +29,7 @@ class Scorecard:
     entry: Entered[Claim]
     seen: Snapshot
     metric: Metric | None  # None if the dataset no longer has what it needs
-    real_minutes: bool  # otherwise a rate is per team match, and its `sample` counts those
+    real_minutes: bool  # otherwise a rate is per match, and its `sample` counts those
     later_matches: int
     played_already: bool  # some of them had been played by the day of the claim
     groups: pd.DataFrame  # `value`, `low`, `high` and `sample`, on later matches

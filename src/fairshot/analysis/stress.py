@@ -15,6 +15,7 @@ from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 from fairshot.workspace.saved import NamedModel
+from fairshot.xg import interpret
 from fairshot.xg.features import NAMES, OPTIONAL, with_optional
 from fairshot.xg.recipe import Recipe
 from fairshot.xg.stress import Finding, stress_test
@@ -32,6 +33,7 @@ class StressTest:
     has_trees: bool
     recalibrated: bool
     learnt_here: bool  # whether the dataset's shots are its training shots
+    zones_off: pd.DataFrame | None  # of the model in use, whose held-out xG is at hand
 
 
 def on_offer(dataset: Dataset) -> dict[str, Tested]:
@@ -53,7 +55,11 @@ def stress(dataset: Dataset, tested: Tested = None) -> StressTest:
     key = results.key_for("stress", METHOD_VERSION, rated.result.key, tested, tree_bounds.available())
     facts = dataset.in_job(key, "Putting the model under stress", _stress, tested).facts
     findings = msgspec.convert(facts["findings"], list[Finding])
-    return StressTest(dataset, findings, names.with_names(dataset, rated.shots), *facts["about"])
+    has_trees, recalibrated, learnt_here = facts["about"]
+    off = None if tested else interpret.zones_off(rated.shots)
+    return StressTest(
+        dataset, findings, names.with_names(dataset, rated.shots), has_trees, recalibrated, learnt_here, off
+    )
 
 
 def _model(dataset: Dataset, tested: Tested) -> tuple[Boosted, bool]:

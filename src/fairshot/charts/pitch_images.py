@@ -28,7 +28,9 @@ _ZONES = {  # from the centre line of the pitch, from its own goal line, width a
 def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes:
     """The shooter, the cone to the posts, and everyone in the frame."""
     off_centre_m = max(abs(y - pitch.CENTRE_Y) for y in (shot["y"], *frame["y"]))
-    figure, axes, drawn = _half_pitch(min(shot["x"] - 8, 80), half_width_m=min(max(off_centre_m + 2, 23), 35), key_in=0.45)
+    figure, axes, drawn = _half_pitch(
+        min(shot["x"] - 8, 80), half_width_m=min(max(off_centre_m + 2, 23), 35), key_in=0.45
+    )
     cone = [(shot["x"], shot["y"]), (pitch.LENGTH_M, pitch.RIGHT_POST_Y), (pitch.LENGTH_M, pitch.LEFT_POST_Y)]
     drawn.polygon([cone], ax=axes, color=theme.BLUE, alpha=0.16, linewidth=0)
     groups = [

@@ -1,5 +1,7 @@
 """What must be said beside a number. Pages and commands say the same."""
 
+import pandas as pd
+
 from fairshot.analysis.contents import Contents
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpi_totals import TEAMS_POSSESSION
@@ -141,6 +143,16 @@ def of_kpis(found: Kpis, kpi: Kpi) -> list[str]:
                 "One club plays in most of these matches, so what is expected is largely learnt from that club."
             )
     return notes
+
+
+def of_zones(off: pd.DataFrame) -> list[str]:
+    return [
+        f"{zone.label}: {count(zone.rows, 'shot')} worth {zone.expected:.1f} xG gave {count(zone.observed, 'goal')}, "
+        f"{'more' if zone.ratio > 1 else 'fewer'} than luck explains."
+        + " Crosses may have been recorded as shots only when they went in."
+        * (zone.label == "Wings" and zone.ratio > 1)
+        for zone in off.itertuples()
+    ]
 
 
 def what_moved(moved: Movement) -> str:

@@ -14,12 +14,13 @@ from fairshot.charts import pitch_images
 from fairshot.charts.bars import bars
 from fairshot.charts.lines import cloud, lines
 from fairshot.charts.ranges import ranges
+from fairshot.views import caveats
 from fairshot.views import explain as explaining
 from fairshot.views.explain import describe
 from fairshot.views.view import Block, Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in
 from fairshot.xg.features import LABELS
-from fairshot.xg.interpret import ZONES
+from fairshot.xg.interpret import ZONES, zones_off
 
 _MOST_DOTS = 1_500
 _SHOT = [Column("shot", "Shot"), Column("ended", "Result"), Column("xg", "xG", "%.3f")]
@@ -173,7 +174,8 @@ def zones(explained: Explanation) -> View:
         f"The zone that gives most xG: {top.name.lower()}, with {top['of_xg']:.0%} of it, from "
         f"{top['share']:.0%} of the shots.",
         f"A shot from there goes in {one_in(top['xg'])}.",
-        blocks=[
+        caveats.of_zones(zones_off(explained.shots)),
+        [
             (
                 Chart("xG a shot, by zone", picture, "Left and right are counted together."),
                 Table("Zones", rows.assign(of_xg=100 * rows["of_xg"]).reset_index(), columns),

@@ -117,11 +117,10 @@ def chosen_features(steps: pd.DataFrame) -> list[str]:
 
 
 def model_names(dataset: Dataset) -> dict[str, str]:
-    provider = xg_model.provider_label(dataset)
     return {
         **{str(key): name for key, name in LEARNERS.items()},
         lab.IN_USE: "The model in use",
-        lab.PROVIDER: provider[0].upper() + provider[1:],
+        lab.PROVIDER: xg_model.provider_row(dataset),
         lab.BASE_RATE: "Base rate",
     }
 

@@ -112,8 +112,9 @@ def notes(found: Reliability) -> list[str]:
     said = []
     if not found.real_minutes:
         said.append(
-            "Minutes are not known for most of these players, so rates are per match of their team. "
-            "Playing time then counts as part of a metric, and lowers how well it repeats. "
+            "Minutes are not known for most of these players, so rates are per match of their team, or per "
+            "appearance where there are line-ups. Playing time then counts as part of a metric, and "
+            "lowers how well it repeats. "
             "Add Understat's player files, or choose competitions that have them."
         )
     elif found.spread_minutes:

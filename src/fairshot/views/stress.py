@@ -6,6 +6,7 @@ from fairshot import pitch
 from fairshot.analysis.stress import StressTest
 from fairshot.charts.finding_map import finding_map
 from fairshot.stats import tree_bounds
+from fairshot.views import caveats
 from fairshot.views.view import Block, Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 from fairshot.xg.stress import BELIEVABLE, CORNER_M, NEARBY_M, NUDGE_RANGE_M, Finding
@@ -49,12 +50,16 @@ def stress_test(found: StressTest, model: str) -> View:
         Table("Questions and answers", rows, _COLUMNS),
         *(tuple(charts[at : at + 2]) for at in range(0, len(charts), 2)),
     ]
-    return View(
-        found.dataset,
+    headline = (
         f"{model} is suspect on {listed([_QUESTIONS[it.question][1] for it in suspect], 6)}."
         if suspect
-        else f"{model} says nothing silly in answer to {len(findings)} questions.",
-        " ".join(_sentence(found, it) for it in suspect),
+        else f"{model} says nothing silly in answer to {len(findings)} questions."
+    )
+    zones = [] if found.zones_off is None else caveats.of_zones(found.zones_off)
+    return View(
+        found.dataset,
+        headline + f" Goals disagree with it in {count(len(zones), 'zone')}." * bool(zones),
+        " ".join([*(_sentence(found, it) for it in suspect), *zones]),
         _notes(found),
         blocks,
         "Places are tried with an ordinary shot: kicked in open play, with the keeper, the defenders and "

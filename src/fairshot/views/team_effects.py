@@ -114,7 +114,7 @@ def quality(found: TeamEffects) -> View:
         BAYES: "Bayesian",
         team_effects.IN_USE: "The default xGOT" if found.plan.spec.shots.post_shot else "The model in use",
         team_effects.OUTSIDE: "The reference model",
-        PROVIDER: provider[0].upper() + provider[1:],
+        PROVIDER: xg_model.provider_row(found.dataset),
         team_effects.BASE_RATE: "Base rate",
     }
     ours, other = table.iloc[0], table.iloc[1]

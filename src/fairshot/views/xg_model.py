@@ -103,12 +103,18 @@ def provider_label(dataset: Dataset) -> str:
     return "the true chances" if dataset.simulated else f"{provider_name(dataset)}'s xG"
 
 
+def provider_row(dataset: Dataset) -> str:
+    """As it heads a row of a table."""
+    label = provider_label(dataset)
+    return label[0].upper() + label[1:]
+
+
 def _scores(quality: Quality) -> pd.DataFrame:
-    shots, provider = len(quality.scored.shots), provider_label(quality.dataset)
+    shots = len(quality.scored.shots)
     rows = [
         ("Fairshot", shots, quality.model),
         ("Base rate", shots, quality.base_rate),
-        (provider[0].upper() + provider[1:], quality.provider_shots, quality.provider),
+        (provider_row(quality.dataset), quality.provider_shots, quality.provider),
         ("Fairshot, on the provider's shots", quality.provider_shots, quality.model_on_provider_shots),
     ]
     table = pd.DataFrame([{"name": name, "shots": size} | asdict(scores) for name, size, scores in rows if scores])

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from fairshot import pitch
-from fairshot.stats import folds
+from fairshot.stats import comparison, folds
 from fairshot.stats.boosted import Boosted, tree_columns
 
 _GRID_POINTS, _BACKGROUND = 25, 600
@@ -34,6 +34,15 @@ def zone_of(shots: pd.DataFrame) -> pd.Series:
     depth, aside = pitch.LENGTH_M - shots["x"], (shots["y"] - pitch.CENTRE_Y).abs()
     inside = [(depth <= far + 1e-9) & (aside <= wide + 1e-9) for (_, far), (_, wide) in ZONES.values()]
     return pd.Series(np.select(inside, list(ZONES), ""), shots.index, dtype="str")
+
+
+def zones_off(shots: pd.DataFrame) -> pd.DataFrame:
+    """The zones whose goals differ from their held-out `xg` by more than luck, as from `subgroup_misfit`."""
+    shots = shots.dropna(subset="goal")
+    zone = zone_of(shots)
+    members = {("zone", name): (zone == name).to_numpy() for name in ZONES if (zone == name).any()}
+    misfit = comparison.subgroup_misfit(shots["goal"], shots["xg"], members)
+    return misfit[misfit["off"] & ((misfit["low"] > 1) | (misfit["high"] < 1))]
 
 
 def grid_of(column: pd.Series) -> list[Any]:
