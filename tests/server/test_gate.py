@@ -124,3 +124,15 @@ def test_wrong_guesses_wait_in_turn_and_the_right_key_does_not(monkeypatch):
     monkeypatch.setattr(asyncio, "sleep", sleep)
     assert asyncio.run(crowd()) == [401] * 20 + [429] * 5 + [303]
     assert most == [1] * 20
+
+
+def test_a_catalogue_that_goes_while_the_app_runs_lets_nobody_in_and_is_named_in_the_log(
+    cookie, home, monkeypatch, caplog
+):
+    layers = gate.middleware(workspace := Workspace.open())
+    monkeypatch.setattr(gate, "middleware", lambda _: layers)
+    monkeypatch.setattr(Workspace, "open", lambda: workspace)
+    workspace.close()
+    workspace.catalogue.unlink()
+    assert request(cookie=cookie)[0] == request("/s/token")[0] == 503
+    assert "Restore a backup" in caplog.text

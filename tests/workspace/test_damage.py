@@ -120,7 +120,7 @@ def test_a_damaged_reference_model_is_named_and_a_damaged_mapping_forgotten(runn
     [
         lambda content: content.replace(b'"chance":0.25', b'"chance":0.75'),
         lambda content: content.replace(b"first.zip", b"firsT.zip"),
-        lambda content: content.replace(b"CREATE TABLE answers", b"CREATE TABLE answerz"),
+        lambda content: content.replace(b"fitted_at REAL", b"fitted_au REAL"),
         lambda content: content[: len(content) // 2],
         lambda content: bytes(4096) + content[4096:],
         lambda content: content[:8192] + bytes(4096) + content[12288:],

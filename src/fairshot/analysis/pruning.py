@@ -19,6 +19,7 @@ UNUSED_S = 90 * _DAY_S
 SUPERSEDED_S = 7 * _DAY_S  # for a result that has not been used since its dataset last changed
 IN_USE_S = _HOUR_S
 _EVERY_S = _HOUR_S
+_AFTER_START_S = 60  # the first pages come first
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def prune_in_background(workspace: Workspace) -> None:
     """For as long as this process lives."""
 
     def now_and_then() -> None:
+        time.sleep(_AFTER_START_S)
         while True:
             prune_if_due(workspace)
             time.sleep(_EVERY_S)

@@ -1,5 +1,6 @@
 """Starting the server, and greeting the analyst however it was started."""
 
+import logging
 import os
 import socket
 import sys
@@ -13,7 +14,7 @@ import streamlit as st
 from streamlit import config
 
 from fairshot.analysis import pruning
-from fairshot.errors import FairshotError, StorageFault
+from fairshot.errors import FairshotError, StorageFault, is_foreseen
 from fairshot.jobs import board
 from fairshot.workspace import Workspace, address, leftovers
 
@@ -46,6 +47,7 @@ async def welcome(_app: st.App) -> AsyncIterator[None]:
     """Clears up after the last run, prints the signed-in address and opens the browser on it."""
     workspace, listens_on = Workspace.open(), st.get_option("server.address")
     everywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+    logging.getLogger("streamlit.error_util").addFilter(_is_our_own_fault)
     leftovers.clear_at_start(workspace)
     with suppress(StorageFault):  # on a full disk the app still starts, to show what is stored
         address.record_start(
@@ -59,6 +61,11 @@ async def welcome(_app: st.App) -> AsyncIterator[None]:
     if _wants_browser():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     yield
+
+
+def _is_our_own_fault(record: logging.LogRecord) -> bool:
+    """Streamlit logs a traceback for any error in a button's callback, even one that the page has explained."""
+    return not (record.exc_info and record.exc_info[1] and is_foreseen(record.exc_info[1]))
 
 
 def _url(host: str) -> str:

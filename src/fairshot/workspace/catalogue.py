@@ -131,8 +131,7 @@ class Workspace:
                 raise StorageFault(
                     f"{self.catalogue} cannot be used ({error}). Check that its disk has room and can be written to."
                 ) from error
-            # A damaged table definition shows as a missing column, so an error of any other kind may be damage.
-            if kind != "ERROR" or not self.is_open:
+            if kind != "ERROR" or not self.is_open:  # once it has been found sound, a plain error is in our own SQL
                 raise self._damaged() from error
             raise
 

@@ -64,8 +64,10 @@ def checksum(*values: object) -> int:
 def is_sound(connection: sqlite3.Connection) -> bool:
     """Raises if the damage stops SQLite from looking."""
     altered = (f"SELECT 1 FROM {table} WHERE checksum IS NOT checksum({columns})" for table, columns in _SUMMED.items())
+    defined = {row[0] for row in connection.execute("SELECT sql FROM sqlite_master")}
     return (
         connection.execute("PRAGMA user_version").fetchone()[0] == FORMAT_VERSION
+        and all(sql in defined for sql in map(str.strip, TABLES.split(";")) if sql.startswith("CREATE"))
         and connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
         and not any(connection.execute(query).fetchone() for query in altered)
     )
