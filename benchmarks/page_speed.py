@@ -28,6 +28,7 @@ FIRST, NEW_WINDOW, RELOAD, CONTROL = "first load", "in a new window", "reload", 
 Times = dict[tuple[str, str, str], list[float]]  # by page, what was timed, and the control's name
 
 _WIDGETS = ("stSelectbox", "stMultiSelect", "stRadio", "stCheckbox", "stNumberInput")
+_SEARCHES = ("Search for slopes by team", "Choose them by forward selection")  # each starts minutes of fitting
 _BARE_CHOICES = 7
 
 
@@ -100,7 +101,7 @@ def _loads(browser: Browser, address: str, title: str, times: Times) -> Page:
 
 def _controls(window: Page) -> Iterator[tuple[str, float]]:
     """Each tab, and each setting on the first tab that shows it. Settings start from their defaults."""
-    seen: set[str] = set()
+    seen = set(_SEARCHES)
     for at, tab in enumerate(window.get_by_role("tab").all_inner_texts() or [""]):
         if at and (seconds := answer_s(window, window.get_by_role("tab", name=tab, exact=True).click)):
             yield tab, seconds

@@ -8,7 +8,7 @@ import msgspec
 import pandas as pd
 
 from fairshot import tables
-from fairshot.analysis import leaderboard, post_shot, references, xg
+from fairshot.analysis import leaderboard, memory, post_shot, references, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.tables import Has
@@ -87,6 +87,10 @@ class Plan:
 def bench(dataset: Dataset, which: Shots) -> Bench:
     """Of the provider with the most, in the order of their ids. `xg` and `outside_xg` are xGOT for post-shot."""
     found: post_shot.OnTarget | xg.Scored = post_shot.by_default(dataset) if which.post_shot else xg.scored(dataset)
+    return memory.recall(dataset, (bench, found.result.key, which), lambda: _bench(dataset, found, which))
+
+
+def _bench(dataset: Dataset, found: post_shot.OnTarget | xg.Scored, which: Shots) -> Bench:
     shots = _with_match(dataset, found.shots).sort_values("shot_id")
     if which.post_shot:
         shots = shots.assign(xg=shots["xgot"], outside_xg=shots["outside_xgot"], provider_xg=float("nan"))

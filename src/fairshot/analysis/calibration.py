@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from fairshot import tables
-from fairshot.analysis import lab, leaderboard, xg
+from fairshot.analysis import lab, leaderboard, memory, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.stats import comparison, recalibration
@@ -64,6 +64,11 @@ class FinisherBias:
 
 def subgroups(dataset: Dataset) -> Subgroups:
     bench = lab.bench(dataset)
+    found = memory.recall(dataset, (subgroups, xg.scored(dataset).result.key), lambda: _subgroups(dataset, bench))
+    return replace(found, dataset=dataset, bench=bench)
+
+
+def _subgroups(dataset: Dataset, bench: Bench) -> Subgroups:
     shots = bench.shots
     position = leaderboard.positions(dataset, shots)["position"].reindex(shots["player_id"]).set_axis(shots.index)
     volume = shots.groupby(["player_id", "competition", "season"])["shot_id"].transform("size")

@@ -1,12 +1,12 @@
 """What a dataset holds, what was left out of it, and whether its goals agree with the score sheets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from fairshot.analysis import freeze_frames, names
+from fairshot.analysis import freeze_frames, memory, names
 from fairshot.analysis.dataset import Dataset
 
 _MATCHES_IN_A_LEAGUE = 10
@@ -29,6 +29,11 @@ class Contents:
 
 
 def contents(dataset: Dataset) -> Contents:
+    return replace(_contents(dataset), dataset=dataset)
+
+
+@memory.remembered
+def _contents(dataset: Dataset) -> Contents:
     shots = dataset.table("shots", _COUNTED)
     matches, totals = _with_goals(dataset), dataset.table("totals")
     with_keeper = freeze_frames.keepers(dataset)["shot_id"]
@@ -50,6 +55,7 @@ def contents(dataset: Dataset) -> Contents:
     )
 
 
+@memory.remembered
 def seasons(dataset: Dataset) -> pd.DataFrame:
     """A row for each competition and season in each upload, with its `match_ids`, so that it can be relabelled."""
     copies, files = dataset.table("copies"), dataset.table("files")

@@ -1,5 +1,6 @@
 """Why each shot got its xG: SHAP values in log-odds."""
 
+import functools
 from dataclasses import dataclass
 
 import pandas as pd
@@ -24,7 +25,7 @@ class Explanation:
     base: pd.Series
     shap: pd.DataFrame  # only the features that the model uses
 
-    @property
+    @functools.cached_property
     def features(self) -> pd.DataFrame:
         return with_optional(self.scored.features, self.shots)
 

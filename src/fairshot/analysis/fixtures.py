@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import tables
-from fairshot.analysis import names
+from fairshot.analysis import memory, names
 from fairshot.analysis.dataset import Dataset, readings
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.ingest.merges import with_merges
@@ -17,6 +17,7 @@ SEASON = ["competition", "season"]
 UNNAMED = "Unnamed opponent"
 
 
+@memory.remembered
 def sides(dataset: Dataset) -> pd.DataFrame:
     """A row for each team in each match, oldest first, with `team`, `opponent`, and the score sheet's goals."""
     matches, teams = dataset.table("matches"), names.teams(dataset)
@@ -35,6 +36,7 @@ def sides(dataset: Dataset) -> pd.DataFrame:
     return rows.sort_values(["date", "season", "match_id", "team_id"], na_position="first", ignore_index=True)
 
 
+@memory.remembered
 def team_labels(dataset: Dataset) -> pd.Series:
     """By id, in alphabetical order. Two teams of one name are told apart by their ids."""
     teams = sides(dataset).drop_duplicates("team_id").set_index("team_id")["team"]

@@ -1,11 +1,11 @@
 """Who really does more of something, once possession and context are taken out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from fairshot.analysis import kpi_events, kpi_totals, names
+from fairshot.analysis import kpi_events, kpi_totals, memory, names
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.errors import NeedsData
@@ -17,7 +17,7 @@ from fairshot.stats import rates
 from fairshot.tables import SUPPLIED_BY, Has
 from fairshot.workspace import results
 from fairshot.workspace.changes import ColumnsChosen
-from fairshot.workspace.results import Output
+from fairshot.workspace.results import Output, Result
 
 METHOD_VERSION = 1
 ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")
@@ -148,6 +148,11 @@ def percentiles(found: Kpis, players: pd.DataFrame, row: int, normalisation: str
 
 def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
     counted, scored = kpi_events.event_cells(dataset)
+    found = memory.recall(dataset, (kpis, counted.key, settings), lambda: _from_cells(dataset, settings, counted))
+    return replace(found, dataset=dataset, scored=scored)
+
+
+def _from_cells(dataset: Dataset, settings: KpiSettings, counted: Result) -> Kpis:
     who = "players" if settings.level == "player" else "teams"
     cells = counted.table(who)
     if cells.empty:
@@ -176,7 +181,7 @@ def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
         "Goals against": totals["rival_goals"],
     }
     recorded = [kpi for kpi in KPIS.values() if cells[kpi.key].notna().any()]
-    return Kpis(dataset, settings, key, recorded, cells, fit.facts["spreads"], totals, pd.DataFrame(outcomes), scored)
+    return Kpis(dataset, settings, key, recorded, cells, fit.facts["spreads"], totals, pd.DataFrame(outcomes), None)
 
 
 def _from_totals(dataset: Dataset, settings: KpiSettings, chosen: ColumnsChosen) -> Kpis:

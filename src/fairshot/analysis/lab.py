@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from fairshot import tables
-from fairshot.analysis import xg
+from fairshot.analysis import memory, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.stats import comparison, scores, splits
@@ -45,6 +45,10 @@ class Comparison:
 def bench(dataset: Dataset) -> Bench:
     """Providers record shots differently, so the lab takes the one with the most."""
     scored = xg.scored(dataset)
+    return memory.recall(dataset, (bench, scored.result.key), lambda: _bench(dataset, scored))
+
+
+def _bench(dataset: Dataset, scored: xg.Scored) -> Bench:
     facts = dataset.table("matches").set_index("match_id")[["date", "competition", "season"]]
     shots = tables.of_main_provider(scored.shots).sort_values("shot_id").join(facts, on="match_id")
     return Bench(shots, with_optional(scored.features.loc[shots.index], shots))

@@ -8,7 +8,10 @@ from fairshot.analysis import freeze_frames, kpis, names
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.team_matches import TeamMatches, team_matches
 from fairshot.errors import FairshotError
+from fairshot.workspace import results
+from fairshot.workspace.results import Output
 
+METHOD_VERSION = 1
 LEAST_OTHER_MATCHES = 5
 BIGGEST = 3
 
@@ -57,25 +60,34 @@ def against_usual(story: MatchStory) -> pd.DataFrame:
     The fitted adjustment is used, or for want of enough matches the count per opportunity.
     """
     found, side = kpis.kpis(story.dataset, kpis.KpiSettings("match")), story.side
-    season = found.totals.loc[
-        (found.totals[["team_id", "competition", "season"]] == side[["team_id", "competition", "season"]]).all(axis=1)
-    ]
-    rows = []
-    for kpi in found.kpis:
-        table = found.table(kpi, season)
-        this = table["match"] == side["match_id"]
-        if table.loc[this, "count"].isna().all():
-            continue
-        fitted = bool(table.loc[this, "adjusted"].notna().all())
-        values = table["adjusted" if fitted else "per_opportunity_90"]
-        others = values[~this].dropna()
-        usual = others.mean() if len(others) >= LEAST_OTHER_MATCHES and others.mean() > 0 else float("nan")
-        rows.append(
-            {"kpi": kpi.label, "whole": kpi.whole, "fitted": fitted, "others": len(others)}
-            | {"count": table.loc[this, "count"].iloc[0], "usual_count": table.loc[~this, "count"].mean()}
-            | {"possession": table.loc[this, "possession"].iloc[0], "ratio": values[this].iloc[0] / usual}
-            | {"low": others.quantile(0.1) / usual, "high": others.quantile(0.9) / usual}
+    key = results.key_for("match-kpis", METHOD_VERSION, found.key)
+    rows = story.dataset.at_once(key, lambda: _every_match(found)).rows("rows", "team_id", [side["team_id"]])
+    rows = rows[(rows["competition"] == side["competition"]) & (rows["season"] == side["season"])]
+    is_this = rows["match"] == side["match_id"]
+    this = rows[is_this].dropna(subset="count").set_index("kpi")
+    fitted = this["adjusted"].notna()
+
+    def value(of: pd.DataFrame, kpi: pd.Index | pd.Series) -> pd.Series:
+        return of["adjusted"].where(fitted.reindex(kpi, fill_value=False).to_numpy(), of["per_opportunity_90"])
+
+    rest = rows[~is_this]
+    others = value(rest, rest["kpi"]).groupby(rest["kpi"])
+    usual = others.mean().where((others.count() >= LEAST_OTHER_MATCHES) & (others.mean() > 0))
+    return (
+        this[["whole", "count", "possession"]]
+        .assign(
+            fitted=fitted,
+            others=others.count().reindex(this.index, fill_value=0),
+            usual_count=rest.groupby("kpi")["count"].mean(),
+            ratio=value(this, this.index) / usual,
+            low=others.quantile(0.1) / usual,
+            high=others.quantile(0.9) / usual,
         )
-    return pd.DataFrame(
-        rows, columns=["kpi", "whole", "fitted", "others", "count", "usual_count", "possession", "ratio", "low", "high"]
+        .reset_index()
     )
+
+
+def _every_match(found: kpis.Kpis) -> Output:
+    kept = ["team_id", "competition", "season", "match", "possession", "count", "adjusted", "per_opportunity_90"]
+    tables = [found.table(kpi, found.totals)[kept].assign(kpi=kpi.label, whole=kpi.whole) for kpi in found.kpis]
+    return Output({"rows": pd.concat(tables)})

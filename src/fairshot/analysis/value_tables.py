@@ -68,7 +68,9 @@ class ValueTables:
     def timed(self) -> bool:
         """Whether most matches have line-ups. Otherwise players are ordered by their totals."""
         return bool(
-            self.matches["match_id"].isin(self.valued.dataset.table("appearances", ["match_id"])["match_id"]).mean()
+            self.matches["match_id"]
+            .isin(self.valued.dataset.table("appearances", ["match_id"])["match_id"].unique())
+            .mean()
             >= 0.5
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from fairshot.analysis import references
+from fairshot.analysis import memory, references
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.tables import SUPPLIED_BY, Has
@@ -153,6 +153,7 @@ def scored_by(dataset: Dataset, pin: Pin) -> Scored:
     return Scored(pin, dataset.in_job(key, "Working out each shot's xG", _score, pin))
 
 
+@memory.remembered
 def uploads(dataset: Dataset) -> set[str]:
     """What a model may have learnt from. A sheet is something else under another mapping.
 

@@ -43,21 +43,25 @@ def auc(outcome: ArrayLike, chance: ArrayLike) -> float | None:
 
 def calibration(outcome: ArrayLike, chance: ArrayLike, bins: int = BINS) -> pd.DataFrame:
     """Bins of equal count: the mean `predicted`, the `observed` rate and its exact 95% interval (Clopper-Pearson)."""
-    rows = pd.DataFrame({"outcome": np.asarray(outcome), "chance": np.asarray(chance)})
-    edges = np.quantile(rows["chance"], np.linspace(0, 1, bins + 1)[1:-1])
-    table = rows.groupby(np.searchsorted(edges, rows["chance"])).agg(
-        predicted=("chance", "mean"),
-        least=("chance", "min"),
-        most=("chance", "max"),
-        count=("outcome", "size"),
-        successes=("outcome", "sum"),
+    y, p = np.asarray(outcome), np.asarray(chance, dtype=float)
+    order = np.argsort(p)
+    y, p = y[order], p[order]
+    edges = np.quantile(p, np.linspace(0, 1, bins + 1)[1:-1])
+    ends = np.unique([0, *np.searchsorted(p, edges, side="right"), len(p)])
+    count, wins = np.diff(ends), np.add.reduceat(y, ends[:-1])
+    losses = count - wins
+    return pd.DataFrame(
+        {
+            "predicted": np.add.reduceat(p, ends[:-1]) / count,
+            "least": p[ends[:-1]],
+            "most": p[ends[1:] - 1],
+            "count": count,
+            "successes": wins,
+            "observed": wins / count,
+            "low": np.where(wins > 0, special.betaincinv(wins, losses + 1, 0.025), 0.0),
+            "high": np.where(losses > 0, special.betaincinv(wins + 1, losses, 0.975), 1.0),
+        }
     )
-    wins, losses = table["successes"], table["count"] - table["successes"]
-    return table.assign(
-        observed=wins / table["count"],
-        low=special.betaincinv(wins, losses + 1, 0.025).where(wins > 0, 0.0),
-        high=special.betaincinv(wins + 1, losses, 0.975).where(losses > 0, 1.0),
-    ).reset_index(drop=True)
 
 
 def calibration_p_value(outcome: ArrayLike, chance: ArrayLike) -> float:

@@ -81,7 +81,7 @@ def _other_ways() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Template for your own shots",
-            mapping_step.template(),
+            mapping_step.template,
             "shots.csv",
             "text/csv",
             on_click="ignore",

@@ -189,7 +189,9 @@ def notes(found: ValueTables, keepers: bool = True) -> list[str]:
         said.append(
             f"Without minutes players have totals, which favour those who played most. Add {_LINE_UPS}.",
         )
-    elif untimed := int((~found.matches["match_id"].isin(dataset.table("appearances")["match_id"])).sum()):
+    elif untimed := int(
+        (~found.matches["match_id"].isin(dataset.table("appearances", ["match_id"])["match_id"].unique())).sum()
+    ):
         said.append(f"Players' rates leave out {count(untimed, 'match', 'matches')} without line-ups.")
     if tables.provider_of(used).nunique() > 1:
         said.append("Providers record actions differently, so compare players within one provider's matches only.")

@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import expit
 
+from fairshot.analysis import memory
 from fairshot.analysis.explain import Explanation, ShotExplanation
 from fairshot.charts import pitch_images, shap_plots
 from fairshot.charts.bars import bars
@@ -61,11 +62,8 @@ _PLAIN = {
 def overall(explained: Explanation) -> View:
     size = explained.shap.abs().mean().sort_values(ascending=False)
     rows = explained.shap.sample(min(_IN_BEESWARM, len(explained.shap)), random_state=0).index
-    values = explained.features.reindex(index=rows, columns=size.index)
-    described = pd.DataFrame({name: [describe(name, value) for value in values[name]] for name in values}, index=rows)
-    swarm = shap_plots.beeswarm(
-        *(table.rename(columns=LABELS) for table in (explained.shap.loc[rows, size.index], values, described))
-    )
+    key = overall, explained.scored.result.key
+    swarm = memory.recall(explained.dataset, key, lambda: _beeswarm(explained, rows, size.index))
     top = [LABELS[name].lower() for name in size.index[:3]]
     return View(
         explained.dataset,
@@ -86,6 +84,14 @@ def overall(explained: Explanation) -> View:
             )
         ],
         f"SHAP values of {explained.scored.title}, from the fit that gives each shot its xG.",
+    )
+
+
+def _beeswarm(explained: Explanation, rows: pd.Index, features: pd.Index) -> go.Figure:
+    values = explained.features.reindex(index=rows, columns=features)
+    described = pd.DataFrame({name: [describe(name, value) for value in values[name]] for name in values}, index=rows)
+    return shap_plots.beeswarm(
+        *(table.rename(columns=LABELS) for table in (explained.shap.loc[rows, features], values, described))
     )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairshot import tables
+from fairshot.analysis import memory
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import theme
 from fairshot.views.wording import count, listed
@@ -104,15 +105,21 @@ def scope_of(
     dataset: Dataset, competitions: Sequence[str] = (), seasons: Sequence[str] = (), *narrowed_to: Sequence[str]
 ) -> list[str]:
     """Which data a view is of, in a line."""
+    chosen = tuple(competitions), tuple(seasons)
+    covered = memory.recall(dataset, (scope_of, *chosen), lambda: _covered(dataset, *chosen))
+    return ["Covers " + "; ".join(listed(part, 10) for part in (*covered, *narrowed_to) if part) + "."]
+
+
+def _covered(dataset: Dataset, competitions: Sequence[str], seasons: Sequence[str]) -> list[list[str]]:
     held = pd.concat(
         [dataset.table(name)[["competition", "season"]].drop_duplicates() for name in ("matches", "totals")]
     )
     held = held[held["competition"].isin(competitions)] if competitions else held
-    parts = [sorted(set(held["competition"])), sorted(seasons or set(held["season"])), *narrowed_to]
+    parts = [sorted(set(held["competition"])), sorted(seasons or set(held["season"]))]
     matches = dataset.table("matches").merge(held[held["season"].isin(parts[1])].drop_duplicates())
     if len(matches):  # a few weeks of a season must not pass for all of it
         days = dict.fromkeys(
             f"{day:%d %b %Y}" for day in (matches["date"].min(), matches["date"].max()) if pd.notna(day)
         )
-        parts.insert(2, [", ".join(filter(None, [count(len(matches), "match", "matches"), " to ".join(days)]))])
-    return ["Covers " + "; ".join(listed(part, 10) for part in parts if part) + "."]
+        parts.append([", ".join(filter(None, [count(len(matches), "match", "matches"), " to ".join(days)]))])
+    return parts

@@ -107,7 +107,7 @@ def with_optional(features: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
 def with_levels(features: pd.DataFrame) -> pd.DataFrame:
     """Every category with all of its levels, whichever of them occur."""
     return features.assign(
-        **{name: pd.Categorical(features[name].astype("str"), levels) for name, levels in LEVELS.items()}
+        **{name: features[name].astype("category").cat.set_categories(levels) for name, levels in LEVELS.items()}
     )
 
 

@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from fairshot.analysis import contents, fixtures, lab, overview, xg
+from fairshot.analysis.dataset import open_dataset
+from fairshot.analysis.leaderboard import leaderboard
+from fairshot.errors import NeedsData
+from fairshot.jobs import board
+from fairshot.views import leaderboard as leaderboard_views
+from fairshot.views.overview import TOPICS
+from tests.inputs import as_csv, understat_season
+
+
+def test_a_teams_balance_has_students_interval_and_takes_five_matches():
+    rng = np.random.default_rng(0)
+    sides = pd.DataFrame({"team_id": [*"a" * 12, *"b" * 5, *"c" * 4], "xg": rng.gamma(4, 0.35, 21)})
+    sides["xg_against"] = rng.gamma(4, 0.3, 21)
+    teams = overview.xg_balance(sides)
+    assert set(teams.index) == {"a", "b"}
+    assert teams["estimate"].is_monotonic_decreasing
+    for team, row in teams.iterrows():
+        own = sides[sides["team_id"] == team]
+        assert (row["low"], row["high"]) == pytest.approx(
+            stats.ttest_rel(own["xg"], own["xg_against"]).confidence_interval()
+        )
+
+
+def test_findings_are_of_the_latest_season_and_in_the_words_of_their_pages(load):
+    rows = [*understat_season(), *understat_season(40, first_match=2000, seed=1, year=2019)]
+    dataset = load({"a.csv": as_csv(rows)})
+    teams, finishing = (topic.find(dataset) for topic in TOPICS[:2])
+    assert overview.balance(dataset).teams["matches"].sum() == 2 * 40
+    assert "2019/2020" in teams.detail
+    assert teams.headline.startswith(teams.address["club"])
+    assert finishing.headline == leaderboard_views.leaderboard(leaderboard(dataset)).headline
+
+
+def test_one_clubs_shots_rank_no_teams(load):
+    dataset = load({"a.csv": as_csv([row for row in understat_season() if row["player_id"] < 5])})
+    with pytest.raises(NeedsData):
+        TOPICS[0].find(dataset)
+
+
+def test_looking_at_what_is_stored_starts_no_job(load):
+    dataset = load({"a.csv": as_csv(understat_season(10))})
+    with pytest.raises(overview.NotStored):
+        xg.scored(overview.as_stored(dataset))
+    assert not xg.pins(dataset) and not board.alive(dataset.workspace)
+    assert xg.scored(dataset).result.key == xg.scored(overview.as_stored(dataset)).result.key
+
+
+def test_what_is_remembered_follows_the_data_and_the_model_and_not_a_callers_changes(load, runner):
+    dataset = load({"a.csv": as_csv(understat_season(20))})
+    sides, held, before = fixtures.sides(dataset), contents.contents(dataset), lab.bench(dataset)
+    sides["team"], held.matches["agree"] = "Changed", False
+    assert "Changed" not in set(fixtures.sides(dataset)["team"])
+    assert contents.contents(dataset).matches["agree"].all()
+
+    load({"b.csv": as_csv(understat_season(80, first_match=2000, seed=1))})
+    grown = open_dataset(runner, "Test")
+    assert len(fixtures.sides(grown)) == 200 and len(fixtures.sides(dataset)) == 40
+    assert len(lab.bench(grown).shots) == 5 * len(before.shots)
+    xg.refit(grown, 2)
+    assert sorted(lab.bench(grown).shots["xg"]) == sorted(xg.scored(grown).shots["xg"])
+    assert set(lab.bench(grown).shots["source"]) != set(before.shots["source"])
