@@ -103,3 +103,25 @@ def test_the_wasserstein_impact_between_normals_has_a_closed_form():
         random.normal([3, 0], [1, 5], (40_000, 2)), random.normal(0, 1, (40_000, 2))
     )
     assert [joint, *each] == pytest.approx([5, 3, 4], rel=0.02)
+
+
+def test_a_cancelled_fit_has_left_the_sampler_when_it_raises(monkeypatch):
+    from fairshot.xg.bayes import nuts
+
+    inside, real = set(), nuts.chain
+
+    def chain(given, seed, *more):
+        inside.add(seed)
+        try:
+            return real(given, seed, *more)
+        finally:
+            inside.remove(seed)
+
+    def cancel(done):
+        if done > 0.1:
+            raise FairshotError("cancelled")
+
+    monkeypatch.setattr(nuts, "chain", chain)
+    with pytest.raises(FairshotError, match="cancelled"):
+        posterior.sample(rows_of(simulated.shots(0, 0.3)[0]), WEAK, Effort(2, 100, 1.01, 5_000), progress=cancel)
+    assert not inside

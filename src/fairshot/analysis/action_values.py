@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from fairshot import tables
 from fairshot.analysis import win_chances
@@ -125,21 +126,24 @@ def valued(dataset: Dataset, key: str) -> Valued:
 
 def actions_of(read: Result) -> pd.DataFrame:
     """Parquet keeps only the categories that are used, and the models go by their codes."""
-    rows = read.arrow("actions").to_pandas()
+    rows = read.arrow("actions").to_pandas(split_blocks=True, self_destruct=True)
+    pa.default_memory_pool().release_unused()  # or Arrow would keep a second copy's worth through the fit
     every = {"type": stream.TYPES.categories, "result": tables.RESULTS, "kind": list(stream.KINDS)}
     return rows.assign(**{name: rows[name].astype("category").cat.set_categories(of) for name, of in every.items()})
 
 
 def _read(dataset: Dataset) -> Output:
-    wanted, parts, done = with_events(dataset), [], 0
-    for actions in dataset.actions(stream.READS):
-        parts.append(stream.on_ball(actions[actions["match_id"].isin(wanted)]))
+    wanted, pieces, done = with_events(dataset), [], 0
+    # A goal that was left out as a badly tagged shot still moved the score.
+    other_goals = dataset.table("excluded_shots").query("goal == 1")
+    for actions in dataset.actions(stream.READS, wanted):
+        if len(piece := stream.on_ball(actions)):
+            pieces.append(stream.in_order(piece, other_goals[other_goals["match_id"].isin(piece["match_id"].unique())]))
         done += actions["match_id"].nunique()
         dataset.runner.report(min(done / len(wanted), 0.9))
-    if not sum(map(len, parts)):
+    if not pieces:
         return Output(facts={"matches": 0, "goals": 0})
-    # A goal that was left out as a badly tagged shot still moved the score.
-    rows = stream.in_order(pd.concat(parts), dataset.table("excluded_shots").query("goal == 1"))
+    rows = stream.joined(pieces)
     return Output({"actions": rows}, {"matches": rows["match_id"].nunique(), "goals": int(rows["goal"].abs().sum())})
 
 
@@ -199,10 +203,11 @@ def _output(
         match = rows.loc[outcome.index, "match_id"]
         quality[name] = evaluation.against_base_rate(outcome, chance, base, match)
         bins.append(evaluation.calibration(outcome, chance, match, chance.quantile(evaluation.RARE)).assign(model=name))
-    actions = stress.with_geometry(rows)[_KEPT].assign(value=value, row=rows.index).dropna(subset=["value", "kind"])
+    actions = stress.with_geometry(rows)[_KEPT].astype(dict.fromkeys(stress.GEOMETRY, "float32"))
+    actions = actions.assign(value=value, row=rows.index)[value.notna() & rows["kind"].notna()].reset_index(drop=True)
     cells = actions.groupby(CELL, observed=True, dropna=False)["value"].agg(value="sum", actions="size").reset_index()
     found = {
-        "actions": actions.astype(dict.fromkeys(stress.GEOMETRY, "float32")),
+        "actions": actions,
         "cells": cells.astype(dict.fromkeys(CELL, "str")),
         "matches": rows[["match_id", "team_id"]].drop_duplicates().astype("str"),
     }

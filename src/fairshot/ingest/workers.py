@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+from joblib.externals.loky import get_reusable_executor
 
 from fairshot.errors import FairshotError
 
@@ -37,16 +38,18 @@ def pool(useful_workers: int) -> Iterator[Pool]:
             yield Pool(parallel, same_disk=False)
         return
     workers = max(1, min(joblib.cpu_count(), _MOST_LOCAL_WORKERS, useful_workers))
-    # Idle workers leave soon, which frees their memory for the fit and saves waiting for them at exit.
     local = joblib.Parallel(
         workers,
         return_as="generator",
         batch_size=1,
-        idle_worker_timeout=1,
         initializer=_end_with,
         initargs=(os.getpid(),),
     )
-    yield Pool(local, same_disk=True)
+    try:
+        yield Pool(local, same_disk=True)
+    finally:
+        if workers > 1:  # joblib would keep them for five minutes, and the fit needs their memory
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 def _end_with(parent: int) -> None:

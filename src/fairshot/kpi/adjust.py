@@ -7,6 +7,7 @@ Poisson regression learns the power, with log minutes as its offset.
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from fairshot.stats import folds, rates
 
@@ -36,13 +37,11 @@ def expected_counts(
     expected = pd.Series(np.nan, index=count.index)
     if group[learnable].nunique() < LEAST_GROUPS:
         return expected
-    dummies = pd.get_dummies(circumstances[known], prefix_sep="=", dtype=float)
-    inputs = np.log(shares[known] / 0.5).join(dummies)
-    design = inputs.to_numpy() * [_OPPONENT_SD if name.startswith("opponent=") else _WIDE_SD for name in inputs]
+    design = _design(shares[known], circumstances[known])
     fold, usable = folds.folds(group[known]).to_numpy(), learnable[known].to_numpy()
     made, played = count[known].to_numpy(), minutes[known].to_numpy()
 
-    per_minute = np.full(len(design), np.nan)
+    per_minute = np.full(len(made), np.nan)
     for number in np.unique(fold):
         train = usable & (fold != number)
         if made[train].sum() > 0:
@@ -73,8 +72,19 @@ def against_expected(observed: pd.Series, expected: pd.Series, spread: float) ->
     return pd.DataFrame({"adjusted": observed / expected, "low": low / expected, "high": high / expected})
 
 
+def _design(shares: pd.DataFrame, circumstances: pd.DataFrame) -> sparse.csr_array:
+    """Each column times its prior's spread. Sparse, since every league and season brings its own opponents."""
+    blocks = [sparse.csr_array(_WIDE_SD * np.log(shares.to_numpy() / 0.5))]
+    for name, column in circumstances.items():
+        codes, levels = pd.factorize(column, sort=True)
+        rows = np.flatnonzero(codes >= 0)
+        spread = np.full(len(rows), _OPPONENT_SD if name == "opponent" else _WIDE_SD)
+        blocks.append(sparse.csr_array((spread, (rows, codes[rows])), shape=(len(codes), len(levels))))
+    return sparse.hstack(blocks, format="csr")
+
+
 def _fit_rates(
-    design: NDArray[np.float64], count: NDArray[np.float64], minutes: NDArray[np.float64], new: NDArray[np.float64]
+    design: sparse.csr_array, count: NDArray[np.float64], minutes: NDArray[np.float64], new: sparse.csr_array
 ) -> NDArray[np.float64]:
     """A Poisson fit of count / minutes, weighted by minutes, is the fit with an offset."""
     from sklearn.linear_model import PoissonRegressor

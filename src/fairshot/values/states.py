@@ -1,7 +1,10 @@
 """The game state after each action, and what followed it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from fairshot import pitch, tables
 from fairshot.values import stream
@@ -28,46 +31,41 @@ def features(rows: pd.DataFrame, clock_step_min: int | None = None) -> pd.DataFr
 
     Nor is the clock, unless a stress test asks for it in steps: trees learn jumps in it, as Davis et al. found.
     """
+    # Each column is narrowed as it is made: thousands of matches have millions of rows.
+    columns = {name: np.asarray(values, np.float32) for name, values in _features(rows, clock_step_min)}
+    return pd.DataFrame(columns, rows.index, copy=False)
+
+
+def _features(rows: pd.DataFrame, clock_step_min: int | None) -> Iterator[tuple[str, ArrayLike]]:
     kind = rows["type"]
     code, success = kind.cat.codes.to_numpy(), (rows["result"] == "success").to_numpy()
     x, y, end_x, end_y = (rows[column].to_numpy() for column in ("x", "y", "end_x", "end_y"))
-    found = pd.DataFrame(
-        {
-            "type": code,
-            "shot": kind.isin(tables.SHOT_TYPES),
-            "foul": kind.isin(("foul", "yellow_card", "red_card")),
-            "success": success,
-            "head": rows["head"],
-            "x": x,
-            "off_centre": np.abs(y - pitch.CENTRE_Y),
-            "end_x": end_x,
-            "end_off_centre": np.abs(end_y - pitch.CENTRE_Y),
-            "end_distance": pitch.distance_to_goal_m(end_x, end_y),
-            "end_angle": pitch.goal_angle(end_x, end_y),
-            "end_own_distance": pitch.distance_to_goal_m(pitch.LENGTH_M - end_x, end_y),
-            "gain": end_x - x,
-            "length": np.hypot(end_x - x, end_y - y),
-            "lead": rows["lead"].clip(-2, 2),
-        },
-        dtype=np.float32,
-    )
+    yield "type", code
+    yield "shot", kind.isin(tables.SHOT_TYPES)
+    yield "foul", kind.isin(("foul", "yellow_card", "red_card"))
+    yield "success", success
+    yield "head", rows["head"]
+    yield "x", x
+    yield "off_centre", np.abs(y - pitch.CENTRE_Y)
+    yield "end_x", end_x
+    yield "end_off_centre", np.abs(end_y - pitch.CENTRE_Y)
+    yield "end_distance", pitch.distance_to_goal_m(end_x, end_y)
+    yield "end_angle", pitch.goal_angle(end_x, end_y)
+    yield "end_own_distance", pitch.distance_to_goal_m(pitch.LENGTH_M - end_x, end_y)
+    yield "gain", end_x - x
+    yield "length", np.hypot(end_x - x, end_y - y)
+    yield "lead", rows["lead"].clip(-2, 2)
     elapsed_s = rows["elapsed_s"].to_numpy()
     for steps in range(1, _LOOKS_BACK + 1):
         other, known = stream.earlier(rows, steps)
-        from_x, from_y = stream.place(rows, "x", other), stream.place(rows, "y", other)
-        before = {
-            "type": np.where(known, code[other], -1),
-            "success": known & success[other],
-            "same_team": stream.same_team(rows, other),
-            "off_centre": np.abs(from_y - pitch.CENTRE_Y),
-            "gain": x - from_x,
-            "seconds": np.clip(elapsed_s - elapsed_s[other], 0, _STOPPAGE_S),
-        }
-        for name, values in before.items():
-            found[f"{name}_{steps}"] = values.astype(np.float32)
+        yield f"type_{steps}", np.where(known, code[other], -1)
+        yield f"success_{steps}", known & success[other]
+        yield f"same_team_{steps}", stream.same_team(rows, other)
+        yield f"off_centre_{steps}", np.abs(stream.place(rows, "y", other) - pitch.CENTRE_Y)
+        yield f"gain_{steps}", x - stream.place(rows, "x", other)
+        yield f"seconds_{steps}", np.clip(elapsed_s - elapsed_s[other], 0, _STOPPAGE_S)
     if clock_step_min:
-        found[CLOCK] = (rows["minute"].clip(upper=89) // clock_step_min * clock_step_min).astype(np.float32)
-    return found
+        yield CLOCK, rows["minute"].clip(upper=89) // clock_step_min * clock_step_min
 
 
 def fresh(rows: pd.DataFrame) -> pd.Series:

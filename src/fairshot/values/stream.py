@@ -3,9 +3,12 @@
 Places are seen from the acting team. A `spell` is one period of one match: nothing is read across its ends.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import union_categoricals
 
 from fairshot import pitch, tables
 from fairshot.stats import folds
@@ -29,6 +32,7 @@ KINDS = {
     "Loose balls": ("recovery",),
     "Keeping": ("keeper_save", "keeper_claim", "keeper_punch", "keeper_pick_up"),
 }
+_IDS = ("match_id", "team_id", "player_id")
 _DEAD_AFTER_GOAL_S = 5
 _LEAST_PASSES, _LEAST_WITH_ENDS = 50, 0.8
 
@@ -68,9 +72,9 @@ def in_order(actions: pd.DataFrame, other_goals: pd.DataFrame | None = None) -> 
     `goal` is 1 for a goal and -1 for an own goal, and `lead` is the acting team's before the action. `other_goals`
     are not among the actions, and move the score alone.
     """
-    rows = actions.astype(dict.fromkeys(("match_id", "team_id", "player_id"), "category"))
+    rows = actions.astype(dict.fromkeys(_IDS, "category"))
     rows = rows.sort_values(["match_id", "period", "order"], ignore_index=True)
-    rows["spell"] = (rows["match_id"].cat.codes.diff().ne(0) | rows["period"].diff().ne(0)).cumsum()
+    rows["spell"] = _spells(rows)
     scored = rows["type"].isin(tables.SHOT_TYPES) & (rows["result"] == "success")
     rows["goal"] = (scored.astype(int) - (rows["result"] == "owngoal")).astype("int8")
     # Some providers list the deflection or the keeper's dive after the goal, when there is nothing left to change.
@@ -91,7 +95,23 @@ def in_order(actions: pd.DataFrame, other_goals: pd.DataFrame | None = None) -> 
         minute=rows["period"].map(tables.KICK_OFF_MINUTE) + since_s / 60,
         fold=np.array([folds.fold_of(match_id) for match_id in rows["match_id"].cat.categories], dtype=int)[match],
         kind=rows["type"].map(filed).astype(pd.CategoricalDtype(list(KINDS))).mask(rows["goal"] < 0, "Defending"),
-    )
+    ).astype({"order": "int32", "period": "int8", "lead": "int16", "fold": "int8"})
+
+
+def joined(pieces: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """`in_order` of all the matches, from that of a few at a time. Column by column, which halves the memory."""
+    ids = {name: union_categoricals([piece[name] for piece in pieces], sort_categories=True) for name in _IDS}
+    order = np.argsort(ids["match_id"].codes, kind="stable")
+    columns = {
+        name: (ids[name] if name in ids else pd.concat([piece[name] for piece in pieces]).array).take(order)
+        for name in pieces[0]
+    }
+    rows = pd.DataFrame(columns, copy=False)
+    return rows.assign(spell=_spells(rows))
+
+
+def _spells(rows: pd.DataFrame) -> pd.Series:
+    return (rows["match_id"].cat.codes.diff().ne(0) | rows["period"].diff().ne(0)).cumsum().astype("int32")
 
 
 def earlier(rows: pd.DataFrame, steps: int) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

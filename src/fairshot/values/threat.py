@@ -43,10 +43,10 @@ def solve(scores: Floats, moves: Floats) -> Floats:
 def open_play(rows: pd.DataFrame) -> pd.DataFrame:
     """The actions that the surface is made from: moves, shots, and the touches that lose the ball."""
     lost = rows["type"].isin(("take_on", "bad_touch")) & (rows["result"] == "fail")
-    used = rows[(rows["type"].isin((*MOVES, "shot")) | lost) & (rows["x"] + rows["y"]).notna()]
-    return used[["x", "y", "end_x", "end_y", "goal", "fold"]].assign(
-        shot=used["type"] == "shot", arrived=used["type"].isin(MOVES) & (used["result"] == "success")
-    )
+    used = (rows["type"].isin((*MOVES, "shot")) | lost) & (rows["x"] + rows["y"]).notna()
+    return rows[["x", "y", "end_x", "end_y", "goal", "fold"]].assign(
+        shot=rows["type"] == "shot", arrived=rows["type"].isin(MOVES) & (rows["result"] == "success")
+    )[used]
 
 
 def grid_for(plays: pd.DataFrame) -> tuple[int, int]:
@@ -79,8 +79,8 @@ def held_out(rows: pd.DataFrame) -> pd.DataFrame:
     """
     plays = open_play(rows)
     grid, found = grid_for(plays), np.full((len(rows), 2), np.nan)
-    for fold, own in plays.groupby("fold"):
-        surface = fit(plays[plays["fold"] != fold], grid)
+    for fold in plays["fold"].unique():
+        own, surface = plays[plays["fold"] == fold], fit(plays[plays["fold"] != fold], grid)
         before = surface.at(own["x"], own["y"])
         gain = np.where(own["arrived"], surface.at(own["end_x"], own["end_y"]) - before, np.nan)
         found[own.index] = np.column_stack([before, gain])
@@ -92,7 +92,9 @@ def ends_in_goal(rows: pd.DataFrame) -> pd.Series:
     plays = open_play(rows)
     restarts = rows["type"].isin(stream.KINDS["Set pieces"]).cumsum()
     context = pd.DataFrame({"spell": rows["spell"], "team": rows["team_id"].cat.codes, "restarts": restarts})
-    starts = context.loc[plays.index].diff().ne(0).any(axis=1) | ~plays["arrived"].shift(fill_value=False)
+    starts = context.loc[plays.index].pipe(lambda own: own != own.shift(fill_value=-1)).any(axis=1) | ~plays[
+        "arrived"
+    ].shift(fill_value=False)
     return (plays["goal"] > 0).groupby(starts.cumsum()).transform("max")
 
 

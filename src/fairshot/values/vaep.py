@@ -62,18 +62,24 @@ def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArra
 
 def held_out(rows: pd.DataFrame, report: Callable[[float], None] = lambda _: None) -> pd.DataFrame:
     """As `changes`, by models that have not seen the action's match, with their training rows' `*_base` rates."""
+    after, usual, base_rates = _held_out_chances(rows, report)
+    bases = {f"{label}_base": rows["fold"].map(rates) for label, rates in base_rates.items()}
+    return changes(rows, after, usual).assign(**bases)
+
+
+def _held_out_chances(rows: pd.DataFrame, report: Callable[[float], None]) -> tuple[Floats, Floats, pd.DataFrame]:
+    """After each action, as usual after such a restart, and each fold's base rates."""
     features, fresh = states.features(rows), states.fresh(rows).to_numpy()
-    after, usual, base = np.zeros((3, len(rows), len(LABELS)))
-    done = 0
+    restarts, fold = rows.loc[fresh, ["type", "x", "goal"]], rows["fold"].to_numpy()
+    after, usual = np.zeros((2, len(rows), len(LABELS)))
+    base_rates, done = {}, 0
     for own, models in by_fold(rows, features):
-        after[own], base[own] = models.chances(features[own]), models.base_rates
-        known = fresh & ~own
-        usual[fresh & own] = _usual(
-            rows[known], _settled(rows[known], models.chances(features[known])), rows[fresh & own]
-        )
+        after[own], base_rates[fold[own][0]] = models.chances(features[own]), models.base_rates
+        known, wanted = restarts[~own[fresh]], restarts[own[fresh]]
+        usual[fresh & own] = _usual(known, _settled(known, models.chances(features[fresh & ~own])), wanted)
         done += own.sum()
         report(done / len(rows))
-    return changes(rows, after, usual).assign(scores_base=base[:, 0], concedes_base=base[:, 1])
+    return after, usual, pd.DataFrame(base_rates, LABELS).T
 
 
 def changes(rows: pd.DataFrame, after: Floats, usual: Floats) -> pd.DataFrame:
@@ -84,10 +90,12 @@ def changes(rows: pd.DataFrame, after: Floats, usual: Floats) -> pd.DataFrame:
     the taker is not given the worth of the free kick itself, nor the kick-off blamed for the goal.
     """
     after, (last, _) = _settled(rows, after), stream.earlier(rows, 1)
-    before = np.where(stream.same_team(rows, last)[:, None], after[last], after[last, ::-1])
-    change = after - np.where(states.fresh(rows).to_numpy()[:, None], usual, before)
-    found = pd.DataFrame(np.hstack([after, change]), rows.index, [*LABELS, *(f"{label}_change" for label in LABELS)])
-    return found.assign(value=change[:, 0] - change[:, 1])
+    ours, fresh, found = stream.same_team(rows, last), states.fresh(rows).to_numpy(), {}
+    for side, label in enumerate(LABELS):
+        before = np.where(fresh, usual[:, side], np.where(ours, after[last, side], after[last, 1 - side]))
+        found[label], found[f"{label}_change"] = after[:, side], after[:, side] - before
+    found["value"] = found["scores_change"] - found["concedes_change"]
+    return pd.DataFrame(found, rows.index, copy=False)
 
 
 def _settled(rows: pd.DataFrame, chances: Floats) -> Floats:

@@ -1,11 +1,10 @@
 """Drawing from the posterior, judging whether the draws can be trusted, and what follows from them."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -139,20 +138,26 @@ def _sample(
         done[0] += nuts.STRIDE
         progress(done[0] / (effort.chains * (nuts.WARM_UP + draws)))
 
+    sampling = [threading.Lock() for _ in range(effort.chains)]
+
     def chain(seed: int) -> dict[str, Floats]:
         if seed:  # or each would compile the same code
             compiled.wait()
         try:
-            return nuts.chain(given, seed, draws, stride_done)
+            with sampling[seed]:
+                return {} if stopped.is_set() else nuts.chain(given, seed, draws, stride_done)
         finally:
             compiled.set()
 
-    # The pool waits for its threads: a process that exits with one still inside JAX aborts.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        try:
-            chains = list(pool.map(chain, range(effort.chains)))
-        finally:
-            stopped.set()
+    try:
+        chains = joblib.Parallel(-1, require="sharedmem", batch_size=1)(
+            map(joblib.delayed(chain), range(effort.chains))
+        )
+    finally:
+        stopped.set()
+        for lock in sampling:  # joblib does not wait after an error, and exiting with a thread inside JAX aborts
+            lock.acquire()
+            lock.release()
     drawn = {name: np.stack([one[name] for one in chains]) for name in chains[0]}
     parts = [drawn["fixed"], drawn["spread"], drawn["effects"][..., : len(design.groups)]]
     every = np.concatenate(parts, axis=2).transpose(2, 0, 1)
