@@ -66,13 +66,13 @@ class Leaderboard:
     selection: Selection
     shown: RowFilter
     scored: Scored
-    shots: pd.DataFrame  # those that were compared; `xg` is the one that was chosen
+    shots: pd.DataFrame  # those that were compared, in brief; `xg` is the one that was chosen
     tested: pd.DataFrame  # everyone whom the adjusted values allow for
     players: pd.DataFrame  # those who are shown
 
     def shots_of(self, player_id: str) -> pd.DataFrame:
         """With the xG that the player was measured against."""
-        shots = names.with_names(self.dataset, self.shots[self.shots["player_id"] == player_id])
+        shots = names.with_names(self.dataset, self.scored.in_full(self.shots[self.shots["player_id"] == player_id]))
         alone = self.tested.set_index("player_id").loc[player_id, "alone"]
         return shots.assign(xg=shots["outside_xg"]) if alone else shots
 
@@ -80,7 +80,7 @@ class Leaderboard:
 def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None) -> Leaderboard:
     selection, shown = selection or Selection(), shown or RowFilter()
     scored = xg.scored(dataset)
-    shots, tests = selected(dataset, scored.shots, selection), selection.as_tested
+    shots, tests = selected(dataset, scored.brief, selection), selection.as_tested
     key = results.key_for("leaderboard", METHOD_VERSION, scored.result.key, tests)
     tested = dataset.at_once(key, lambda: Output({"players": _rank(dataset, scored, shots, tests)})).table("players")
     players = visible(tested[tested["shots"] >= selection.min_shots], shown)
@@ -101,7 +101,7 @@ def not_upheld(board: Leaderboard) -> list[str]:
 
 def rgax_by_shot(scored: Scored) -> pd.Series:
     """Adds up, player by player, to the rGAX of the unfiltered leaderboard."""
-    return by_row(*rows_and_context(scored, scored.shots))
+    return by_row(*rows_and_context(scored, scored.brief))
 
 
 def plain_gax(dataset: Dataset) -> pd.DataFrame:
@@ -132,7 +132,8 @@ def selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.
         matches = matches[matches["date"] >= pd.Timestamp(selection.first_day)]
     if selection.last_day:
         matches = matches[matches["date"] <= pd.Timestamp(selection.last_day)]
-    shots = shots[shots["match_id"].isin(matches["match_id"])]
+    if len(matches) < len(dataset.table("matches")):
+        shots = shots[shots["match_id"].isin(matches["match_id"])]
     if selection.body_parts:
         shots = shots[shots["body_part"].isin(selection.body_parts)]
     if selection.provider_xg:

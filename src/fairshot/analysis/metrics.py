@@ -59,7 +59,7 @@ class Family:
 
 def _shooting(dataset: Dataset) -> pd.DataFrame:
     scored = xg.scored(dataset)
-    shots = scored.shots.assign(shots=1.0, goals=scored.shots["goal"], rgax=leaderboard.rgax_by_shot(scored))
+    shots = scored.brief.assign(shots=1.0, goals=scored.brief["goal"], rgax=leaderboard.rgax_by_shot(scored))
     return (
         shots.assign(gax=shots["goals"] - shots["xg"])
         .groupby(PLAYER_MATCH)[["shots", "goals", "xg", "gax", "rgax"]]

@@ -45,7 +45,8 @@ def search(found: Forecast, words: str = "") -> pd.Series:
 
 def profile(found: Forecast, player_id: str) -> Profile:
     player, board = found.players.set_index("player_id").loc[player_id], found.board
-    shots = names.with_names(board.dataset, board.shots[board.shots["player_id"] == player_id]).sort_values(_IN_ORDER)
+    own = board.scored.in_full(board.shots[board.shots["player_id"] == player_id])
+    shots = names.with_names(board.dataset, own).sort_values(_IN_ORDER)
     shots["xg"] = bounded(shots["outside_xg" if player["alone"] else "xg"])
     low, high = luck_band(shots["xg"].to_numpy())
     shots = shots.assign(goals=shots["goal"].cumsum(), expected=shots["xg"].cumsum(), low=low, high=high)

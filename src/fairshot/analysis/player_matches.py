@@ -62,7 +62,7 @@ def share_held(held: pd.Series, listed: pd.Series) -> pd.Series:
 
 
 def _build(dataset: Dataset, chosen: list[int]) -> Output:
-    shots, matches = xg.scored(dataset).shots, dataset.table("matches")
+    shots, matches = xg.scored(dataset).brief, dataset.table("matches")
     spells = dataset.table("appearances")
     played = spells.assign(minutes=(spells["off_s"] - spells["on_s"]) / 60, spread=False)
     without_line_ups = shots[~shots["match_id"].isin(spells["match_id"].unique())].dropna(subset="player_id")

@@ -18,6 +18,10 @@ from fairshot.xg.recipe import Recipe
 
 METHOD_VERSION = 2
 GROWTH_BEFORE_REFIT = 1.25
+_BRIEF = (
+    *("shot_id", "match_id", "team_id", "opponent_id", "player_id", "body_part"),
+    *("goal", "xg", "outside_xg", "provider_xg", "source"),
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,16 @@ class Scored:
     @property
     def shots(self) -> pd.DataFrame:
         return self.result.table("shots")
+
+    @property
+    def brief(self) -> pd.DataFrame:
+        """The third of the columns of `shots` that rankings and their notes need."""
+        return self.result.table("shots", _BRIEF)
+
+    def in_full(self, brief: pd.DataFrame) -> pd.DataFrame:
+        """A few rows of `brief`, with the other columns too."""
+        rest = self.result.rows("shots", "shot_id", brief["shot_id"].tolist()).set_index("shot_id")
+        return brief.join(rest.drop(columns=brief.columns, errors="ignore"), on="shot_id")
 
     @property
     def features(self) -> pd.DataFrame:
@@ -160,7 +174,8 @@ def uploads(dataset: Dataset) -> set[str]:
     And once a correction has given its matches other ids, a model of it would not know that it has seen them.
     """
     copies, files = dataset.table("copies"), dataset.table("files")
-    renamed = copies.loc[~copies["kept"] & ~copies["match_id"].isin(dataset.table("matches")["match_id"]), "source"]
+    dropped, held = copies[~copies["kept"]], pd.Index(dataset.table("matches")["match_id"])
+    renamed = dropped.loc[held.get_indexer(dropped["match_id"]) < 0, "source"]
     outdated = set(files.loc[files["source"].isin(renamed), "sha256"])
     current = [
         upload for batch in changes.batches(dataset.changes) for upload in batch if upload.sha256 not in outdated
