@@ -13,7 +13,7 @@ _MOST_OFFERS = 10
 
 
 def show(dataset: Dataset) -> None:
-    if dataset.table("shots").empty:
+    if dataset.table("shots", ["match_id"]).empty:
         return
     found, canvas = checks(dataset), View(dataset, "")
     text.paragraph("Checks", "title")

@@ -23,7 +23,7 @@ _FEW_SHOOTERS = 8
 def of_dataset(dataset: Dataset) -> list[str]:
     """What goes with every number from it."""
     errors = len(dataset.table("excluded_shots"))
-    unknown = int(dataset.table("shots")["goal"].isna().sum()) if Has.OUTCOMES in dataset.has else 0
+    unknown = int(dataset.table("shots", ["goal"])["goal"].isna().sum()) if Has.OUTCOMES in dataset.has else 0
     return (
         [SIMULATED] * dataset.simulated
         + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
@@ -53,7 +53,7 @@ def of_contents(contents: Contents) -> list[str]:
 def of_model(scored: Scored) -> list[str]:
     notes = []
     if scored.borrowed:
-        borrowed = int((scored.shots["source"] != OWN).sum())
+        borrowed = int((scored.brief["source"] != OWN).sum())
         why = (
             f"{scored.name} does not model such shots"
             if scored.name
@@ -68,7 +68,7 @@ def of_model(scored: Scored) -> list[str]:
         notes.append(f"xG comes from the model {scored.name}, which was fitted on {scored.origin}")
     if scored.outgrown:
         notes.append(
-            f"The data has grown from {scored.pin.shots:,} to {len(scored.shots):,} shots since the xG model was "
+            f"The data has grown from {scored.pin.shots:,} to {len(scored.brief):,} shots since the xG model was "
             "fitted. Refit it on the xG model page, or with the xg command's --refit."
         )
     return notes + _picked_by_outcome(scored)
@@ -76,7 +76,7 @@ def of_model(scored: Scored) -> list[str]:
 
 def of_leaderboard(board: Leaderboard) -> list[str]:
     notes = _picked_by_outcome(board.scored) if board.selection.provider_xg else of_model(board.scored)
-    if board.selection.provider_xg and (unrated := int(board.scored.shots["provider_xg"].isna().sum())):
+    if board.selection.provider_xg and (unrated := int(board.scored.brief["provider_xg"].isna().sum())):
         notes.append(f"Left out for want of the provider's xG: {count(unrated, 'shot')}.")
     most = int(board.shots["player_id"].value_counts().max()) if board.shots["player_id"].count() else 0
     if most < board.selection.min_shots:
@@ -190,7 +190,7 @@ def _outside_xg(board: Leaderboard) -> str:
 
 def _picked_by_outcome(scored: Scored) -> list[str]:
     """Against outside xG, since a model fitted on such shots finds nothing odd in them."""
-    goals, expected = scored.shots["goal"].sum(), scored.shots.loc[scored.shots["goal"].notna(), "outside_xg"].sum()
+    goals, expected = scored.brief["goal"].sum(), scored.brief.loc[scored.brief["goal"].notna(), "outside_xg"].sum()
     if abs(goals - expected) <= max(4 * expected**0.5, 0.6 * expected):
         return []
     return [

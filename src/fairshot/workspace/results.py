@@ -27,6 +27,7 @@ from fairshot.workspace.catalogue import Workspace
 NOTE_USE_EVERY_S = 600
 _MANIFEST = "result.json"
 _MOST_TRIES = 3
+_LEAST_ROWS_TOGETHER, _MOST_ROW_GROUPS = 32_768, 32  # `rows` reads whole groups, and only those that it needs
 T = TypeVar("T")
 
 
@@ -66,8 +67,7 @@ class Result:
 
     def rows(self, name: str, column: str, values: Sequence[str]) -> pd.DataFrame:
         """Only the rows that have one of the `values` in `column`."""
-        wanted = pc.field(column).isin(pa.array(values, pa.string()))
-        return self._through(name, lambda file, _: pq.read_table(file, filters=wanted)).to_pandas()
+        return self._through(name, lambda file, _: _rows(file, column, pa.array(values, pa.string()))).to_pandas()
 
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         return self._through(name, lambda file, _: _read(file, columns))
@@ -125,7 +125,8 @@ def store(workspace: Workspace, dataset_id: str, key: str, output: Output) -> Re
             arrow = pa.Table.from_pandas(table, preserve_index=False) if isinstance(table, pd.DataFrame) else table
             # Looking for repeats among coordinates and ids would take most of the time, and find none.
             repeating = [f.name for f in arrow.schema if not pa.types.is_floating(f.type) and f.name != "action_id"]
-            pq.write_table(arrow, draft / f"{name}.parquet", use_dictionary=repeating, write_statistics=False)
+            rows = max(_LEAST_ROWS_TOGETHER, len(arrow) // _MOST_ROW_GROUPS)
+            pq.write_table(arrow, draft / f"{name}.parquet", rows, use_dictionary=repeating, write_statistics=False)
         hashes = {name: files.sha256_of(draft / f"{name}.parquet") for name in output.tables}
         manifest = msgspec.json.encode({"key": key, "facts": output.facts, "hashes": hashes})
         (draft / _MANIFEST).write_bytes(seals.sealed(manifest))
@@ -166,6 +167,14 @@ def _stored_in(folder: Path) -> Result | None:
 def _read(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
     with pq.ParquetFile(file) as parquet:
         return parquet.read(columns)
+
+
+def _rows(file: Path, column: str, values: pa.Array) -> pa.Table:
+    with pq.ParquetFile(file) as parquet:
+        groups = range(parquet.num_row_groups)
+        wanted = (pc.is_in(parquet.read_row_group(group, [column])[column], values) for group in groups)
+        found = [parquet.read_row_group(group).filter(own) for group, own in enumerate(wanted) if pc.any(own).as_py()]
+        return pa.concat_tables(found) if found else parquet.schema_arrow.empty_table()
 
 
 @functools.lru_cache(maxsize=32)
