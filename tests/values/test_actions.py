@@ -153,3 +153,21 @@ def test_a_matchs_own_goals_never_reach_the_models_that_value_it(actions):
         for these in (rows, other)
     )
     assert np.array_equal(first, second)
+
+
+def test_matches_put_in_order_a_few_at_a_time_join_up_to_the_same_stream(league):
+    actions = league["actions"]
+    actions = stream.on_ball(actions[actions["match_id"].isin(actions["match_id"].unique()[:6])])
+    pieces = [stream.in_order(own) for _, own in actions.groupby(actions["match_id"].factorize()[0] % 3)]
+    pd.testing.assert_frame_equal(stream.joined(pieces[::-1]), stream.in_order(actions))
+
+
+def test_chances_keep_their_level_when_a_long_history_is_thinned_further(league, monkeypatch):
+    actions = league["actions"]
+    rows = stream.in_order(stream.on_ball(actions[actions["match_id"].isin(actions["match_id"].unique()[:60])]))
+    monkeypatch.setattr(vaep, "_MOST_KEPT", len(rows) // 25)
+    features = states.features(rows)
+    own, models = next(vaep.by_fold(rows, features))
+    assert models.kept == pytest.approx(0.04, rel=0.01)
+    undecided = ~own & (rows["goal"] == 0)
+    assert models.chances(features[undecided])[:, 0].mean() == pytest.approx(models.base_rates[0], rel=0.25)

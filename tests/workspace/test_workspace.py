@@ -52,3 +52,22 @@ def test_deleting_leaves_none_of_a_datasets_files_and_all_of_anothers(load, runn
     assert [folder.name for folder in (home / "datasets").iterdir()] == [other.id]
     assert list(datasets.listed(runner.workspace)) == ["Other"]
     assert len(other.table("shots")) == 1
+
+
+def test_a_few_rows_are_read_from_their_own_row_groups_alone(runner, monkeypatch):
+    monkeypatch.setattr(results, "_LEAST_ROWS_TOGETHER", 10)
+    table = pd.DataFrame({"id": [f"m{n // 7}" for n in range(100)], "x": range(100)})
+    table["kind"] = table["id"].astype("category")
+    _, dataset_id = datasets.reserve(runner.workspace, "Rows")
+    stored = results.store(runner.workspace, dataset_id, "key", results.Output({"t": table}))
+    whole, real = [], results.pq.ParquetFile.read_row_group
+
+    def counted(file, group, columns=None):
+        whole.extend([] if columns else [group])
+        return real(file, group, columns)
+
+    monkeypatch.setattr(results.pq.ParquetFile, "read_row_group", counted)
+    for column in ("id", "kind"):
+        assert stored.rows("t", column, ["m1", "m14"])["x"].tolist() == [*range(7, 14), 98, 99]
+        assert list(stored.rows("t", column, ["nobody"])) == list(table)
+    assert whole == [0, 1, 9] * 2

@@ -16,7 +16,7 @@ from fairshot.values import atoms, evaluation, states, stream, stress, threat, v
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 VERSIONS = (METHOD_VERSION, win_chances.METHOD_VERSION)
 CELL = ["match_id", "team_id", "player_id", "kind"]
 _KEPT = [*CELL, "period", "minute", "type", "result", "goal", "fold", *stress.GEOMETRY]
@@ -153,7 +153,7 @@ def _threat(dataset: Dataset, read: Result) -> Output:
     surface = threat.fit(plays, threat.grid_for(plays))
     others = plays["fold"].map({fold: scored[plays["fold"] != fold].mean() for fold in plays["fold"].unique()})
     chances = {"threat": (scored, found.loc[plays.index, "before"], others)}
-    return _output(rows, found["value"], chances, {"surface": surface.values.tolist()})
+    return _output(rows, found["value"], _judged(rows, chances), surface=surface.values.tolist())
 
 
 def _vaep(dataset: Dataset, read: Result) -> Output:
@@ -166,43 +166,43 @@ def _atomic(dataset: Dataset, read: Result) -> Output:
 
 def _by_models(dataset: Dataset, rows: pd.DataFrame, keep_changes: bool) -> Output:
     found, labels = vaep.held_out(rows, dataset.runner.report), states.labels(rows)
-    undecided = rows["goal"] == 0  # or the models would be praised for foretelling goals that they were shown
-    chances = {
-        label: (labels.loc[undecided, label], found.loc[undecided, label], found.loc[undecided, f"{label}_base"])
-        for label in vaep.LABELS
-    }
-    output = _output(rows, found["value"], chances)
-    return Output(
-        {**output.tables, **({"changes": found.filter(like="_change")} if keep_changes else {})}, output.facts
-    )
+    kept = found.filter(regex="_change|value" if keep_changes else "value")
+    # Without goals, or the models would be praised for foretelling what they were shown.
+    found = found.drop(columns=["value", "scores_change", "concedes_change"]).join(labels.add_suffix("_followed"))
+    found = found[rows["goal"] == 0]
+    chances = {label: (found[f"{label}_followed"], found[label], found[f"{label}_base"]) for label in vaep.LABELS}
+    judged = _judged(rows, chances)
+    del found, chances  # as large as the actions themselves
+    output = _output(rows, kept["value"], judged)
+    return Output({**output.tables, **({"changes": kept.drop(columns="value")} if keep_changes else {})}, output.facts)
 
 
 def _wins(dataset: Dataset, read: Result, chances: Result, by_vaep: Result) -> Output:
     rows, model = actions_of(read), win_chances.WinChances(dataset, chances)
-    known = rows[["period", "minute", "lead", "fold"]].join(by_vaep.table("changes")).assign(players=0, sent_off=False)
     spells, positions = dataset.table("appearances"), rows.groupby("match_id", observed=True).indices
+    players = np.zeros(len(rows), dtype=int)
     for off in spells[spells["sent_off"] & spells["match_id"].isin(list(positions))].itertuples():
         match = rows.iloc[positions[off.match_id]]
         after = match[match["elapsed_s"] > off.off_s]
-        known.loc[after.index, "players"] += np.where(after["team_id"] == off.team_id, -1, 1)
-    known["sent_off"] = rows["result"] == "red_card"
+        players[after.index] += np.where(after["team_id"] == off.team_id, -1, 1)
+    known = rows[["period", "minute", "lead", "fold"]].join(by_vaep.table("changes"))
+    known = known.assign(players=players, sent_off=rows["result"] == "red_card")
     value = pd.concat(win_probability.added(model.rates(fold), own) for fold, own in known.groupby("fold"))
-    output = _output(rows, value.sort_index(), {}, {"quality": by_vaep.facts["quality"]})
-    return Output({**output.tables, "calibration": by_vaep.table("calibration")}, output.facts)
+    judged = Output({"calibration": by_vaep.table("calibration")}, {"quality": by_vaep.facts["quality"]})
+    return _output(rows, value.sort_index(), judged)
 
 
-def _output(
-    rows: pd.DataFrame,
-    value: pd.Series,
-    chances: dict[str, tuple[pd.Series, pd.Series, pd.Series]],
-    facts: dict[str, object] | None = None,
-) -> Output:
+def _judged(rows: pd.DataFrame, chances: dict[str, tuple[pd.Series, pd.Series, pd.Series]]) -> Output:
     """`chances` has each model's outcomes, its held-out chances and its base rates."""
     quality, bins = {}, []
     for name, (outcome, chance, base) in chances.items():
         match = rows.loc[outcome.index, "match_id"]
         quality[name] = evaluation.against_base_rate(outcome, chance, base, match)
         bins.append(evaluation.calibration(outcome, chance, match, chance.quantile(evaluation.RARE)).assign(model=name))
+    return Output({"calibration": pd.concat(bins)}, {"quality": quality})
+
+
+def _output(rows: pd.DataFrame, value: pd.Series, judged: Output, **facts: object) -> Output:
     actions = stress.with_geometry(rows)[_KEPT].astype(dict.fromkeys(stress.GEOMETRY, "float32"))
     actions = actions.assign(value=value, row=rows.index)[value.notna() & rows["kind"].notna()].reset_index(drop=True)
     cells = actions.groupby(CELL, observed=True, dropna=False)["value"].agg(value="sum", actions="size").reset_index()
@@ -211,7 +211,7 @@ def _output(
         "cells": cells.astype(dict.fromkeys(CELL, "str")),
         "matches": rows[["match_id", "team_id"]].drop_duplicates().astype("str"),
     }
-    return Output(found | ({"calibration": pd.concat(bins)} if bins else {}), {"quality": quality} | (facts or {}))
+    return Output({**found, **judged.tables}, {**judged.facts, **facts})
 
 
 _WORK: dict[str, Callable[..., Output]] = {"xt": _threat, "vaep": _vaep, "atomic": _atomic, "wpa": _wins}

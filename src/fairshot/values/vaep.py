@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 
 LABELS = ["scores", "concedes"]
 _KEPT = 0.1  # of the states after which nothing happened: they are 99 in 100, and alike
+_MOST_KEPT = 300_000  # about four seasons' worth, beyond which more of them teach next to nothing
 _BAND_M, _PRIOR_ROWS = 15, 5
 _SETTINGS = {
     "objective": "binary",
@@ -35,12 +36,13 @@ _LEAST_TREES, _MOST_TREES, _LABELS_PER_TREE = 30, 160, 15
 class Models:
     boosters: tuple[Any, ...]  # in the order of `LABELS`
     base_rates: Floats
+    kept: float
 
     def chances(self, features: pd.DataFrame) -> Floats:
         """A column for each label. Adding log(share kept) to the log-odds undoes the thinning of the training rows."""
         matrix = features.to_numpy()
         raw = np.column_stack([booster.predict(matrix, raw_score=True, num_threads=1) for booster in self.boosters])
-        return np.asarray(special.expit(raw + np.log(_KEPT)))
+        return np.asarray(special.expit(raw + np.log(self.kept)))
 
 
 def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArray[np.bool_], Models]]:
@@ -48,7 +50,8 @@ def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArra
     import lightgbm
 
     labels, undecided = states.labels(rows)[LABELS].to_numpy(), (rows["goal"] == 0).to_numpy()
-    drawn = np.random.default_rng(0).random(len(rows)) < _KEPT
+    kept = min(_KEPT, _MOST_KEPT / len(rows))
+    drawn = np.random.default_rng(0).random(len(rows)) < kept
     for fold in np.unique(rows["fold"]):
         own = (rows["fold"] == fold).to_numpy()
         boosters = []
@@ -57,7 +60,7 @@ def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArra
             trees = int(np.clip(label[used].sum() // _LABELS_PER_TREE, _LEAST_TREES, _MOST_TREES))
             training = lightgbm.Dataset(features[used], label[used], params=_SETTINGS)
             boosters.append(lightgbm.train(_SETTINGS, training, trees))
-        yield own, Models(tuple(boosters), labels[~own & undecided].mean(axis=0))
+        yield own, Models(tuple(boosters), labels[~own & undecided].mean(axis=0), kept)
 
 
 def held_out(rows: pd.DataFrame, report: Callable[[float], None] = lambda _: None) -> pd.DataFrame:
