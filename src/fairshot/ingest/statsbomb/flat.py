@@ -4,6 +4,7 @@ Each row is made into the event that it came from, so that one reader serves JSO
 """
 
 import ast
+import functools
 import hashlib
 import json
 import re
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -67,6 +69,7 @@ _YES_NO = {
     **dict.fromkeys(("false", "0", "no", "falsch", "faux"), "no"),
 }
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e-?\d+)?")
+_NUMPY_TYPE = re.compile(r"np\.float\d+")
 
 Row = dict[str, Any]
 
@@ -82,8 +85,8 @@ def read_flat(text: str, path: str) -> Reading | None:
         raise BadFile(
             "looks like a table of StatsBomb's events, but has no column shot_outcome. Export all its columns."
         )
-    table = _typed(sheet)
-    return joined(FORMAT, [_read_match(rows, path) for _, rows in table.groupby("matchid", dropna=False)])
+    sheet = _typed(sheet)
+    return joined(FORMAT, [_read_match(rows, path) for rows in _by_match(sheet)])
 
 
 def is_companion(text: str) -> bool:
@@ -141,7 +144,7 @@ def _on_pitch(column: pd.Series, size: int) -> pd.Series:
 
 def _typed(sheet: pd.DataFrame) -> pd.DataFrame:
     """Numbers, flags and StatsBomb's own spelling of its words, with the columns that every event needs."""
-    table = sheet.copy()
+    table = sheet.copy(deep=False)
     for name, column in sheet.items():
         if name in ("index", "period", "minute", "second", "possession") or (
             name.endswith("id") and name not in ("id", "shotkeypassid", "keypassid")
@@ -215,13 +218,21 @@ def _clock(table: pd.DataFrame, sheet: pd.DataFrame) -> dict[str, pd.Series]:
     return {"period": period, "seconds": seconds}
 
 
+def _by_match(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Slices where each match's rows are together, since grouping would copy the whole table."""
+    places = table.groupby("matchid", dropna=False).indices.values()
+    if all(own[-1] - own[0] + 1 == len(own) for own in places):
+        return (table.iloc[own[0] : own[-1] + 1] for own in places)
+    return (rows for _, rows in table.groupby("matchid", dropna=False))
+
+
 def _read_match(rows: pd.DataFrame, path: str) -> Reading:
     if (teams := rows["teamid"].nunique()) > 2:
         raise BadFile(f"has {teams} teams in one match. It needs a column match_id that tells the matches apart.")
     rows = rows.sort_values(["period", "index" if "index" in rows else "seconds"], kind="stable")
     unfiltered = (rows["type"] == "Starting XI").sum() == 2
-    played = [_event(row, at) for at, row in enumerate(_records(rows))]
-    first = next(_records(rows[:1]))
+    records = _records(rows)
+    played, first = [_event(row, at) for at, row in enumerate(records)], records[0]
     match_id = qualified(first["matchid"]) if "matchid" in first else None
     if unfiltered or rows.loc[rows["type"] == "Pass", "teamid"].nunique() == 2:
         reading = events.read_match(excerpt.with_starters(played), match_id, path, filtered=not unfiltered)
@@ -242,53 +253,61 @@ def _read_match(rows: pd.DataFrame, path: str) -> Reading:
     )
 
 
-def _records(rows: pd.DataFrame) -> Iterator[Row]:
-    """Each row's filled cells, and its `row` number."""
-    names = list(rows)
-    for number, values, filled in zip(
-        rows.index, rows.to_numpy(dtype=object).tolist(), rows.notna().to_numpy().tolist(), strict=True
-    ):
-        yield {name: value for name, value, there in zip(names, values, filled, strict=True) if there} | {"row": number}
+def _records(rows: pd.DataFrame) -> list[Row]:
+    """Each row's filled cells, and its `row` number. Most cells are empty, so it goes by the filled ones."""
+    records: list[Row] = [{"row": number} for number in rows.index]
+    for name, column in rows.items():
+        filled = column.notna().to_numpy()
+        for at, value in zip(np.flatnonzero(filled).tolist(), column.array[filled].to_numpy(dtype=object), strict=True):
+            records[at][name] = value
+    return records
 
 
 def _event(row: Row, at: int) -> Event:
     minutes, seconds = divmod(round(row["seconds"], 3), 60)
     event: Row = {
-        **{key: row[key] for key in ("id", "period", "minute", "possession", "duration") if key in row},
-        **{
-            key: {"name": row[name]}
-            for key in ("type", "position", "play_pattern")
-            if (name := key.replace("_", "")) in row
-        },
-        **{key: _someone(row, key.replace("_", "")) for key in ("team", "possession_team", "player")},
         "index": at,
-        "timestamp": f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}",
+        "timestamp": f"{int(minutes // 60):02}:{int(minutes % 60):02}:{seconds:06.3f}",
+        "team": _someone(row, "team"),
+        "possession_team": _someone(row, "possessionteam"),
+        "player": _someone(row, "player"),
         "location": _point(row, "location", "location", ""),
         "under_pressure": row.get("underpressure", False),
     }
+    for key in ("id", "period", "minute", "possession", "duration"):
+        if key in row:
+            event[key] = row[key]
+    for key, name in (("type", "type"), ("position", "position"), ("play_pattern", "playpattern")):
+        if name in row:
+            event[key] = {"name": row[name]}
     try:
-        if key := _DETAILS.get(row["type"]):
-            event[key] = _details(row, key.replace("_", ""))
+        if detail := _DETAILS.get(row["type"]):
+            event[detail] = _details(row, detail.replace("_", ""))
         return msgspec.convert(event, Event, strict=False)
     except msgspec.ValidationError as error:
         raise BadFile(f"row {row['row']} does not fit a StatsBomb event: {error}.") from error
 
 
-def _details(row: Row, prefix: str) -> Row:
-    def cell(field: str) -> Any:
-        name = field.replace("_", "")
-        return row.get(prefix + name, row.get("subtype" if field == "type" else name))
-
-    details: Row = {field: {"name": word} for field in _CODES if (word := cell(field))}
-    details |= {
-        field: value for field in (*_FLAGS, "statsbomb_xg", "key_pass_id") if (value := cell(field)) is not None
+@functools.cache
+def _fields_under(prefix: str) -> dict[str, str]:
+    """Heading -> field of an event type's details. A field's heading with the prefix comes later, and wins."""
+    names = {
+        field: field.replace("_", "") for field in (*_CODES, *_FLAGS, "statsbomb_xg", "key_pass_id", "freeze_frame")
     }
+    bare = {"subtype" if field == "type" else name: field for field, name in names.items()}
+    return bare | {prefix + name: field for field, name in names.items()}
+
+
+def _details(row: Row, prefix: str) -> Row:
+    details = {field: row[heading] for heading, field in _fields_under(prefix).items() if heading in row}
+    for field in _CODES:
+        if word := details.pop(field, None):
+            details[field] = {"name": word}
     details["end_location"] = _point(row, f"{prefix}endlocation", f"{prefix}endlocation", "end")
     if prefix == "substitution":
         details["replacement"] = _someone(row, "substitutionreplacement")
-    if (
-        prefix == "shot" and (frame := cell("freeze_frame")) and not frame.lower().startswith(("list(", "structure("))
-    ):  # R's comes in a second file
+    frame = details.pop("freeze_frame", None)
+    if prefix == "shot" and frame and not frame.lower().startswith(("list(", "structure(")):  # R's is in a second file
         details["freeze_frame"] = _freeze_frame(frame, row["row"])
     return details
 
@@ -302,7 +321,9 @@ def _point(row: Row, whole: str, *prefixes: str) -> list[float] | None:
     for prefix in prefixes:
         if f"{prefix}x" in row and f"{prefix}y" in row:
             return [row[prefix + axis] for axis in "xyz" if prefix + axis in row]
-    text = re.sub(r"np\.float\d+", "", row.get(whole, "").lower())
+    if whole not in row:
+        return None
+    text = _NUMPY_TYPE.sub("", row[whole].lower())
     return [float(number) for number in _NUMBER.findall(text)] or None
 
 
