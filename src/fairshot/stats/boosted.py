@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fairshot.stats.recalibration import Recalibration
 from fairshot.stats.smooth import Smooth, Term, fit_smooth
+from fairshot.stats.tree_shap import tree_shap
 
 RECALIBRATION = "recalibration"
 # Trees need data before they find more than noise: none under 3,000 rows, then more as rows are added.
@@ -64,13 +65,10 @@ class Boosted:
         """`base` and one SHAP value per feature, which together add up to `log_odds`, with any recalibration."""
         values = self.smooth.shap(features).assign(base=self.smooth.intercept)
         if self.trees is not None:
-            import shap
-
             booster = self._booster()
-            explainer = shap.TreeExplainer(booster, feature_perturbation="tree_path_dependent")
-            explained = explainer(_matrix(features, booster))
-            values["base"] += explained.base_values
-            for column, share in zip(booster.feature_name(), explained.values.T, strict=True):
+            base, shares = tree_shap(booster, _matrix(features, booster))
+            values["base"] += base
+            for column, share in zip(booster.feature_name(), shares.T, strict=True):
                 values[column.partition(".")[0]] += share
         if self.recalibration:
             values[RECALIBRATION] = self.log_odds(features) - values.sum(axis=1)
