@@ -22,6 +22,7 @@ BENCHMARKS = {
     "reliability": "reliability_speed",
     "table": "table_memory",
     "links": "link_speed",
+    "scale": "scale",
     "pages": "page_speed",
 }
 

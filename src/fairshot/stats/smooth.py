@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -96,9 +96,9 @@ class Smooth:
     def scaled(self, share: float) -> "Smooth":
         return replace(self, effects=tuple(replace(e, coefficient=share * e.coefficient) for e in self.effects))
 
-    def _effects(self, features: pd.DataFrame) -> list[tuple[Effect, NDArray[np.float64]]]:
+    def _effects(self, features: pd.DataFrame) -> Iterator[tuple[Effect, NDArray[np.float64]]]:
         values = _factors(features, [effect.term for effect in self.effects])
-        return [(e, e.coefficient * (_product(values, e.term, e.means) - e.product_mean)) for e in self.effects]
+        return ((e, e.coefficient * (_product(values, e.term, e.means) - e.product_mean)) for e in self.effects)
 
 
 def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term]) -> Smooth:
@@ -116,8 +116,10 @@ def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequ
     scales = scales / _PRIOR_SD  # scikit-learn's default ridge is a unit normal prior on the scaled columns
     signs = np.array([math.prod(factor.sign for factor in term) for term in terms])
     design = np.column_stack([_product(values, term, mean) for term, mean in zip(terms, means, strict=True)])
+    del values  # here and in place below, since each copy of a long table's design is hundreds of megabytes
     centres = design.mean(axis=0)
-    design = (design - centres) / scales
+    design -= centres
+    design /= scales
 
     kept = np.arange(len(terms))
     while True:

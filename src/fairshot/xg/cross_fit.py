@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from scipy import special
 from fairshot.stats import folds
 from fairshot.stats.boosted import Boosted, fit_boosted
 from fairshot.stats.smooth import Term
+from fairshot.stats.threads import side_by_side
 from fairshot.xg.features import TERMS
 
 # A model of fewer shots learns its own shooters. Up to here the reference models are used.
@@ -71,14 +71,12 @@ def cross_fit(
     in_order = shots["shot_id"].sort_values().index  # LightGBM's random splits would follow the order of the rows
     features, goal = features.loc[in_order], shots.loc[in_order, "goal"].to_numpy(dtype=float)
     fold = folds.folds(shots.loc[in_order, "match_id"]).to_numpy()
-    fits = joblib.Parallel(-1, prefer="threads", return_as="generator")(
-        joblib.delayed(learn)(
-            features[fold != number], goal[fold != number], shots["match_id"][in_order[fold != number]]
-        )
-        for number in range(folds.FOLDS + 1)  # the last leaves nothing out
-    )
+
+    def without(number: int) -> Boosted:
+        return learn(features[fold != number], goal[fold != number], shots["match_id"][in_order[fold != number]])
+
     models = []
-    for model in fits:
+    for model in side_by_side(without, range(folds.FOLDS + 1), len(shots)):  # the last leaves nothing out
         models.append(model)
         if progress:
             progress(len(models) / (folds.FOLDS + 1))

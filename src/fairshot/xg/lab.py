@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from fairshot.stats import comparison, folds, scores, selection, splits
 from fairshot.stats.boosted import Boosted
 from fairshot.stats.recalibration import METHODS, Subgroup, fit_recalibration
 from fairshot.stats.splits import Round, Split
+from fairshot.stats.threads import side_by_side
 from fairshot.xg.features import OPTIONAL_TERMS, TERMS
 from fairshot.xg.recipe import Recipe
 
@@ -70,7 +70,7 @@ def held_out(bench: Bench, recipe: Recipe, rounds: Sequence[Round], progress: Pr
             {"xg": expit(model.log_odds(scored)), "base_rate": model.base_rate, "round": turn.name}, scored.index
         )
 
-    return _gathered(one, rounds, progress).sort_index()
+    return _gathered(one, rounds, len(bench.shots), progress).sort_index()
 
 
 def by_amount(bench: Bench, recipe: Recipe, progress: Progress) -> pd.DataFrame:
@@ -95,7 +95,7 @@ def by_age(bench: Bench, recipe: Recipe, progress: Progress) -> pd.DataFrame:
     block = splits.time_blocks(dates, folds.FOLDS)
     *earlier, last = sorted(set(block[block >= 0]))
     turns = [Round(splits.span(dates[block == at]), block == at, block == last) for at in earlier]
-    chances = _gathered(lambda turn: held_out(bench, recipe, [turn]), turns, progress).pivot(
+    chances = _gathered(lambda turn: held_out(bench, recipe, [turn]), turns, len(bench.shots), progress).pivot(
         columns="round", values="xg"
     )
     facts = {
@@ -133,7 +133,7 @@ def recalibrated(
             described.index[turn.scored],
         )
 
-    return _gathered(one, checked_rounds(bench), progress).sort_index()
+    return _gathered(one, checked_rounds(bench), len(bench.shots), progress).sort_index()
 
 
 def forward_selection(bench: Bench, candidates: Sequence[str], progress: Progress) -> pd.DataFrame:
@@ -168,10 +168,10 @@ def against(bench: Bench, chances: pd.DataFrame, baseline: str) -> pd.DataFrame:
 
 
 def _gathered(
-    work: Callable[[Round], pd.DataFrame], rounds: Sequence[Round], progress: Progress | None
+    work: Callable[[Round], pd.DataFrame], rounds: Sequence[Round], rows: int, progress: Progress | None
 ) -> pd.DataFrame:
     parts = []
-    for part in joblib.Parallel(-1, prefer="threads", return_as="generator")(map(joblib.delayed(work), rounds)):
+    for part in side_by_side(work, rounds, rows):
         parts.append(part)
         if progress:
             progress(len(parts) / len(rounds))

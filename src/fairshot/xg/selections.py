@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import joblib
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from fairshot.stats import folds
 from fairshot.stats.boosted import fit_boosted
+from fairshot.stats.threads import side_by_side
 from fairshot.xg.features import NAMES, TERMS
 
 ALL = "All shots"
@@ -56,7 +56,7 @@ def held_out_xg(shots: pd.DataFrame, features: pd.DataFrame, training: Training)
         model = fit_boosted(features.loc[taught[number]], goals[number], terms)
         return pd.Series(expit(model.log_odds(features[fold == number])), shots.index[fold == number])
 
-    return pd.concat(joblib.Parallel(-1, prefer="threads")(map(joblib.delayed(scored), taught))).loc[shots.index]
+    return pd.concat(side_by_side(scored, taught, len(shots))).loc[shots.index]
 
 
 def _spread_out(names: list[str]) -> list[str]:
