@@ -1,6 +1,7 @@
 """The time and memory that a piece of work takes."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import time
@@ -30,13 +31,8 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def family_cpu_s() -> float:
-    """A clock of this process and its workers. Only Linux still counts those that have ended."""
-    own = psutil.Process()
-    total = sum(own.cpu_times()[2:4]) + time.process_time()
-    for worker in own.children(recursive=True):
-        with contextlib.suppress(psutil.Error):
-            total += sum(worker.cpu_times()[:4])
-    return float(total)
+    """A clock of this process and of the workers that it has ended. Windows does not count the workers."""
+    return time.process_time() + os.times().children_user + os.times().children_system
 
 
 def of_python(*arguments: object) -> Cost:

@@ -18,7 +18,7 @@ MATCHES = 300
 LEAGUES, TEAMS, SQUAD, SEASONS, MATCHES_A_SEASON, SHOTS_A_MATCH = 5, 20, 20, 2, 180, 25
 SHOTS, PLAYERS = LEAGUES * SEASONS * MATCHES_A_SEASON * SHOTS_A_MATCH, LEAGUES * TEAMS * SQUAD
 
-_COPY = b"\0"  # stands for the copy's two digits; JSON cannot hold this byte
+COPY = b"\0"  # stands for the copy's two digits; JSON cannot hold this byte
 _UUID = re.compile(rb'"[0-9a-f]{2}(?=[0-9a-f]{6}-)')
 _IN_EVENTS = re.compile(rb'((?:team|player|recipient|replacement)": ?\{"id": ?)(\d+, ?"name": ?"(?:[^"\\]+|\\.)*)')
 _IN_LISTS = re.compile(rb'((?:team|player|match)_id": ?)')
@@ -35,7 +35,7 @@ def write_events(folder: Path, times: int) -> tuple[Path, Path]:
 
         def add(name: str, template: bytes) -> None:
             for copy in map(str, range(10, 10 + times)):
-                archive.writestr(name.format(copy=copy), template.replace(_COPY, copy.encode()))
+                archive.writestr(name.format(copy=copy), template.replace(COPY, copy.encode()))
 
         with zipfile.ZipFile(real_data.STATSBOMB[0]) as first:
             listed = next(name for name in first.namelist() if "/matches/" in name)
@@ -44,11 +44,11 @@ def write_events(folder: Path, times: int) -> tuple[Path, Path]:
         add("matches/{copy}.json", _relabelled_list(json.dumps(fixtures).encode()))
         matches = _real_matches()
         for number, events, lineups in itertools.islice(matches, MATCHES):
-            add(f"events/{{copy}}{number}.json", _relabelled_events(events))
+            add(f"events/{{copy}}{number}.json", relabelled_events(events))
             add(f"lineups/{{copy}}{number}.json", _relabelled_list(lineups))
         number, events, _ = next(matches)
     more = folder / f"10{number}.json"
-    more.write_bytes(_relabelled_events(events).replace(_COPY, b"10"))
+    more.write_bytes(relabelled_events(events).replace(COPY, b"10"))
     return zipped, more
 
 
@@ -61,12 +61,12 @@ def _real_matches() -> Iterator[tuple[int, bytes, bytes]]:
                     yield int(Path(name).stem) % 100_000, archive.read(name), lineups
 
 
-def _relabelled_events(content: bytes) -> bytes:
-    return _IN_EVENTS.sub(lambda found: found[1] + _COPY + found[2] + b" " + _COPY, _UUID.sub(b'"' + _COPY, content))
+def relabelled_events(content: bytes) -> bytes:
+    return _IN_EVENTS.sub(lambda found: found[1] + COPY + found[2] + b" " + COPY, _UUID.sub(b'"' + COPY, content))
 
 
 def _relabelled_list(content: bytes) -> bytes:
-    return _NAMES_IN_LISTS.sub(rb"\1 " + _COPY, _IN_LISTS.sub(rb"\1" + _COPY, content))
+    return _NAMES_IN_LISTS.sub(rb"\1 " + COPY, _IN_LISTS.sub(rb"\1" + COPY, content))
 
 
 def write_shots(folder: Path, times: int) -> tuple[Path, Path]:

@@ -67,14 +67,17 @@ def test_useless_archives_say_why(add, content, cause):
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
-def test_every_way_of_compressing_is_read_and_its_checksum_is_checked(add, method):
+def test_every_way_of_compressing_is_read_and_damage_to_an_entry_is_found(add, method):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", method) as archive:
         archive.writestr("1001.json", GAME)
         archive.writestr("1002.json", Match("b").shot().bytes())
         archive.getinfo("1002.json").CRC ^= 1
+        archive.writestr("1003.json", Match("c").shot().bytes())
+        inside = archive.getinfo("1003.json").header_offset + 60
+    content.getbuffer()[inside : inside + 40] = b"\xff" * 40
     report = add({"s.zip": content.getvalue()})
     assert report.new_matches == 1
     assert [problem.partition(" (")[0] for problem in report.problems] == [
-        "s.zip/1002.json: is a damaged or incomplete zip"
+        f"s.zip/{number}.json: is a damaged or incomplete zip" for number in (1002, 1003)
     ]

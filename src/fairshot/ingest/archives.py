@@ -98,7 +98,8 @@ class Packed:
         stored = self.stored.read_bytes() if isinstance(self.stored, Path) else self.stored
         if self.entry is None:
             return stored
-        with _zip_faults(), zipfile.ZipExtFile(io.BytesIO(stored), "r", self.entry) as stream:
+        # Each way of compressing has its own error for damage, and nothing else can go wrong in memory.
+        with _zip_faults((Exception,)), zipfile.ZipExtFile(io.BytesIO(stored), "r", self.entry) as stream:
             return stream.read(self.entry.file_size + 1)  # never more than the size that was checked
 
 
@@ -163,8 +164,10 @@ def _packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Packed:
 
 
 @contextmanager
-def _zip_faults() -> Iterator[None]:
+def _zip_faults(faults: tuple[type[Exception], ...] = ZIP_FAULTS) -> Iterator[None]:
     try:
         yield
-    except ZIP_FAULTS as error:
+    except MemoryError:
+        raise
+    except faults as error:
         raise BadFile(f"is a damaged or incomplete zip ({error}). Download or zip it again.") from error
