@@ -19,14 +19,15 @@ else:
         why = "xT takes seconds. The others take up to a minute for a season, once."
         method = filters.one_of("Method", {key: method.label for key, method in METHODS.items()}, help=why)
     values = valued(dataset, method)
-    with controls:
-        found, shown = value_controls.settings(values)
     if tab == "Models":
         view = views.models(values)
-    elif tab == "Top actions":
-        view = views.top_actions(found, shown)
-    elif tab == "One player":
-        view = views.player(found, value_controls.player(found, shown), shown)
     else:
-        view = views.ranking(found, "team" if tab == "Teams" else "player", shown)
+        with controls:
+            found, shown = value_controls.settings(values, of_players=tab != "Teams")
+        if tab == "Top actions":
+            view = views.top_actions(found, shown)
+        elif tab == "One player":
+            view = views.player(found, value_controls.player(found, shown), shown)
+        else:
+            view = views.ranking(found, "team" if tab == "Teams" else "player", shown)
 ui.present(view, top)

@@ -18,7 +18,7 @@ with st.container(horizontal=True):
 summary = views.summary(reviews.summary(dataset, metric.key), metric)
 
 with top:  # a running score would teach a blind reviewer the metric, answer by answer
-    ui.answer(views.blind(dataset) if tab == "Blind" else summary)
+    ui.answer(views.invitation(dataset, tab) or summary)
 desk.last_message()
 if tab == "Blind":
     blind.review(standings(dataset, metric))

@@ -6,11 +6,15 @@ from scipy import stats
 from fairshot.analysis import contents, fixtures, lab, overview, xg
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.leaderboard import leaderboard
+from fairshot.analysis.season import season
 from fairshot.errors import NeedsData
 from fairshot.jobs import board
+from fairshot.reports import briefing, report
 from fairshot.views import leaderboard as leaderboard_views
-from fairshot.views.overview import TOPICS
-from tests.inputs import as_csv, understat_season
+from fairshot.views.match import match_labels
+from fairshot.views.overview import TOPICS, summary, with_findings
+from fairshot.views.season import season_table
+from tests.inputs import Match, as_csv, understat_season
 
 
 def test_a_teams_balance_has_students_interval_and_takes_five_matches():
@@ -32,9 +36,41 @@ def test_findings_are_of_the_latest_season_and_in_the_words_of_their_pages(load)
     dataset = load({"a.csv": as_csv(rows)})
     teams, finishing = (topic.find(dataset) for topic in TOPICS[:2])
     assert overview.balance(dataset).teams["matches"].sum() == 2 * 40
-    assert "2019/2020" in teams.detail
-    assert teams.headline.startswith(teams.address["club"])
+    assert "2019/2020" in teams.headline
+    assert teams.headline.startswith(teams.address["team"])
     assert finishing.headline == leaderboard_views.leaderboard(leaderboard(dataset)).headline
+
+
+def test_the_teams_card_leads_to_the_season_that_gives_its_number(load):
+    dataset = load({"a.csv": as_csv(understat_season())})
+    card, best = TOPICS[0].find(dataset), overview.balance(dataset)
+    team = best.teams.iloc[0]
+    page = season_table(season(dataset, best.competition, best.season), team.name)
+    assert f"{team['estimate']:+.2f} xG a match ({team['low']:+.2f} to {team['high']:+.2f})" in page.detail
+    assert page.every_block[-1].rows.loc[team.name, "balance"] == pytest.approx(team["estimate"])
+    assert card.address == {"team": team["name"], "match": match_labels(dataset, team.name).iloc[0]}
+
+
+def test_a_sheet_claims_no_competition_season_or_own_goals_that_it_does_not_give(load):
+    sheet = {"a.csv": b"x,y,goal\n90,30,1\n85,40,0\n", "m.json": b'{"coordinates": {"system": "metres"}}'}
+    view = summary(contents.contents(load(sheet)))
+    assert view.headline == "The data holds 1 match."
+    assert {figure.label: figure.value for figure in view.blocks[0].items}["Own goals"] == "Not known"
+
+
+def test_the_best_chances_of_a_single_match_are_called_luck(load):
+    dataset = load({"1001.json": Match().shot(outcome="Goal").shot(211).bytes()})
+    chances = next(topic for topic in TOPICS if topic.page == "shortlist")
+    assert any("mostly luck" in note for note in chances.find(dataset).notes)
+
+
+def test_the_report_gives_each_finding_under_its_question(load):
+    dataset = load({"a.csv": as_csv(understat_season(40))})
+    found = [(topic, topic.find(dataset)) for topic in TOPICS[:3]]
+    section = briefing.freeze(with_findings(summary(contents.contents(dataset)), found))
+    page = report.html(dataset.workspace, "Overview", "", [section])
+    places = [page.index(words) for topic, it in found for words in (topic.question, f"<h3>{it.headline}</h3>")]
+    assert places == sorted(places) and page.count("<figure>") == 2
 
 
 def test_one_clubs_shots_rank_no_teams(load):

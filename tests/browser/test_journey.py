@@ -11,6 +11,28 @@ from tests.browser.driving import choose, download, file, headline, running, set
 from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
 
 
+def follow_the_cards(page):
+    """Each link opens the tab and the team that give its card's finding."""
+    visit(page, "Overview")
+    page.get_by_role("button", name="Work them out here").click()
+    expect(page.get_by_role("link", name="See the shortlist")).to_be_visible()
+    settle(page)
+    teams, *others = page.locator(".fairshot.finding").all_inner_texts()
+    links = [
+        ("See their season", "Season", teams.partition(" have ")[0], teams.rpartition(": ")[2].rstrip(".")),
+        ("See the leaderboard", "Shooters", others[0], ""),
+        ("See the match", "Match", others[1], ""),
+        ("See the shortlist", "Players", others[-1], ""),
+    ]
+    for link, tab, opening, number in links:
+        page.get_by_role("link", name=link).click()
+        expect(page.get_by_role("tab", selected=True)).to_have_text(tab)
+        settle(page)
+        assert headline(page).inner_text().startswith(opening)
+        assert number in page.get_by_test_id("stMain").inner_text()
+        visit(page, "Overview")
+
+
 def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home, capsys):
     with running(home) as app:
         page.goto(app.address)
@@ -27,6 +49,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         expect(page.get_by_role("alert")).to_contain_text("broken.json: is not valid JSON")
         expect(headline(page)).to_have_text("Premier League 2018/2019 holds 80 matches and 1,920 shots.")
         expect(page.get_by_text("The goals agree with every score sheet")).to_be_visible()
+        follow_the_cards(page)
         visit(page, "xG model")
         expect(headline(page)).to_contain_text("rates a goal above a miss")
         visit(page, "Explain")
@@ -47,6 +70,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         choose(page, "Team", "Team 3")
         choose(page, "Player", "Player 17 (Team 3)")
         bookmark = page.url.removeprefix(app.address)
+        visit(page, "Matches")  # whose Team is one team, and not a list
 
     with running(home) as app:
         page.goto(app.address + bookmark)  # the cookie is enough

@@ -35,7 +35,7 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
     with running(home) as app:
         page.goto(app.signed_in)
         visit(page, "Matches")
-        choose(page, "Club", "Team 3")
+        choose(page, "Team", "Team 3")
         press(page, "Make this my team")
         earlier = pd.read_csv(download(page, "CSV"))
         address = page.url

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from fairshot import tables
 from fairshot.analysis import fixtures
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.team_matches import team_matches
@@ -32,6 +33,7 @@ class Balance:
     competition: str
     season: str
     teams: pd.DataFrame  # as from `xg_balance`, with each one's `name`
+    sides: pd.DataFrame  # of that season, oldest first
 
 
 def as_stored(dataset: Dataset) -> Dataset:
@@ -40,12 +42,16 @@ def as_stored(dataset: Dataset) -> Dataset:
 
 
 def balance(dataset: Dataset) -> Balance:
-    """In the competition and season of the usual team's latest match."""
+    """In the competition and season of the usual team's latest match, from its provider: another's teams are the same
+    clubs again.
+    """
     sides = team_matches(dataset).sides
     own = sides[sides["team_id"] == fixtures.usual_team(dataset)].iloc[-1]
     same = (sides["competition"] == own["competition"]) & (sides["season"] == own["season"])
-    teams = xg_balance(sides[same & sides["gap"].isna()])
-    return Balance(own["competition"], own["season"], teams.assign(name=fixtures.team_labels(dataset)[teams.index]))
+    sides, providers = sides[same], tables.provider_of(sides.loc[same, "match_id"])
+    teams = xg_balance(sides[(providers == providers[own.name]) & sides["gap"].isna()])
+    teams["name"] = fixtures.team_labels(dataset)[teams.index]
+    return Balance(own["competition"], own["season"], teams, sides)
 
 
 def xg_balance(sides: pd.DataFrame) -> pd.DataFrame:

@@ -51,6 +51,8 @@ def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> go.Figure:
     room = 0.25 * np.ptp([base, *reached]) + 0.1  # for the numbers beside the bars
     low, high = min(base, reached.min()) - room, max(base, reached.max()) + room
     marks = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 0.95, 0.99])
+    marks = marks[(marks > expit(low)) & (marks < expit(high))]
+    marks = marks[:: 1 + len(marks) // 5]  # more would be turned on their sides on a phone
     rows = ["<b>A typical shot</b>", *map(theme.text, steps.index), "<b>This shot</b>"]
     chart = theme.figure(
         100 + 28 * len(rows),
@@ -74,6 +76,7 @@ def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> go.Figure:
         marker_color=np.where(steps > 0, theme.BLUE, theme.ORANGE),
         text=[f"{step:+.2f}" for step in steps],
         textposition="outside",
+        cliponaxis=False,
         hoverinfo="skip",
     )
     ends = np.array([base, reached.iloc[-1]])
@@ -83,7 +86,7 @@ def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> go.Figure:
         mode="markers+text",
         marker={"symbol": "diamond", "size": 12, "color": theme.GREY},
         text=[f"<b>{xg:.2f}</b>" if xg >= 0.01 else f"<b>{xg:.3f}</b>" for xg in expit(ends)],
-        textposition="middle right",
+        textposition=["middle left" if end > (low + high) / 2 else "middle right" for end in ends],
         hoverinfo="skip",
     )
 

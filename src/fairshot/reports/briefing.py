@@ -5,13 +5,19 @@ from dataclasses import replace
 import msgspec
 
 from fairshot.reports import report
-from fairshot.reports.content import Panel, Section, ShortTable
-from fairshot.views.briefing import MOST_ROWS, Briefing
+from fairshot.reports.content import Answer, Panel, Section, ShortTable
+from fairshot.views.briefing import MOST_ROWS, Briefing, Digest
 from fairshot.views.view import Chart, Figures, Table, View
 
 
 def freeze(view: View) -> Section:
     """Any other view is frozen as usual."""
+    if isinstance(view, Digest):
+        answers = [
+            Answer(question, it.headline, it.detail, list(it.notes), report.freeze(it).pictures)
+            for question, it in view.answers.items()
+        ]
+        return msgspec.structs.replace(report.freeze(view), answers=answers)
     if not isinstance(view, Briefing):
         return report.freeze(view)
 

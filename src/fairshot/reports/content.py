@@ -34,6 +34,14 @@ class Panel(Struct, frozen=True):
     table: ShortTable | None = None
 
 
+class Answer(Struct, frozen=True):
+    question: str
+    headline: str
+    detail: str
+    notes: list[str]
+    pictures: list[Picture]
+
+
 class Section(Struct, frozen=True):
     """One view, frozen."""
 
@@ -47,3 +55,4 @@ class Section(Struct, frozen=True):
     method: str
     providers: list[str]
     rows: list[list[Panel]] = []  # of a briefing, whose panels stand side by side on paper
+    answers: list[Answer] = []  # of a digest

@@ -32,7 +32,7 @@ def board(explained: Explanation) -> None:
         pieces, body_part = what_if_board.board(explain.of_shot(explained, shot_id))
     view = views.what_if(explained, doubts, what_if.what_if(explained, shot_id, pieces, body_part))
     waterfall, _, *tables = view.every_block
-    with top, st.container(height=150, border=False):  # or the pitch would jump as the words change
+    with top, st.container(key="steady"):
         draw.answer(view)
     with right:
         draw.blocks(view, [waterfall])

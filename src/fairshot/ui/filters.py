@@ -113,7 +113,8 @@ def one_of(label: str, labels: Mapping[str, str] | pd.Series, default: int = 0, 
     """The id whose label was chosen. The address stores the label, so no two may be alike."""
     labels = dict(labels)
     _check_address(label, label.lower(), labels.values())
-    if label.lower() in st.session_state and st.session_state[label.lower()] not in labels:
+    # On the last page the key may have been a multiselect's, whose list cannot be looked up in a dict.
+    if label.lower() in st.session_state and st.session_state[label.lower()] not in list(labels):
         st.session_state[label.lower()] = list(labels)[default]
     return str(st.selectbox(label, list(labels), default, labels.__getitem__, label.lower(), help, bind="query-params"))
 

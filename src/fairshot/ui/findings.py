@@ -10,21 +10,21 @@ from fairshot.analysis.overview import NotStored, as_stored
 from fairshot.errors import NeedsData
 from fairshot.ui import draw, progress, text
 from fairshot.views.overview import TOPICS, Finding, Topic
-from fairshot.views.view import View
 
 
 def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
     """Those that were drawn."""
-    found, waiting, asked = [], [], f"_every_finding {dataset.id} {dataset.version}"
+    found, waiting, lacking, asked = [], [], [], f"_every_finding {dataset.id} {dataset.version}"
     places = _places(st.container())
     with progress.guarded():
-        for topic in (topic for topic in TOPICS if dataset.has.issuperset(topic.needs)):
+        for topic in TOPICS:
             try:
+                dataset.require(*topic.needs)
                 finding = topic.find(as_stored(dataset) if topic.costly and asked not in st.session_state else dataset)
             except NotStored:
                 waiting.append(topic)
-            except NeedsData:
-                continue
+            except NeedsData as need:
+                lacking.append((topic, str(need)))
             else:
                 found.append((topic, finding))
                 with next(places):
@@ -35,6 +35,10 @@ def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
                 for topic in waiting:
                     _link(topic, topic.question, {})
                 st.button("Work them out here", on_click=st.session_state.update, args=({asked: True},))
+    if lacking:
+        with st.expander("What this data cannot answer yet", expanded=len(lacking) > len(found)):
+            for topic, why in lacking:
+                text.paragraph(f"{topic.question} {why}")
     return found
 
 
@@ -50,7 +54,7 @@ def _card(dataset: Dataset, topic: Topic, finding: Finding) -> None:
     text.paragraph(finding.detail)
     text.caption(" ".join(finding.notes))
     if finding.chart:
-        draw.chart(View(dataset, finding.headline, blocks=[finding.chart]), finding.chart)
+        draw.chart(finding.view(dataset), finding.chart)
     _link(topic, topic.link, dict(finding.address))
 
 

@@ -29,7 +29,7 @@ def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
     with metrics_menu:
         asked = _action_values(dataset)
     with main:
-        competitions = filters.some_of("League", dataset.table("matches")["competition"], chooses)
+        competitions = filters.some_of("Competition", dataset.table("matches")["competition"], chooses)
         period = filters.one_of("Period", {name: name for name in periods}, help=chooses) if periods[1:] else periods[0]
         pool = shortlist.pool(dataset, competitions, period, asked)
         placed = pool.players["position"].notna().any()
@@ -155,6 +155,6 @@ def _number(label: str, key: str, most: int, placeholder: str, step: int = 1, di
         help=_HIDES_ROWS,
         placeholder=placeholder,
         disabled=disabled,
-        width=170,
+        width=160,
         bind="query-params",
     )

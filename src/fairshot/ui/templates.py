@@ -51,7 +51,7 @@ def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
     workspace = dataset.workspace
     with st.popover("Templates", icon=":material/bookmark:"), st.container(width=430):
         text.caption(
-            "A template keeps this club and these sections. Its button, in the sidebar of every page, makes a link "
+            "A template keeps this team and these sections. Its button, in the sidebar of every page, makes a link "
             "to their newest match."
         )
         with st.form("template", border=False):

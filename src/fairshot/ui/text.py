@@ -24,6 +24,14 @@ STYLE = """<style>
 [data-testid="stTabs"] [role="tabpanel"] { display: none; }
 /* Charts side by side stack before they get too narrow for their labels. */
 [data-testid="stColumn"] { min-width: min(100%, 340px); }
+[data-testid="stColumn"]:has([data-testid="stImage"]) { min-width: min(100%, 280px); }
+[data-testid="stHorizontalBlock"]:has(> [data-testid="stColumn"]) { row-gap: 1rem; }
+/* On a phone, two select boxes in a row would each cut off the name in them. */
+@media (max-width: 480px) {
+    .st-key-player, .st-key-shot, .st-key-match, .st-key-prior, .st-key-study { min-width: 100%; }
+}
+/* Words that change as a player is dragged keep their room, or the pitch would jump. */
+.st-key-steady { min-height: 150px; }
 </style>"""
 
 

@@ -13,16 +13,16 @@ _ADDS_UP = "Chooses what is added up. No action's value changes."
 _HIDES_ROWS = "Only hides rows. Nobody's numbers change."
 
 
-def settings(valued: Valued) -> tuple[ValueTables, Shown]:
+def settings(valued: Valued, of_players: bool) -> tuple[ValueTables, Shown]:
     dataset, kinds = valued.dataset, kinds_of(valued)
-    matches, placed = dataset.table("matches"), len(dataset.table("appearances")) > 0
+    matches, placed = dataset.table("matches"), of_players and len(dataset.table("appearances")) > 0
     chosen = filters.several("Actions", kinds, _ADDS_UP)
     teams = filters.several("Team", names.teams(dataset), _HIDES_ROWS)
-    positions = filters.several("Position", tables.POSITIONS * placed, f"{_HIDES_ROWS} All leaves out keepers.")
-    why = "Goals make much of a player's value, and are largely luck. xT never counts shots."
-    without = st.toggle(
-        "Without shots", key="without_shots", bind="query-params", help=why, disabled=SHOTS not in kinds
+    positions = (
+        filters.several("Position", tables.POSITIONS, f"{_HIDES_ROWS} All leaves out keepers.") if placed else ()
     )
+    why = "Goals make much of a player's value, and are largely luck."
+    without = SHOTS in kinds and st.toggle("Without shots", key="without_shots", bind="query-params", help=why)
     with st.popover("More", icon=":material/tune:"):
         competitions, seasons = filters.competitions_and_seasons(matches, _ADDS_UP)
         least = st.number_input(

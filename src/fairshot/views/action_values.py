@@ -218,8 +218,10 @@ def sentence(action: pd.Series) -> str:
 
 def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -> Table:
     rows = in_words(actions).assign(flag=actions["unfamiliar"].map({True: "Unfamiliar", False: ""}))
+    flagged = bool(actions["unfamiliar"].any())
+    columns = [column for column in columns if flagged or column.key != "flag"]
     brief = [column.key for column in columns if column.key not in ("day", "team")]
-    return Table(title, rows, columns, f"Unfamiliar: {_UNFAMILIAR[0].lower()}{_UNFAMILIAR[1:]}", brief=brief)
+    return Table(title, rows, columns, f"Unfamiliar: {_UNFAMILIAR[0].lower()}{_UNFAMILIAR[1:]}" * flagged, brief=brief)
 
 
 def _view(

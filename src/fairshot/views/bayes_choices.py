@@ -124,7 +124,7 @@ def structures(plan: Plan, tried: pd.DataFrame) -> View:
     else:
         headline = "Group effects do not predict clearly better than none."
     columns = [
-        Column("label", "What differs", width_px=380),
+        Column("label", "What differs"),
         Column(
             "elpd",
             "ELPD",
@@ -144,7 +144,7 @@ def structures(plan: Plan, tried: pd.DataFrame) -> View:
         [
             Chart(
                 "Against the best structure",
-                ranges(rows, "ELPD less the best", "Estimate", "Two standard errors", 0, ".1f"),
+                ranges(rows, "Held-out fit (ELPD), from the best", "Estimate", "Two standard errors", 0, ".1f"),
             ),
             Table("Structures", rows, columns),
         ],

@@ -1,7 +1,7 @@
-"""A view that is also laid out for two printed pages."""
+"""Views whose reports have a layout of their own."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from fairshot.views.view import Chart, Table, View
 
@@ -10,5 +10,12 @@ MOST_ROWS = 25
 
 @dataclass(frozen=True)
 class Briefing(View):
+    """Laid out for two printed pages."""
+
     title: str = ""  # of its report
     printed: Sequence[tuple[Chart | Table, ...]] = ()  # rows of panels, in place of the charts and tables of `blocks`
+
+
+@dataclass(frozen=True)
+class Digest(View):
+    answers: Mapping[str, View] = field(default_factory=dict)  # by question, each in a sentence and at most a picture

@@ -52,14 +52,14 @@ def subgroups(found: Subgroups, dimension: str) -> View:
     return View(
         found.dataset,
         headline,
-        "With so many subgroups, a few intervals miss 1 by luck. “Really off” allows for that.",
+        "With so many subgroups, a few intervals miss 1 by luck. The verdicts allow for that.",
         ["xG is not told who shoots, so a gap by position or volume may be finishing skill, and no fault of the model."]
         * of_shooters,
         [
             (
                 Chart("Goals ÷ xG", ranges(rows, "Above 1: more goals than xG says", "Ratio", "95% interval", 1)),
                 Chart(
-                    f"Reliability by {DIMENSIONS[dimension].lower()}",
+                    f"Calibration by {DIMENSIONS[dimension].lower()}",
                     _reliability(diagrams),
                     "Each dot is a bin of shots with similar xG.",
                 ),
@@ -127,7 +127,7 @@ def finisher_bias(found: FinisherBias) -> View:
         else "The shots are spread evenly over the shooters."
     )
     detail = (
-        f"Against xG, the odds of those who shoot least are {odds:+.0%} ({low:+.0%} to "
+        f"Against xG, the odds of a goal for those who shoot least differ by {odds:+.0%} ({low:+.0%} to "
         f"{high:+.0%}{'' if clear else ', which could be luck'}). "
         f"With xG set to their level, those who shoot most would be {found.top['against_rest']:+.0f} "
         f"goals above it in all, and not {found.top['gax']:+.0f}. "

@@ -95,13 +95,15 @@ def for_sharing(view: View) -> View:
 
 
 def key_figures(contents: Contents) -> Figures:
+    # A file of shots alone may leave own goals out, so that none in it does not mean that there were none.
+    told = contents.own_goals or contents.matches["checked"].any() or Has.ALL_EVENTS in contents.dataset.has
     figures = [
         Figure("Matches", f"{len(contents.matches):,}"),
         *([Figure("Events", f"{contents.events:,}")] if contents.events else []),
         Figure("Shots", f"{contents.shots:,}", "With penalties; without own goals and shoot-outs."),
         Figure("Penalties", f"{contents.penalties:,}"),
         Figure("Goals from shots", f"{contents.goals:,}" if Has.OUTCOMES in contents.dataset.has else "Not known"),
-        Figure("Own goals", f"{contents.own_goals:,}"),
+        Figure("Own goals", f"{contents.own_goals:,}" if told else "Not known"),
     ]
     return Figures(figures)
 

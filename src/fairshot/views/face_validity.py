@@ -19,6 +19,17 @@ from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, Vi
 from fairshot.views.wording import count, ordinal
 from fairshot.workspace.reviews import MARKS
 
+_INVITATIONS = {
+    "Blind": (
+        "Give your own view first, before you see any number.",
+        "The Summary tab says how far the reviewers agree with the metric.",
+    ),
+    "Shots": (
+        "Does the xG of single shots agree with what you see?",
+        "A shot that was tagged wrongly can be left out.",
+    ),
+    "Predictions": ("Make a claim now, and let later matches judge it.", ""),
+}
 _INTERVAL = [Column("low", "Low", "%+.2f"), Column("high", "High", "%+.2f")]
 
 
@@ -31,12 +42,9 @@ def number(found: Standings, player_id: str) -> tuple[str, str]:
     return f"{player['value']:{style}} {unit}".strip(), interval
 
 
-def blind(dataset: Dataset) -> View:
-    return View(
-        dataset,
-        "Give your own view first, before you see any number.",
-        "The Summary tab says how far the reviewers agree with the metric.",
-    )
+def invitation(dataset: Dataset, tab: str) -> View | None:
+    """What a tab opens with, where the reviewers' running score does not belong."""
+    return View(dataset, *_INVITATIONS[tab]) if tab in _INVITATIONS else None
 
 
 def what_is_listed(found: Standings) -> list[str]:
@@ -97,7 +105,7 @@ def summary(found: Summary, metric: Metric) -> View:
         )
     else:
         headline = marked or f"Nobody has reviewed {metric.label} yet."
-        detail = "A rank correlation needs blind answers, or a scout's ranking."
+        detail = "To measure agreement with the metric's order, answer under Blind, or upload a scout's ranking there."
     blocks: list[Block | tuple[Block, ...]] = []
     if len(judges := found.reviewers.dropna(subset="tau")):
         rows = judges.set_index("reviewer").rename(columns={"tau": "value"})

@@ -48,7 +48,7 @@ def feature_tests(
         detail = "With so few rows or events the tests would be wrong too often, so none is given."
         return View(dataset, "There is too little here to test any feature.", detail, notes, [table], method, scope)
     adding = judged[judged["verdict"] == ADDS]
-    features, groups = (list(adding["name"][adding["group"] == group]) for group in (False, True))
+    features, groups = (_quoted(adding["name"][adding["group"] == group]) for group in (False, True))
     headline = (
         f"{listed(features, 3)} {'says' if len(features) == 1 else 'each say'} something about {target} "
         f"that the rest do not."
@@ -62,7 +62,7 @@ def feature_tests(
     if judged["group"].any():
         detail += f" Of the groups, {listed(groups, 6) or 'none'} {'do' if len(groups) > 1 else 'does'}."
     detail += " Features that overlap can each fail alone and still matter together."
-    if copies := list(tests["name"][tests["no_verdict_because"] == DETERMINED]):
+    if copies := _quoted(tests["name"][tests["no_verdict_because"] == DETERMINED]):
         detail += f" Not tested alone, because the rest all but determine them: {listed(copies)}."
     evidence = pd.Series(-special.ndtri(judged["p"].clip(lower=1e-300) / 2) * np.sign(judged["z"].fillna(1)))
     drawn = evidence.loc[evidence.abs().nlargest(_MOST_DRAWN).index]
@@ -78,6 +78,11 @@ def feature_tests(
         f"Orange lowers {target}, and blue raises it. Grey shows no direction. Length is evidence, not size.",
     )
     return View(dataset, headline, detail, notes, [chart, table], method, scope)
+
+
+def _quoted(names: pd.Series) -> list[str]:
+    """A name may be a phrase, or any heading of the analyst's own table."""
+    return [f"“{name}”" for name in names]
 
 
 def _direction(test: pd.Series) -> str | None:

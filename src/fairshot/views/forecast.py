@@ -10,7 +10,7 @@ from fairshot.views import caveats, ranking
 from fairshot.views.view import Chart, Column, Table, View, scope_of
 from fairshot.views.wording import count, ordinal
 
-SCALE = Scale("player_id", "per_100", f"Goals above xG to expect from the next {AHEAD} shots")
+SCALE = Scale("player_id", "per_100", f"Goals above xG, next {AHEAD} shots")
 STANDING = Column(
     "standing",
     "Shown so far",
@@ -42,6 +42,7 @@ def forecast(found: Forecast) -> View:
         return View(board.dataset, ranking.nobody(board.tested, board.selection.min_shots, "player"), notes=notes)
     rows = in_words(found.shown)
     first, standings = rows.iloc[0], rows["standing"].value_counts()
+    average = standings.get(AVERAGE, 0)
     return View(
         board.dataset,
         f"{first['name']} {'has the best forecast here' if len(rows) > 1 else 'is forecast'}: "
@@ -52,14 +53,14 @@ def forecast(found: Forecast) -> View:
         f"of being above average and a true rank from {first['rank_range']} of {len(board.tested):,}. Most "
         f"of any record "
         f"is luck, so forecasts are drawn towards zero. Of {count(len(rows), 'player')} listed, "
-        f"{count(standings.get(AVERAGE, 0), 'is', 'are')} shown to be about average, and "
+        f"{count(average, 'is', 'are') if average else 'none is'} shown to be about average, and "
         f"{count(standings.get(UNKNOWN, 0), 'has', 'have')} too few shots to say.",
         notes,
         [
             Chart(
                 "Forecast, with 90% intervals",
                 forest.forest_plot(rows, SCALE),
-                "The true level, without the luck to come.",
+                "Each line is where the player's true level may lie. The next shots add their own luck.",
             ),
             Table("Forecast", rows, _COLUMNS, id_column="player_id", brief=_BRIEF),
         ],

@@ -23,7 +23,7 @@ from fairshot.xg.features import LABELS
 from fairshot.xg.interpret import ZONES, zones_off
 
 _MOST_DOTS = 1_500
-_SHOT = [Column("shot", "Shot"), Column("ended", "Result"), Column("xg", "xG", "%.3f")]
+_SHOT = [Column("shot", "Shot", width_px=600), Column("ended", "Result"), Column("xg", "xG", "%.3f")]
 _RANGE = [
     Column("low", "Low", "%.3f", "The lower end of xG's 90% interval."),
     Column("high", "High", "%.3f", "The upper end of xG's 90% interval."),
@@ -149,7 +149,7 @@ def contrast(found: Contrast) -> View:
         blocks=[
             Chart(
                 "Why their chances differ",
-                ranges(gaps[:12], "Mean SHAP less the others', log-odds", "Difference", "95% interval", 0),
+                ranges(gaps[:12], "SHAP difference, log-odds", "Difference", "95% interval", 0),
                 "Right of zero makes their chances better.",
             ),
             Table("Feature by feature", gaps.assign(**usual), columns),

@@ -99,7 +99,7 @@ def model_report(found: OnTarget) -> View:
         answer = (
             f"The post-shot model rates a goal above a save {ours.auc:.0%} of the time, and its "
             f"probabilities {verdict}.",
-            f"{totals} On the same shots, xG without the placement does so "
+            f"{totals} On the same shots, xG without the placement rates a goal above a save "
             f"{scores.auc(goal, shots['xg']):.0%} of the time.",
         )
     bins = scores.calibration(goal, xgot, min(max(len(shots) // _SHOTS_PER_BIN, 1), scores.BINS))

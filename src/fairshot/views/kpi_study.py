@@ -105,8 +105,8 @@ def answer(done: KpiStudy) -> tuple[str, str]:
         )
         return (
             "Too few rows to tell whether normalising helps.",
-            f"There are {count(results.rows, 'row')} of {count(results.teams, 'team')}, and comparing models takes "
-            f"{ROWS_TO_TELL} of {TEAMS_TO_TELL}. The regressions below are rough.{more}",
+            f"There are {count(results.rows, 'row')} from {count(results.teams, 'team')}, and comparing models takes "
+            f"{ROWS_TO_TELL} rows from {TEAMS_TO_TELL} teams. The regressions below are rough.{more}",
         )
     scores = results.boosting.set_index("inputs")
     both, plus = scores.loc["Both"], scores.loc["Raw plus possession"]

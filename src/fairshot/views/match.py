@@ -61,8 +61,7 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
     usual, counts = _kpis(story, notes) if "kpis" in parts else ([], [])
     usual += _form(story) if "form" in parts else []
     shots = _shots(story)
-    evidence = [*chances, shots]
-    rows: list[Sequence[Block]] = [top, wins, evidence[:2], evidence[2:], usual, counts]
+    rows: list[Sequence[Block]] = [top, wins, chances, [shots], usual, counts]
     best = Table("Best shots", shots.rows[:5], shots.columns, brief=("player", "team", "minute", "xg", "ending"))
     when = [f"{side['date']:%d %b %Y}"] if pd.notna(side["date"]) else []
     sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []

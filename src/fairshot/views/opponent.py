@@ -181,7 +181,9 @@ def _plays(found: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
     )
     bands = " An ordinary team falls in each band 19 times in 20, so a dot or two may stray by chance."
     states = "; game states are per 90 minutes in that state" * bool((rows["family"] == "state").any())
-    return [Chart(f"How they {_VERBS[side]} chances", figure, f"A match{states}.{bands * bool(found.league_matches)}")]
+    return [
+        Chart(f"How they {_VERBS[side]} chances", figure, f"xG a match{states}.{bands * bool(found.league_matches)}")
+    ]
 
 
 def _players(found: Opponent, notes: list[str]) -> list[Table]:

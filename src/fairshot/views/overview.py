@@ -1,7 +1,9 @@
 """What is in this dataset, and what stands out? Each finding is in the words of the page that it leads to."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
 
 from fairshot.analysis import fixtures, overview
 from fairshot.analysis.action_values import valued
@@ -15,10 +17,11 @@ from fairshot.analysis.shortlist import Wanted, pool
 from fairshot.analysis.value_tables import Choice, Shown, ValueTables
 from fairshot.charts.forest import Scale, forest_plot
 from fairshot.errors import NeedsData
-from fairshot.tables import Has
+from fairshot.tables import UNKNOWN_COMPETITION, UNKNOWN_SEASON, Has
 from fairshot.views import action_values, caveats, data, match, season, shortlist, xg_model
 from fairshot.views import keepers as keeper_views
 from fairshot.views import leaderboard as shooter_views
+from fairshot.views.briefing import Digest
 from fairshot.views.view import Chart, View
 from fairshot.views.wording import count, listed
 
@@ -32,6 +35,9 @@ class Finding:
     notes: Sequence[str] = ()
     chart: Chart | None = None
     address: Mapping[str, str] = field(default_factory=dict)  # the settings under which its page shows it
+
+    def view(self, dataset: Dataset) -> View:
+        return View(dataset, self.headline, self.detail, self.notes, [self.chart] if self.chart else [])
 
 
 @dataclass(frozen=True)
@@ -47,61 +53,88 @@ class Topic:
 
 def summary(held: Contents) -> View:
     matches = held.matches
-    seasons = sorted(set(matches["season"]))
-    span = listed(seasons) if len(seasons) < 3 else f"{seasons[0]} to {seasons[-1]}"
+    where, held_matches = _where(matches["competition"], matches["season"]), count(len(matches), "match", "matches")
     return View(
         held.dataset,
-        f"{listed(sorted(set(matches['competition'])))}, {span}: {count(len(matches), 'match', 'matches')}.",
+        f"{where}: {held_matches}." if where else f"The data holds {held_matches}.",
         notes=caveats.of_contents(held),
         blocks=[data.key_figures(held)],
     )
 
 
-def with_findings(view: View, found: Sequence[tuple[Topic, Finding]]) -> View:
+def with_findings(view: View, found: Sequence[tuple[Topic, Finding]]) -> Digest:
     """As one view, for a report."""
-    words = [" ".join(filter(None, [topic.question, it.headline, it.detail, *it.notes])) for topic, it in found]
-    return replace(
-        view,
-        notes=[*view.notes, *words],
-        blocks=[*view.blocks, *(finding.chart for _, finding in found if finding.chart)],
+    return Digest(
+        view.dataset,
+        view.headline,
+        notes=view.notes,
+        blocks=view.blocks,
         method="On held-out xG. Players' numbers leave out penalties; teams' include them. Intervals are 95%.",
+        answers={topic.question: finding.view(view.dataset) for topic, finding in found},
     )
+
+
+def _where(competitions: Iterable[str], seasons: Iterable[str]) -> str:
+    """Empty if the files name neither."""
+    named, years = sorted(set(competitions)), sorted(set(seasons))
+    named, years = [] if named == [UNKNOWN_COMPETITION] else named, [] if years == [UNKNOWN_SEASON] else years
+    span = listed(years) if len(years) < 3 or UNKNOWN_SEASON in years else f"{years[0]} to {years[-1]}"
+    return ", ".join(filter(None, [listed(named), span]))
 
 
 def _teams(dataset: Dataset) -> Finding:
     found = overview.balance(dataset)
     if len(teams := found.teams) < 2:
-        raise NeedsData(f"It takes two teams with {overview.LEAST_MATCHES} matches each.")
+        raise NeedsData(f"It takes two teams with {overview.LEAST_MATCHES} matches each, and both sides' shots.")
     first, near = teams.iloc[0], int((teams["estimate"][1:] >= teams["low"].iloc[0]).sum())
     hover = [
         f"{row.estimate:+.2f} ({row.low:+.2f} to {row.high:+.2f}) in {row.matches} matches"
         for row in teams.itertuples()
     ]
     rows = teams.assign(label=teams["name"], hover=hover).reset_index()
-    figure = forest_plot(rows, Scale("team_id", "estimate", "xG for minus xG against, a match"), ends=_ENDS)
+    figure = forest_plot(rows, Scale("team_id", "estimate", "xG for minus against, a match"), ends=_ENDS)
+    where = _where([found.competition], [found.season])
+    whole = fixtures.covered(dataset, found.sides, found.sides["gap"].isna()).loc[first.name]
+    last = found.sides.loc[found.sides["team_id"] == first.name, "match_id"].iloc[-1]
     return Finding(
-        f"{first['name']} have the best balance of chances: {first['estimate']:+.2f} xG a match.",
-        f"That is of {count(len(teams), 'team')} with {overview.LEAST_MATCHES} matches or more in {found.competition}, "
-        f"{found.season}. The interval is {first['low']:+.2f} to {first['high']:+.2f}"
+        f"{first['name']} have the best balance of chances{f' in {where}' * bool(where)}: "
+        f"{first['estimate']:+.2f} xG a match.",
+        f"The interval is {first['low']:+.2f} to {first['high']:+.2f}"
         + f", which takes in {count(near, 'other team')}" * bool(near)
-        + ". Whom they met is not allowed for.",
-        chart=Chart("Teams by their chances", figure),
-        address={"club": first["name"]},
+        + ".",
+        [
+            f"Of {count(len(teams), 'team')} with {overview.LEAST_MATCHES} matches or more. Whom they met is not "
+            f"allowed for. {season.incomplete(whole)}".strip()
+        ],
+        Chart("Teams by their chances", figure),
+        {"team": first["name"], "match": match.match_labels(dataset, first.name)[last]},
     )
 
 
 def _finishing(dataset: Dataset) -> Finding:
     board = leaderboard(dataset)
     if board.players.empty:
-        return Finding("Nobody has enough shots to be judged yet.")
+        raise NeedsData(f"Nobody has the {board.selection.min_shots} shots that it takes. Add matches.")
     chart = shooter_views.finishing_chart(board, shooter_views.described(board), _ENDS)
-    return Finding(*shooter_views.answer(board), caveats.of_comparison(board), chart)
+    return Finding(*shooter_views.answer(board), [*_over(dataset), *caveats.of_comparison(board)], chart)
+
+
+def _over(dataset: Dataset) -> list[str]:
+    """Other cards are of one season, so one that is of them all says so."""
+    seasons = dataset.table("matches")["season"].nunique()
+    return [f"Over all {seasons} seasons."] * (seasons > 1)
 
 
 def _newest_match(dataset: Dataset) -> Finding:
     team_id = fixtures.usual_team(dataset)
-    side = match_story(dataset, fixtures.newest(dataset, team_id), team_id).side
-    return Finding(*match.answer(side), season.without_own_goals(side.to_frame().T, "the score"))
+    story = match_story(dataset, fixtures.newest(dataset, team_id), team_id)
+    side = story.side
+    day = f", on {side['date']:%d %b %Y}" if pd.notna(side["date"]) else ""
+    notes = [f"The newest match of {side['team']} in the data{day}."]
+    notes += season.without_own_goals(side.to_frame().T, "the score")
+    if Has.OUTCOMES not in dataset.has:  # there is then no card on the model to say where the xG is from
+        notes += caveats.of_model(story.every.rated)
+    return Finding(*match.answer(side), notes)
 
 
 def _model(dataset: Dataset) -> Finding:
@@ -118,32 +151,35 @@ def _chances(dataset: Dataset) -> Finding:
     by = next(iter(players.measures.values()))
     ranked = shortlist.in_order(players, Wanted(), by).dropna(subset=by.key)
     if ranked.empty:
-        raise NeedsData("Nobody has played enough.")
-    seasons = f"In {listed(sorted(set(players.seasons['season'])))}."
-    return Finding(*shortlist.answer(ranked, by), [seasons, *[shortlist.LEAGUES] * (len(players.seasons) > 1)])
+        raise NeedsData("Nobody has played enough. Add matches.")
+    where = _where(players.seasons["competition"], players.seasons["season"])
+    notes = [f"Without penalties{f', in {where}' * bool(where)}.", *shortlist.of_minutes(players)]
+    return Finding(*shortlist.answer(ranked, by), notes + [shortlist.LEAGUES] * (len(players.seasons) > 1))
 
 
 def _keepers(dataset: Dataset) -> Finding:
     board = keepers(dataset)
     if board.players.empty:
-        raise NeedsData("No keeper has faced enough shots.")
-    return Finding(*keeper_views.answer(board), keeper_views.notes(board))
+        raise NeedsData(
+            f"No keeper has faced the {board.selection.min_shots} shots on target that it takes. Add matches."
+        )
+    return Finding(*keeper_views.answer(board), [*_over(dataset), *keeper_views.notes(board)])
 
 
 def _threat(dataset: Dataset) -> Finding:
     found = ValueTables(valued(dataset, "xt"), Choice())
     if (rows := found.players(Shown())).empty:
-        raise NeedsData("Nobody has played enough.")
+        raise NeedsData("Nobody has played enough. Add matches.")
     headline, detail = action_values.answer(found, "player", rows)
-    return Finding(headline, f"{detail} {found.valued.method.meaning}", action_values.notes(found))
+    return Finding(headline, f"{detail} {found.valued.method.meaning}", [*_over(dataset), *action_values.notes(found)])
 
 
 TOPICS = (
     Topic("Which teams get the better chances?", "matches", "See their season", _teams, address={"tab": "Season"}),
     Topic("Who finishes better than expected?", "leaderboard", "See the leaderboard", _finishing),
-    Topic("What happened in the newest match?", "matches", "See the match", _newest_match),
+    Topic("How did the last match go?", "matches", "See the match", _newest_match),
     Topic("Can the xG be trusted?", "xg_model", "See the xG model", _model),
-    Topic("Were the files read right?", "data", "See the data, or upload your own", _files),
+    Topic("Were the files read right?", "data", "See the data", _files),
     Topic("Who gets the best chances?", "shortlist", "See the shortlist", _chances, [Has.OUTCOMES], costly=True),
     Topic(
         "Who saves more than expected?",

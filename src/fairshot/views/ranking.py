@@ -58,7 +58,7 @@ def answer(
     estimate = shown[measure.scale.estimate]
     clear = shown["verdict"] == CLEAR
     above, below = list(shown["name"][clear & (estimate > 0)]), list(shown["name"][clear & (estimate < 0)])[::-1]
-    top = measure.top if estimate.iloc[0] > 0 else "is highest"
+    top = measure.top if estimate.iloc[0] > 0 else f"is highest of the {len(shown):,} listed"
     first, lead = (shown.iloc[-1], "is last") if alternative == Alternative.BELOW else (shown.iloc[0], top)
     findings = [
         f"{listed(names, 3)} clearly {phrases[len(names) > 1]} than expected."

@@ -52,7 +52,7 @@ def of_metric(found: Reliability, key: str) -> View:
         Chart(
             "Two halves of a season",
             reliability_charts.twice(found.halves(key), "One half of the matches", "The other half"),
-            f"{unit}. One deal of many.",
+            f"{unit}. The matches are dealt into halves at random. This is one deal of many.",
         )
     ]
     if pd.notna(row["season_to_season"]):

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from fairshot.analysis.overview import xg_balance
 from fairshot.analysis.season import WINDOW, Season
 from fairshot.charts import match_charts
 from fairshot.charts.ranges import ranges
@@ -11,6 +12,7 @@ from fairshot.views.view import Chart, Column, Table, scope_of
 from fairshot.views.wording import count, listed, ordinal
 
 _EXPECTED = "Three times the chance of a win, plus the chance of a draw, from each match's shots."
+_BALANCE = Column("balance", "Balance", "%+.2f", "xG for minus xG against, a match.")
 _COLUMNS = [
     Column("team", "Team"),
     Column("held", "Played", "%d"),
@@ -20,6 +22,7 @@ _COLUMNS = [
     Column("luck", "Reach of luck", "%.1f", "With average finishing, the difference stays within this 19 times in 20."),
     Column("xg", "xG", "%.1f"),
     Column("xg_against", "xG against", "%.1f"),
+    _BALANCE,
     Column("remark", "Data"),
 ]
 _PARTIAL_COLUMNS = [
@@ -30,11 +33,13 @@ _PARTIAL_COLUMNS = [
     Column("expected_points_each", "Expected a match", "%.2f", _EXPECTED),
     Column("xg_each", "xG a match", "%.2f"),
     Column("xg_against_each", "Against a match", "%.2f"),
+    _BALANCE,
 ]
 
 
 def season_table(found: Season, team_id: str) -> Briefing:
-    teams, own = found.teams, found.teams.loc[team_id]
+    teams = found.teams.assign(balance=found.teams["xg_each"] - found.teams["xg_against_each"])
+    own = teams.loc[team_id]
     ranked = teams[~teams["partial"] & (teams["held"] > 0)]
     partial = teams.drop(ranked.index).sort_values("team")
     charts, tables, notes = [], [], without_own_goals(found.sides, "the goals and points")
@@ -45,12 +50,16 @@ def season_table(found: Season, team_id: str) -> Briefing:
         if ranked["points"].notna().all():
             charts.append(_points_chart(ranked[:MOST_ROWS]))
     if len(partial):
-        who = listed(list(partial["team"]), 3) if len(ranked) else "every team"
+        why = "since only some of a season's matches are here"
+        who = listed(list(partial["team"]), 3)
         notes.append(
-            f"Kept out of the season's table, since only some of a season's matches are here: {who}. "
-            "Add the others, with both teams' shots, to rank them."
-            + " In a tournament, these are simply the teams that went out early."
-            * (not partial["listed"].all())
+            (
+                f"Kept out of the season's table, {why}: {who}. "
+                if len(ranked)
+                else f"No team is ranked by points, {why}. "
+            )
+            + "Add the others, with both teams' shots, to rank them."
+            + " In a tournament, these are simply the teams that went out early." * (not partial["listed"].all())
         )
         columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
         caption = "Not ranked: each has met a different set of opponents."
@@ -60,9 +69,11 @@ def season_table(found: Season, team_id: str) -> Briefing:
     else:
         notes.append(f"Rolling xG takes {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
     dataset = found.every.dataset
+    headline, detail = _answer(own, ranked)
     return Briefing(
         dataset,
-        *_answer(own, ranked),
+        headline,
+        " ".join(filter(None, [detail, _balance(found, team_id), incomplete(own) if own["held"] else ""])),
         notes + caveats.of_model(found.every.rated),
         [*([tuple(charts)] if charts else []), *tables],
         f"Held-out xG from {found.every.rated.title}, with penalties. Expected points replay each "
@@ -114,10 +125,19 @@ def _answer(own: pd.Series, ranked: pd.DataFrame) -> tuple[str, str]:
     place = ranked.index.get_loc(own.name) + 1 if own.name in ranked.index and len(ranked) > 2 else None
     headline = f"{own['team']} have had chances {worth}" + (f", {ordinal(place)} of {len(ranked)}." if place else ".")
     if pd.isna(own["points"]):
-        return headline, incomplete(own)
+        return headline, ""
     verdict = "within" if abs(own["above"]) <= own["luck"] else "beyond"
     detail = (
-        f"They won {own['points']:.0f}. The difference of {own['above']:+.1f} is {verdict} the usual reach of luck, "
-        f"which is {own['luck']:.1f} either way."
+        f"They took {count(own['points'], 'point')}. The difference of {own['above']:+.1f} is {verdict} the usual "
+        f"reach of luck, which is {own['luck']:.1f} either way."
     )
-    return headline, f"{detail} {incomplete(own)}".strip()
+    return headline, detail
+
+
+def _balance(found: Season, team_id: str) -> str:
+    """The number that the Overview leads here with."""
+    rows = xg_balance(found.sides[(found.sides["team_id"] == team_id) & found.sides["gap"].isna()])
+    return "".join(
+        f"Their balance of chances is {row.estimate:+.2f} xG a match ({row.low:+.2f} to {row.high:+.2f})."
+        for row in rows.itertuples()
+    )

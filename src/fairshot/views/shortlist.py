@@ -20,10 +20,11 @@ from fairshot.workspace.saved import PlayerList
 LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league."
 TOP = 15
 _PRINTED_MEASURES = 5
+_FEW_MINUTES = 450
 _WHO = [
     Column("name", "Player"),
     Column("team", "Team", width_px=140),
-    Column("league", "League"),
+    Column("league", "Competition"),
     Column("position", "Position"),
     Column("age", "Age", "%d", "Today, from a date of birth; otherwise as the uploaded table gives it."),
     Column("minutes", "Minutes", "%,d"),
@@ -143,13 +144,24 @@ def _narrowed(pool: Pool, wanted: Wanted | None) -> list[Sequence[str]]:
     return [wanted.positions, [f"{_sample(pool, wanted.least or pool.usual_least)} or more"], ages]
 
 
-def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
-    notes, players = [], pool.players
+def of_minutes(pool: Pool) -> list[str]:
+    """Where they are not known, or too few for a rate to mean much."""
     if not pool.real_minutes:
         stale = len(pool.dataset.table("player_seasons").merge(pool.seasons))
         supply = "shot and player files of the same date and teams" if stale else tables.SUPPLIED_BY[Has.MINUTES]
-        notes.append(f"Without minutes these are totals, which favour those who played most. Add {supply}.")
-    elif wanted and (untimed := int((players["minutes"].isna() & (players["all_shots"] > 0)).sum())):
+        return [f"Without minutes these are totals, which favour those who played most. Add {supply}."]
+    if (most := pool.players["minutes"].max()) < _FEW_MINUTES:
+        return [f"Nobody has played more than {count(most, 'minute')}, so the order is mostly luck. Add matches."]
+    return []
+
+
+def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
+    notes, players = of_minutes(pool), pool.players
+    if (
+        pool.real_minutes
+        and wanted
+        and (untimed := int((players["minutes"].isna() & (players["all_shots"] > 0)).sum()))
+    ):
         notes.append(
             f"Left out: {count(untimed, 'player')} whose minutes are not known, or are for other matches than their "
             "shots. Add line-ups, or a player file of the same date as the shots."
@@ -195,7 +207,7 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
                 )
             )
     caption = (
-        "Without penalties. Each metric is followed by its percentile (Pct) within position. Higher is more, which "
+        "Each metric is followed by its percentile (Pct) within position. Higher is more, which "
         f"for fouls or xG against is not better. A rate per shot takes {LEAST_SHOTS} shots."
     )
     return Table(title, rows.rename_axis("player_id").reset_index(), columns, caption, "player_id")

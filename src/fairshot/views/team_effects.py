@@ -22,7 +22,7 @@ from fairshot.xg.bayes.design import INTERCEPT, LABELS, LEAST_GROUPS, SCALES
 _MOST_SENTENCES = 8
 _HARDLY = 0.1  # a standard deviation between groups, in log-odds
 _ODDS = [
-    Column("odds", "Odds, times", "%.2f", "Above 1 is more goals. It is the posterior's middle."),
+    Column("odds", "Odds ratio", "%.2f", "Above 1 is more goals. It is the posterior's middle."),
     Column("odds_low", "Low", "%.2f", "The ends of the 90% credible interval."),
     Column("odds_high", "High", "%.2f"),
 ]
@@ -48,7 +48,7 @@ def teams(found: TeamEffects) -> View:
     detail = [_sentence(row) for row in out[:_MOST_SENTENCES].itertuples()] + [
         f"From like chances, one {spread['grouping']}'s odds of scoring typically differ from the average by about "
         f"{np.expm1(spread['value']):.0%} ({np.expm1(spread['low']):.0%} to {np.expm1(spread['high']):.0%}). "
-        f"That is finishing, and whatever about the chances {count(len(plan.features), 'feature')} cannot see."
+        f"That is finishing, and whatever the model's {count(len(plan.features), 'feature')} cannot see of a chance."
         + " These shots do not rule out that they hardly differ at all."
         * bool(spread["low"] < _HARDLY)
     ]
@@ -122,7 +122,7 @@ def quality(found: TeamEffects) -> View:
     bins = int(np.clip(len(shots) // 50, 1, scores.BINS))
     theirs = scores.calibration(shots["goal"], shots[PROVIDER], bins) if shots[PROVIDER].notna().all() else None
     gaps = [
-        Column("value", "Log loss less the Bayesian's", "%+.4f", "Above zero, the Bayesian model is the better."),
+        Column("value", "Log loss difference", "%+.4f", "Above zero, the Bayesian model is the better."),
         Column("low", "Low", "%+.4f", "The ends of a 95% interval, from resampling matches. It takes ten."),
         Column("high", "High", "%+.4f"),
     ]

@@ -78,19 +78,19 @@ def quality(found: WinChances) -> View:
     off = bins[~bins["predicted"].between(bins["low"], bins["high"])]
     return View(
         found.dataset,
-        f"Win probability foretold {count(scores['matches'], 'later match', 'later matches')} {how} the score and the "
-        "time alone.",
+        f"On {count(scores['matches'], 'later match', 'later matches')}, win probability was {how} a guess from the "
+        "score and the time alone.",
         f"The venue, sendings-off and earlier results take {scores['skill']:.1%} off the error ({scores['low']:.1%} to "
         f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
         "what happened; about one in twenty would by luck. Each match's own line is on the Matches page.",
         blocks=[
-            (home, away),
             Figures(
                 [
                     Figure("Ranked probability score", f"{scores['score']:.4f}", _RPS),
                     Figure("Score and time alone", f"{scores['base']:.4f}", _RPS),
                 ]
             ),
+            (home, away),
             draw,
             Table("Calibration of win probability", bins.assign(model=bins["model"].map(_RESULTS)), BIN_COLUMNS),
         ],
