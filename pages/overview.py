@@ -9,6 +9,8 @@ from fairshot.views import overview
 
 dataset = ui.current_dataset()
 if Has.TOTALS in dataset.has:
+    if Has.SHOTS not in dataset.has:
+        ui.answer(overview.of_totals(contents(dataset)))
     st.page_link("pages/kpis.py", label="See the tables of totals on the KPIs page", icon=":material/arrow_forward:")
 if dataset.simulated:
     st.page_link("pages/data.py", label="Upload your own files", icon=":material/upload:")

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -13,6 +14,7 @@ from fairshot.analysis import metrics, standings
 from fairshot.errors import FairshotError
 from fairshot.reports import logos, report, sharing
 from fairshot.reports.review_form import ReviewForm
+from fairshot.views.view import Column, Table, View
 from fairshot.workspace import address, datasets, links
 from fairshot.workspace.reviews import Mark, Pair
 from tests.inputs import as_csv, understat_season
@@ -28,6 +30,12 @@ def dataset(load):
 def form_of(found, blind):
     link = sharing.share_review(found, blind, "Review", "", "", 30)
     return ReviewForm.from_json(gzip.decompress(links.open_link(found.dataset.workspace, link.token).gzipped))
+
+
+def test_a_shortened_table_keeps_both_ends_of_an_interval(dataset):
+    labels = ["Name", "A", "B", "C", "D", "Low", "High", "E"]
+    table = Table("T", pd.DataFrame(1.0, [0], labels), [Column(label, label, "%.1f") for label in labels])
+    assert report.freeze(View(dataset, "H", blocks=[table])).table.labels == labels[:-1]
 
 
 def test_a_report_is_one_small_page_in_the_coachs_order(dataset, tmp_path):

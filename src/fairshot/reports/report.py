@@ -70,7 +70,9 @@ def cell(value: Any, style: str | None) -> str:
 
 
 def _shortened(table: Table) -> ShortTable:
-    columns = [column for column in table.columns if column.key in table.brief] or table.columns[:_MOST_COLUMNS]
+    most = _MOST_COLUMNS
+    most += any(column.label == "High" for column in table.columns[most : most + 1])  # never half an interval
+    columns = [column for column in table.columns if column.key in table.brief] or table.columns[:most]
     rows = table.rows[:_MOST_ROWS]
     cut = f"The first {len(rows)} of {len(table.rows):,} rows. " if len(rows) < len(table.rows) else ""
     # On a phone, words in a long row of numbers would push it off the screen, so they go under its name.

@@ -14,7 +14,8 @@ from fairshot.views.overview import TOPICS, Finding, Topic
 
 def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
     """Those that were drawn."""
-    found, waiting, lacking, asked = [], [], [], f"_every_finding {dataset.id} {dataset.version}"
+    found, waiting, asked = [], [], f"_every_finding {dataset.id} {dataset.version}"
+    lacking: dict[str, list[str]] = {}  # questions, by what they need
     places = _places(st.container())
     with progress.guarded():
         for topic in TOPICS:
@@ -24,7 +25,7 @@ def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
             except NotStored:
                 waiting.append(topic)
             except NeedsData as need:
-                lacking.append((topic, str(need)))
+                lacking.setdefault(str(need), []).append(topic.question)
             else:
                 found.append((topic, finding))
                 with next(places):
@@ -36,9 +37,11 @@ def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
                     _link(topic, topic.question, {})
                 st.button("Work them out here", on_click=st.session_state.update, args=({asked: True},))
     if lacking:
-        with st.expander("What this data cannot answer yet", expanded=len(lacking) > len(found)):
-            for topic, why in lacking:
-                text.paragraph(f"{topic.question} {why}")
+        with st.expander("What this data cannot answer yet", expanded=len(found) < len(TOPICS) / 3):
+            for why, questions in lacking.items():
+                with st.container(gap=None):
+                    text.paragraph(" ".join(questions))
+                    text.caption(why)
     return found
 
 

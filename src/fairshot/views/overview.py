@@ -62,6 +62,16 @@ def summary(held: Contents) -> View:
     )
 
 
+def of_totals(held: Contents) -> View:
+    totals = held.totals
+    where, rows = _where(totals["competition"], totals["season"]), count(totals["rows"].sum(), "row")
+    return View(
+        held.dataset,
+        f"{where}: {rows} of totals." if where else f"The data holds {rows} of totals.",
+        "The KPIs page compares them fairly, once possession is taken out. The other pages need shots.",
+    )
+
+
 def with_findings(view: View, found: Sequence[tuple[Topic, Finding]]) -> Digest:
     """As one view, for a report."""
     return Digest(
@@ -122,7 +132,7 @@ def _finishing(dataset: Dataset) -> Finding:
 def _over(dataset: Dataset) -> list[str]:
     """Other cards are of one season, so one that is of them all says so."""
     seasons = dataset.table("matches")["season"].nunique()
-    return [f"Over all {seasons} seasons."] * (seasons > 1)
+    return [f"Of {seasons} seasons together."] * (seasons > 1)
 
 
 def _newest_match(dataset: Dataset) -> Finding:

@@ -35,6 +35,7 @@ _PARTIAL_COLUMNS = [
     Column("xg_against_each", "Against a match", "%.2f"),
     _BALANCE,
 ]
+_BRIEF = ("team", "held", "points", "points_each", "expected_points", "expected_points_each", "balance", "remark")
 
 
 def season_table(found: Season, team_id: str) -> Briefing:
@@ -46,7 +47,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
     if len(ranked):
         rows = ranked.assign(remark=pd.Series(_of_due(ranked), ranked.index, dtype="str").where(ranked["lacking"]))
         columns = [column for column in _COLUMNS if rows[column.key].notna().any()]
-        tables.append(Table("Expected points", rows, columns, "In order of expected points per match."))
+        tables.append(Table("Expected points", rows, columns, "In order of expected points per match.", brief=_BRIEF))
         if ranked["points"].notna().all():
             charts.append(_points_chart(ranked[:MOST_ROWS]))
     if len(partial):
@@ -63,7 +64,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
         )
         columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
         caption = "Not ranked: each has met a different set of opponents."
-        tables.append(Table("Teams with only some of their matches", partial, columns, caption))
+        tables.append(Table("Teams with only some of their matches", partial, columns, caption, brief=_BRIEF))
     if len(form := found.form(team_id)) > WINDOW:
         charts.append(form_chart(form, incomplete(own)))
     else:
