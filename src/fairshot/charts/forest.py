@@ -12,6 +12,7 @@ from fairshot.residual.verdicts import CLEAR, LUCK, SUGGESTIVE
 
 ENDS = 15, 8  # rows from the top and from the bottom
 _ROW_PX = 22
+_LEGEND_PX = 40  # in a narrow column it has a line for each verdict, which would squeeze a short list
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def forest_plot(
         {top: f"<i>{hidden:,} more</i>"} if hidden > 2 else {}
     )
     chart = theme.figure(
-        110 + _ROW_PX * len(ticks),
+        110 + _LEGEND_PX * ("verdict" in rows) + _ROW_PX * len(ticks),
         xaxis={
             "title": theme.text(scale.title),
             "range": [least - pad, most + pad],

@@ -89,7 +89,7 @@ def _where(competitions: Iterable[str], seasons: Iterable[str]) -> str:
     named, years = sorted(set(competitions)), sorted(set(seasons))
     named, years = [] if named == [UNKNOWN_COMPETITION] else named, [] if years == [UNKNOWN_SEASON] else years
     span = listed(years) if len(years) < 3 or UNKNOWN_SEASON in years else f"{years[0]} to {years[-1]}"
-    return ", ".join(filter(None, [listed(named), span]))
+    return ", ".join(filter(None, [listed(named, 6), span]))
 
 
 def _teams(dataset: Dataset) -> Finding:
