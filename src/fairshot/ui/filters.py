@@ -69,6 +69,8 @@ def some_of(label: str, values: pd.Series, help: str) -> tuple[str, ...]:
     if len(options := sorted(values.dropna().unique())) > 1:
         return several(label, options, help)
     _check_address(label, label.lower(), options)
+    if st.session_state.get(label.lower()):  # or another dataset's choice would come back with the control
+        st.session_state[label.lower()] = []
     return ()
 
 
