@@ -20,6 +20,7 @@ BENCHMARKS = {
     "rgax": "rgax_speed",
     "leaderboard": "leaderboard_speed",
     "reliability": "reliability_speed",
+    "values": "values_speed",
     "table": "table_memory",
     "links": "link_speed",
     "scale": "scale",
