@@ -1,6 +1,7 @@
 """A table from any sport, as Parquet, Excel or delimited text, whose columns the analyst will name."""
 
 import io
+import itertools
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -69,17 +70,22 @@ def _parquet(content: bytes) -> pd.DataFrame:
 def _delimited(text: str) -> tuple[pd.DataFrame, str, list[str]]:
     if text.lstrip().startswith(("{", "[{", "<")):
         raise BadFile("is JSON or markup, not a table. Save it as CSV, Excel or Parquet.")
-    lines = sheets.lines_of(text)
-    filled = [line[:10_000] for line in lines[:_SAMPLE_LINES] if line.strip()]
-    rows = sheets.rows_of(lines, delimiter := _delimiter(filled))
-    top = list(rows)[:_SAMPLE_LINES]
-    width = Counter(_reach(rows[number]) for number in top).most_common(1)[0][0] if top else 0
-    at = next((number for number in top[: sheets.ROWS_ABOVE_HEADER] if _is_header(rows[number], width)), None)
+    filled = [line[:10_000] for line in itertools.islice(sheets.each_line(text), _SAMPLE_LINES) if line.strip()]
+    rows = sheets.each_row(sheets.each_line(text), delimiter := _delimiter(filled))
+    top = dict(itertools.islice(rows, _SAMPLE_LINES))
+    width = Counter(map(_reach, top.values())).most_common(1)[0][0] if top else 0
+    at = next((number for number in list(top)[: sheets.ROWS_ABOVE_HEADER] if _is_header(top[number], width)), None)
     if at is None:
         raise BadFile("has no row of column names over two or more columns. Put one above the data.")
-    header = rows[at]
-    body = {number: row for number, row in rows.items() if number > at and row != header}
-    notes = []
+    header = top[at]
+    names, blocks, notes = _headings(header), [], []
+    body: dict[int, list[str]] = {}
+    for number, row in itertools.chain(top.items(), rows):
+        if number > at and row != header:
+            if len(body) >= sheets.ROWS_AT_ONCE and not _is_footer(row, width):  # so the last block holds every footer
+                blocks.append(sheets.as_table(body, names))
+                body = {}
+            body[number] = row
     while body and _is_footer(body[last := next(reversed(body))], width):
         notes.append(f"Row {last} is a total or a footnote, and was left out.")
         del body[last]
@@ -87,8 +93,7 @@ def _delimited(text: str) -> tuple[pd.DataFrame, str, list[str]]:
         raise BadFile("has no rows under its column names.")
     if len(body[max(body)]) < _reach(header) and not text.endswith(("\n", "\r")):
         raise BadFile(f"row {max(body)} has fewer cells than there are headings. The file is cut short.")
-    names = _headings(header)
-    cells = sheets.as_table(body, names)
+    cells = pd.concat([*blocks, sheets.as_table(body, names)])
     unused = [
         name for name, heading in zip(names, header, strict=True) if not heading.strip() and not cells[name].count()
     ]

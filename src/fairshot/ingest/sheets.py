@@ -17,7 +17,7 @@ from fairshot.errors import BadFile
 ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",;\t|"
 _BLANKS = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"}
-_ROWS_AT_ONCE = 5_000  # as Python strings, a season of events would take ten times the size of its file
+ROWS_AT_ONCE = 5_000  # as Python strings, a season of events would take ten times the size of its file
 
 
 def decode(content: bytes) -> str:
@@ -53,16 +53,16 @@ def find_header(text: str, fits: Callable[[set[str]], bool]) -> int | None:
 
 def sheet_under(text: str, above: int, name_for: Callable[[str], str | None]) -> pd.DataFrame:
     """The columns whose heading is given a name. Blank cells are missing; empty rows and repeats of the header go."""
-    lines = itertools.islice(_each_line(text), above, None)
+    lines = itertools.islice(each_line(text), above, None)
     first = next(lines)
-    rows = _each_row(itertools.chain(["\n"] * above, [first], lines), delimiter_of(first))
+    rows = each_row(itertools.chain(["\n"] * above, [first], lines), delimiter_of(first))
     _, header = next(rows)
     names = pd.Index(list(map(name_for, header)), dtype=object)
     if (twice := names.dropna()[names.dropna().duplicated()]).size:
         raise BadFile(f"has two columns called {twice[0]}. Remove one.")
     body = ((number, row) for number, row in rows if row != header)
     blocks, last = [], (0, header)
-    while block := list(itertools.islice(body, _ROWS_AT_ONCE)):
+    while block := list(itertools.islice(body, ROWS_AT_ONCE)):
         blocks.append(as_table(dict(block), list(names)))
         last = block[-1]
     if len(last[1]) < len(header) and not text.endswith(("\n", "\r")):
@@ -107,7 +107,7 @@ def delimiter_of(sample: str) -> str:
 
 def rows_of(lines: list[str], delimiter: str) -> dict[int, list[str]]:
     """The rows that are not empty, by their number."""
-    return dict(_each_row(lines, delimiter))
+    return dict(each_row(lines, delimiter))
 
 
 def as_table(rows: dict[int, list[str]], names: Sequence[str | None]) -> pd.DataFrame:
@@ -129,7 +129,7 @@ def _tidied(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
     return pd.array(pa.array(map(tidy.get, cells), pa.large_string(), size=len(cells)), dtype="str")
 
 
-def _each_line(text: str) -> Iterator[str]:
+def each_line(text: str) -> Iterator[str]:
     start = 0
     while start < len(text):
         end = text.find("\n", start + 2**20) + 1 or len(text)
@@ -137,7 +137,7 @@ def _each_line(text: str) -> Iterator[str]:
         start = end
 
 
-def _each_row(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def each_row(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         yield from ((reader.line_num, row) for row in reader if "".join(row).strip())
