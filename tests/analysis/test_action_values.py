@@ -86,7 +86,7 @@ def test_without_shots_is_the_rest(dataset):
 def test_nobody_is_ranked_on_actions_they_never_made_and_a_card_maps_the_value(dataset):
     assert tables_of(dataset, "vaep", kinds=("Keeping",)).players(Shown()).empty
     found = standings.standings(dataset, metrics.available(dataset)["vaep_without_shots"])
-    assert face_validity.card(found, found.players.index[0]).blocks[1].figure.startswith(b"\x89PNG")
+    assert face_validity.card(found, found.players.index[0]).blocks[1].figure().startswith(b"\x89PNG")
 
 
 def test_values_are_worked_out_only_when_asked_for(dataset, monkeypatch):

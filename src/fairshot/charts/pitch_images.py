@@ -3,8 +3,8 @@
 import functools
 import io
 import textwrap
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, ParamSpec
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,21 @@ _ZONES = {  # from the centre line of the pitch, from its own goal line, width a
     "outside": (-24, 79, 48, _EDGE_X - 79),
 }
 
+Picture = Callable[[], bytes]  # a PNG
+P = ParamSpec("P")
 
+
+def when_needed(draw: Callable[P, bytes]) -> Callable[P, Picture]:
+    """Drawing waits until the picture is shown, so that what is above it on the page can go to the browser first."""
+
+    @functools.wraps(draw)
+    def deferred(*arguments: P.args, **named: P.kwargs) -> Picture:
+        return functools.cache(lambda: draw(*arguments, **named))
+
+    return deferred
+
+
+@when_needed
 def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes:
     """The shooter, the cone to the posts, and everyone in the frame."""
     off_centre_m = max(abs(y - pitch.CENTRE_Y) for y in (shot["y"], *frame["y"]))
@@ -58,6 +72,7 @@ def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes
     return png(figure, stamp)
 
 
+@when_needed
 def xg_map(zones: pd.DataFrame, size_m: float, stamp: str = "") -> bytes:
     """Squares of the pitch, coloured by their shots' mean xG."""
     return _xg_map(tuple(zones[["x", "y", "xg"]].itertuples(index=False, name=None)), size_m, stamp)
@@ -79,6 +94,7 @@ def _xg_map(zones: tuple[tuple[float, float, float], ...], size_m: float, stamp:
     return png(figure, stamp)
 
 
+@when_needed
 def zone_map(zones: pd.DataFrame, stamp: str = "") -> bytes:
     """By the zones of `team.traits`: xG as a `rate`, the `league`'s, and whether the difference is `clear`.
 
@@ -101,6 +117,7 @@ def zone_map(zones: pd.DataFrame, stamp: str = "") -> bytes:
     return png(figure, stamp)
 
 
+@when_needed
 def named_zones(
     zones: Mapping[str, tuple[tuple[float, float], tuple[float, float]]], xg: pd.Series, stamp: str = ""
 ) -> bytes:

@@ -4,9 +4,10 @@ import textwrap
 from collections.abc import Sequence
 
 from fairshot.charts import theme
-from fairshot.charts.pitch_images import INK, LINES, PAPER, png
+from fairshot.charts.pitch_images import INK, LINES, PAPER, png, when_needed
 
 
+@when_needed
 def pizza(
     title: str, names: Sequence[str], percentiles: Sequence[float], defensive: Sequence[bool], stamp: str
 ) -> bytes:

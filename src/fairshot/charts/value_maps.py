@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairshot import pitch
 from fairshot.charts import theme
-from fairshot.charts.pitch_images import INK, LINES, PAPER, png
+from fairshot.charts.pitch_images import INK, LINES, PAPER, png, when_needed
 
 Grid = tuple[tuple[float, ...], ...]  # along the pitch, then across it
 # The box and its wings are zones of their own.
@@ -18,10 +18,12 @@ _ALONG = np.array([0, pitch.BOX_M, 34.5, 52.5, 70.5, pitch.LENGTH_M - pitch.BOX_
 _ACROSS = np.array([0, _BOX_Y, _SIX_Y, pitch.WIDTH_M - _SIX_Y, pitch.WIDTH_M - _BOX_Y, pitch.WIDTH_M])
 
 
+@when_needed
 def threat_surface(values: list[list[float]], stamp: str = "") -> bytes:
     return _surface(tuple(map(tuple, values)), stamp)
 
 
+@when_needed
 def where_added(actions: pd.DataFrame, decimals: int, stamp: str = "") -> bytes:
     """The sum of `value` over the actions that start in each zone."""
     placed = actions.dropna(subset=["x", "y"])

@@ -31,9 +31,7 @@ def freeze(view: View) -> Section:
         [*(view.scope or scope_of(view.dataset)), *view.notes],
         [(item.label, item.value) for block in blocks if isinstance(block, Figures) for item in block.items],
         [
-            Picture(
-                c.title, pages.embedded(c.figure if isinstance(c.figure, bytes) else still.svg(c.figure)), c.caption
-            )
+            Picture(c.title, pages.embedded(c.figure() if callable(c.figure) else still.svg(c.figure)), c.caption)
             for c in charts
         ],
         next((_shortened(block) for block in blocks if isinstance(block, Table)), None),

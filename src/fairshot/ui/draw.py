@@ -72,7 +72,7 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
         if isinstance(block, Table):
             rows = block.labelled(view.dataset.simulated)
             _download("CSV", lambda: spreadsheet.to_csv(rows).encode("utf-8-sig"), f"{file_name}.csv", "text/csv")
-        elif isinstance(block.figure, bytes):
+        elif callable(block.figure):
             _download("PNG", block.figure, f"{file_name}.png", "image/png")
     if isinstance(block, Table):
         _table(block, on_pick)
@@ -93,8 +93,8 @@ def _file_name(view: View, block: Chart | Table) -> str:
 
 def chart(view: View, chart: Chart, on_pick: OnPick | None = None) -> None:
     """Without its title and caption."""
-    if isinstance(chart.figure, bytes):
-        st.container(width=_WIDEST_PICTURE_PX).image(chart.figure, width="stretch", alt=chart.title)
+    if callable(chart.figure):
+        st.container(width=_WIDEST_PICTURE_PX).image(chart.figure(), width="stretch", alt=chart.title)
         return
     key = f"chart {chart.title}"
 

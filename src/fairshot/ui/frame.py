@@ -11,7 +11,7 @@ from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.errors import NeedsData
 from fairshot.jobs import board
 from fairshot.tables import Has
-from fairshot.ui import progress, templates, text
+from fairshot.ui import preloading, progress, templates, text
 from fairshot.views import caveats
 from fairshot.workspace import datasets
 
@@ -28,7 +28,7 @@ def run(page: st.Page) -> None:
     progress.start_of_run()
     opened_on = st.session_state.setdefault("_opened_on", page.title)
     st.session_state[FIRST_PAGE] = st.session_state.get(FIRST_PAGE, True) and opened_on == page.title
-    with progress.guarded():
+    with preloading.around_a_page(), progress.guarded():
         with st.sidebar:
             _choose_dataset()
             templates.buttons(chosen_dataset())

@@ -10,6 +10,7 @@ from fairshot import tables
 from fairshot.analysis import memory
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import theme
+from fairshot.charts.pitch_images import Picture
 from fairshot.views.wording import count, listed
 
 _STAMP = "Simulated data"
@@ -18,7 +19,7 @@ _STAMP = "Simulated data"
 @dataclass(frozen=True)
 class Chart:
     title: str
-    figure: go.Figure | bytes  # Plotly, or a PNG
+    figure: go.Figure | Picture
     caption: str = ""
     width: float = 1  # its share of a row, against the blocks beside it
 
