@@ -1,16 +1,20 @@
 """StatsBomb's files to all the canonical tables, against kloppy and against bare JSON parsing, on one core.
 
-All get the same bytes from memory, and take turns so that a busy moment slows them alike. Fairshot's time includes
-recognising each file, converting coordinates, the match file, joining the matches, the contracts, and a data frame of
-every table. kloppy's ends at its own objects, with no data frame. The heap is cleared between turns.
+All get the same bytes from memory, each in a new process, as an import does: in a heap that another has left in
+pieces, Fairshot is up to twice as slow. kloppy's time ends at its own objects for a match. Fairshot's is taken twice:
+at each match's canonical tables, and once the matches are also joined, checked and made into data frames.
 """
 
 import gc
 import io
+import itertools
 import json
+import multiprocessing
+import statistics
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import pandas as pd
@@ -23,7 +27,7 @@ from fairshot.ingest import assemble, formats, parts
 from fairshot.ingest.reading import Reading
 
 TARGET = 25
-MATCHES_A_TURN = 20  # as in a part of an import
+TURNS = 3  # so that a busy moment slows all alike
 
 
 def tables_of(readings: Mapping[str, Reading]) -> dict[str, pd.DataFrame]:
@@ -57,38 +61,47 @@ OTHERS: dict[str, tuple[Callable[[bytes, bytes], None], float | None]] = {
 }
 
 
-def measure() -> Iterator[Measured]:
+def _files() -> tuple[dict[str, bytes], list[tuple[str, str]]]:
+    """And the names of each match's events and line-ups."""
     with zipfile.ZipFile(real_data.STATSBOMB[0]) as archive:
         files = {name: archive.read(name) for name in archive.namelist() if name.endswith(".json")}
-    matches = [(name, name.replace("/events/", "/lineups/")) for name in files if "/events/" in name]
+    return files, [(name, name.replace("/events/", "/lineups/")) for name in files if "/events/" in name]
+
+
+def ours_ms() -> tuple[float, float]:
+    """A match, to read and to join. One is read untimed first, here and below, so that nobody pays for an import."""
+    files, matches = _files()
+    tables_of({name: formats.read_file(files[name], name) for name in matches[0]})
+    every = [*itertools.chain(*matches), *(name for name in files if "/matches/" in name)]
     readings: dict[str, Reading] = {}
-
-    def read(*names: str) -> None:
-        readings.update((name, formats.read_file(files[name], name)) for name in names)
-
-    # Once untimed, so that neither pays for importing a library.
-    read(*matches[0])
-    tables_of(readings)
-    by_kloppy(files[matches[0][0]], files[matches[0][1]])
-
-    ours, spent = (
-        cpu_seconds(partial(read, *(name for name in files if "/matches/" in name))),
-        dict.fromkeys(OTHERS, 0.0),
-    )
-    for start in range(0, len(matches), MATCHES_A_TURN):
-        turn = matches[start : start + MATCHES_A_TURN]
-        gc.collect()
-        ours += cpu_seconds(partial(read, *(name for both in turn for name in both)))
-        for other, (load, _) in OTHERS.items():
-            gc.collect()
-            spent[other] += sum(cpu_seconds(partial(load, files[events], files[lineups])) for events, lineups in turn)
-    gc.collect()
     built: dict[str, pd.DataFrame] = {}
-    ours += cpu_seconds(lambda: built.update(tables_of(readings)))
+    read = cpu_seconds(lambda: readings.update((name, formats.read_file(files[name], name)) for name in every))
+    joined = cpu_seconds(lambda: built.update(tables_of(readings)))
     if len(built["matches"]) != len(matches):
         raise SystemExit("Fairshot did not read every match.")
+    return 1000 * read / len(matches), 1000 * joined / len(matches)
 
-    what = f"Reading {len(matches)} StatsBomb matches, times as fast"
-    for other, (_, target) in OTHERS.items():
-        each = f"{1000 * ours / len(matches):.1f} against {1000 * spent[other] / len(matches):.1f} ms a match"
-        yield Measured(what, other, spent[other] / ours, at_least=target, detail=each)
+
+def theirs_ms(other: str, turn: int) -> float:
+    """A match, on this turn's share of them."""
+    (files, matches), (load, _) = _files(), OTHERS[other]
+    first, *timed = (
+        partial(load, files[events], files[lineups]) for events, lineups in [matches[0], *matches[turn::TURNS]]
+    )
+    first()
+    return 1000 * statistics.mean(map(cpu_seconds, timed))
+
+
+def measure() -> Iterator[Measured]:
+    ours, theirs = [], {other: list[float]() for other in OTHERS}
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
+        for turn in range(TURNS):
+            ours.append(fresh.submit(ours_ms).result())
+            for other, times in theirs.items():
+                times.append(fresh.submit(theirs_ms, other, turn).result())
+    read, joined = map(statistics.mean, zip(*ours, strict=True))
+    for what, own in (("read", read), ("read, joined and checked", read + joined)):
+        for other, times in theirs.items():
+            each = f"{own:.1f} against {statistics.mean(times):.1f} ms a match"
+            title = f"{len(_files()[1])} StatsBomb matches {what}, times as fast"
+            yield Measured(title, other, statistics.mean(times) / own, at_least=OTHERS[other][1], detail=each)

@@ -87,9 +87,10 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
 
 
 def _best_first(table: pd.DataFrame, rank: pd.Series) -> pd.DataFrame:
-    if table["source"].nunique() < 2:
+    codes, sources = pd.factorize(table["source"])
+    if len(sources) < 2:
         return table
-    return table.iloc[table["source"].map(rank).argsort(kind="stable")].reset_index(drop=True)
+    return table.iloc[rank[sources].to_numpy()[codes].argsort(kind="stable")].reset_index(drop=True)
 
 
 def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
