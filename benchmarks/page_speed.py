@@ -23,80 +23,81 @@ from benchmarks.real_data import STATSBOMB, dataset_of
 from benchmarks.stopwatch import answer_s, load_s, new_window
 from tests.browser import driving
 
-TOURS = 3
+TOURS = 2
 FIRST, NEW_WINDOW, RELOAD, CONTROL = "first load", "in a new window", "reload", "control"
-Times = dict[tuple[str, str, str], list[float]]  # by page, what was timed, and the control's name
+# By page, what was timed and the control's name: our seconds, and the bare app's at about the same moment.
+Times = dict[tuple[str, str, str], list[tuple[float, float]]]
 
 _WIDGETS = ("stSelectbox", "stMultiSelect", "stRadio", "stCheckbox", "stNumberInput")
 _SEARCHES = ("Search for slopes by team", "Choose them by forward selection")  # each starts minutes of fitting
-_BARE_CHOICES = 7
+_FIRST_PAGE, _READING_MS = "Overview", 4000
 
 
 def measure() -> Iterator[Measured]:
-    bare: Times = defaultdict(list)
-    ours: Times = defaultdict(list)
+    times: Times = defaultdict(list)
     with dataset_of(STATSBOMB) as dataset, sync_playwright() as playwright:
         browser = driving.launch(playwright)
         tour(browser, dataset.workspace.folder, defaultdict(list))
         for _ in range(TOURS):
-            tour_of_bare_app(browser, bare)
-            tour(browser, dataset.workspace.folder, ours)
-    yield from compared(ours, bare)
+            tour(browser, dataset.workspace.folder, times)
+    yield from compared(times)
 
 
-def compared(ours: Times, bare: Times) -> Iterator[Measured]:
-    yardstick = {kind: statistics.median(times) for (_, kind, _), times in bare.items()}
-    medians = {key: statistics.median(times) for key, times in ours.items()}
-    controls = {key: seconds for key, seconds in medians.items() if key[1] == CONTROL}
+def compared(times: Times) -> Iterator[Measured]:
+    means = {key: tuple(map(statistics.mean, zip(*pairs, strict=True))) for key, pairs in times.items()}
+    ratios = {key: ours / bare for key, (ours, bare) in means.items()}
+    controls = {key: ratio for key, ratio in ratios.items() if key[1] == CONTROL}
 
-    def row(what: str, kind: str, seconds: float, at_most: float | None) -> Measured:
-        detail = f"{seconds:.2f} s against {yardstick[kind]:.2f} s"
-        return Measured(what, f"Bare app, {kind}", seconds / yardstick[kind], at_most=at_most, detail=detail)
+    def row(what: str, key: tuple[str, str, str], at_most: float | None) -> Measured:
+        detail = "{:.2f} s against {:.2f} s".format(*means[key])
+        return Measured(what, "The bare app", ratios[key], at_most=at_most, detail=detail)
 
-    pages = list(dict.fromkeys(page for page, _, _ in medians))
-    for (page, kind, _), seconds in medians.items():
-        if kind != CONTROL:
-            yield row(f"{page}, {kind}", kind, seconds, 1.5 if page == pages[0] else None)
-    for page in pages:
-        if own := {name: seconds for (of, _, name), seconds in controls.items() if of == page}:
-            slowest = max(own, key=own.__getitem__)
-            yield row(f"{page}, slowest of {len(own)} controls ({slowest})", CONTROL, own[slowest], 2)
-    yield row(f"Median of all {len(controls)} controls", CONTROL, statistics.median(controls.values()), 2)
-
-
-def tour(browser: Browser, home: Path, times: Times, only: tuple[str, ...] = ()) -> None:
-    with driving.running(home) as app:
-        window = _loads(browser, app.signed_in, "Overview", times)
-        links = window.get_by_test_id("stSidebarNavLink").all()
-        for title, address in [(link.inner_text(), str(link.get_attribute("href"))) for link in links][1:]:
-            if only and title not in only:
-                continue
-            times[title, FIRST, ""].append(load_s(window, address))
-            times[title, RELOAD, ""].append(load_s(window, address))
-            for name, seconds in _controls(window):
-                times[title, CONTROL, name].append(seconds)
-        window.close()
+    for key in ratios:
+        if key not in controls:
+            yield row(f"{key[0]}, {key[1]}", key, 1.5 if key[0] == _FIRST_PAGE else None)
+    for page in dict.fromkeys(page for page, _, _ in controls):
+        slowest = max((key for key in controls if key[0] == page), key=controls.__getitem__)
+        yield row(f"{page}, slowest control ({slowest[2]})", slowest, 2)
+    within = f"{sum(ratio <= 2 for ratio in controls.values())} of {len(controls)} are within twice"
+    yield Measured("The median control", "The bare app", statistics.median(controls.values()), None, 2, within)
 
 
-def tour_of_bare_app(browser: Browser, times: Times) -> None:
-    with _bare_app() as address:
-        window = _loads(browser, address, "", times)
-        box = window.get_by_test_id("stSelectbox")
-        for _ in range(_BARE_CHOICES):
-            times["", CONTROL, ""].append(answer_s(window, functools.partial(_pick, window, box)) or 0)
-        window.close()
+def tour(browser: Browser, home: Path, times: Times) -> None:
+    """The bare app is timed again beside each page, since a machine's speed drifts."""
+    with _bare_app() as bare_address:
+        bare, yardsticks = _loads(browser, bare_address)
+        with driving.running(home) as app:
+            window, loads = _loads(browser, app.signed_in)
+            for kind, seconds in loads.items():
+                times[_FIRST_PAGE, kind, ""].append((seconds, yardsticks[kind]))
+            links = window.get_by_test_id("stSidebarNavLink").all()
+            for title, address in [(link.inner_text(), str(link.get_attribute("href"))) for link in links][1:]:
+                reload = load_s(bare, bare_address)
+                for kind in (FIRST, RELOAD):
+                    times[title, kind, ""].append((load_s(window, address), reload))
+                before, answers = _bare_reruns(bare), list(_controls(window))
+                rerun = statistics.median([*before, *_bare_reruns(bare)])
+                for name, seconds in answers:
+                    times[title, CONTROL, name].append((seconds, rerun))
+            window.close()
+        bare.close()
 
 
-def _loads(browser: Browser, address: str, title: str, times: Times) -> Page:
-    """The server's first visitor, then a second one, who also reloads."""
+def _bare_reruns(window: Page) -> list[float]:
+    """Without the first, which can be slower."""
+    pick = functools.partial(_pick, window, window.get_by_test_id("stSelectbox"))
+    return [seconds for _ in range(3) if (seconds := answer_s(window, pick))][1:]
+
+
+def _loads(browser: Browser, address: str) -> tuple[Page, dict[str, float]]:
+    """The server's first visitor, who reads the page; then a second one, who also reloads it."""
     window = new_window(browser)
-    times[title, FIRST, ""].append(load_s(window, address))
-    window.wait_for_timeout(3000)  # the time it takes to read the page
+    first = load_s(window, address)
+    window.wait_for_timeout(_READING_MS)
     window.close()
     window = new_window(browser)
-    times[title, NEW_WINDOW, ""].append(load_s(window, address))
-    times[title, RELOAD, ""].extend(load_s(window, address) for _ in range(3))
-    return window
+    second, *again = (load_s(window, address) for _ in range(4))
+    return window, {FIRST: first, NEW_WINDOW: second, RELOAD: statistics.median(again)}
 
 
 def _controls(window: Page) -> Iterator[tuple[str, float]]:
@@ -104,7 +105,7 @@ def _controls(window: Page) -> Iterator[tuple[str, float]]:
     seen = set(_SEARCHES)
     for at, tab in enumerate(window.get_by_role("tab").all_inner_texts() or [""]):
         if at and (seconds := answer_s(window, window.get_by_role("tab", name=tab, exact=True).click)):
-            yield tab, seconds
+            yield f"{tab} tab", seconds
         address = window.url
         for menu in (None, *window.get_by_role("button", name="More").all()):
             for name, use in _settings(window, menu):
