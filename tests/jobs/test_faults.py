@@ -14,7 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-import psutil
+import psutilfrom unittest.mock import Mock
+
 import pytest
 
 from fairshot.analysis import importing, xg
@@ -129,7 +130,7 @@ def test_an_import_that_is_cut_short_at_its_very_end_keeps_its_report_and_is_not
     delivery = importing.deliver(runner, "Test", [("1001.json", io.BytesIO(Match().shot().bytes()))])
     importing.hold(runner, delivery, "a browser")
     with monkeypatch.context() as dying, pytest.raises(KeyboardInterrupt):
-        dying.setattr(importing, "discard", lambda *_: signal.raise_signal(signal.SIGINT))
+        dying.setattr(importing, "discard", Mock(side_effect=KeyboardInterrupt))
         importing.import_delivery(runner, delivery)
     assert importing.take_over(runner, "another analyst", is_present=lambda _: True) is None
     assert importing.take_over(runner, "after a reload", is_present=lambda _: False) == (delivery, None)

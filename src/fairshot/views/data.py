@@ -16,6 +16,7 @@ from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, Vi
 from fairshot.views.wording import count, listed
 from fairshot.workspace.changes import Added, Change, ColumnsChosen, Excluded, Merged
 
+_MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "minute", "x", "y", "goal"]
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
 
@@ -125,7 +126,7 @@ def score_check(contents: Contents) -> str:
 
 
 def _shot_map(contents: Contents) -> Chart:
-    shots = contents.dataset.table("shots")
+    shots = contents.dataset.table("shots", _MAPPED)
     drawn = shots.sample(shot_map.MOST_SHOTS, random_state=0) if len(shots) > shot_map.MOST_SHOTS else shots
     which = f"A random {len(drawn):,} of the shots. " if len(drawn) < len(shots) else ""
     figure = shot_map.shot_map(names.with_names(contents.dataset, drawn), height=420)
