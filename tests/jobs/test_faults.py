@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -12,10 +11,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
-import psutilfrom unittest.mock import Mock
-
+import psutil
 import pytest
 
 from fairshot.analysis import importing, xg
