@@ -1,8 +1,8 @@
 """StatsBomb's files to all the canonical tables, against kloppy and against bare JSON parsing, on one core.
 
-All get the same bytes from memory, each in a new process, as an import does: in a heap that another has left in
-pieces, Fairshot is up to twice as slow. kloppy's time ends at its own objects for a match. Fairshot's is taken twice:
-at each match's canonical tables, and once the matches are also joined, checked and made into data frames.
+All get the same bytes from memory, each in a new process, as an import does. kloppy's time ends at its own objects
+for a match. Fairshot's is taken twice: at each match's canonical tables, and once the matches are also joined, checked
+and made into data frames.
 """
 
 import gc
