@@ -75,9 +75,9 @@ def answered(page, shared, **address):
     return app
 
 
-def check_every_page(shared):
+def check_every_page(shared, every_tab=True):
     for page in PAGES:
-        for tab in answered(page, shared).tabs[1:]:
+        for tab in answered(page, shared).tabs[1 : None if every_tab else 1]:
             searches = {"select": "true", "curves": "true"} if page.stem == "xg_model" else {}
             answered(page, shared, tab=tab.label, **searches)
     for view in shared:
@@ -88,12 +88,21 @@ def check_every_page(shared):
     assert not re.search(r">(nan|None|inf)<", page)
 
 
-@pytest.mark.parametrize("kind", DATASETS)
-def test_every_tab_of_every_page_answers_or_says_what_it_needs(load, shared, kind):
+def cases(quick):
+    """Outside the slow run, only the commonest kinds have their other tabs opened."""
+    return [
+        *((kind, kind in quick) for kind in DATASETS),
+        *(pytest.param(kind, True, marks=pytest.mark.slow) for kind in DATASETS if kind not in quick),
+    ]
+
+
+@pytest.mark.parametrize(("kind", "every_tab"), cases(quick=("one match", "no goals", "one team", "a season of shots")))
+def test_every_page_answers_or_says_what_it_needs(load, shared, kind, every_tab):
     load(DATASETS[kind])
-    check_every_page(shared)
+    check_every_page(shared, every_tab)
 
 
+@pytest.mark.slow
 def test_every_tab_of_every_page_on_a_simulated_league(monkeypatch, league, shared):
     monkeypatch.setattr(simulation, "league", lambda _seed: league)
     check_every_page(shared)
