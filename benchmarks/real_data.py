@@ -26,5 +26,5 @@ def dataset_of(files: Sequence[Path]) -> Iterator[Dataset]:
     require(files)
     with scratch.workspace() as workspace:
         runner = Runner(workspace)
-        importing.import_delivery(runner, importing.deliver(runner, "Real data", importing.files_under(files)))
+        importing.import_paths(runner, "Real data", files)
         yield open_dataset(runner, "Real data")

@@ -29,7 +29,7 @@ _LIBRARIES = ("lightgbm", "shap", "sklearn.linear_model", "fairshot.ingest.assem
 
 
 def _import(runner: Runner, path: Path) -> None:
-    report = importing.import_delivery(runner, importing.deliver(runner, NAME, importing.files_under([path])))
+    report = importing.import_paths(runner, NAME, [path])
     if report.problems or report.known_matches or not report.new_matches:
         raise SystemExit(f"Not every match came in as a new one: {report}")
 
