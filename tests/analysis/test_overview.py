@@ -6,7 +6,7 @@ from scipy import stats
 from fairshot.analysis import contents, fixtures, lab, overview, xg
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.leaderboard import leaderboard
-from fairshot.analysis.season import season
+from fairshot.analysis.season import season, xg_balance
 from fairshot.errors import NeedsData
 from fairshot.jobs import board
 from fairshot.reports import briefing, report
@@ -21,7 +21,7 @@ def test_a_teams_balance_has_students_interval_and_takes_five_matches():
     rng = np.random.default_rng(0)
     sides = pd.DataFrame({"team_id": [*"a" * 12, *"b" * 5, *"c" * 4], "xg": rng.gamma(4, 0.35, 21)})
     sides["xg_against"] = rng.gamma(4, 0.3, 21)
-    teams = overview.xg_balance(sides)
+    teams = xg_balance(sides)
     assert set(teams.index) == {"a", "b"}
     assert teams["estimate"].is_monotonic_decreasing
     for team, row in teams.iterrows():

@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from fairshot import tables
 from fairshot.analysis import fixtures
 from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.season import xg_balance
 from fairshot.analysis.team_matches import team_matches
 from fairshot.jobs import Runner, Task
 from fairshot.workspace import results
 from fairshot.workspace.results import Result
-
-LEAST_MATCHES = 5
 
 
 class NotStored(Exception):
@@ -52,12 +49,3 @@ def balance(dataset: Dataset) -> Balance:
     teams = xg_balance(sides[(providers == providers[own.name]) & sides["gap"].isna()])
     teams["name"] = fixtures.team_labels(dataset)[teams.index]
     return Balance(own["competition"], own["season"], teams, sides)
-
-
-def xg_balance(sides: pd.DataFrame) -> pd.DataFrame:
-    """By team, best first: the mean of xG for minus xG against, and its 95% t interval over their `matches`."""
-    teams = (sides["xg"] - sides["xg_against"]).groupby(sides["team_id"]).agg(estimate="mean", sd="std", matches="size")
-    teams = teams[teams["matches"] >= LEAST_MATCHES]
-    reach = stdtrit(teams["matches"] - 1, 0.975) * teams["sd"] / np.sqrt(teams["matches"])
-    teams = teams.assign(low=teams["estimate"] - reach, high=teams["estimate"] + reach)
-    return teams.sort_values("estimate", ascending=False, kind="stable")

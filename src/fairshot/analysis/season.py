@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from fairshot.analysis import fixtures
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.team_matches import TeamMatches, team_matches
 
 WINDOW = 5
+LEAST_MATCHES = 5
 
 
 @dataclass(frozen=True)
@@ -46,3 +48,12 @@ def season(dataset: Dataset, competition: str, name: str) -> Season:
         **{f"{key}_each": teams[key] / teams["held"] for key in ("points", "expected_points", "xg", "xg_against")},
     )
     return Season(every, competition, name, sides, teams.sort_values("expected_points_each", ascending=False))
+
+
+def xg_balance(sides: pd.DataFrame) -> pd.DataFrame:
+    """By team, best first: the mean of xG for minus xG against, and its 95% t interval over their `matches`."""
+    teams = (sides["xg"] - sides["xg_against"]).groupby(sides["team_id"]).agg(estimate="mean", sd="std", matches="size")
+    teams = teams[teams["matches"] >= LEAST_MATCHES]
+    reach = stdtrit(teams["matches"] - 1, 0.975) * teams["sd"] / np.sqrt(teams["matches"])
+    teams = teams.assign(low=teams["estimate"] - reach, high=teams["estimate"] + reach)
+    return teams.sort_values("estimate", ascending=False, kind="stable")

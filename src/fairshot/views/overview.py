@@ -13,6 +13,7 @@ from fairshot.analysis.keepers import keepers
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.match import match_story
 from fairshot.analysis.model_quality import model_quality
+from fairshot.analysis.season import LEAST_MATCHES
 from fairshot.analysis.shortlist import Wanted, pool
 from fairshot.analysis.value_tables import Choice, Shown, ValueTables
 from fairshot.charts.forest import Scale, forest_plot
@@ -95,7 +96,7 @@ def _where(competitions: Iterable[str], seasons: Iterable[str]) -> str:
 def _teams(dataset: Dataset) -> Finding:
     found = overview.balance(dataset)
     if len(teams := found.teams) < 2:
-        raise NeedsData(f"It takes two teams with {overview.LEAST_MATCHES} matches each, and both sides' shots.")
+        raise NeedsData(f"It takes two teams with {LEAST_MATCHES} matches each, and both sides' shots.")
     first, near = teams.iloc[0], int((teams["estimate"][1:] >= teams["low"].iloc[0]).sum())
     hover = [
         f"{row.estimate:+.2f} ({row.low:+.2f} to {row.high:+.2f}) in {row.matches} matches"
@@ -113,7 +114,7 @@ def _teams(dataset: Dataset) -> Finding:
         + f", which takes in {count(near, 'other team')}" * bool(near)
         + ".",
         [
-            f"Of {count(len(teams), 'team')} with {overview.LEAST_MATCHES} matches or more. Whom they met is not "
+            f"Of {count(len(teams), 'team')} with {LEAST_MATCHES} matches or more. Whom they met is not "
             f"allowed for. {season.incomplete(whole)}".strip()
         ],
         Chart("Teams by their chances", figure),

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from fairshot.analysis.overview import xg_balance
-from fairshot.analysis.season import WINDOW, Season
+from fairshot.analysis.season import WINDOW, Season, xg_balance
 from fairshot.charts import match_charts
 from fairshot.charts.ranges import ranges
 from fairshot.views import caveats
