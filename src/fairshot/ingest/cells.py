@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Literal
 
 import pandas as pd
 
@@ -75,6 +76,12 @@ def order_unclear(cells: pd.Series) -> pd.Series:
     """The dates whose day and month could be swapped, unless other dates of the column settle it."""
     parts = cells.str.extract(_DAY_MONTH).astype(float)
     return parts[0].notna() & (parts[0] != parts[1]) & ((parts[0] > 12).any() == (parts[1] > 12).any())
+
+
+def date_order(cells: pd.Series) -> Literal["day-first", "month-first"] | None:
+    """None unless the dates show it."""
+    first, second = ((part > 12).any() for _, part in cells.str.extract(_DAY_MONTH)[[0, 1]].astype(float).items())
+    return None if first == second else "day-first" if first else "month-first"
 
 
 def days(cells: pd.Series, day_first: bool | None = None) -> pd.Series:

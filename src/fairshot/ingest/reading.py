@@ -16,6 +16,8 @@ SCHEMAS = {
     "matches": tables.SCHEMAS["matches"]
     .append(pa.field("fingerprint", TEXT))
     .append(pa.field("unnamed", tables.YES_NO)),
+    # An own sheet's rows keep their number, which no mapping changes.
+    **{name: tables.SCHEMAS[name].append(pa.field("row", tables.WHOLE)) for name in ("shots", "own_goals")},
     # `layout` is the same for tables with the same columns; `named_competition` is proposed by the file's name.
     "totals": pa.unify_schemas(
         [tables.SCHEMAS["totals"], tables.schema(layout=TEXT, named_competition=TEXT, named_by_file=tables.YES_NO)]
@@ -47,6 +49,7 @@ class Reading:
     format: str
     tables: dict[str, pa.Table]
     layout: str | None = None  # of an own sheet, under which its mapping is remembered
+    dates: str | None = None  # day-first or month-first, if an own sheet's dates show it
 
 
 def joined(format: str, readings: Sequence[Reading]) -> Reading:

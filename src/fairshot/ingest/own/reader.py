@@ -54,7 +54,9 @@ def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading 
             coordinates.check_believable(rows.loc[~rows["own_goal"], ["x", "y"]])
     except BadFile as error:
         raise NeedsMapping(str(error), layout) from error
-    return Reading(FORMAT, _tables(rows, mapping), layout)
+    dated = columns_of(mapping, headings).get("date")
+    dates = cells.date_order(sheet[dated]) if dated else None
+    return Reading(FORMAT, _tables(rows.assign(row=rows.index), mapping), layout, dates)
 
 
 def columns_of(mapping: SheetMapping, headings: Sequence[str]) -> dict[str, str]:
