@@ -38,6 +38,36 @@ def test_a_restored_workspace_has_the_same_numbers_key_and_links(furnished, run,
     assert os.name == "nt" or not furnished.stat().st_mode & 0o077
 
 
+@pytest.mark.parametrize("since", ["nothing else", "the dataset was deleted", "the catalogue was damaged"])
+def test_a_restore_brings_back_no_revoked_link_and_no_changed_key(since, furnished, run, tmp_path):
+    workspace = Workspace.open()
+    [revoked], old_key, club = links.listed(workspace), workspace.key, datasets.listed(workspace)["Club"]
+    other = links.make(workspace, club, links.REPORT, "Week 2", "Coach", 30, b"<p>Another</p>")
+    run("backup", tmp_path / "backup.zip")
+    links.revoke(Workspace.open(), revoked.token)
+    new_key = workspace.change_key()
+    if since == "the dataset was deleted":
+        datasets.delete(workspace, club)
+    workspace.close()
+    if since == "the catalogue was damaged":
+        workspace.catalogue.write_bytes(b"not a database")
+    for _ in range(2):
+        status, _, err = run("restore", tmp_path / "backup.zip")
+        assert status == 0 and "1 link was revoked since" in err and "key was changed" in err
+        assert links.open_link(workspace, revoked.token) is None and links.open_link(workspace, other.token)
+        assert workspace.key != old_key and (workspace.key == new_key or since == "the catalogue was damaged")
+
+
+def test_a_report_that_does_not_fit_on_the_disk_leaves_the_last_one_whole(furnished, run, run_apart, tmp_path):
+    (folder := tmp_path / "reports").mkdir()
+    file = folder / "week.html"
+    assert run("report", "Club", "-o", file)[0] == 0
+    before = file.read_bytes()
+    ended = run_apart(furnished, "report", "Club", "-o", file, "--title", "Other", largest_file=len(before) // 2)
+    assert ended["status"] == 2 and "week.html is full" in ended["err"]
+    assert list(folder.iterdir()) == [file] and file.read_bytes() == before
+
+
 def test_what_a_restore_replaces_is_moved_aside_whole(zipped, run, inputs, home):
     run("import", inputs / "second.csv", "--name", "Since")
     status, _, err = run("restore", zipped)
@@ -117,14 +147,14 @@ def _with(entries, name, content):
 
 def _newer_catalogue(entries):
     content = entries["catalogue.sqlite"]
-    return _with(entries, "catalogue.sqlite", content[:63] + b"\2" + content[64:])
+    return _with(entries, "catalogue.sqlite", content[:63] + b"\x63" + content[64:])
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         (lambda _: {"events/1.json": b"[]"}, "is not a Fairshot backup"),
-        (lambda entries: entries | {"fairshot-backup.json": b'{"fairshot_backup": 2}'}, "newer Fairshot"),
+        (lambda entries: entries | {"fairshot-backup.json": b'{"fairshot_backup": 99}'}, "newer Fairshot"),
         (_newer_catalogue, "newer Fairshot"),
         (lambda entries: entries | {"fairshot-backup.json": b"[]"}, "damaged"),
         (lambda entries: _with(entries, "../outside.json", b"{}"), "no Fairshot backup does"),

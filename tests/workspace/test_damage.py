@@ -150,7 +150,7 @@ def test_a_newer_workspace_is_refused_untouched_by_every_command(killed, furnish
     run("backup", tmp_path / "backup.zip")
     newer = furnished.rename(tmp_path / "newer")
     with closing(sqlite3.connect(newer / "catalogue.sqlite")) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
         if not killed:
             connection.close()
         shutil.copytree(newer, home)

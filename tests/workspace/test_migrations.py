@@ -4,7 +4,10 @@ import gzip
 import io
 import json
 import shutil
+import sqlite3
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -26,7 +29,8 @@ from fairshot.analysis.dataset import open_dataset
 from fairshot.jobs import Runner
 from fairshot.reports import match_reports
 from fairshot.reports.review_form import ReviewForm
-from fairshot.workspace import Workspace, links, saved
+from fairshot.workspace import Workspace, connections, datasets, links, migrations, saved
+from fairshot.xg import reference, stored_format
 from tests.inputs import zipped
 
 FORMAT_1 = Path(__file__).with_name("format_1")
@@ -110,3 +114,62 @@ def test_a_mapping_of_format_1_reads_the_next_sheet(stored, run, tmp_path):
     (sheet := tmp_path / "next.csv").write_text("\n".join([header, *rows]))
     shot = pd.read_csv(io.StringIO(run("shots", sheet)[1])).iloc[0]
     assert (shot["player"], shot["x"], shot["goal"]) == ("Ada Reed", 94.5, 1)
+
+
+def dump(catalogue):
+    with closing(sqlite3.connect(catalogue)) as connection:
+        return migrations.format_of(connection), connection.execute("SELECT body FROM changes").fetchall()
+
+
+def test_the_catalogue_is_copied_aside_once_however_many_open_it(stored):
+    before = dump(stored / "catalogue.sqlite")
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: Workspace.open().key, range(4))) == {EXPECTED["key"]}
+    [copy] = stored.glob("catalogue-of-format-*")
+    assert dump(copy) == before and dump(stored / "catalogue.sqlite")[0] == migrations.latest_format()
+    datasets.delete(Workspace.open(), datasets.listed(Workspace.open())["League"])
+    assert not copy.exists()
+
+
+def test_a_step_that_fails_leaves_the_catalogue_as_it_was(stored, monkeypatch):
+    before = dump(stored / "catalogue.sqlite")
+
+    def fails_on_real_rows(catalogue):
+        catalogue.execute("DROP TABLE links")
+        raise RuntimeError
+
+    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, fails_on_real_rows])
+    with pytest.raises(RuntimeError):
+        Workspace.open()
+    assert dump(stored / "catalogue.sqlite") == before
+
+
+def test_a_change_to_the_tables_is_one_more_step_for_workspaces_and_backups(stored, old_backup, run, monkeypatch):
+    def with_roles(catalogue):
+        catalogue.execute("ALTER TABLE answers ADD COLUMN role TEXT NOT NULL DEFAULT 'coach'")
+
+    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, with_roles])
+    for command in (["key"], ["restore", old_backup], ["key"]):
+        assert run(*command)[0] == 0
+        assert {row["role"] for row in Workspace.open().read("SELECT role FROM answers")} == {"coach"}
+
+
+def test_a_stored_model_takes_the_steps_that_it_lacks_and_a_newer_one_is_refused(monkeypatch):
+    model = reference.shipped(reference.WITH_FRAMES)
+    older = model.to_json()
+    monkeypatch.setattr(stored_format, "STEPS", [lambda fields, _: fields | {"credit": fields["credit"] + "!"}])
+    migrated = reference.Reference.from_json(older)
+    assert (migrated.credit, migrated.model) == (model.credit + "!", model.model)
+    newer = migrated.to_json()
+    assert reference.Reference.from_json(newer) == migrated
+    monkeypatch.undo()
+    with pytest.raises(stored_format.NewerModel):
+        reference.Reference.from_json(newer)
+
+
+def test_what_format_1_withdrew_after_a_backup_stays_withdrawn(stored, old_backup, run):
+    with closing(connections.connect(stored / "catalogue.sqlite")) as catalogue:
+        catalogue.execute("UPDATE links SET revoked = 1")
+        catalogue.execute("UPDATE settings SET value = 'changed' WHERE name = 'key'")
+    assert run("restore", old_backup)[0] == 0
+    assert Workspace.open().key == "changed" and not any(link.live for link in links.listed(Workspace.open()))

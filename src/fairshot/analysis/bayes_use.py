@@ -1,7 +1,5 @@
 """Putting the Bayesian model to work on other pages, without its group effects: they are what those pages measure."""
 
-import msgspec
-
 from fairshot import tables
 from fairshot.analysis import named_models, post_shot, references, xg
 from fairshot.analysis.dataset import Dataset
@@ -10,7 +8,7 @@ from fairshot.errors import NeedsData
 from fairshot.workspace import results, saved
 from fairshot.workspace.results import Output
 from fairshot.workspace.saved import NamedModel, PostShotModel
-from fairshot.xg import cross_fit, model
+from fairshot.xg import cross_fit, model, stored_format
 from fairshot.xg.bayes import design
 from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit
 from fairshot.xg.features import LEVELS
@@ -44,7 +42,7 @@ def use_as_xg(found: TeamEffects, name: str) -> None:
 def use_as_xgot(found: TeamEffects) -> None:
     dataset = found.dataset
     check(found)
-    fit = msgspec.json.encode(_fixed_effects(found), order="deterministic").decode()
+    fit = stored_format.encode(_fixed_effects(found)).decode()
     saved.save(
         dataset.workspace,
         dataset.id,

@@ -17,12 +17,11 @@ from fairshot.stats.scores import Scores
 from fairshot.workspace import files, models, results, saved
 from fairshot.workspace.results import Output, Result
 from fairshot.workspace.saved import NamedModel
-from fairshot.xg import features, model
+from fairshot.xg import features, model, stored_format
 from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, marks
 from fairshot.xg.model import OWN, XgModel
 from fairshot.xg.recipe import Recipe
 
-FORMAT = 1
 MODEL_FILE = "model.json"
 _MOST_BYTES = 64 * 2**20
 
@@ -45,7 +44,6 @@ class Card:
 
 @dataclass(frozen=True)
 class _File:
-    fairshot_model: int
     card: Card
     model: XgModel
 
@@ -58,7 +56,7 @@ def listed(dataset: Dataset) -> list[NamedModel]:
 
 
 def card_of(named: NamedModel) -> Card:
-    return msgspec.json.decode(named.card, type=Card)
+    return stored_format.decode(named.card, Card)
 
 
 def check(dataset: Dataset, name: str, recipe: Recipe) -> str:
@@ -82,7 +80,7 @@ def save(dataset: Dataset, name: str, recipe: Recipe) -> None:
 
 
 def keep(dataset: Dataset, made: Result) -> None:
-    file = msgspec.json.decode(made.facts["file"], type=_File)
+    file = stored_format.decode(made.facts["file"], _File)
     _keep(dataset, file, tuple(sorted(xg.uploads(dataset))), xg.inputs(dataset))
 
 
@@ -98,15 +96,18 @@ def to_json(dataset: Dataset, named: NamedModel) -> bytes:
 
 def from_file(dataset: Dataset, file_name: str, content: bytes) -> None:
     """An exported zip, or the JSON in it."""
+    newer = BadFile(f"{file_name}: was exported by a newer Fairshot. Upgrade to use it.")
     try:
         if zipfile.is_zipfile(io.BytesIO(content)):
             with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(MODEL_FILE) as inside:
                 content = inside.read(_MOST_BYTES)
-        file = msgspec.json.decode(content[:_MOST_BYTES], type=_File)
+        file = stored_format.decode(content[:_MOST_BYTES], _File)
+    except stored_format.NewerModel as error:
+        raise newer from error
     except (msgspec.DecodeError, KeyError, zipfile.BadZipFile, RuntimeError, ValueError) as error:
         raise BadFile(f"{file_name}: is not a model that Fairshot exported, or is damaged ({error}).") from error
-    if file.fairshot_model > FORMAT or not {*file.card.features, *file.card.recipe.features} <= features.LABELS.keys():
-        raise BadFile(f"{file_name}: was exported by a newer Fairshot. Upgrade to use it.")
+    if not {*file.card.features, *file.card.recipe.features} <= features.LABELS.keys():
+        raise newer
     if not file.model.own or not set(file.card.providers) <= tables.PROVIDERS.keys():
         raise BadFile(f"{file_name}: holds no fitted model.")
     _keep(dataset, replace(file, card=replace(file.card, name=free_name(dataset, file.card.name))), None, "")
@@ -136,7 +137,7 @@ def use(dataset: Dataset, named: NamedModel) -> None:
 
 
 def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
-    file = msgspec.json.decode(to_json(dataset, named), type=_File)
+    file = stored_format.decode(to_json(dataset, named), _File)
     fitted, card = replace(file.model, name=named.name, references=references.in_use(dataset.workspace)), file.card
     if named.dataset_id == dataset.id and named.uploads is not None:
         if not xg.uploads(dataset).issuperset(named.uploads):
@@ -176,8 +177,8 @@ def free_name(dataset: Dataset, name: str) -> str:
 
 
 def _keep(dataset: Dataset, file: _File, uploads: tuple[str, ...] | None, fitted_from: str) -> None:
-    sha256 = files.keep(io.BytesIO(msgspec.json.encode(file, order="deterministic")), dataset.folder / "models")
-    card = msgspec.json.encode(file.card).decode()
+    sha256 = files.keep(io.BytesIO(stored_format.encode(file)), dataset.folder / "models")
+    card = stored_format.encode(file.card).decode()
     saved.save(
         dataset.workspace, dataset.id, NamedModel(file.card.name, dataset.id, sha256, card, uploads, fitted_from)
     )
@@ -209,7 +210,7 @@ def as_output(dataset: Dataset, name: str, fitted: XgModel) -> Output:
         scores.score(shots["goal"], shots["xg"]),
         scores.score(shots["goal"], shots["provider_xg"]) if shots["provider_xg"].notna().all() else None,
     )
-    return Output(facts={"file": msgspec.json.encode(_File(FORMAT, card, replace(fitted, references={}))).decode()})
+    return Output(facts={"file": stored_format.encode(_File(card, replace(fitted, references={}))).decode()})
 
 
 def _try(dataset: Dataset, named: NamedModel) -> Output:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
 import pandas as pd
 
 from fairshot import pitch, tables
@@ -14,7 +13,7 @@ from fairshot.tables import SUPPLIED_BY, Has
 from fairshot.workspace import results, saved, seals
 from fairshot.workspace.results import Output, Result
 from fairshot.workspace.saved import PostShotModel
-from fairshot.xg import features, post_shot
+from fairshot.xg import features, post_shot, stored_format
 from fairshot.xg.cross_fit import CrossFit
 from fairshot.xg.model import OWN
 from fairshot.xg.reference import Reference
@@ -62,7 +61,7 @@ def on_target(dataset: Dataset) -> OnTarget:
         return found
 
     def rescored() -> Output:
-        shots, fit = found.shots, msgspec.json.decode(model.model, type=CrossFit)
+        shots, fit = found.shots, stored_format.decode(model.model, CrossFit)
         own = shots[tables.provider_of(shots["shot_id"]) == model.provider]
         if len(own):
             shots.loc[own.index, "xgot"] = post_shot.predict(fit, own, found.features)

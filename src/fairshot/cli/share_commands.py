@@ -8,7 +8,7 @@ from fairshot.cli.inputs import opened, runner_in
 from fairshot.cli.output import notes
 from fairshot.reports import briefing, match_reports, report, sharing
 from fairshot.views import leaderboard as views
-from fairshot.workspace import address, links
+from fairshot.workspace import address, files, links
 
 
 def leaderboard_report(arguments: argparse.Namespace) -> int:
@@ -24,7 +24,7 @@ def leaderboard_report(arguments: argparse.Namespace) -> int:
     note = arguments.note or (template.note if template else "")
     sections = [briefing.freeze(view or views.leaderboard(leaderboard(dataset)))]
     if arguments.command == "report":
-        arguments.output.write_bytes(report.html(workspace, title, note, sections).encode())
+        files.write(arguments.output, report.html(workspace, title, note, sections).encode())
         return 0
     recipient = arguments.recipient or (template.recipient if template else "")
     days = (template.days if template else links.USUAL_DAYS) if arguments.days is None else arguments.days

@@ -23,6 +23,10 @@ def restore(arguments: argparse.Namespace) -> int:
     workspace = Workspace.at()
     summary = backup.restore(arguments.file, workspace)
     note(f"Restored {count(len(summary.datasets), 'dataset')} to {workspace.folder}.")
+    if summary.links_kept_shut:
+        note(f"{count(summary.links_kept_shut, 'link was', 'links were')} revoked since the backup, and will not open.")
+    if summary.key_changed:
+        note("The key was changed since the backup, and is not restored. “fairshot key” prints the address.")
     if summary.set_aside:
         note(f"The workspace that was there is now in {summary.set_aside}. Delete that when you no longer need it.")
     return _status(summary)

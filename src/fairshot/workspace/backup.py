@@ -5,20 +5,34 @@ import hashlib
 import lzma
 import re
 import shutil
+import sqlite3
 import tempfile
 import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from fairshot.errors import Damaged, FairshotError, StorageFault, no_room
-from fairshot.workspace import changes, datasets, files, models, own_tables, saved, schema, scratch, seals
-from fairshot.workspace.catalogue import SET_ASIDE, Workspace, copy_catalogue
+from fairshot.workspace import (
+    changes,
+    datasets,
+    files,
+    links,
+    migrations,
+    models,
+    own_tables,
+    saved,
+    schema,
+    scratch,
+    seals,
+    withdrawn,
+)
+from fairshot.workspace.catalogue import SET_ASIDE, Workspace, copy_catalogue, new_key
 
 _MANIFEST, _CATALOGUE = "fairshot-backup.json", "catalogue.sqlite"
 _MOST_MANIFEST_BYTES = 256 * 2**20
@@ -53,6 +67,8 @@ class Summary:
     datasets: list[str]
     lacks: list[str]  # what was already damaged or missing when the backup was made
     set_aside: Path | None = None  # where a restore moved the workspace that was there
+    links_kept_shut: int = 0  # revoked since the backup
+    key_changed: bool = False  # since the backup, whose key is therefore not restored
 
 
 def back_up(workspace: Workspace, target: Path) -> Summary:
@@ -92,7 +108,9 @@ def restore(source: Path, workspace: Workspace) -> Summary:
                 _unpack(archive, name, sha256, place / name)
             names = _prepared(place, source)
             _refuse_if_in_use(workspace)
-            return Summary(names, manifest.lacks, _swap_in(Workspace(place), workspace))
+            with closing(Workspace(place)) as unpacked:
+                shut, key_changed = _keep_withdrawn(unpacked, workspace)
+            return Summary(names, manifest.lacks, _swap_in(unpacked, workspace), shut, key_changed)
 
 
 def _snapshot(workspace: Workspace, copy: Workspace) -> None:
@@ -126,7 +144,7 @@ def _write(workspace: Workspace, copy: Workspace, draft: Path) -> list[str]:
                 hashes[name] = hashlib.sha256(content).hexdigest()
             else:
                 lacks.append(name)
-        archive.writestr(_MANIFEST, msgspec.json.encode(_Manifest(schema.FORMAT_VERSION, hashes, lacks)))
+        archive.writestr(_MANIFEST, msgspec.json.encode(_Manifest(migrations.latest_format(), hashes, lacks)))
     return lacks
 
 
@@ -169,7 +187,7 @@ def _manifest_of(archive: zipfile.ZipFile, source: Path) -> _Manifest:
         raise FairshotError(f"{source}: is not a Fairshot backup. To bring in data, use “fairshot import”.")
     with archive.open(_MANIFEST) as stream:
         content = stream.read(_MOST_MANIFEST_BYTES)
-    if msgspec.json.decode(content, type=_Format).fairshot_backup > schema.FORMAT_VERSION:
+    if msgspec.json.decode(content, type=_Format).fairshot_backup > migrations.latest_format():
         raise _newer(source)
     manifest = msgspec.json.decode(content, type=_Manifest)
     for name in (*archive.namelist(), *manifest.files):
@@ -200,8 +218,8 @@ def _unpack(archive: zipfile.ZipFile, name: str, sha256: str, file: Path) -> Non
 
 
 def _prepared(place: Path, source: Path) -> list[str]:
-    """Checks the unpacked catalogue, and gives each dataset its folders."""
-    if schema.version_on_disk(Workspace(place).catalogue) > schema.FORMAT_VERSION:
+    """Checks and migrates the unpacked catalogue, and gives each dataset its folders."""
+    if schema.version_on_disk(Workspace(place).catalogue) > migrations.latest_format():
         raise _newer(source)
     try:
         with closing(Workspace(place)):
@@ -213,6 +231,26 @@ def _prepared(place: Path, source: Path) -> list[str]:
             return _names(unpacked)
     except Damaged as error:
         raise zipfile.BadZipFile(_CATALOGUE) from error
+
+
+def _keep_withdrawn(unpacked: Workspace, workspace: Workspace) -> tuple[int, bool]:
+    """Revokes the links that were revoked since the backup, and replaces its key if that was changed since."""
+    key_in_use = None
+    with suppress(StorageFault, sqlite3.Error, IndexError), closing(workspace):  # then the marks alone must do
+        # What was withdrawn under format 1, or on another computer, has left no mark here.
+        for row in workspace.read("SELECT token FROM links WHERE revoked"):
+            withdrawn.record(workspace.folder, row["token"])
+        key_in_use = workspace.key
+        if key_in_use != unpacked.key and _ids(workspace) & _ids(unpacked):
+            withdrawn.record(workspace.folder, unpacked.key)
+    tokens = [row["token"] for row in unpacked.read("SELECT token FROM links WHERE NOT revoked")]
+    shut = [token for token in tokens if withdrawn.includes(workspace.folder, token)]
+    for token in shut:
+        links.revoke(unpacked, token)
+    if key_changed := withdrawn.includes(workspace.folder, unpacked.key):
+        usable = key_in_use is not None and not withdrawn.includes(workspace.folder, key_in_use)
+        unpacked.store_setting("key", str(key_in_use) if usable else new_key())
+    return len(shut), key_changed
 
 
 def _swap_in(unpacked: Workspace, workspace: Workspace) -> Path | None:

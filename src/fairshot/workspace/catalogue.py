@@ -12,9 +12,10 @@ from typing import Any
 import platformdirs
 
 from fairshot.errors import Damaged, FairshotError, StorageFault, no_room, plain_words
-from fairshot.workspace import connections, files, locks, schema
+from fairshot.workspace import connections, files, locks, migrations, schema, withdrawn
 
 SET_ASIDE = "before-restore-"  # starts the name of the folder to which a restore moves what it replaces
+BEFORE_UPGRADE = "catalogue-of-format-"  # starts the name of the copy that is made before a migration
 _KEY_BYTES = 32
 _ROOM_FOR_A_WRITE = 2**20
 _checked: set[Path] = set()  # the catalogues that this process has found sound
@@ -40,7 +41,7 @@ class Workspace:
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Workspace":
-        """Creates the workspace if need be, readable by this user alone. Each process checks the catalogue once."""
+        """Creates the workspace if need be, readable by this user alone. Each process checks and migrates it once."""
         workspace = cls.at(folder)
         try:
             if not workspace.catalogue.exists():
@@ -52,6 +53,7 @@ class Workspace:
             with workspace.reading() as connection:
                 if not schema.is_sound(connection):
                     raise workspace._damaged()
+            workspace._migrate()
             _checked.add(workspace.catalogue)
         return workspace
 
@@ -148,7 +150,8 @@ class Workspace:
         return str(self.read("SELECT value FROM settings WHERE name = 'key'")[0]["value"])
 
     def change_key(self) -> str:
-        self.store_setting("key", key := secrets.token_urlsafe(_KEY_BYTES))
+        withdrawn.record(self.folder, self.key)
+        self.store_setting("key", key := new_key())
         return key
 
     def dataset_folder(self, dataset_id: str) -> Path:
@@ -195,13 +198,23 @@ class Workspace:
                 raise self._damaged()  # starting afresh would hide the loss
             self.close()
             with closing(connections.connect(self.catalogue, "mode=memory")) as fresh:
-                fresh.executescript(schema.TABLES)
-                fresh.execute("INSERT INTO settings VALUES ('key', ?)", (secrets.token_urlsafe(_KEY_BYTES),))
+                migrations.migrate(fresh)
+                fresh.execute("INSERT INTO settings VALUES ('key', ?)", (new_key(),))
                 with files.replacing(self.catalogue) as draft, self.in_plain_words():
                     copy_catalogue(fresh, draft)
 
+    def _migrate(self) -> None:
+        """The catalogue is copied aside, and then takes all its steps or none."""
+        if self.read("PRAGMA user_version")[0][0] == migrations.latest_format():
+            return
+        with self.transaction() as connection:
+            if (number := migrations.format_of(connection)) < migrations.latest_format():  # unless another was quicker
+                with files.replacing(self.folder / f"{BEFORE_UPGRADE}{number}.sqlite") as draft, self.reading() as old:
+                    copy_catalogue(old, draft)
+                migrations.migrate(connection)
+
     def _refuse_if_newer(self, version: int) -> None:
-        if version > schema.FORMAT_VERSION:
+        if version > migrations.latest_format():
             raise FairshotError(f"The workspace {self.folder} was written by a newer Fairshot. Upgrade to open it.")
 
     def _damaged(self) -> Damaged:
@@ -209,6 +222,10 @@ class Workspace:
             f"{self.catalogue} is damaged or missing. Restore a backup with “fairshot restore FILE.zip”. "
             "Without one, move the folder away and import your files again."
         )
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(_KEY_BYTES)
 
 
 def copy_catalogue(source: sqlite3.Connection, file: Path) -> None:

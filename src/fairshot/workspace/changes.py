@@ -14,6 +14,7 @@ class Upload(msgspec.Struct, frozen=True, order=True):
     name: str
     sha256: str
     mappings: tuple[str, ...] = ()  # as JSON, for the analyst's own sheets in it
+    format_1: bool = False  # stored when Fairshot guessed at corrections and encodings; those guesses stand
 
 
 class Added(msgspec.Struct, frozen=True, tag="added"):

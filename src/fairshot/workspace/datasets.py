@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from fairshot.errors import FairshotError
 from fairshot.workspace import files
-from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.catalogue import BEFORE_UPGRADE, Workspace
 
 PARTS = ("uploads", "incoming", "models", "results")
 DELETED = ".deleted"
@@ -72,6 +72,8 @@ def delete(workspace: Workspace, dataset_id: str) -> None:
     workspace.write("DELETE FROM datasets WHERE id = ?", dataset_id)
     finish_deleting(workspace, dataset_id)
     workspace.scrub()
+    for copy in workspace.folder.glob(f"{BEFORE_UPGRADE}*"):  # it holds the dataset's reviews and links too
+        files.remove(copy)
 
 
 def finish_deleting(workspace: Workspace, dataset_id: str) -> None:

@@ -35,6 +35,22 @@ def replacing(file: Path) -> Iterator[Path]:
         put_in_place(draft, file)
 
 
+def write(file: Path, content: bytes) -> None:
+    """A file that was there stays as it was unless this succeeds, and keeps its permissions if it does."""
+    if file.exists() and not file.is_file():  # such as /dev/stdout, which cannot be replaced
+        file.write_bytes(content)
+        return
+    try:
+        with replacing(file.resolve()) as draft:
+            draft.touch()
+            if file.exists():
+                shutil.copymode(file, draft)
+            draft.write_bytes(content)
+    except OSError as error:
+        error.filename = str(file)
+        raise
+
+
 def put_in_place(draft: Path, file: Path) -> None:
     flush(draft)
     draft.replace(file)

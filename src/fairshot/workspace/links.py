@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fairshot.errors import FairshotError
+from fairshot.workspace import withdrawn
 from fairshot.workspace.catalogue import Workspace
 
 REPORT, REVIEW, BLIND_REVIEW = "report", "review", "blind review"
@@ -77,6 +78,7 @@ def open_link(workspace: Workspace, token: str) -> Opened | None:
 
 
 def revoke(workspace: Workspace, token: str) -> None:
+    withdrawn.record(workspace.folder, token)
     workspace.write("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", token)
     workspace.scrub()
 

@@ -18,6 +18,5 @@ def unsealed(stored: bytes) -> bytes | None:
 
 def write(file: Path, content: bytes) -> Path:
     file.parent.mkdir(parents=True, exist_ok=True)
-    with files.replacing(file) as draft:
-        draft.write_bytes(sealed(content))
+    files.write(file, sealed(content))
     return file

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-import msgspec
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from fairshot import tables
 from fairshot.stats.boosted import Boosted
+from fairshot.xg import stored_format
 from fairshot.xg.cross_fit import CrossFit, can_train, cross_fit
 from fairshot.xg.features import has_frame, with_optional
 from fairshot.xg.recipe import Recipe
@@ -68,11 +68,11 @@ class XgModel:
         return replace(self, own={}, rest={})
 
     def to_json(self) -> bytes:
-        return msgspec.json.encode(self, order="deterministic")
+        return stored_format.encode(self)
 
     @staticmethod
     def from_json(content: bytes) -> "XgModel":
-        return msgspec.json.decode(content, type=XgModel)
+        return stored_format.decode(content, XgModel)
 
     def scorers(self, shots: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[str, CrossFit, Boosted, pd.Index]]:
         """Each source, its fit, and the part of that which may score these rows."""

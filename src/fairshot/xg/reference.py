@@ -6,10 +6,10 @@ They are cross-fitted like any other, so even a match that went into one is scor
 from dataclasses import dataclass
 from importlib import resources
 
-import msgspec
 import pandas as pd
 
 from fairshot.errors import NeedsData
+from fairshot.xg import stored_format
 from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, cross_fit
 from fairshot.xg.features import has_frame
 
@@ -23,11 +23,11 @@ class Reference:
     model: CrossFit
 
     def to_json(self) -> bytes:
-        return msgspec.json.encode(self, order="deterministic") + b"\n"
+        return stored_format.encode(self) + b"\n"
 
     @staticmethod
     def from_json(content: bytes) -> "Reference":
-        return msgspec.json.decode(content, type=Reference)
+        return stored_format.decode(content, Reference)
 
 
 def shipped(kind: str) -> Reference:

@@ -1,0 +1,79 @@
+"""The numbered steps from an empty catalogue to today's. A released step is never changed: add another.
+
+A new workspace takes every step, and an older one or its backup takes those that it lacks, so all end up alike.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable
+
+_DATASET = "dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE"
+
+
+def _checksum(columns: str) -> str:
+    """SQLite notices damage to its own structure, but not to the values in a row."""
+    return f"checksum INTEGER AS (checksum({columns})) STORED"
+
+
+def _format_1(catalogue: sqlite3.Connection) -> None:
+    tables = f"""
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL, {_checksum("name, value")});
+CREATE TABLE datasets (id TEXT PRIMARY KEY, name TEXT NOT NULL, folded_name TEXT NOT NULL UNIQUE, {
+        _checksum("id, name, folded_name")
+    });
+CREATE TABLE changes (
+    number INTEGER PRIMARY KEY, {_DATASET}, made_at REAL NOT NULL, body TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0, {_checksum("dataset, body, undone")});
+CREATE TABLE models (
+    {_DATASET}, number INTEGER NOT NULL, fitted_at REAL NOT NULL, sha256 TEXT NOT NULL, shots INTEGER NOT NULL,
+    fitted_from TEXT NOT NULL, uploads TEXT NOT NULL, {
+        _checksum("dataset, number, sha256, shots, fitted_from, uploads")
+    }, PRIMARY KEY (dataset, number));
+CREATE TABLE snapshots (
+    {_DATASET}, id TEXT NOT NULL, metric TEXT NOT NULL, body TEXT NOT NULL, {_checksum("dataset, id, metric, body")},
+    PRIMARY KEY (dataset, id));
+CREATE TABLE answers (
+    number INTEGER PRIMARY KEY, {_DATASET}, made_at REAL NOT NULL, reviewer TEXT NOT NULL, kind TEXT NOT NULL,
+    snapshot TEXT, body TEXT NOT NULL, {_checksum("dataset, reviewer, kind, snapshot, body")});
+CREATE TABLE links (
+    token TEXT PRIMARY KEY, {_DATASET}, kind TEXT NOT NULL, title TEXT NOT NULL, recipient TEXT NOT NULL,
+    made_at REAL NOT NULL, expires_at REAL NOT NULL, revoked INTEGER NOT NULL DEFAULT 0,
+    views INTEGER NOT NULL DEFAULT 0, replies INTEGER NOT NULL DEFAULT 0, content_crc INTEGER NOT NULL,
+    content BLOB NOT NULL);
+CREATE TABLE saved (
+    number INTEGER PRIMARY KEY, {_DATASET}, kind TEXT NOT NULL, folded_name TEXT NOT NULL, body TEXT NOT NULL,
+    {_checksum("dataset, kind, folded_name, body")}, UNIQUE (dataset, kind, folded_name));
+CREATE TABLE deliveries (
+    id TEXT PRIMARY KEY, {_DATASET}, holder TEXT NOT NULL, body TEXT NOT NULL, report TEXT, shown_at REAL,
+    shown_on TEXT);
+CREATE TABLE jobs (
+    key TEXT PRIMARY KEY, {_DATASET}, title TEXT NOT NULL, state TEXT NOT NULL, owner TEXT NOT NULL,
+    starts INTEGER NOT NULL, progress REAL NOT NULL DEFAULT 0, error TEXT NOT NULL DEFAULT '')"""
+    for table in tables.split(";"):
+        catalogue.execute(table)
+
+
+def _format_2(catalogue: sqlite3.Connection) -> None:
+    """Format 1 guessed what is now asked. Its uploads are marked, so that they go on giving the data that they gave."""
+    for number, body in catalogue.execute("SELECT number, body FROM changes").fetchall():
+        if (change := json.loads(body))["type"] == "added":
+            change["uploads"] = [upload | {"format_1": True} for upload in change["uploads"]]
+            catalogue.execute("UPDATE changes SET body = ? WHERE number = ?", (json.dumps(change), number))
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2]
+
+
+def latest_format() -> int:
+    return len(STEPS)
+
+
+def format_of(catalogue: sqlite3.Connection) -> int:
+    return int(catalogue.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(catalogue: sqlite3.Connection, to: int | None = None) -> None:
+    """Inside the caller's transaction."""
+    for number in range(format_of(catalogue), to or latest_format()):
+        STEPS[number](catalogue)
+        catalogue.execute(f"PRAGMA user_version = {number + 1}")
