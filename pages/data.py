@@ -2,7 +2,7 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.analysis.contents import contents
-from fairshot.ui import checks, manage, upload
+from fairshot.ui import checks, manage, overlaps, reread, upload
 from fairshot.ui.share import share
 from fairshot.views import data
 
@@ -13,10 +13,12 @@ manage.actions(dataset)
 
 if dataset:
     with ui.guarded():
+        overlaps.ask(dataset)
+        reread.accents(dataset)
         view = data.what_was_read(contents(ui.current_dataset()))
         ui.show(view)
         share(data.for_sharing(view))
         checks.show(dataset)
-        upload.own_sheets(dataset)
+        reread.mappings(dataset)
         manage.season_editor(dataset)
     manage.history(dataset)

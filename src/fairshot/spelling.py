@@ -1,9 +1,33 @@
 """Names as they compare: without accents, capitals or stray spaces."""
 
+import difflib
+import re
 import unicodedata
+
+_ALIKE = 0.82
 
 
 def name_key(name: str) -> str:
     """So that "aguero" finds Agüero, and "odegaard" finds Ødegaard."""
     plain = unicodedata.normalize("NFKD", " ".join(name.casefold().split())).translate(str.maketrans("øłđðı", "olddi"))
     return "".join(letter for letter in plain if not unicodedata.combining(letter))
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two names could be one: a slip of the keys, an initial, or a part left off. H10 is not H11."""
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    short, full = sorted(
+        (re.findall(r"\w+", name_key(name)) for name in (one, other)), key=lambda words: len("".join(words))
+    )
+    whole_words = set(short) & set(full)
+    if any(len(word) > 2 for word in whole_words) and all(
+        any(word.startswith(part) for word in full) for part in short
+    ):
+        return True
+    initials = [{word for word in words if len(word) == 1} for words in (short, full)]
+    if all(initials) and initials[0] != initials[1]:
+        return False
+    return any(
+        difflib.SequenceMatcher(None, "".join(words), "".join(full)).ratio() >= _ALIKE for words in (short, short[::-1])
+    )

@@ -1,16 +1,14 @@
 import io
-import zipfile
 
-import pandas as pd
 import pytest
 
 from fairshot import tables
-from fairshot.analysis import contents, editing, export, first_start, importing
+from fairshot.analysis import contents, editing, first_start, importing
 from fairshot.analysis.dataset import open_dataset
 from fairshot.errors import FairshotError
 from fairshot.ingest import simulated
 from fairshot.jobs import board
-from fairshot.workspace import datasets, saved
+from fairshot.workspace import datasets
 from tests.inputs import Match, as_csv, understat_row
 
 GAME = Match().shot().bytes()
@@ -42,24 +40,6 @@ def test_corrections_and_uploads_can_be_undone(load, runner):
     for entry in editing.history(dataset)[1:]:
         editing.set_undone(dataset, entry.number, True)
     assert open_dataset(runner, "Test").table("matches")["competition"].tolist() == [tables.UNKNOWN_COMPETITION]
-
-
-def test_an_export_brings_the_same_dataset_back(load, runner):
-    load({"1001.json": Match().shot().shot().bytes(), "../=x.csv": as_csv([understat_row()])})
-    dataset = load({"1001.json": Match("corrected").shot(outcome="Goal").bytes()})
-    editing.relabel(dataset, [(["statsbomb:1001"], "Youth Cup", "2024")])
-    load({"b.csv": as_csv([understat_row(2, player_id=2), understat_row(3)])})
-    editing.merge(open_dataset(runner, "Test"), "understat:2", "understat:498")
-    editing.leave_out(dataset, ["understat:3"], "not a shot")
-    saved.save(runner.workspace, dataset.id, watched := saved.PlayerList("Watch", {"understat:498": "quick"}))
-    dataset = open_dataset(runner, "Test")
-    content = export.archive(dataset)
-    assert not any(".." in name for name in zipfile.ZipFile(io.BytesIO(content)).namelist())
-    again = load({"export.zip": content}, "Again")
-    for name in tables.SCHEMAS.keys() - {"actions"}:
-        pd.testing.assert_frame_equal(again.table(name), dataset.table(name))
-    assert saved.listed(runner.workspace, again.id, saved.PlayerList) == [watched]
-    assert len(load({"export.zip": content}, "Again").changes) == len(again.changes) + 1
 
 
 def test_real_and_simulated_matches_never_mix(load, add, league, monkeypatch):

@@ -19,6 +19,7 @@ from fairshot.analysis import (
     fixtures,
     kpi_totals,
     named_models,
+    overlaps,
     own_table,
     player_lists,
     predictions,
@@ -31,6 +32,7 @@ from fairshot.reports import match_reports
 from fairshot.reports.review_form import ReviewForm
 from fairshot.workspace import Workspace, connections, datasets, links, migrations, saved
 from fairshot.xg import reference, stored_format
+from tests.ingest.test_reading_again import in_per_cent
 from tests.inputs import zipped
 
 FORMAT_1 = Path(__file__).with_name("format_1")
@@ -106,6 +108,17 @@ def test_a_workspace_of_format_1_opens_whole(stored, run):
 def test_a_backup_of_format_1_is_restored_whole(old_backup, run):
     assert run("restore", old_backup)[0] == 0
     assert_whole(run)
+
+
+def test_an_export_of_format_1_comes_back_with_its_reviews(load, run):
+    dataset = load({"Other League 2019-20.zip": OUTPUTS["export.zip"]})
+    assert len(reviews.summary(dataset, "rgax").guesses) == len(player_lists.lists(dataset)) == 1
+    assert_same_csv(run("shots", "--dataset", dataset.name)[1], EXPECTED["shots"]["Sheets"])
+
+
+def test_a_correction_of_format_1_outlasts_another_mapping(stored, runner):
+    sheets = in_per_cent(open_dataset(runner, "Sheets"), "week 1.csv", "opta")
+    assert (len(sheets.table("shots")), overlaps.questions(sheets)) == (32, [])
 
 
 def test_a_mapping_of_format_1_reads_the_next_sheet(stored, run, tmp_path):

@@ -1,8 +1,6 @@
 """What looks wrong in a dataset that could be read: the things that only the analyst can decide."""
 
-import difflib
 import itertools
-import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,11 +8,11 @@ import pandas as pd
 from fairshot import pitch, tables
 from fairshot.analysis import freeze_frames, names
 from fairshot.analysis.dataset import Dataset
-from fairshot.spelling import name_key
+from fairshot.spelling import alike, name_key
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _SAME_SHOT = [
     "match_id",
     "team_id",
@@ -29,7 +27,6 @@ _SAME_SHOT = [
     "goal",
 ]
 _OFF_THE_SPOT_M = 3
-_ALIKE = 0.82
 _PAIR = ["what", "absorbed", "absorbed_name", "kept", "kept_name"]
 
 
@@ -40,12 +37,11 @@ class Checks:
     stray_penalties: pd.DataFrame
     without_frame: int  # non-penalty shots, where others of their provider have one
     spellings: pd.DataFrame  # pairs of players, or of teams, that may be one
-    covered_twice: pd.DataFrame  # matches that two providers both have
 
 
 def checks(dataset: Dataset) -> Checks:
     stored = dataset.at_once(results.key_for("checks", METHOD_VERSION, dataset.version), lambda: _check(dataset))
-    names_of_tables = ("repeats", "own_half", "stray_penalties", "spellings", "covered_twice")
+    names_of_tables = ("repeats", "own_half", "stray_penalties", "spellings")
     return Checks(**{name: stored.table(name) for name in names_of_tables}, **stored.facts)
 
 
@@ -62,29 +58,8 @@ def _check(dataset: Dataset) -> Output:
             "own_half": names.with_names(dataset, shots[shots["x"] < pitch.LENGTH_M / 2]),
             "stray_penalties": names.with_names(dataset, shots[penalty & off_the_spot]),
             "spellings": _spellings(dataset),
-            "covered_twice": _covered_twice(dataset),
         },
         {"without_frame": int((~framed & ~penalty & provider.isin(provider[framed].unique())).sum())},
-    )
-
-
-def alike(one: str, other: str) -> bool:
-    """Whether two names could be one: a slip of the keys, an initial, or a part left off. H10 is not H11."""
-    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
-        return False
-    short, full = sorted(
-        (re.findall(r"\w+", name_key(name)) for name in (one, other)), key=lambda words: len("".join(words))
-    )
-    whole_words = set(short) & set(full)
-    if any(len(word) > 2 for word in whole_words) and all(
-        any(word.startswith(part) for word in full) for part in short
-    ):
-        return True
-    initials = [{word for word in words if len(word) == 1} for words in (short, full)]
-    if all(initials) and initials[0] != initials[1]:
-        return False
-    return any(
-        difflib.SequenceMatcher(None, "".join(words), "".join(full)).ratio() >= _ALIKE for words in (short, short[::-1])
     )
 
 
@@ -126,18 +101,3 @@ def _spellings(dataset: Dataset) -> pd.DataFrame:
         if frozenset((one, other)) not in met and alike(teams[one], teams[other])
     ]
     return pd.DataFrame(pairs, columns=_PAIR, dtype="str").drop_duplicates()
-
-
-def _covered_twice(dataset: Dataset) -> pd.DataFrame:
-    teams, matches = names.teams(dataset), dataset.table("matches").dropna(subset=["date", "away_id"])
-    sides = matches.assign(home=matches["home_id"].map(teams), away=matches["away_id"].map(teams))[
-        ["date", "provider", "home", "away"]
-    ]
-    sides = sides if len(dataset.providers) > 1 else sides[:0]
-    both = sides.merge(sides, on="date", suffixes=("", "_other")).query("provider < provider_other")
-    same = [
-        (alike(it.home, it.home_other) and alike(it.away, it.away_other))
-        or (alike(it.home, it.away_other) and alike(it.away, it.home_other))
-        for it in both.itertuples()
-    ]
-    return both.loc[same]

@@ -110,18 +110,26 @@ def _with_goals(dataset: Dataset) -> pd.DataFrame:
     matches["agree"] = (matches["home_goals"] == matches["home_score"]) & (
         matches["away_goals"] == matches["away_score"]
     )
+    with_outcomes = shots["goal"].notna().groupby(shots["match_id"]).all()
+    matches["counted"] = matches["match_id"].map(with_outcomes).ne(False)
     return matches
 
 
 def _left_out(dataset: Dataset) -> pd.DataFrame:
     shots, matches, files = dataset.table("shots", _COUNTED), dataset.table("matches"), dataset.table("files")
+    copies = dataset.table("copies")
     reasons = [
         ("Files that could not be read", (files["status"] == "bad").sum(), "See the list of files for each cause."),
         ("Files that are not needed", (files["status"] == "skipped").sum(), "Strays, and formats with nothing to add."),
         (
             "Repeated or corrected matches",
-            (~dataset.table("copies")["kept"]).sum(),
-            "A match counts once; its latest upload is used.",
+            (~copies["kept"] & ~copies["twin"]).sum(),
+            "A match counts once. History has what replaced what.",
+        ),
+        (
+            "Matches from a second provider",
+            copies.loc[copies["twin"], "match_id"].nunique(),
+            "A match counts once, from the provider that records more of it, or else has more matches here.",
         ),
         ("Repeated shots", files["repeated_shots"].sum(), "A shot that is in two files counts once."),
         (

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
-INGEST_VERSION = 4
+INGEST_VERSION = 5
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,19 @@ class Dataset:
             "tables",
             INGEST_VERSION,
             changes.batches(log),
+            changes.reread(log),
+            changes.answers(log),
             changes.labels(log),
             changes.excluded(log),
             changes.merges(log),
         )
+
+    def after(self, *made: Change) -> "Dataset":
+        """As it would be with these changes."""
+        return replace(self, changes=(*self.changes, *made))
+
+    def as_it_is_now(self) -> "Dataset":
+        return as_it_stands(self.runner, self.name, self.id)
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A canonical table other than actions, or `files` (what became of each), or `excluded_shots`."""
@@ -157,7 +166,7 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
             file = dataset.folder / "uploads" / upload.sha256
             file = incoming / upload.sha256 if incoming and (incoming / upload.sha256).exists() else file
             sources += [
-                parts.Source(upload.name, upload.sha256, file, member, upload.mappings)
+                parts.Source(upload.name, upload.sha256, file, member, upload.mappings, upload.encoding_of(member.path))
                 for member in _members(file, upload.name)
             ]
         found.append(_read(dataset, shelf, sources))
@@ -198,7 +207,7 @@ def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple
 
 
 def _build_tables(dataset: Dataset) -> Output:
-    from fairshot.ingest import assemble, merges, parts
+    from fairshot.ingest import assemble, merges, overlaps, parts
 
     stored = [(batch, part) for batch, found in enumerate(readings(dataset)) for part in found]
     read = {
@@ -206,10 +215,30 @@ def _build_tables(dataset: Dataset) -> Output:
         .combine_chunks()
         .to_pandas()
         for name, schema in parts.SCHEMAS.items()
-        if name not in ("actions", "halves", "mappings", "work")
+        if name not in ("actions", "halves", "mappings")
     }
     read["files"]["batch"] = [batch for batch, part in stored for _ in part.sources]
     read["files"] = read["files"][read["files"]["status"] != parts.WAITING]
+    files, log = read["files"], dataset.changes
+    as_files = list(map(changes.File, files["sha256"], files["file"]))
+    uploaded, reread, source = (
+        changes.uploads(log),
+        changes.reread(log),
+        dict(zip(as_files, files["source"], strict=True)),
+    )
+    in_format_1 = [
+        uploaded[name, it.sha256].format_1 and it not in reread
+        for name, it in zip(files["upload"], as_files, strict=True)
+    ]
+    read["files"] = files.assign(format_1=pd.Series(in_format_1, files.index, dtype=bool))
+    answers = [
+        overlaps.Answer(word, source[it.later], source[it.earlier], frozenset(it.rows))
+        for word, it in changes.answers(log)
+        if it.later in source and it.earlier in source
+    ]
+    read["shots"] = read["shots"].assign(
+        player_as_read=read["shots"]["player_id"], team_as_read=read["shots"]["team_id"]
+    )
     for name in (
         "matches",
         "fixtures",
@@ -222,7 +251,7 @@ def _build_tables(dataset: Dataset) -> Output:
         "squads",
     ):
         read[name] = merges.with_merges(read[name], changes.merges(dataset.changes))
-    built = assemble.assemble(read, changes.labels(dataset.changes))
+    built = assemble.assemble(read, changes.labels(log), answers)
     errors = built["shots"]["shot_id"].isin(changes.excluded(dataset.changes))
     built |= {"shots": built["shots"][~errors], "excluded_shots": built["shots"][errors]}
     built["sources"] = pd.DataFrame({"source": sorted({it for _, part in stored for it in part.sources})}, dtype="str")

@@ -2,7 +2,10 @@
 
 import io
 import re
+import shutil
 import zipfile
+from pathlib import Path
+from typing import IO
 
 import msgspec
 import pandas as pd
@@ -10,14 +13,23 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fairshot import spreadsheet, tables
-from fairshot.analysis import names, own_work
+from fairshot.analysis import export_format, names
+from fairshot.analysis.contents import Contents
 from fairshot.analysis.dataset import Dataset
+from fairshot.analysis.export_format import Work
+from fairshot.ingest import archives
 from fairshot.ingest.archives import EXPORTED_TABLES
-from fairshot.workspace import changes, reviews, uploads
+from fairshot.workspace import changes, files, models, reviews, saved, uploads
+from fairshot.workspace.changes import ColumnsChosen, Excluded, Merged
 
+_PACKED = (".zip", ".xlsx", ".parquet")
 _SHOT_COLUMNS = [
     *("shot_id", "competition", "season", "match", "date", "team", "opponent", "player_id", "player"),
     *("period", "minute", "x", "y", "body_part", "situation", "goal", "provider_xg", "outcome", "provider"),
+]
+_MATCH_COLUMNS = [
+    *("match", "date", "competition", "season", "home", "away", "home_goals", "away_goals"),
+    *("goals_from", "home_score", "away_score"),
 ]
 
 
@@ -32,51 +44,92 @@ def shot_table(dataset: Dataset) -> pd.DataFrame:
     ).round({"x": 3, "y": 3})[_SHOT_COLUMNS]
 
 
+def match_table(held: Contents) -> pd.DataFrame:
+    """One row per match. A file of shots may hold only some of a match's goals, so its score sheet goes first."""
+    matches = held.matches.sort_values(["date", "match_id"])
+    from_sheet = matches["events"].isna() & matches["checked"]
+    source = pd.Series("events", matches.index).mask(matches["events"].isna(), "shots").where(matches["counted"])
+    table = matches.assign(
+        match=public_ids(held.dataset, matches["match_id"]),
+        date=matches["date"].dt.strftime("%Y-%m-%d"),
+        goals_from=source.mask(from_sheet, "score sheet"),
+    )
+    for side in ("home", "away"):
+        counted = matches[f"{side}_goals"].where(matches["counted"] & matches[f"{side}_id"].notna())
+        table[f"{side}_goals"] = counted.mask(from_sheet, matches[f"{side}_score"])
+    return table[_MATCH_COLUMNS]
+
+
 def public_ids(dataset: Dataset, ids: pd.Series) -> pd.Series:
     """Ids as the provider writes them, so that they join to its files; with its name where two could be confused."""
     return tables.without_provider(ids) if len(dataset.providers) == 1 and not dataset.simulated else ids
 
 
 def archive(dataset: Dataset) -> bytes:
-    """A zip of the canonical tables, and of the uploads, labels and edits from which the dataset can be rebuilt."""
+    """A zip of the canonical tables, and of all from which the dataset is rebuilt. The bytes never vary."""
     from fairshot.ingest import labels
-    from fairshot.ingest.own import mapping
 
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
-        for name in tables.SCHEMAS.keys() - {"actions"}:
-            zipped.writestr(f"{EXPORTED_TABLES}/{name}.csv", spreadsheet.to_csv(dataset.table(name)))
+    content, work, matches = io.BytesIO(), _work(dataset), dataset.table("matches")
+    with zipfile.ZipFile(content, "w") as zipped:
+
+        def entry(name: str) -> IO[bytes]:
+            undated = zipfile.ZipInfo(name)
+            undated.compress_type = zipfile.ZIP_STORED if name.casefold().endswith(_PACKED) else zipfile.ZIP_DEFLATED
+            return zipped.open(undated, "w", force_zip64=True)
+
+        def write(name: str, source: bytes | Path) -> None:
+            with (
+                entry(name) as packed,
+                io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as stream,
+            ):
+                shutil.copyfileobj(stream, packed)
+
+        for name in (*(name for name in tables.SCHEMAS if name != "actions"), "excluded_shots"):
+            write(f"{EXPORTED_TABLES}/{name}.csv", spreadsheet.to_csv(dataset.table(name)).encode())
         schema = tables.SCHEMAS["actions"]
-        with (
-            zipped.open(f"{EXPORTED_TABLES}/actions.parquet", "w", force_zip64=True) as file,
-            pq.ParquetWriter(file, schema) as writer,
-        ):
+        with entry(f"{EXPORTED_TABLES}/actions.parquet") as file, pq.ParquetWriter(file, schema) as writer:
             for actions in dataset.actions():
                 writer.write_table(pa.Table.from_pandas(actions, schema, preserve_index=False))
-        batched = [
-            (number, upload) for number, batch in enumerate(changes.batches(dataset.changes), 1) for upload in batch
-        ]
-        described: list[mapping.SheetMapping] = []
-        for place, (number, upload) in enumerate(batched, 1):
-            path = "/".join(map(safe_name, upload.name.split("/")))
-            folder = f"uploads/{labels.BATCH_FOLDER}{number}"
-            if f"{folder}/{path}" in zipped.NameToInfo:
-                folder += f"/{place}"
-            zipped.write(uploads.checked(dataset.folder / "uploads" / upload.sha256, upload.name), f"{folder}/{path}")
-            described += [
-                msgspec.structs.replace(it, only=it.only or f"{folder}/{path}")
-                for it in map(mapping.from_json, upload.mappings)
-            ]
-        if described:
-            zipped.writestr("mappings.json", msgspec.json.encode({mapping.MARKER: described}))
-        zipped.writestr("work.json", own_work.file_for(dataset))
-        zipped.writestr("reviews.json", reviews.everything(dataset.workspace, dataset.id))
-        zipped.writestr(f"{EXPORTED_TABLES}/excluded_shots.csv", spreadsheet.to_csv(dataset.table("excluded_shots")))
-        matches = dataset.table("matches")
-        zipped.writestr(
-            "labels.json", labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()})
+        for sha256, name in work.files.items():
+            write(name, uploads.checked(dataset.folder / "uploads" / sha256, name.split("/", 2)[2]))
+        for sha256 in sorted({it.sha256 for it in work.pins} | {it.sha256 for it in work.models}):
+            if files.is_intact(model := dataset.folder / "models" / sha256):
+                write(f"{export_format.MODELS}/{sha256}", model)
+        write(export_format.WORK, export_format.encode(work))
+        write(export_format.REVIEWS, reviews.everything(dataset.workspace, dataset.id))
+        write(
+            export_format.LABELS, labels.file_for({m.match_id: (m.competition, m.season) for m in matches.itertuples()})
         )
     return content.getvalue()
+
+
+def _work(dataset: Dataset) -> Work:
+    """An upload that was undone stays behind: it may have been somebody else's file."""
+    from fairshot.ingest.labels import BATCH_FOLDER
+
+    where = dataset.workspace, dataset.id
+    log = [(entry.made_at, entry.change) for entry in changes.log(*where) if not entry.undone]
+    names: dict[str, str] = {}
+    taken = set()
+    for number, batch in enumerate(changes.batches([change for _, change in log]), 1):
+        for upload in (upload for upload in batch if upload.sha256 not in names):
+            folder, path = f"uploads/{BATCH_FOLDER}{number}", "/".join(map(safe_name, upload.name.split("/")))
+            clash = f"{folder}/{path}".casefold() in taken or archives.is_stray(path)
+            names[upload.sha256] = f"{folder}/{upload.sha256}" if clash else f"{folder}/{path}"
+            taken.add(names[upload.sha256].casefold())
+    return Work(
+        format=export_format.FORMAT,
+        edits=[change for _, change in log if isinstance(change, Merged | Excluded | ColumnsChosen)],
+        team=saved.listed(*where, saved.MyTeam),
+        templates=saved.listed(*where, saved.Template),
+        lists=saved.listed(*where, saved.PlayerList),
+        ages=saved.listed(*where, saved.PlayerTable),
+        models=[msgspec.structs.replace(it, dataset_id="") for it in saved.listed(*where, saved.NamedModel)],
+        post_shot=saved.listed(*where, saved.PostShotModel),
+        pins=models.pins(*where),
+        log=log,
+        files=names,
+    )
 
 
 def safe_name(name: str) -> str:

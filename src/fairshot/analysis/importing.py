@@ -1,25 +1,29 @@
 """Adding files to a dataset. It changes in one step at the very end, or not at all."""
 
 import io
+import itertools
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 import msgspec
-import pandas as pd
 
-from fairshot.analysis import own_work, remembered_mappings
-from fairshot.analysis.dataset import Dataset, as_it_stands, readings
+from fairshot.analysis import export_reading, intake, overlaps, remembered_mappings
+from fairshot.analysis.dataset import Dataset, as_it_stands
+from fairshot.analysis.export_reading import Export
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest import archives, formats, open_data, parts, totals
 from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.jobs import Runner
 from fairshot.workspace import changes, datasets, deliveries, files
-from fairshot.workspace.changes import Added, Upload
+from fairshot.workspace.changes import Change, Upload
 from fairshot.workspace.results import Output
+
+# What becomes of a sheet that overlaps another and differs. "ask" leaves the question to the Data page.
+OnOverlap = Literal["ask", "refuse", "replace", "add"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Delivery:
     refused: tuple[str, ...]
     download: open_data.Season | None = None  # to be fetched first
     to_map: str | None = None  # a sheet that was read before, and is to get another mapping
+    on_overlap: OnOverlap = "ask"
 
 
 @dataclass(frozen=True)
@@ -55,11 +60,22 @@ class ImportReport:
     unmapped: list[Unmapped] = field(default_factory=list)  # these are among the problems
     replaced: list[str] = field(default_factory=list)  # earlier files, of which these are corrections
     remembered: list[str] = field(default_factory=list)  # sheets that were read with the mapping of an earlier one
+    waiting: list[str] = field(default_factory=list)  # files that overlap others, and wait for an answer
+    from_two_providers: int = 0  # matches
+    unknown: list[str] = field(default_factory=list)  # files in a zip or a folder that are in no known format
+    encodings: list[tuple[str, str, str]] = field(default_factory=list)  # a file, its encoding, its accented words
 
 
-def import_paths(runner: Runner, name: str, paths: Sequence[Path], mapping: SheetMapping | None = None) -> ImportReport:
+def import_paths(
+    runner: Runner,
+    name: str,
+    paths: Sequence[Path],
+    mapping: SheetMapping | None = None,
+    encoding: str | None = None,
+    on_overlap: OnOverlap = "refuse",
+) -> ImportReport:
     """Files, folders and zips on this computer. It is an error if none of them can be read."""
-    delivery = deliver(runner, name, files_under(paths), mapping)
+    delivery = replace(deliver(runner, name, files_under(paths), mapping, encoding), on_overlap=on_overlap)
     try:
         report = import_delivery(runner, delivery)
     finally:
@@ -93,21 +109,26 @@ def files_under(paths: Sequence[Path]) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def deliver(
-    runner: Runner, dataset_name: str, named: Iterable[tuple[str, IO[bytes]]], mapping: SheetMapping | None = None
+    runner: Runner,
+    dataset_name: str,
+    named: Iterable[tuple[str, IO[bytes]]],
+    mapping: SheetMapping | None = None,
+    encoding: str | None = None,
 ) -> Delivery:
     name, dataset_id = datasets.reserve(runner.workspace, dataset_name)
     delivery = Delivery(name, dataset_id, secrets.token_hex(8), (), ())
     folder = incoming(runner, delivery)
     folder.mkdir()
     uploads, refused = set(), []
+    mappings, encodings = (mapping.to_json(),) if mapping else (), (("", encoding),) if encoding else ()
     try:
         for file_name, stream in named:
             try:
                 archives.check_upload_size(stream.seek(0, io.SEEK_END))
                 stream.seek(0)
-                uploads.add(Upload(file_name, files.keep(stream, folder), (mapping.to_json(),) if mapping else ()))
+                uploads.add(Upload(file_name, files.keep(stream, folder), mappings, encodings))
             except BadFile as error:
-                refused.append(_problem(file_name, str(error)))
+                refused.append(intake.problem(file_name, str(error)))
         _mend(runner, delivery, uploads)
     except BaseException:
         discard(runner, delivery)
@@ -152,7 +173,7 @@ def discard(runner: Runner, delivery: Delivery) -> None:
 def _mend(runner: Runner, delivery: Delivery, uploads: set[Upload]) -> None:
     """Uploading a file again repairs the dataset's copy of it, whatever becomes of the import."""
     dataset = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
-    known = {upload.sha256 for batch in changes.batches(dataset.changes) for upload in batch}
+    known = {sha256 for _, sha256 in changes.uploads(dataset.changes)}
     for sha256 in known & {upload.sha256 for upload in uploads}:
         files.keep_also(incoming(runner, delivery) / sha256, dataset.folder / "uploads")
 
@@ -168,8 +189,11 @@ def _import(reserved: Dataset, delivery: Delivery) -> Output:
         with zipped.open("rb") as stream:
             upload = Upload(zipped.name, files.keep(stream, incoming(runner, delivery)))
         delivery = replace(delivery, uploads=(upload,), refused=tuple(missing))
-    report, made = _read(runner, delivery)
+    before = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
+    report, exports, made = _read(before, delivery)
     with runner.workspace.transaction() as connection:
+        for export in exports:
+            export.record_in(connection, before)
         changes.record_in(connection, delivery.dataset_id, *made)
         deliveries.file_report(connection, delivery.id, msgspec.json.encode(report).decode())
     if not report.unmapped:
@@ -179,123 +203,89 @@ def _import(reserved: Dataset, delivery: Delivery) -> Output:
     return Output(facts={"report": report})
 
 
-def _read(runner: Runner, delivery: Delivery) -> tuple[ImportReport, list[changes.Change]]:
-    """The report, and the changes that will make it true. All that they rely on has been stored by then."""
-    before = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
-    folder = incoming(runner, delivery)
-    problems, opened = list(delivery.refused), []
-    for upload in delivery.uploads:
-        try:
-            if not archives.members(folder / upload.sha256, upload.name):
-                raise BadFile("is a zip with nothing in it.")
-            opened.append(upload)
-        except BadFile as error:
-            problems.append(_problem(upload.name, str(error)))
-    uploads, fates, remembered = _read_with_mappings(before, opened, folder)
-    read = fates[(fates["status"] == parts.READ) & (fates["detail"] != formats.MAPPING)]
-    problems += _problems(fates)
+def _read(before: Dataset, delivery: Delivery) -> tuple[ImportReport, list[Export], list[Change]]:
+    """The report, and what will make it true once it is recorded. All that this relies on has been stored by then."""
+    folder = incoming(before.runner, delivery)
+    exports, uploads, faults = export_reading.exports_among(before, delivery.uploads, folder)
+    taken = intake.take_in(before, uploads, folder)
+    problems = [*delivery.refused, *itertools.starmap(intake.problem, faults.items()), *taken.problems]
     unmapped = [
-        Unmapped(uploads[row.upload, row.sha256], row.file, _problem(row.file, row.detail))
-        for row in fates[(fates["status"] == parts.BAD) & fates["layout"].notna()].itertuples()
+        Unmapped(taken.uploads[row.upload, row.sha256], row.file, intake.problem(row.file, row.detail))
+        for row in taken.fates[(taken.fates["status"] == parts.BAD) & taken.fates["layout"].notna()].itertuples()
     ]
-    if read.empty:
-        return ImportReport(
-            before.name, 0, 0, 0, 0, problems or ["A mapping needs the sheet that it describes."], unmapped
-        ), []
+    nothing = ImportReport(before.name, 0, 0, 0, 0, problems, unmapped)
+    if taken.read.empty and not exports:
+        return replace(nothing, problems=problems or ["A mapping needs the sheet that it describes."]), [], []
 
-    added = Added(tuple(sorted({uploads[row.upload, row.sha256] for row in read.itertuples()})))
-    for sha256 in {upload.sha256 for upload in added.uploads}:
+    for sha256 in {upload.sha256 for upload in taken.useful}:
         files.keep_also(folder / sha256, before.folder / "uploads")  # not moved, in case the job has to start again
-    after = replace(before, changes=(*before.changes, added))
+    brought = {upload.sha256 for upload in taken.useful} | {sha256 for export in exports for sha256 in export.uploads}
+    restored = before.after(*(change for export in exports for _, change in export.log))
     try:
-        brought_back = _work_in(after) if (read["detail"] == formats.WORK).any() else []
-        edits = [edit for work in brought_back for edit in own_work.new_edits(before, work)]
-        after = replace(after, changes=(*after.changes, *edits))
-        copies = after.table("copies")
+        made = intake.changes_for(restored, taken)
+        made += _answers(restored.after(*made), {it.sha256 for it in taken.useful}, delivery.on_overlap)
+        after = restored.after(*made)
+        report = _report(before, after, brought)
     except BadFile as error:
-        names = ", ".join(upload.name for upload in added.uploads[:3]) + ", ..." * (len(added.uploads) > 3)
-        return ImportReport(before.name, 0, 0, 0, 0, [*problems, _problem(names, str(error))]), []
-    earlier = len(before.table("matches")) if before.changes else 0
-    brought = set(copies.loc[copies["source"].isin(read["source"]), "match_id"])
-    new = max(len(after.table("matches")) - earlier, 0)
-    runner.report(1)  # the last moment to cancel
-    for work in brought_back:
-        own_work.restore_saved(after, work)
-    for row in read.dropna(subset="layout").itertuples():
-        remembered_mappings.learn(runner.workspace, row.layout, row.file, uploads[row.upload, row.sha256].mappings)
+        names = ", ".join(upload.name for upload in delivery.uploads[:3]) + ", ..." * (len(delivery.uploads) > 3)
+        return replace(nothing, problems=[*problems, intake.problem(names, str(error))], unmapped=[]), [], []
+    before.runner.report(1)  # the last moment to cancel
+    held, reread = changes.uploads(before.changes), changes.reread(made)
+    for row in taken.read.dropna(subset="layout").itertuples():
+        if (row.upload, row.sha256) not in held or changes.File(row.sha256, row.file) in reread:
+            remembered_mappings.learn(before.workspace, row, taken.uploads[row.upload, row.sha256].mappings)
+    remembered = sorted(taken.remembered.intersection(taken.read["file"]))
+    return replace(report, problems=problems, unmapped=unmapped, remembered=remembered), exports, made
+
+
+def _answers(dataset: Dataset, delivered: set[str], on_overlap: OnOverlap) -> list[Change]:
+    """To the questions that these uploads raise. An answer can raise the next one."""
+    made = list[Change]()
+    while on_overlap != "ask" and (
+        asked := [it for it in overlaps.questions(dataset.after(*made)) if delivered & it.uploads]
+    ):
+        if on_overlap == "refuse" or (on_overlap == "replace" and any(it.same_upload for it in asked)):
+            raise FairshotError(overlaps.refusal(asked))
+        made.append(overlaps.answered(dataset.after(*made), asked, on_overlap))
+    return made
+
+
+def _report(before: Dataset, after: Dataset, delivered: set[str]) -> ImportReport:
+    listed, copies = after.table("files"), after.table("copies")
+    own = listed[listed["sha256"].isin(delivered)]
+    read = own[(own["status"] == parts.READ) & (own["detail"] != formats.MAPPING)]
+    waiting = after.table("overlaps")["later"]
+    brought = copies[
+        copies["source"].isin(read["source"]) & copies["match_id"].isin(after.table("matches")["match_id"])
+    ]
+    new = max(len(after.table("matches")) - (len(before.table("matches")) if before.changes else 0), 0)
+    twins = copies.loc[copies["twin"], "match_id"]
+    unknown = own[(own["status"] == parts.SKIPPED) & own["detail"].str.contains(formats.UNKNOWN, regex=False)]
     return ImportReport(
         before.name,
         len(read),
         new,
-        max(len(brought) - new, 0),
+        max(brought["match_id"].nunique() - new, 0),
         int((read["detail"] == totals.FORMAT).sum()),
-        problems,
-        unmapped,
-        _replaced(before, after),
-        sorted(remembered.intersection(read["file"])),
-    ), [added, *edits]
-
-
-def _read_with_mappings(
-    before: Dataset, opened: Sequence[Upload], folder: Path
-) -> tuple[dict[tuple[str, str], Upload], pd.DataFrame, set[str]]:
-    """The uploads with the mappings that their sheets call for, what became of each file, and who got a remembered one.
-
-    A sheet shows its columns only when it is read. So it is read again, with a mapping that came along as a file
-    or else with the one remembered for those columns.
-    """
-    uploads = {(upload.name, upload.sha256): upload for upload in opened}
-    known, recalled = remembered_mappings.by_layout(before.workspace), set()
-    while True:
-        trial = replace(before, changes=(*before.changes, Added(tuple(uploads.values()))))
-        read = readings(trial, folder)[-1] if uploads else []
-        fates = pd.concat(
-            [parts.SCHEMAS["files"].empty_table().to_pandas(), *(part.arrow("files").to_pandas() for part in read)]
-        )
-        along = [text for part in read for text in part.arrow("mappings")["mapping"].to_pylist()]
-        as_read = dict(uploads)
-        for row in fates.dropna(subset="layout").itertuples():
-            upload = uploads[row.upload, row.sha256]
-            offered = [*upload.mappings, *along]
-            if row.layout in known and not remembered_mappings.meant_for(offered, row.layout, row.file):
-                offered.append(known[row.layout])
-                recalled.add(row.file)
-            uploads[row.upload, row.sha256] = Upload(upload.name, upload.sha256, tuple(dict.fromkeys(offered)))
-        if uploads == as_read:
-            return uploads, fates[fates["status"] != parts.WAITING], recalled
-
-
-def _work_in(dataset: Dataset) -> list[own_work.Work]:
-    """That of the exports in its latest batch."""
-    return [own_work.read(text) for part in readings(dataset)[-1] for text in part.arrow("work")["work"].to_pylist()]
+        [],
+        replaced=_replaced(before, after),
+        waiting=sorted(listed.loc[listed["source"].isin(waiting), "file"]),
+        from_two_providers=twins[twins.isin(brought["match_id"])].nunique(),
+        unknown=sorted(unknown["file"]),
+        encodings=[(it.file, it.encoding, it.accented) for it in read.dropna(subset="encoding").itertuples()],
+    )
 
 
 def _replaced(before: Dataset, after: Dataset) -> list[str]:
+    """The files of which more matches have been dropped than before."""
     if not before.changes:
         return []
     then, now = (
-        set(map(tuple, copies.loc[copies["kept"], ["source", "read_as"]].values))
-        for copies in (before.table("copies"), after.table("copies"))
+        (~copies["kept"]).groupby([copies["sha256"], copies["file"]]).sum()
+        for copies in (it.table("copies").merge(it.table("files")) for it in (before, after))
     )
-    listed = after.table("files")
-    return sorted(set(listed.loc[listed["source"].isin([source for source, _ in then - now]), "file"]))
-
-
-def _problems(fates: pd.DataFrame) -> list[str]:
-    """Bad files, and archives of nothing but strays. A loose stray is only worth a message if nothing was read."""
-    problems = [_problem(row.file, row.detail) for row in fates[fates["status"] == parts.BAD].itertuples()]
-    nothing_read = not (fates["status"] == parts.READ).any()
-    for (upload, _), own in fates.groupby(["upload", "sha256"]):
-        if (own["status"] == parts.SKIPPED).all():
-            if own["file"].iloc[0] != upload:
-                problems.append(_problem(upload, f"holds no file that Fairshot reads. {formats.SUPPORTED}"))
-            elif nothing_read:
-                problems.append(_problem(upload, own["detail"].iloc[0]))
-    return problems
-
-
-def _problem(file: str, cause: str) -> str:
-    return f"{file}, {cause}" if cause.startswith(("row ", "on its sheet ")) else f"{file}: {cause}"
+    more = now.sub(then).dropna()
+    return sorted(set(more[more > 0].index.get_level_values("file")))
 
 
 def incoming(runner: Runner, delivery: Delivery) -> Path:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
+import msgspec
 import pandas as pd
 
 from fairshot import spreadsheet, tables
 from fairshot.analysis import importing, remembered_mappings
 from fairshot.analysis.dataset import Dataset
-from fairshot.analysis.importing import Delivery, Unmapped
+from fairshot.analysis.importing import Delivery, ImportReport, Unmapped
 from fairshot.errors import BadFile
 from fairshot.ingest import archives, formats, workbooks
 from fairshot.ingest.own import coordinates, grid, reader, vocabulary
@@ -92,30 +93,32 @@ def preview(sheet: Sheet, mapping: SheetMapping) -> Preview:
     return Preview(shots, int(rows["own_goal"].sum()), len(sheet.cells) - len(rows), doubt)
 
 
-def with_mapping(runner: Runner, delivery: Delivery, unmapped: list[Unmapped], mapping: SheetMapping) -> Delivery:
-    """A new delivery of the uploads that still wait, in which the mapping is tried on every sheet with its columns."""
-    uploads = {
-        Upload(
-            it.upload.name,
-            it.upload.sha256,
-            (mapping.to_json(), *(old for old in it.upload.mappings if from_json(old).layout != mapping.layout)),
-        )
-        for it in unmapped
-    }
-    return _redelivered(runner, delivery.dataset_name, importing.incoming(runner, delivery), uploads)
+def with_mapping(runner: Runner, delivery: Delivery, report: ImportReport, mapping: SheetMapping) -> Delivery:
+    """A new delivery of the uploads that still wait. The mapping is for the waiting sheets with its columns, alone."""
+    uploads = {it.upload.id: it.upload for it in report.unmapped}
+    for it in report.unmapped:
+        own = msgspec.structs.replace(mapping, only=it.file).to_json()
+        uploads[it.upload.id] = msgspec.structs.replace(it.upload, mappings=(own, *uploads[it.upload.id].mappings))
+    # The problems of the other uploads would be forgotten otherwise.
+    others = tuple(it for it in report.problems if not it.startswith(tuple(name for name, _ in uploads)))
+    following = _redelivered(runner, delivery.dataset_name, importing.incoming(runner, delivery), set(uploads.values()))
+    return replace(following, refused=others)
+
+
+def with_encoding(dataset: Dataset, file: pd.Series, encoding: str) -> Delivery:
+    """`file` is a row of the `files` table."""
+    upload = Upload(file["upload"], file["sha256"], encodings=((file["file"], encoding),))
+    return _redelivered(dataset.runner, dataset.name, dataset.folder / "uploads", {upload})
 
 
 def own_sheets(dataset: Dataset) -> pd.DataFrame:
     listed = dataset.table("files")
-    return listed[listed["layout"].notna() & (listed["status"] != "skipped")].sort_values("batch", ascending=False)
+    return listed.dropna(subset="layout").sort_values("batch", ascending=False)
 
 
 def mapping_of(dataset: Dataset, file: pd.Series) -> SheetMapping:
     """`file` is a row of `own_sheets`."""
-    return (
-        remembered_mappings.meant_for(_upload_of(dataset, file).mappings, file["layout"], file["file"])
-        or reader.AS_TEMPLATE
-    )
+    return remembered_mappings.used_by(file, _upload_of(dataset, file).mappings) or reader.AS_TEMPLATE
 
 
 def map_again(dataset: Dataset, file: pd.Series) -> Delivery:
@@ -128,8 +131,7 @@ def template() -> bytes:
 
 
 def _upload_of(dataset: Dataset, file: pd.Series) -> Upload:
-    uploads = (upload for batch in changes.batches(dataset.changes) for upload in batch)
-    return next(upload for upload in uploads if (upload.name, upload.sha256) == (file["upload"], file["sha256"]))
+    return changes.uploads(dataset.changes)[file["upload"], file["sha256"]]
 
 
 def _redelivered(runner: Runner, dataset_name: str, kept_in: Path, uploads: set[Upload]) -> Delivery:
@@ -144,9 +146,8 @@ def _sheet(stored_at: Path, upload: Upload, path: str) -> Sheet:
     """Of a workbook's tables, the first that cannot be read as things stand, or else the first that has shots."""
     member = next(member for member in archives.members(stored_at, upload.name) if member.path == path)
     with archives.Opener() as opener:
-        texts = [
-            text for text in workbooks.texts_of(opener.read(stored_at, member)) if grid.header_row(text) is not None
-        ]
+        content = opener.read(stored_at, member)
+    texts = [it for it in workbooks.texts_of(content, upload.encoding_of(path)) if grid.header_row(it) is not None]
 
     def urgency(text: str) -> int:
         try:

@@ -9,11 +9,16 @@ from fairshot.jobs import Runner
 from fairshot.workspace import Workspace, datasets
 
 
-def dataset(name: str, *files: str | Path) -> Dataset:
-    """The dataset of this name, after adding any files, folders or zips to it. Each bad file gives a warning."""
+def dataset(name: str, *files: str | Path, on_overlap: importing.OnOverlap = "refuse") -> Dataset:
+    """The dataset of this name, after adding any files, folders or zips to it. Each bad file gives a warning.
+
+    A sheet that overlaps an earlier one and differs is refused, unless `on_overlap` is "replace" or "add".
+    """
     runner = Runner(Workspace.open())
     if files:
-        report = importing.import_paths(runner, name, [Path(file).expanduser() for file in files])
+        report = importing.import_paths(
+            runner, name, [Path(file).expanduser() for file in files], on_overlap=on_overlap
+        )
         for problem in report.problems:
             warnings.warn(f"Left out {problem}", stacklevel=2)
     return open_dataset(runner, name)

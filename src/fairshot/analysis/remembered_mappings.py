@@ -1,6 +1,7 @@
 """The last mapping that read a sheet, kept for the next sheet with those columns."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
@@ -20,7 +21,16 @@ def meant_for(mappings: Sequence[str], layout: str, path: str) -> SheetMapping |
     return next((it for it in map(mapping.from_json, mappings) if it.offered_to(layout, path)), None)
 
 
-def learn(workspace: Workspace, layout: str, path: str, mappings: Sequence[str]) -> None:
-    if used := meant_for(mappings, layout, path):
-        text = msgspec.structs.replace(used, layout=layout, only="").to_json()
-        seals.write(workspace.mappings_folder / f"{digest(layout)}.json", text.encode())
+def used_by(file: Any, mappings: Sequence[str]) -> SheetMapping | None:
+    """`file` is a row of the `files` table. If its dates showed their order, that is part of the mapping."""
+    used = meant_for(mappings, file.layout, file.file)
+    return used and msgspec.structs.replace(used, dates=file.dates if isinstance(file.dates, str) else used.dates)
+
+
+def learn(workspace: Workspace, file: Any, mappings: Sequence[str]) -> None:
+    if used := used_by(file, mappings):
+        earlier = meant_for(list(by_layout(workspace).values()), file.layout, file.file) if not used.dates else None
+        text = msgspec.structs.replace(
+            used, layout=file.layout, only="", dates=used.dates or (earlier and earlier.dates)
+        )
+        seals.write(workspace.mappings_folder / f"{digest(file.layout)}.json", text.to_json().encode())

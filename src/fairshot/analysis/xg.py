@@ -180,7 +180,12 @@ def uploads(dataset: Dataset) -> set[str]:
     current = [
         upload for batch in changes.batches(dataset.changes) for upload in batch if upload.sha256 not in outdated
     ]
-    return {results.key_for(upload.sha256, upload.mappings) if upload.mappings else upload.sha256 for upload in current}
+    return set(map(_as_read, current))
+
+
+def _as_read(upload: changes.Upload) -> str:
+    ways = (*upload.mappings, *(f"{path} {encoding}" for path, encoding in upload.encodings if path))
+    return results.key_for(upload.sha256, ways) if ways else upload.sha256
 
 
 def _fit_key(dataset: Dataset, version: int) -> str:

@@ -56,7 +56,13 @@ def _plan(dataset: Dataset, arguments: argparse.Namespace) -> Plan:
     )
     with contextlib.ExitStack() as stack:
         if arguments.prior or arguments.prior_dataset is not None:
-            other = argparse.Namespace(files=arguments.prior or [], dataset=arguments.prior_dataset, mapping=None)
+            other = argparse.Namespace(
+                files=arguments.prior or [],
+                dataset=arguments.prior_dataset,
+                mapping=None,
+                encoding=None,
+                on_overlap="refuse",
+            )
             source, all_read = stack.enter_context(dataset_from(other))
             if not all_read:
                 raise FairshotError("Some of the prior's files cannot be read. Mend them, or leave them out.")

@@ -50,7 +50,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _import(arguments: argparse.Namespace) -> int:
     runner = runner_in(opened())
-    report = import_files(runner, arguments.name, arguments.files, arguments.mapping)
+    report = import_files(runner, arguments.name, arguments)
     note(import_summary(report))
     notes(caveats.of_contents(contents.contents(open_dataset(runner, report.dataset_name))))
     return PARTLY_BAD if report.problems else 0
@@ -61,6 +61,14 @@ def _shots(dataset: Dataset, arguments: argparse.Namespace) -> None:
         dataset.require(tables.Has.SHOTS)
     notes(caveats.of_contents(contents.contents(dataset)))
     print_csv(export.shot_table(dataset))
+
+
+def _matches(dataset: Dataset, arguments: argparse.Namespace) -> None:
+    if dataset.table("matches").empty:
+        dataset.require(tables.Has.SHOTS)
+    held = contents.contents(dataset)
+    notes([*caveats.of_contents(held), *caveats.of_scores(held)])
+    print_csv(export.match_table(held))
 
 
 def _reliability(dataset: Dataset, arguments: argparse.Namespace) -> None:
@@ -100,6 +108,7 @@ _ON_WORKSPACE = {
 }
 _ON_DATA = {
     "shots": _shots,
+    "matches": _matches,
     "xg": model_commands.scores,
     "explain": model_commands.explanation,
     "leaderboard": residual_commands.leaderboard_of_role,

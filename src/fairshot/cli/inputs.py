@@ -3,7 +3,7 @@
 import argparse
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.analysis.importing import ImportReport
 from fairshot.cli.output import note
 from fairshot.errors import BadFile, FairshotError
-from fairshot.ingest import sheets
+from fairshot.ingest import encodings
 from fairshot.ingest.own.mapping import SheetMapping, from_json
 from fairshot.jobs import Runner
+from fairshot.views.data import encoding_used
 from fairshot.workspace import Workspace, leftovers, scratch
 
 
@@ -30,8 +31,11 @@ def runner_in(workspace: Workspace) -> Runner:
     return Runner(workspace, announce=(lambda title: note(f"{title}...")) if sys.stderr.isatty() else None)
 
 
-def import_files(runner: Runner, name: str, paths: Sequence[Path], mapping: Path | None = None) -> ImportReport:
-    report = importing.import_paths(runner, name, paths, _mapping_in(mapping) if mapping else None)
+def import_files(runner: Runner, name: str, arguments: argparse.Namespace) -> ImportReport:
+    mapping = _mapping_in(arguments.mapping) if arguments.mapping else None
+    report = importing.import_paths(runner, name, arguments.files, mapping, arguments.encoding, arguments.on_overlap)
+    for used in () if arguments.encoding else report.encodings:
+        note(f"{encoding_used(*used)} If those are wrong, give --encoding.")
     for problem in report.problems:
         note(f"fairshot: left out {problem}")
     for file in report.remembered:
@@ -41,7 +45,7 @@ def import_files(runner: Runner, name: str, paths: Sequence[Path], mapping: Path
 
 def _mapping_in(file: Path) -> SheetMapping:
     try:
-        return from_json(sheets.decode(file.read_bytes()))
+        return from_json(encodings.decode(file.read_bytes()).text)
     except BadFile as error:
         raise BadFile(f"{file}: {error}") from error
 
@@ -52,8 +56,8 @@ def dataset_from(arguments: argparse.Namespace) -> Iterator[tuple[Dataset, bool]
     if bool(arguments.files) == (arguments.dataset is not None):
         raise FairshotError("Give either files or --dataset NAME.")
     if arguments.dataset is not None:
-        if arguments.mapping:
-            raise FairshotError("--mapping describes files. A dataset's sheets have their mappings already.")
+        if arguments.mapping or arguments.encoding or arguments.on_overlap != "refuse":
+            raise FairshotError("--mapping, --encoding and --add describe files. A dataset's have been read already.")
         yield open_dataset(runner_in(opened()), arguments.dataset), True
         return
     with scratch.workspace() as workspace:
@@ -62,5 +66,5 @@ def dataset_from(arguments: argparse.Namespace) -> Iterator[tuple[Dataset, bool]
             if folder.exists():
                 shutil.copytree(folder, workspace.folder / folder.name, ignore=shutil.ignore_patterns("*.part"))
         name = ", ".join(path.resolve().name for path in arguments.files).encode(errors="replace").decode()
-        report = import_files(runner, name if len(name) < 80 else f"{name[:76]}...", arguments.files, arguments.mapping)
+        report = import_files(runner, name if len(name) < 80 else f"{name[:76]}...", arguments)
         yield open_dataset(runner, report.dataset_name), not report.problems

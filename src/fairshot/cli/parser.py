@@ -4,6 +4,13 @@ import argparse
 from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
+from typing import Any
+
+_ENCODING: dict[str, Any] = {
+    "type": lambda name: name.lower().replace("cp", "windows-"),
+    "choices": [f"windows-{number}" for number in range(1250, 1255)],
+    "help": "of files that are not Unicode; default: the likeliest, which is reported",
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -15,16 +22,16 @@ def parser() -> argparse.ArgumentParser:
     root.add_argument("--version", action="version", version=f"fairshot {metadata.version('fairshot')}")
     commands = root.add_subparsers(dest="command", metavar="COMMAND")
     files_help = "event files, folders or zips"
-    mapping_help = "a JSON file that describes your own sheet of shots"
 
     def on_data(name: str, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         command.add_argument("files", nargs="*", type=Path, metavar="FILE", help=files_help)
         command.add_argument("--dataset", metavar="NAME", help="a dataset of the workspace, in place of files")
-        command.add_argument("--mapping", type=Path, metavar="F", help=mapping_help)
+        _reading_options(command, replaces=False)
         return command
 
     on_data("shots", "CSV: one row per shot")
+    on_data("matches", "CSV: one row per match, with its goals")
 
     xg = on_data("xg", "JSON: the xG model's held-out scores, beside the base rate and the provider's xG")
     xg.add_argument("--model", choices=["default", "logistic", "gam", "lightgbm"], help="default: the model in use")
@@ -71,7 +78,7 @@ def parser() -> argparse.ArgumentParser:
     importing = commands.add_parser("import", help=summary, description=summary)
     importing.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files_help)
     importing.add_argument("--name", required=True, help="the dataset's name")
-    importing.add_argument("--mapping", type=Path, metavar="F", help=mapping_help)
+    _reading_options(importing, replaces=True)
 
     report = commands.add_parser("report", help="write a dataset's leaderboard, or a match, as one HTML file")
     report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
@@ -104,6 +111,21 @@ def parser() -> argparse.ArgumentParser:
     reference.add_argument("--credit", default="", help="whose data it is, and on what terms")
     reference.add_argument("--out", type=Path, metavar="FOLDER", help="default: the workspace, where it is then used")
     return root
+
+
+def _reading_options(command: argparse.ArgumentParser, replaces: bool) -> None:
+    command.add_argument("--mapping", type=Path, metavar="F", help="a JSON file that describes your own sheet of shots")
+    command.add_argument("--encoding", **_ENCODING)
+    command.set_defaults(on_overlap="refuse")
+    answers = command.add_mutually_exclusive_group()
+    for word, meaning in [("add", "has more shots"), *[("replace", "is a correction")] * replaces]:
+        answers.add_argument(
+            f"--{word}",
+            dest="on_overlap",
+            action="store_const",
+            const=word,
+            help=f"a sheet that overlaps another {meaning}",
+        )
 
 
 def _bayes_options(bayes: argparse.ArgumentParser) -> None:

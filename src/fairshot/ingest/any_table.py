@@ -45,7 +45,8 @@ def read(content: bytes) -> AnyTable:
 
 def _parquet(content: bytes) -> pd.DataFrame:
     try:
-        table = pq.ParquetFile(io.BytesIO(content)).read()
+        workbooks.check_parquet(file := pq.ParquetFile(io.BytesIO(content)))
+        table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise BadFile(f"is a damaged Parquet file ({error}).") from error
     columns = {}

@@ -8,14 +8,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from fairshot.errors import BadFile
+from fairshot.ingest import limits
 
 MAX_UPLOAD_BYTES = 2_000 * 2**20
 MAX_FILE_BYTES = 600 * 2**20
 MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_FILES = 30_000
 MAX_NESTING = 3
+# Providers' files pack to a tenth or a twentieth of their size. Only the same few bytes over and over pack much better.
+MAX_PACKING, _SMALL_ANYWAY = 100, 50 * 2**20
+_HELD_UNCHECKED_BYTES = 32 * 2**20
 # No honest compression needs more room than this, so an entry that claims to is cut short and found damaged.
 _MOST_SWELLING, _HEADER_BYTES = 2, 1024
 
@@ -63,6 +68,16 @@ def check_upload_size(size: int) -> None:
         raise BadFile(f"is larger than the limit of {MAX_UPLOAD_BYTES // 2**20:,} MB for one upload. Split it.")
 
 
+def check_packing(unpacked: int, packed: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise BadFile(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GB. Split it.")
+    if unpacked > max(MAX_PACKING * packed, _SMALL_ANYWAY):
+        raise BadFile(
+            f"unpacks to more than the limit of {MAX_PACKING} times its own size, which no real data does. "
+            "Check what is in it."
+        )
+
+
 def members(file: Path, name: str) -> list[Member]:
     """Every file of an upload, by name. Refuses an archive past the limits from its directory alone."""
     with file.open("rb") as stream:
@@ -70,7 +85,7 @@ def members(file: Path, name: str) -> list[Member]:
     if not zipped:
         return [Member(name, (), file.stat().st_size)]
     found: list[Member] = []
-    unpacked = 0
+    unpacked, packed = 0, file.stat().st_size
     with _zip_faults(), zipfile.ZipFile(file) as archive:
         if "[Content_Types].xml" in archive.namelist():  # a workbook is a zip, but one file
             return [Member(name, (), file.stat().st_size)]
@@ -79,8 +94,7 @@ def members(file: Path, name: str) -> list[Member]:
             unpacked += member.size
             if len(found) > MAX_FILES:
                 raise BadFile(f"holds more than the limit of {MAX_FILES:,} files. Split it.")
-            if unpacked > MAX_UNPACKED_BYTES:
-                raise BadFile(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GB. Split it.")
+            check_packing(unpacked, packed)
     return sorted(found, key=lambda member: (member.path, member.entries))
 
 
@@ -93,14 +107,28 @@ class Packed:
     fault: str | None = None  # why it could not be taken out
 
     def content(self) -> bytes:
+        with self._opened() as (stream, size):
+            return stream.read(size + 1)  # never more than the size that was checked
+
+    def within_limits(self) -> bytes:
+        """The content. A large file is gone through once beforehand, so that one past the limits is never held."""
+        with self._opened() as (stream, size):
+            content = stream.read(size + 1) if size <= _HELD_UNCHECKED_BYTES else None
+            limits.check(stream if content is None else io.BytesIO(content), size)
+        return self.content() if content is None else content
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[Any, int]]:
         if self.fault:
             raise BadFile(self.fault)
-        stored = self.stored.read_bytes() if isinstance(self.stored, Path) else self.stored
-        if self.entry is None:
-            return stored
-        # Each way of compressing has its own error for damage, and nothing else can go wrong in memory.
-        with _zip_faults((Exception,)), zipfile.ZipExtFile(io.BytesIO(stored), "r", self.entry) as stream:
-            return stream.read(self.entry.file_size + 1)  # never more than the size that was checked
+        if isinstance(self.stored, Path):
+            with self.stored.open("rb") as stream:
+                yield stream, self.stored.stat().st_size
+        elif self.entry is None:
+            yield io.BytesIO(self.stored), len(self.stored)
+        else:  # each way of compressing has its own error for damage, and nothing else can go wrong in memory
+            with _zip_faults((Exception,)), zipfile.ZipExtFile(io.BytesIO(self.stored), "r", self.entry) as stream:
+                yield stream, self.entry.file_size
 
 
 class Opener(ExitStack):
@@ -111,7 +139,7 @@ class Opener(ExitStack):
         self._open: dict[tuple[Path, tuple[int, ...]], zipfile.ZipFile] = {}
 
     def read(self, file: Path, member: Member) -> bytes:
-        return self.packed(file, member).content()
+        return self.packed(file, member).within_limits()
 
     def packed(self, file: Path, member: Member, same_disk: bool = True) -> Packed:
         """A loose file stays where it is for a worker on the `same_disk`."""
@@ -167,7 +195,7 @@ def _packed(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Packed:
 def _zip_faults(faults: tuple[type[Exception], ...] = ZIP_FAULTS) -> Iterator[None]:
     try:
         yield
-    except MemoryError:
+    except (MemoryError, BadFile):
         raise
     except faults as error:
         raise BadFile(f"is a damaged or incomplete zip ({error}). Download or zip it again.") from error

@@ -1,11 +1,11 @@
 """What many files held, joined into one dataset's tables. The order of files and rows makes no difference."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from fairshot import tables
-from fairshot.ingest import contracts, corrections
+from fairshot.ingest import contracts, format_1, overlaps, twins
 from fairshot.ingest.duplicates import (
     choose_copies,
     distinct_across_files,
@@ -31,22 +31,25 @@ _ORDER = {
 _FROM_FIXTURES = ["competition", "season", "date", "home_id", "away_id", "home_score", "away_score"]
 
 
-def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, str]]) -> dict[str, pd.DataFrame]:
-    """The canonical tables but actions, plus `files` and `copies`, which say where everything came from.
+def assemble(
+    read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, str]], answers: Sequence[overlaps.Answer] = ()
+) -> dict[str, pd.DataFrame]:
+    """The canonical tables but actions, those that say where it all came from, and the open `overlaps`.
 
     `read` holds the readers' tables with their `source` column, and `files` with each source's `batch`: where
     two files disagree, the later batch wins. `labels` gives matches the analyst's competition and season.
     """
     files = read["files"].sort_values(["batch", "source"], ascending=[False, True]).drop_duplicates("source")
-    sizes = read["matches"].groupby("source")["events"].sum()
-    exported_in = files["file"].str.extract(rf"/{BATCH_FOLDER}(\d+)/", expand=False).astype(float)
-    files = files.assign(exported_in=exported_in, size=files["source"].map(sizes))
-    files = files.sort_values(["batch", "exported_in", "size"], ascending=False, kind="stable")
+    files = files.assign(
+        exported_in=files["file"].str.extract(rf"/{BATCH_FOLDER}(\d+)/", expand=False).astype(float),
+        size=files["source"].map(read["matches"].groupby("source")["events"].sum()),
+    ).sort_values(["batch", "exported_in", "size"], ascending=False, kind="stable")
     rank = pd.Series(range(len(files)), index=files["source"])
     best_first = {name: _best_first(table, rank) for name, table in read.items()}
 
-    files["age"] = (~files.duplicated(["batch", "exported_in"])).cumsum() - 1
-    replaced = corrections.replaced(best_first["matches"], best_first["shots"], files)
+    every_shot = best_first["shots"]
+    counting, replaced, settled = _after_corrections(best_first, files, answers)
+    best_first |= counting
     copies = choose_copies(best_first["matches"], best_first["shots"], best_first["fixtures"], replaced)
     kept = copies[copies["kept"]]
     result = {"appearances": from_kept(best_first["appearances"], kept)}
@@ -67,7 +70,18 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     result["shots"] = with_passers(
         result["shots"], best_first["passers"], best_first["squads"], result["matches"], result["player_seasons"]
     )
-    result["shots"] = with_distinct_ids(result["shots"], best_first["shots"], copies)
+    result["shots"] = with_distinct_ids(result["shots"], every_shot, copies)
+    copies = copies.assign(
+        twin=copies["match_id"].map(twins.twins(result["matches"], result["shots"], result["teams"]))
+    )
+    if (doubled := copies["twin"].notna()).any():
+        once = ("matches", "appearances", "shots", "freeze_frames", "own_goals")
+        result |= {name: result[name][~result[name]["match_id"].isin(copies["match_id"][doubled])] for name in once}
+        result["teams"], all_shots = (
+            _teams(best_first["teams"], result),
+            all_shots.merge(result["matches"][["match_id"]]),
+        )
+        copies = copies.assign(match_id=copies["twin"].fillna(copies["match_id"]), kept=copies["kept"] & ~doubled)
     totals = best_first["totals"]
     result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
 
@@ -77,13 +91,55 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     }
     contracts.check(canonical)
     repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
-    files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int)).drop(
-        columns=["exported_in", "size", "age"]
-    )
+    files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int))
+    waiting = settled.open
     return canonical | {
-        "files": files.sort_values(["batch", "file"], ignore_index=True),
-        "copies": copies[["source", "read_as", "match_id", "kept"]],
+        "files": files.drop(columns=["exported_in", "size"]).sort_values(["batch", "file"], ignore_index=True),
+        "copies": copies[["source", "read_as", "match_id", "kept"]].assign(twin=doubled),
+        "origins": _origins(result["shots"], files),
+        "replaced": settled.replaced,
+        "overlaps": waiting.assign(
+            team=waiting["team_id"].map(_one_name_each(best_first["teams"], "team_id").set_index("team_id")["name"]),
+            player=waiting["player_id"].map(result["players"].set_index("player_id")["name"]),
+        ).astype({"team": "str", "player": "str"}),
     }
+
+
+def _after_corrections(
+    read: Mapping[str, pd.DataFrame], files: pd.DataFrame, answers: Sequence[overlaps.Answer]
+) -> tuple[dict[str, pd.DataFrame], pd.Series, overlaps.Settled]:
+    """The shots and own goals that count, which copies of matches are left without any, and why."""
+    matches = read["matches"]
+    slices = matches[matches["events"].isna()]
+    if slices["source"].nunique() < 2:
+        slices = slices[:0]
+    kinds = {name: read[name][read[name]["source"].isin(slices["source"])] for name in ("shots", "own_goals")}
+    kinds = {name: rows.assign(key=overlaps.keys(rows)) for name, rows in kinds.items()}
+    rows = pd.concat([kinds["shots"], kinds["own_goals"].assign(outcome="own_goal")], ignore_index=True)
+    # Of two sheets in one upload, the longer is taken for the later: it may be the shorter with more rows.
+    earliest_first = files.assign(rows=files["source"].map(rows["source"].value_counts())).sort_values(
+        ["batch", "exported_in", "rows", "file"]
+    )
+    gone = rows.merge(format_1.replaced(matches, read["shots"], files))
+    settled = overlaps.settle(slices, rows, earliest_first, answers, gone)
+    if settled.dropped.empty:
+        return {}, pd.Series(False, matches.index), settled
+
+    def among(table: pd.DataFrame, others: pd.DataFrame, columns: list[str]) -> pd.Series:
+        return pd.Series(table.set_index(columns).index.isin(others.set_index(columns).index), table.index)
+
+    dropped = {name: among(table, settled.dropped, ["source", "key"]) for name, table in kinds.items()}
+    left = pd.concat([table[~dropped[name]] for name, table in kinds.items()])
+    emptied = among(matches, rows, overlaps.COPY) & ~among(matches, left, overlaps.COPY)
+    return {name: read[name].drop(out.index[out]) for name, out in dropped.items()}, emptied, settled
+
+
+def _origins(shots: pd.DataFrame, files: pd.DataFrame) -> pd.DataFrame:
+    """The row that each shot of an own sheet came from, with its player and team as they were before any merge."""
+    own = shots[shots["row"].notna()].merge(files[["source", "sha256", "file"]])
+    return own[["sha256", "file", "row", "shot_id", "match_id", "minute", "x", "y", "goal"]].assign(
+        player_id=own["player_as_read"], team_id=own["team_as_read"]
+    )
 
 
 def _best_first(table: pd.DataFrame, rank: pd.Series) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 import pandas as pd
 
 from fairshot import tables
-from fairshot.ingest import corrections
 from fairshot.stats.folds import digest
 
 
@@ -18,7 +17,7 @@ def choose_copies(
     may each hold a slice of a match (one player's, say), so all are kept and `distinct_shots` merges them.
     """
     matches = matches.assign(read_as=matches["match_id"], kept=~replaced)
-    matches.loc[~replaced, "match_id"] = corrections.with_final_ids(matches[~replaced])
+    matches.loc[~replaced, "match_id"] = _with_final_ids(matches[~replaced])
     whole = matches[matches["events"].notna()]
     if whole.empty:
         return matches
@@ -56,6 +55,14 @@ def choose_copies(
         matches.loc[list(final), "match_id"] = list(final.values())
     matches.loc[whole.index.difference(list(copies)), "kept"] = False
     return _without_excerpts(matches, shots)
+
+
+def _with_final_ids(matches: pd.DataFrame) -> pd.Series:
+    """One id for each of the matches of own sheets, in which "1" can be another match in every file."""
+    own = matches[(matches["provider"] == tables.OWN_SHEET) & matches["fingerprint"].notna()]
+    name = own.groupby("fingerprint")["match_id"].transform("min")
+    reused = own["fingerprint"].groupby(name).transform("nunique") > 1
+    return name.mask(reused, own["fingerprint"]).reindex(matches.index).fillna(matches["match_id"])
 
 
 def _without_excerpts(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:

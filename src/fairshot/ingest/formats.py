@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import pyarrow.compute as pc
+
 from fairshot.errors import BadFile
-from fairshot.ingest import labels, pairs, simulated, statsbomb, totals, understat, workbooks
+from fairshot.ingest import encodings, labels, pairs, simulated, statsbomb, totals, understat, workbooks
 from fairshot.ingest.own import grid, mapping
 from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.ingest.own.reader import NeedsMapping, read_own
@@ -28,13 +30,13 @@ _JSON_READERS: dict[tuple[str, ...], Callable[[bytes | str, str], Reading]] = {
     ("{", labels.MARKER): labels.read,
 }
 _NOT_NEEDED = {
-    "fairshot_answers": "holds the reviews of a Fairshot export, which are not imported.",
+    **dict.fromkeys(("fairshot_answers", "fairshot_work"), "is part of a Fairshot export. Upload the whole export."),
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }
 _SHEET_READERS = (flat.read_flat, spadl.read_spadl, understat.read_shots, understat.read_players)
-MAPPING = "Mapping"
-WORK, WORK_MARKER = "Fairshot edits", "fairshot_work"
+MAPPING, UNKNOWN = "Mapping", "in no format that Fairshot knows"
+_ROWS_A_SHEET = 10**7  # more than any has, so that the rows of a workbook's sheets have different numbers
 _HEAD_BYTES = 65_536
 
 
@@ -48,20 +50,22 @@ class UnknownFormat(BadFile):
     layout: str | None = None  # if it is a table, which a mapping could describe
 
 
-def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = ()) -> Reading:
+def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = (), encoding: str | None = None) -> Reading:
     """`path` is the name as uploaded, with the folders and archives around it."""
     if workbooks.is_binary(content):
         return _read_sheets(workbooks.named_texts(content), path, mappings)
-    encoding = json.detect_encoding(content)
-    head = content[:_HEAD_BYTES].decode(encoding, errors="replace").lstrip()
+    unicode = json.detect_encoding(content)
+    head = content[:_HEAD_BYTES].decode(unicode, errors="replace").lstrip()
     if not head:
         raise BadFile("is empty.")
     if head[0] in "[{":
-        return _read_json(content if encoding == "utf-8" else content.decode(encoding, errors="replace"), head, path)
+        return _read_json(content if unicode == "utf-8" else content.decode(unicode, errors="replace"), head, path)
     if provider := pairs.provider_of_xml(head):
         return _read_half(provider, content)
+    decoded = encodings.decode(content, encoding)
     try:
-        return _read_sheets(workbooks.named_texts(content), path, mappings)
+        reading = _read_sheets({"": decoded.text}, path, mappings)
+        return replace(reading, encoding=decoded.encoding, accented=decoded.encoding and decoded.accented)
     except UnknownFormat:
         if path.casefold().endswith(".json"):
             raise BadFile(
@@ -73,9 +77,9 @@ def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = ()) 
 def _read_sheets(texts: dict[str, str], path: str, mappings: Sequence[SheetMapping]) -> Reading:
     """A workbook's sheets of notes are passed over, but a sheet of data that cannot be read stops it."""
     readings, unread = [], list[BadFile]()
-    for name, text in texts.items():
+    for number, (name, text) in enumerate(texts.items()):
         try:
-            readings.append(read_sheet(text, path, mappings))
+            readings.append(_numbered_from(number * _ROWS_A_SHEET, read_sheet(text, path, mappings)))
         except (UnknownFormat, NotNeeded) as error:
             unread.append(error)
         except BadFile as error:
@@ -84,8 +88,17 @@ def _read_sheets(texts: dict[str, str], path: str, mappings: Sequence[SheetMappi
             raise
     if not readings:
         raise next(iter(unread), BadFile("is a workbook without a visible sheet."))
-    layouts = [reading.layout for reading in readings if reading.layout]
-    return replace(joined(readings[0].format, readings), layout=next(iter(layouts), None))
+    own = next((reading for reading in readings if reading.layout), readings[0])
+    return replace(joined(readings[0].format, readings), layout=own.layout, dates=own.dates)
+
+
+def _numbered_from(start: int, reading: Reading) -> Reading:
+    renumbered = {
+        name: table.set_column(table.column_names.index("row"), "row", pc.add(table["row"], start))
+        for name, table in reading.tables.items()
+        if "row" in table.column_names
+    }
+    return replace(reading, tables=reading.tables | renumbered)
 
 
 def read_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading:
@@ -102,7 +115,7 @@ def read_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Readin
             return reading
     except totals.RepeatedRows as error:  # as in a sheet of shots whose x and y go by other names
         raise NeedsMapping(str(error), layout) if layout else error from None
-    unknown = UnknownFormat(f"is in no format that Fairshot knows. {SUPPORTED}")
+    unknown = UnknownFormat(f"is {UNKNOWN}. {SUPPORTED}")
     unknown.layout = layout
     raise unknown
 
@@ -128,7 +141,7 @@ def _read_json(content: bytes | str, head: str, path: str) -> Reading:
         raise BadFile("has no events in it.")
     if reading := _read_parsed(parsed, path):
         return reading
-    raise UnknownFormat(f"is JSON, but in no format that Fairshot knows. {SUPPORTED}")
+    raise UnknownFormat(f"is JSON, but {UNKNOWN}. {SUPPORTED}")
 
 
 def _read_parsed(parsed: Any, path: str) -> Reading | None:
@@ -136,8 +149,6 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
     keys = parsed.keys() if isinstance(parsed, dict) else set()
     listed: Any = parsed.get("events") if isinstance(parsed, dict) else parsed
     first = listed[0].keys() if isinstance(listed, list) and listed and isinstance(listed[0], dict) else set()
-    if WORK_MARKER in keys:
-        return Reading(WORK, {"work": from_columns("work", {"work": [json.dumps(parsed[WORK_MARKER])]})})
     if "matchInfo" in keys:
         return _read_half("statsperform", json.dumps(parsed).encode())
     if "matchCentreData" in keys or {"home", "away", "events"} <= keys:

@@ -9,7 +9,7 @@ from fairshot.errors import BadFile
 from fairshot.ingest.reading import Reading, from_columns, transposed
 
 MARKER = "fairshot_labels"
-# An export keeps each batch of uploads in a numbered folder, so that a correction still outranks what it corrected.
+# An export keeps each batch of uploads in a numbered folder.
 BATCH_FOLDER = "fairshot-batch-"
 _COMPETITIONS = {
     "Women's Super League": r"(fa ?)?wsl|women'?s super league",

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import logging
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,9 +18,12 @@ from fairshot.tables import TEXT, schema
 
 READ, SKIPPED, BAD = "read", "skipped", "bad"
 WAITING = "waiting"  # one file of a pair, until it is read again with the other
+_TOLD = ("layout", "dates", "encoding", "accented")  # what a reading says about its file
 SCHEMAS = {
     **{name: columns.append(pa.field("source", TEXT)) for name, columns in reading.SCHEMAS.items()},
-    "files": schema(source=TEXT, upload=TEXT, sha256=TEXT, file=TEXT, status=TEXT, detail=TEXT, layout=TEXT),
+    "files": schema(
+        source=TEXT, upload=TEXT, sha256=TEXT, file=TEXT, status=TEXT, detail=TEXT, **dict.fromkeys(_TOLD, TEXT)
+    ),
 }
 _PART_BYTES = 48 * 2**20
 # joblib lets workers run ahead of whoever stores their parts, so memory is bounded by handing out a few at a time.
@@ -35,12 +39,13 @@ class Source:
     stored_at: Path
     member: Member
     mappings: tuple[str, ...] = ()
+    encoding: str | None = None
     half: pairs.Half | None = None  # once it is known to be one of a pair
     partner: "Source | None" = None
 
     @functools.cached_property
     def id(self) -> str:
-        place = (self.sha256, self.member.path, self.member.entries, self.mappings)
+        place = (self.sha256, self.member.path, self.member.entries, self.mappings, self.encoding)
         return hashlib.sha256(repr((place, bool(self.half), self.partner and self.partner.id)).encode()).hexdigest()[
             :20
         ]
@@ -57,6 +62,7 @@ class Parcel:
     passed_over: str | None
     packed: Packed
     mappings: tuple[str, ...]
+    encoding: str | None
     half: pairs.Half | None
     partner: Packed | None
 
@@ -104,7 +110,7 @@ def read_part(parcels: Sequence[Parcel]) -> dict[str, pa.Table]:
     for parcel in parcels:
         status, read = _read(parcel)
         readings[parcel.file["source"]] = read
-        files.append(parcel.file | {"status": status, "detail": read.format, "layout": read.layout})
+        files.append(parcel.file | {"status": status, "detail": read.format} | {it: getattr(read, it) for it in _TOLD})
     return stacked(readings) | {"files": pa.Table.from_pylist(files, SCHEMAS["files"])}
 
 
@@ -129,6 +135,7 @@ def _parcel(opener: archives.Opener, source: Source, same_disk: bool) -> Parcel:
         passed_over,
         Packed() if passed_over else opener.packed(source.stored_at, source.member, same_disk),
         source.mappings,
+        source.encoding,
         source.half,
         opener.packed(partner.stored_at, partner.member, same_disk) if partner else None,
     )
@@ -143,12 +150,19 @@ def _read(parcel: Parcel) -> tuple[str, Reading]:
         if parcel.half:
             return READ, _read_pair(parcel, parcel.half)
         mappings = [mapping.from_json(text) for text in parcel.mappings]
-        read = formats.read_file(parcel.packed.content(), path, mappings)
+        read = formats.read_file(parcel.packed.within_limits(), path, mappings, parcel.encoding)
     except formats.NotNeeded as why:
         return SKIPPED, Reading(str(why), {})
     except BadFile as error:
-        stray = "/" in path and isinstance(error, formats.UnknownFormat)
-        return SKIPPED if stray else BAD, Reading(str(error), {}, getattr(error, "layout", None))
+        layout = getattr(error, "layout", None)  # a table of numbers, which a mapping could describe, is no stray
+        stray = "/" in path and isinstance(error, formats.UnknownFormat) and not layout
+        return SKIPPED if stray else BAD, Reading(str(error), {}, layout)
+    except (OSError, MemoryError):  # these are about the machine, and must not be stored as the file's fate
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).debug("%s could not be read", path, exc_info=True)
+        cause = f"{type(error).__name__}: {str(error)[:200]}"
+        return BAD, Reading(f"holds something that Fairshot's reader did not expect ({cause}).", {})
     return WAITING if "halves" in read.tables else READ, read
 
 

@@ -26,15 +26,13 @@ SCHEMAS = {
     "fixtures": tables.SCHEMAS["matches"],
     # What a player is usually called, which is preferred to the name in the events.
     "known_as": tables.schema(player_id=TEXT, name=TEXT),
-    # The analyst's own competitions and seasons, coming back from an export.
+    # The analyst's own competitions and seasons, in an export that format 1 stored as one upload.
     "labels": tables.schema(match_id=TEXT, competition=TEXT, season=TEXT),
     # StatsBomb freeze frames in a file of their own.
     "loose_frames": tables.SCHEMAS["freeze_frames"],
     # Understat's passers by name, and who went by which name in which team. A player file has no match.
     "passers": tables.schema(shot_id=TEXT, name=TEXT),
     "squads": tables.schema(player_id=TEXT, name=TEXT, team_id=TEXT, match_id=TEXT),
-    # The analyst's edits and saved things, coming back from an export, as JSON.
-    "work": tables.schema(work=TEXT),
     # One file of a pair, which waits for the other.
     "halves": tables.schema(provider=TEXT, has_events=tables.YES_NO, match=TEXT, teams=TEXT, day=TEXT),
     # Descriptions of own sheets, which came as files.
@@ -50,6 +48,8 @@ class Reading:
     tables: dict[str, pa.Table]
     layout: str | None = None  # of an own sheet, under which its mapping is remembered
     dates: str | None = None  # day-first or month-first, if an own sheet's dates show it
+    encoding: str | None = None  # unless the file is Unicode
+    accented: str | None = None  # some of the words that depend on the encoding
 
 
 def joined(format: str, readings: Sequence[Reading]) -> Reading:

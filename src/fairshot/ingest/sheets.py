@@ -1,6 +1,5 @@
 """Delimited text to a table of text cells, indexed by the row numbers that the analyst sees."""
 
-import contextlib
 import csv
 import io
 import itertools
@@ -8,7 +7,6 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-import charset_normalizer
 import pandas as pd
 import pyarrow as pa
 
@@ -18,15 +16,6 @@ ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",;\t|"
 _BLANKS = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"}
 ROWS_AT_ONCE = 5_000  # as Python strings, a season of events would take ten times the size of its file
-
-
-def decode(content: bytes) -> str:
-    """Valid UTF-8 is never left to a guess, which takes a column of minus signs (U+2212) for Windows text."""
-    if b"\0" not in content:
-        with contextlib.suppress(UnicodeDecodeError):
-            return content.decode("utf-8-sig")
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    return str(text or "")
 
 
 def column_key(heading: str) -> str:

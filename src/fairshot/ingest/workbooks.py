@@ -5,12 +5,15 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, sheets
+from fairshot.ingest import archives, encodings, limits
+
+if TYPE_CHECKING:
+    import pyarrow.parquet as pq
 
 MAX_CELLS = 200_000_000
 MAX_EXCEL_CELLS = 30_000_000
@@ -21,15 +24,27 @@ def is_binary(content: bytes) -> bool:
     return content.startswith((_PARQUET, _XLSX, _XLS))
 
 
-def texts_of(content: bytes) -> list[str]:
-    return list(named_texts(content).values())
+def texts_of(content: bytes, encoding: str | None = None) -> list[str]:
+    if is_binary(content):
+        return list(named_texts(content).values())
+    limits.check_content(content)
+    return [encodings.decode(content, encoding).text]
 
 
 def named_texts(content: bytes) -> dict[str, str]:
-    """Each visible sheet of a workbook, by its name. Any other file is one text, without a name."""
-    if content.startswith(_PARQUET):
-        return {"": _parquet(content)}
-    return _excel(content) if is_binary(content) else {"": sheets.decode(content)}
+    """Each visible sheet of a workbook, by its name. A Parquet file is one text, without a name."""
+    return {"": _parquet(content)} if content.startswith(_PARQUET) else _excel(content)
+
+
+def check_parquet(file: "pq.ParquetFile") -> None:
+    """By what it says that it holds."""
+    names, described = file.schema_arrow.names, file.metadata
+    limits.check_columns(len(names))
+    limits.check_count(described.num_rows, limits.kind_of(as_text([["", *names]]).encode()))
+    if described.num_rows * len(names) > MAX_CELLS:
+        raise BadFile(f"holds more than the limit of {MAX_CELLS:,} cells. Split it.")
+    if sum(described.row_group(n).total_byte_size for n in range(described.num_row_groups)) > archives.MAX_FILE_BYTES:
+        raise BadFile(f"unpacks to more than the limit of {archives.MAX_FILE_BYTES // 2**20} MB. Split it.")
 
 
 def as_text(rows: Iterable[Sequence[Any]]) -> str:
@@ -70,6 +85,7 @@ def _check_extent(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as book:
         if sum(entry.file_size for entry in book.infolist()) > archives.MAX_FILE_BYTES:
             raise BadFile(f"unpacks to more than the limit of {archives.MAX_FILE_BYTES // 2**20} MB. Save it as CSV.")
+        archives.check_packing(sum(entry.file_size for entry in book.infolist()), len(content))
         for name in book.namelist():
             filled = re.finditer(
                 rb'\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>', book.read(name) if "sheets/" in name else b""
@@ -79,6 +95,7 @@ def _check_extent(content: bytes) -> None:
                 letters.add(cell[1])
                 rows = max(rows, int(cell[2]))
             columns = max((sum((c - 64) * 26**at for at, c in enumerate(word[::-1])) for word in letters), default=0)
+            limits.check_columns(len(letters))
             if rows * columns > MAX_EXCEL_CELLS:
                 raise BadFile(
                     f"has a sheet past the limit of {MAX_EXCEL_CELLS:,} cells. Clear its far cells, or split it."
@@ -90,8 +107,7 @@ def _parquet(content: bytes) -> str:
 
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
-        if file.metadata.num_rows * len(file.schema_arrow) > MAX_CELLS:
-            raise BadFile(f"holds more than the limit of {MAX_CELLS:,} cells. Split it.")
+        check_parquet(file)
         pieces, size = [as_text([file.schema_arrow.names])], 0
         for batch in file.iter_batches(2_000):
             pieces.append(as_text(zip(*(column.to_pylist() for column in batch.columns), strict=True)))

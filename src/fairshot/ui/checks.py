@@ -34,8 +34,6 @@ def show(dataset: Dataset) -> None:
             if st.button("Leave these out", f"leave out {doubt.reason}", help="This can be undone under History."):
                 editing.leave_out(dataset, list(doubt.table.rows["shot_id"]), doubt.reason)
                 st.rerun()
-    if len(found.covered_twice):
-        draw.blocks(canvas, [views.covered_twice(found)])
     _merge_any(dataset)
 
 

@@ -9,7 +9,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fairshot.analysis import first_start, importing, mapping_step
 from fairshot.analysis.dataset import Dataset
-from fairshot.analysis.export import safe_name
 from fairshot.analysis.importing import Delivery, ImportReport
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.ingest import labels
@@ -59,22 +58,11 @@ def upload_form(current: Dataset | None) -> None:
         text.note(f"There is already a dataset called {name}. Choose it under “Add to”, or use another name.", "error")
     elif pressed:
         with progress.guarded():
-            _start(importing.deliver(runner, name, ((file.name, file) for file in files)))
+            start(importing.deliver(runner, name, ((file.name, file) for file in files)))
 
 
-def own_sheets(dataset: Dataset) -> None:
-    """A mapping can turn out to be wrong only once the numbers are there."""
-    sheets = mapping_step.own_sheets(dataset)
-    if sheets.empty or _DELIVERY in st.session_state:
-        return
-    with st.expander("Own sheets and their mappings"), st.container(horizontal=True, vertical_alignment="bottom"):
-        file = sheets.loc[st.selectbox("Sheet", list(sheets.index), format_func=sheets["file"].__getitem__)]
-        if st.button("Change its mapping"):
-            _start(mapping_step.map_again(dataset, file))
-        name = f"{safe_name(file['file'].rpartition('/')[2])} mapping.json"
-        st.download_button(
-            "Mapping for the command line", mapping_step.mapping_of(dataset, file).for_people(), name, on_click="ignore"
-        )
+def under_way() -> bool:
+    return _DELIVERY in st.session_state
 
 
 def _other_ways() -> None:
@@ -94,7 +82,7 @@ def _other_ways() -> None:
         )
     if season := open_data.choose_season():
         with progress.guarded():
-            _start(importing.order(progress.runner(), f"StatsBomb {season.competition} {season.name}"[:80], season))
+            start(importing.order(progress.runner(), f"StatsBomb {season.competition} {season.name}"[:80], season))
 
 
 def _session() -> str:
@@ -133,7 +121,7 @@ def _drop_report() -> None:
             deliveries.drop(progress.runner().workspace, last[0])
 
 
-def _start(delivery: Delivery, instead_of: Delivery | None = None) -> None:
+def start(delivery: Delivery, instead_of: Delivery | None = None) -> None:
     _drop_report()
     importing.hold(progress.runner(), delivery, _session())
     if instead_of:
@@ -184,8 +172,8 @@ def _map(delivery: Delivery, report: ImportReport) -> bool:
         mapping = sheet_mapping.mapping_form(sheet, delivery.id)
     with st.container(horizontal=True):
         if st.button("Import with this mapping", type="primary", disabled=mapping is None) and mapping:
-            following = mapping_step.with_mapping(runner, delivery, report.unmapped, mapping)
-            _start(following, instead_of=delivery)
+            following = mapping_step.with_mapping(runner, delivery, report, mapping)
+            start(following, instead_of=delivery)
         return st.button(
             "Keep it as it is" if delivery.to_map else "Leave it out" if len(waiting) == 1 else "Leave them out"
         )
@@ -203,7 +191,8 @@ def _forget(delivery: Delivery) -> None:
 
 def _show_report(report: ImportReport, final: bool = True) -> None:
     if report.files_read:
-        text.note(data.import_summary(report), "success")
+        whole = final and not (report.problems or report.waiting or report.unknown)
+        text.note(data.import_summary(report), "success" if whole else "warning")
     if report.problems:
         lead = (
             "These were left out:"

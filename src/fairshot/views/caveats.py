@@ -22,10 +22,11 @@ _FEW_SHOOTERS = 8
 
 def of_dataset(dataset: Dataset) -> list[str]:
     """What goes with every number from it."""
-    errors = len(dataset.table("excluded_shots"))
+    errors, waiting = len(dataset.table("excluded_shots")), dataset.table("overlaps", ["later"])["later"].nunique()
     unknown = int(dataset.table("shots", ["goal"])["goal"].isna().sum()) if Has.OUTCOMES in dataset.has else 0
     return (
         [SIMULATED] * dataset.simulated
+        + [f"Not counted until you answer on the Data page: {count(waiting, 'overlapping file')}."] * bool(waiting)
         + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
         + [f"Left out of scores and rankings for want of an outcome: {count(unknown, 'shot')}."] * bool(unknown)
     )
@@ -45,7 +46,23 @@ def of_contents(contents: Contents) -> list[str]:
     if len(contents.dataset.providers) > 1:
         notes.append(
             "This dataset mixes providers. Each gets its own xG model and its own player ids, "
-            "so a match or a player that both cover appears twice."
+            "so a player whom both cover has a row for each. A match that both cover counts once."
+        )
+    return notes
+
+
+def of_scores(contents: Contents) -> list[str]:
+    matches = contents.matches
+    differing = matches[matches["checked"] & ~matches["agree"] & matches["events"].notna()]
+    notes = [
+        f"Match {it.match_id.partition(':')[2]}, {it.home} v {it.away}, contradicts itself: its events give "
+        f"{it.home_goals}-{it.away_goals}, and its score sheet {it.home_score:.0f}-{it.away_score:.0f}."
+        for it in differing.itertuples()
+    ]
+    if shots_alone := int((matches["events"].isna() & ~matches["checked"] & matches["counted"]).sum()):
+        notes.append(
+            f"{count(shots_alone, 'match has', 'matches have')} shots and no score sheet. Their goals are those in "
+            "the files, which may lack own goals, and may not be the result."
         )
     return notes
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairshot import tables
 from fairshot.analysis.checks import Checks
 from fairshot.views.view import Column, Table
 from fairshot.views.wording import count
@@ -65,20 +64,8 @@ def notes(found: Checks) -> list[str]:
         (len(found.stray_penalties), "penalty is", "penalties are", "not on the spot"),
         (found.without_frame, "shot has", "shots have", "no freeze frame where others do, so xG knows less there"),
         (len(found.spellings), "pair of names", "pairs of names", "may be one player or team, spelt two ways"),
-        (len(found.covered_twice), "match is", "matches are", "there twice, from two providers"),
     ]
     return [f"{count(number, one, several)} {what}." for number, one, several, what in lines if number]
-
-
-def covered_twice(found: Checks) -> Table:
-    rows = _dated(found.covered_twice).replace({"provider": tables.PROVIDERS, "provider_other": tables.PROVIDERS})
-    labels = {"day": "Date", "home": "Home", "away": "Away", "provider": "From", "provider_other": "And from"}
-    return Table(
-        "Matches from two providers",
-        rows,
-        [Column(*pair) for pair in labels.items()],
-        "Undo one of the uploads under History, or keep each provider in its own dataset.",
-    )
 
 
 def _dated(rows: pd.DataFrame) -> pd.DataFrame:

@@ -10,35 +10,40 @@ from fairshot.analysis.contents import Contents
 from fairshot.analysis.importing import ImportReport
 from fairshot.analysis.mapping_step import Preview
 from fairshot.charts import shot_map
+from fairshot.ingest import encodings
 from fairshot.tables import Has
 from fairshot.views import caveats
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed
-from fairshot.workspace.changes import Added, Change, ColumnsChosen, Excluded, Merged
+from fairshot.workspace.changes import Added, Answered, Change, ColumnsChosen, Excluded, Merged, Reread
 
 _MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "minute", "x", "y", "goal"]
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
 
 def import_summary(report: ImportReport) -> str:
-    known = (
-        f" {count(report.known_matches, 'match was', 'matches were')} there already." if report.known_matches else ""
-    )
     new = count(report.new_matches, "new match", "new matches")
     if report.tables_of_totals:
         totals = count(report.tables_of_totals, "table of totals", "tables of totals")
         new = totals if report.tables_of_totals == report.files_read else f"{new} and {totals}"
-    replaced = (
-        f" They replace the earlier {listed(report.replaced)}, for the matches that they share."
-        if report.replaced
-        else ""
-    )
-    remembered = (
-        f" {listed(report.remembered)}: read with the mapping that is remembered for those columns."
-        if report.remembered
-        else ""
-    )
-    return f"Read {count(report.files_read, 'file')} into {report.dataset_name}: {new}.{known}{replaced}{remembered}"
+    twice = count(report.from_two_providers, "match is", "matches are")
+    remarks = [
+        (report.known_matches, f"{count(report.known_matches, 'match was', 'matches were')} there already."),
+        (report.from_two_providers, f"{twice} covered by two providers, and counted once, from the fuller."),
+        (report.replaced, f"The earlier {listed(report.replaced)} gives way, for the matches that they share."),
+        (report.waiting, f"{listed(report.waiting)}: overlaps what is there, and waits for your answer."),
+        (
+            report.remembered,
+            f"{listed(report.remembered)}: read with the mapping that is remembered for those columns.",
+        ),
+        (report.unknown, f"Passed over, as in no format that Fairshot knows: {listed(report.unknown)}."),
+    ]
+    read = f"Read {count(report.files_read, 'file')} into {report.dataset_name}: {new}."
+    return " ".join([read, *(remark for applies, remark in remarks if applies)])
+
+
+def encoding_used(file: str, encoding: str, accented: str) -> str:
+    return f"{file} is not Unicode, and was read as {encodings.CHOICES[encoding]}: {accented}."
 
 
 def preview_summary(preview: Preview) -> str:
@@ -204,6 +209,15 @@ def _files(files: pd.DataFrame) -> Table:
 def describe(change: Change) -> str:
     if isinstance(change, Added):
         return f"Added {listed([upload.name for upload in change.uploads], most=2)}"
+    if isinstance(change, Reread):
+        return f"Read {listed(change.paths, most=2)} with another mapping or encoding"
+    if isinstance(change, Answered):
+        later, earlier = (
+            listed(sorted({getattr(it, side).path for it in change.overlaps}), 2) for side in ("later", "earlier")
+        )
+        return {"replace": "Replaced {1} with {0}", "add": "Added {0} to {1}", "keep": "Kept {1} in place of {0}"}[
+            change.word
+        ].format(later, earlier)
     if isinstance(change, Excluded):
         return f"{change.reviewer} left out a shot: {change.reason or 'no reason given'}"
     if isinstance(change, Merged):

@@ -2,8 +2,9 @@
 
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import msgspec
 
@@ -14,13 +15,54 @@ class Upload(msgspec.Struct, frozen=True, order=True):
     name: str
     sha256: str
     mappings: tuple[str, ...] = ()  # as JSON, for the analyst's own sheets in it
-    format_1: bool = False  # stored when Fairshot guessed at corrections and encodings; those guesses stand
+    encodings: tuple[tuple[str, str], ...] = ()  # a file's path, or "" for any, and the encoding chosen for it
+    format_1: bool = False  # stored when Fairshot guessed what a sheet replaces; those guesses stand
+
+    @property
+    def id(self) -> tuple[str, str]:
+        return self.name, self.sha256
+
+    def encoding_of(self, path: str) -> str | None:
+        return next((encoding for file, encoding in self.encodings if file in (path, "")), None)
 
 
 class Added(msgspec.Struct, frozen=True, tag="added"):
-    """Files that were uploaded together."""
+    """Files that were uploaded together.
+
+    Here and below, `renamed` has the new ids of what the change gives other ids, so that earlier edits follow them.
+    """
 
     uploads: tuple[Upload, ...]
+    renamed: dict[str, str] = {}
+
+
+class File(msgspec.Struct, frozen=True):
+    sha256: str  # of its upload
+    path: str
+
+
+class Overlap(msgspec.Struct, frozen=True):
+    later: File
+    earlier: File
+    rows: tuple[str, ...]  # those that go: the earlier file's if it is replaced, and the later one's if it is kept
+
+
+class Reread(msgspec.Struct, frozen=True, tag="reread"):
+    """Another mapping or encoding for some files of an upload, which keeps its place in the log."""
+
+    upload: Upload
+    paths: tuple[str, ...]
+    replacing: tuple[Overlap, ...] = ()  # the corrections that these files are part of, and that nobody was asked about
+    renamed: dict[str, str] = {}
+    people: dict[str, str] = {}  # the players and teams who go by another id
+
+
+class Answered(msgspec.Struct, frozen=True, tag="answered"):
+    """What is to become of a file that overlaps earlier ones."""
+
+    word: Literal["replace", "add", "keep"]
+    overlaps: tuple[Overlap, ...]
+    renamed: dict[str, str] = {}
 
 
 class Labelled(msgspec.Struct, frozen=True, tag="labelled"):
@@ -64,7 +106,8 @@ class Merged(msgspec.Struct, frozen=True, tag="merged"):
     names: tuple[str, str]  # in that order, as they were
 
 
-Change = Added | Labelled | ColumnsChosen | Excluded | Merged
+Change = Added | Reread | Answered | Labelled | ColumnsChosen | Excluded | Merged
+_ONLY_THE_LOSER = {"replace": (False, True), "keep": (True, False)}  # as (the later file, the earlier one)
 
 
 @dataclass(frozen=True)
@@ -87,8 +130,8 @@ def record(workspace: Workspace, dataset_id: str, *made: Change) -> None:
         record_in(connection, dataset_id, *made)
 
 
-def record_in(transaction: sqlite3.Connection, dataset_id: str, *made: Change) -> None:
-    rows = [(dataset_id, time.time(), msgspec.json.encode(change).decode()) for change in made]
+def record_in(transaction: sqlite3.Connection, dataset_id: str, *made: Change, at: float | None = None) -> None:
+    rows = [(dataset_id, at or time.time(), msgspec.json.encode(change).decode()) for change in made]
     transaction.executemany("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", rows)
 
 
@@ -98,25 +141,61 @@ def set_undone(workspace: Workspace, dataset_id: str, number: int, undone: bool)
 
 def batches(changes: Sequence[Change]) -> list[list[Upload]]:
     """The uploads, oldest batch first. One that was uploaded again counts in its latest batch only."""
-    added = [change for change in changes if isinstance(change, Added)]
-    latest = {
-        (upload.name, upload.sha256): (number, upload)
-        for number, change in enumerate(added)
-        for upload in change.uploads
-    }
+    latest: dict[tuple[str, str], tuple[int, Upload]] = {}
+    for number, change in enumerate(changes):
+        if isinstance(change, Added):
+            latest |= {upload.id: (number, upload) for upload in change.uploads}
+        elif isinstance(change, Reread) and change.upload.id in latest:
+            latest[change.upload.id] = latest[change.upload.id][0], change.upload
     by_batch: dict[int, list[Upload]] = {}
     for number, upload in sorted(latest.values()):
         by_batch.setdefault(number, []).append(upload)
     return list(by_batch.values())
 
 
+def uploads(changes: Sequence[Change]) -> dict[tuple[str, str], Upload]:
+    """By name and hash."""
+    return {upload.id: upload for batch in batches(changes) for upload in batch}
+
+
+def reread(changes: Sequence[Change]) -> list[File]:
+    return [File(it.upload.sha256, path) for it in changes if isinstance(it, Reread) for path in it.paths]
+
+
+def answers(changes: Sequence[Change]) -> list[tuple[Literal["replace", "add", "keep"], Overlap]]:
+    """An answer lapses when the file that lost is uploaded again without the one that won."""
+    standing: list[tuple[Literal["replace", "add", "keep"], Overlap]] = []
+    for change in changes:
+        if isinstance(change, Answered):
+            standing += [(change.word, overlap) for overlap in change.overlaps]
+        elif isinstance(change, Reread):
+            standing += [("replace", overlap) for overlap in change.replacing]
+        elif isinstance(change, Added) and standing:
+            again = {upload.sha256 for upload in change.uploads}
+            standing = [
+                (word, it)
+                for word, it in standing
+                if (it.later.sha256 in again, it.earlier.sha256 in again) != _ONLY_THE_LOSER.get(word)
+            ]
+    return standing
+
+
 def labels(changes: Sequence[Change]) -> dict[str, tuple[str, str]]:
-    edits = [change for change in changes if isinstance(change, Labelled)]
-    return {match_id: (edit.competition, edit.season) for edit in edits for match_id in edit.match_ids}
+    labelled: dict[str, tuple[str, str]] = {}
+    for change in changes:
+        if isinstance(change, Labelled):
+            labelled |= dict.fromkeys(change.match_ids, (change.competition, change.season))
+        labelled |= {new: labelled[old] for old, new in _renamed(change) if old in labelled}
+    return labelled
 
 
 def excluded(changes: Sequence[Change]) -> list[str]:
-    return sorted({change.shot_id for change in changes if isinstance(change, Excluded)})
+    shot_ids: set[str] = set()
+    for change in changes:
+        if isinstance(change, Excluded):
+            shot_ids.add(change.shot_id)
+        shot_ids |= {new for old, new in _renamed(change) if old in shot_ids}
+    return sorted(shot_ids)
 
 
 def merges(changes: Sequence[Change]) -> dict[str, str]:
@@ -127,4 +206,14 @@ def merges(changes: Sequence[Change]) -> dict[str, str]:
             absorbed, kept = (final.get(key, key) for key in (change.absorbed, change.kept))
             if absorbed != kept:
                 final = {key: kept if under == absorbed else under for key, under in final.items()} | {absorbed: kept}
+        elif isinstance(change, Reread):
+            now = change.people
+            followed = {
+                either: now.get(under, under) for key, under in final.items() for either in (key, now.get(key, key))
+            }
+            final = {key: under for key, under in (now | followed).items() if key != under}
     return final
+
+
+def _renamed(change: Change) -> Iterator[tuple[str, str]]:
+    return iter(change.renamed.items() if isinstance(change, Added | Reread | Answered) else ())

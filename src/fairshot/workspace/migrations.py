@@ -7,6 +7,7 @@ import json
 import sqlite3
 from collections.abc import Callable
 
+AS_IN_FORMAT_1 = {"format_1": True, "encodings": [["", "windows-1252"]]}  # the fields of an upload stored then
 _DATASET = "dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE"
 
 
@@ -57,7 +58,7 @@ def _format_2(catalogue: sqlite3.Connection) -> None:
     """Format 1 guessed what is now asked. Its uploads are marked, so that they go on giving the data that they gave."""
     for number, body in catalogue.execute("SELECT number, body FROM changes").fetchall():
         if (change := json.loads(body))["type"] == "added":
-            change["uploads"] = [upload | {"format_1": True} for upload in change["uploads"]]
+            change["uploads"] = [upload | AS_IN_FORMAT_1 for upload in change["uploads"]]
             catalogue.execute("UPDATE changes SET body = ? WHERE number = ?", (json.dumps(change), number))
 
 

@@ -1,7 +1,9 @@
 """A dataset's pinned xG models. The latest scores every shot, new ones too, until the analyst refits."""
 
 import io
+import sqlite3
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,17 +24,12 @@ class Pin:
 
 def pins(workspace: Workspace, dataset_id: str) -> list[Pin]:
     """Oldest first."""
-    return [
-        Pin(
-            row["number"],
-            row["fitted_at"],
-            row["sha256"],
-            row["shots"],
-            row["fitted_from"],
-            tuple(row["uploads"].split()),
-        )
-        for row in workspace.read("SELECT * FROM models WHERE dataset = ? ORDER BY number", dataset_id)
-    ]
+    return list(map(_pin, workspace.read("SELECT * FROM models WHERE dataset = ? ORDER BY number", dataset_id)))
+
+
+def _pin(row: sqlite3.Row) -> Pin:
+    uploads = tuple(row["uploads"].split())
+    return Pin(row["number"], row["fitted_at"], row["sha256"], row["shots"], row["fitted_from"], uploads)
 
 
 def pin(
@@ -42,6 +39,19 @@ def pin(
     sha256 = files.keep(io.BytesIO(model), workspace.dataset_folder(dataset_id) / "models")
     row = (dataset_id, number, time.time(), sha256, shots, fitted_from, " ".join(sorted(uploads)))
     workspace.write("INSERT OR IGNORE INTO models VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+
+
+def adopt(transaction: sqlite3.Connection, dataset_id: str, theirs: Sequence[Pin]) -> dict[int, int]:
+    """An export's models, after the dataset's own, whose latest stays in use. Returns their version numbers here."""
+    rows = transaction.execute("SELECT * FROM models WHERE dataset = ? ORDER BY number", (dataset_id,)).fetchall()
+    own = list(map(_pin, rows))
+    number_of = {(it.sha256, it.fitted_at): it.number for it in own}
+    new = [it for it in theirs if (it.sha256, it.fitted_at) not in number_of]
+    for number, it in enumerate([*new, *own[-1:]] if new else [], len(own) + 1):
+        row = (dataset_id, number, it.fitted_at, it.sha256, it.shots, it.fitted_from, " ".join(it.uploads))
+        transaction.execute("INSERT INTO models VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        number_of.setdefault((it.sha256, it.fitted_at), number)
+    return {it.number: number_of[it.sha256, it.fitted_at] for it in theirs}
 
 
 def is_intact(workspace: Workspace, dataset_id: str, pinned: Pin) -> bool:

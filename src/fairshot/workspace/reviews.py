@@ -1,8 +1,9 @@
 """What people have entered about a dataset. Answers are only ever added, so nobody overwrites another's."""
 
 import hashlib
+import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -82,6 +83,20 @@ Answer = Mark | Pair | Ranking | Guess | Claim | Video
 A = TypeVar("A", Mark, Pair, Ranking, Guess, Claim, Video)
 
 
+class Given(Struct, frozen=True):
+    made_at: float
+    reviewer: str
+    snapshot: str | None
+    answer: Answer
+
+
+class Everything(Struct, frozen=True):
+    """A dataset's answers, as an export holds them."""
+
+    answers: list[Given] = msgspec.field(name="fairshot_answers")
+    snapshots: dict[str, Snapshot]
+
+
 @dataclass(frozen=True)
 class Entered(Generic[A]):
     number: int
@@ -101,18 +116,8 @@ def enter(
     workspace: Workspace, dataset_id: str, reviewer: str, answers: Sequence[Answer], seen: Snapshot | None = None
 ) -> None:
     """All of them, or none."""
-    seen_id = seen and seen.id
     with workspace.transaction() as connection:
-        if seen:
-            row = (dataset_id, seen_id, seen.metric, msgspec.json.encode(seen).decode())
-            connection.execute("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?)", row)
-        connection.executemany(
-            "INSERT INTO answers (dataset, made_at, reviewer, kind, snapshot, body) VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (dataset_id, time.time(), reviewer, a.__struct_config__.tag, seen_id, msgspec.json.encode(a).decode())
-                for a in answers
-            ],
-        )
+        _insert(connection, dataset_id, time.time(), reviewer, answers, seen)
 
 
 def entered(workspace: Workspace, dataset_id: str, kind: type[A], metric: str | None = None) -> list[Entered[A]]:
@@ -133,14 +138,57 @@ def snapshot(workspace: Workspace, dataset_id: str, snapshot_id: str | None) -> 
 
 def everything(workspace: Workspace, dataset_id: str) -> bytes:
     """As JSON, for an export."""
-    answers = workspace.read("SELECT * FROM answers WHERE dataset = ? ORDER BY number", dataset_id)
-    snapshots = workspace.read("SELECT id, body FROM snapshots WHERE dataset = ?", dataset_id)
-    return msgspec.json.encode(
-        {
-            "fairshot_answers": [
-                {key: row[key] for key in ("made_at", "reviewer", "snapshot")} | {"answer": msgspec.Raw(row["body"])}
-                for row in answers
-            ],
-            "snapshots": {row["id"]: msgspec.Raw(row["body"]) for row in snapshots},
-        }
+    with workspace.reading() as connection:
+        return msgspec.json.encode(_everything(connection, dataset_id))
+
+
+def decoded(content: bytes) -> Everything:
+    everything = msgspec.json.decode(content, type=Everything)
+    if lacking := {it.snapshot for it in everything.answers} - {None, *everything.snapshots}:
+        raise KeyError(lacking.pop())
+    return everything
+
+
+def adopt(transaction: sqlite3.Connection, dataset_id: str, theirs: Everything, versions: Mapping[int, int]) -> None:
+    """An export's answers, but for those that are here already. `versions` are its models' numbers in this dataset."""
+    seen = {
+        key: msgspec.structs.replace(it, model_version=versions.get(it.model_version, it.model_version))
+        for key, it in theirs.snapshots.items()
+    }
+    known = {
+        (it.made_at, it.reviewer, msgspec.json.encode(it.answer)) for it in _everything(transaction, dataset_id).answers
+    }
+    for it in theirs.answers:
+        if (it.made_at, it.reviewer, msgspec.json.encode(it.answer)) not in known:
+            _insert(transaction, dataset_id, it.made_at, it.reviewer, [it.answer], seen.get(it.snapshot or ""))
+
+
+def _everything(connection: sqlite3.Connection, dataset_id: str) -> Everything:
+    answers = connection.execute("SELECT * FROM answers WHERE dataset = ? ORDER BY number", (dataset_id,)).fetchall()
+    snapshots = connection.execute("SELECT id, body FROM snapshots WHERE dataset = ? ORDER BY id", (dataset_id,))
+    decoder = msgspec.json.Decoder(Answer)
+    return Everything(
+        [Given(row["made_at"], row["reviewer"], row["snapshot"], decoder.decode(row["body"])) for row in answers],
+        {row["id"]: msgspec.json.decode(row["body"], type=Snapshot) for row in snapshots},
+    )
+
+
+def _insert(
+    transaction: sqlite3.Connection,
+    dataset_id: str,
+    at: float,
+    reviewer: str,
+    answers: Sequence[Answer],
+    seen: Snapshot | None,
+) -> None:
+    seen_id = seen and seen.id
+    if seen:
+        row = (dataset_id, seen_id, seen.metric, msgspec.json.encode(seen).decode())
+        transaction.execute("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?)", row)
+    transaction.executemany(
+        "INSERT INTO answers (dataset, made_at, reviewer, kind, snapshot, body) VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (dataset_id, at, reviewer, a.__struct_config__.tag, seen_id, msgspec.json.encode(a).decode())
+            for a in answers
+        ],
     )

@@ -1,8 +1,9 @@
 """What the analyst keeps with a dataset: their team, report templates, lists of players and a table of ages."""
 
+import sqlite3
 from collections.abc import Callable
 from datetime import date
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -84,6 +85,12 @@ def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) 
         msgspec.json.encode(thing).decode(),
     ):
         raise FairshotError(f"There is already one called {thing.name}. Choose another name, or delete that one.")
+
+
+def adopt(transaction: sqlite3.Connection, dataset_id: str, thing: Any) -> None:
+    """From an export, unless the dataset has one of that name."""
+    row = (*_where(dataset_id, thing), msgspec.json.encode(thing).decode())
+    transaction.execute("INSERT OR IGNORE INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)", row)
 
 
 def amend(workspace: Workspace, dataset_id: str, thing: S, change: Callable[[S], S]) -> None:

@@ -1,7 +1,6 @@
-"""A corrected file of shots replaces its earlier version, match by match.
+"""How format 1 guessed that a later file of shots replaces an earlier one's match.
 
-Files of all events need none of this, since each is a whole match. Files of shots can also be slices that add up,
-and next week's can have this week's name, so a later file replaces only a match that it evidently holds again.
+It holds between two uploads that were stored then, and nowhere else, so that their dataset keeps its numbers.
 """
 
 import pandas as pd
@@ -14,19 +13,13 @@ _SIMILAR_SIZE = (0.75, 1.5)
 _LEAST_FOUND = 4  # fewer shots could be alike by chance
 
 
-def with_final_ids(matches: pd.DataFrame) -> pd.Series:
-    """One id for each of the matches of own sheets, in which "1" can be another match in every file."""
-    own = matches[(matches["provider"] == tables.OWN_SHEET) & matches["fingerprint"].notna()]
-    name = own.groupby("fingerprint")["match_id"].transform("min")
-    reused = own["fingerprint"].groupby(name).transform("nunique") > 1
-    return name.mask(reused, own["fingerprint"]).reindex(matches.index).fillna(matches["match_id"])
-
-
-def replaced(matches: pd.DataFrame, shots: pd.DataFrame, files: pd.DataFrame) -> pd.Series:
-    """Which rows of `matches` a later upload replaces. `files` has each source's `file` and `age`, 0 for the latest."""
-    slices = matches[matches["events"].isna()]
+def replaced(matches: pd.DataFrame, shots: pd.DataFrame, files: pd.DataFrame) -> pd.DataFrame:
+    """The `source` and `match_id` of each copy that is replaced, and the `later` source. `files` come latest first."""
+    files = files[files["format_1"]]
+    files = files.assign(age=(~files.duplicated(["batch", "exported_in"])).cumsum())
+    slices = matches[matches["events"].isna() & matches["source"].isin(files["source"])]
     if files.loc[files["source"].isin(slices["source"]), "age"].nunique() < 2:
-        return pd.Series(False, matches.index)
+        return matches[_COPY][:0].assign(later=matches["source"][:0])
     slices = slices.drop_duplicates(_COPY).merge(files[["source", "file", "age"]])
     shots = shots.merge(slices[[*_COPY, "age"]])
     sizes = shots.groupby(_COPY).agg(
@@ -62,8 +55,8 @@ def replaced(matches: pd.DataFrame, shots: pd.DataFrame, files: pd.DataFrame) ->
     no_accident = same_match | (own & ((pairs["found"] >= _LEAST_FOUND) | (same_name & (unnamed | unchanged))))
     retyped = own & same_name & same_match & (growth >= 0.5) & ~_other_part(pairs)
     corrected = (recognised & no_accident & (own | same_name)) | retyped
-    gone = pairs.loc[corrected & (pairs["teams_new"] >= pairs["teams"]), _COPY]
-    return pd.Series(matches.set_index(_COPY).index.isin(gone.set_index(_COPY).index), matches.index)
+    gone = pairs.loc[corrected & (pairs["teams_new"] >= pairs["teams"]), [*_COPY, "source_new"]]
+    return gone.rename(columns={"source_new": "later"}).drop_duplicates(_COPY)
 
 
 def _other_part(pairs: pd.DataFrame) -> pd.Series:

@@ -1,0 +1,82 @@
+"""How much one file of each kind may hold. It is counted as the bytes stream by, before anything is built from them."""
+
+import io
+import json
+import re
+from dataclasses import dataclass
+from typing import IO
+
+from fairshot.errors import BadFile
+
+MB = 2**20
+MOST_COLUMNS = 1_000
+_HEAD_BYTES, _BLOCK_BYTES = 2**16, 8 * MB
+_BINARY = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    most_bytes: int
+    most: int
+    of: str  # what `most` counts
+    marks: bytes  # each of these bytes begins one
+
+
+# A match is under 6 MB and 80,000 objects. Wyscout's largest public season is 190 MB and 4 million objects.
+JSON = Kind("a JSON file", 100 * MB, 1_500_000, "objects and lists", b"{[")
+WYSCOUT_SEASON = Kind("a JSON file of Wyscout's events", 300 * MB, 7_000_000, "objects and lists", b"{[")
+MARKUP = Kind("an XML or HTML file", 100 * MB, 3_000_000, "tags", b"<")
+# A season has 1.3 million events and 10,000 shots. A whole Excel sheet has 1,048,576 rows, empty ones too.
+EVENT_TABLE = Kind("a table of events", 600 * MB, 4_000_000, "rows", b"\n")
+TABLE = Kind("a table", 600 * MB, 1_500_000, "rows", b"\n")
+_MOST_JSON_VALUES_AN_OBJECT = 5  # on average, at the limit
+
+
+def kind_of(head: bytes) -> Kind:
+    text = head.decode(json.detect_encoding(head), errors="replace").lstrip()
+    if text.startswith(("[", "{")):
+        return WYSCOUT_SEASON if '"matchPeriod"' in text else JSON
+    if text.startswith("<"):
+        return MARKUP
+    return EVENT_TABLE if re.search(r"(?i)possession.?team|play.?pattern|time.?seconds", text) else TABLE
+
+
+def check(stream: IO[bytes], size: int) -> None:
+    """Reads no further than it takes to refuse. Workbooks and Parquet files are checked by what they say they hold."""
+    block = stream.read(_HEAD_BYTES)
+    if block.startswith(_BINARY):
+        return
+    kind = kind_of(block)
+    if size > kind.most_bytes:
+        raise BadFile(f"is larger than the limit of {kind.most_bytes // MB} MB for {kind.name}. Split it.")
+    if kind in (TABLE, EVENT_TABLE):
+        check_columns(max(line.count(mark) + 1 for line in _unquoted_lines(block) for mark in b",;\t|"))
+    marks, commas = kind.marks if b"\n" in block or kind.of != "rows" else b"\r", 0
+    count = 0
+    while block and size > kind.most:
+        count += sum(map(block.count, marks))
+        commas += block.count(b",") if kind in (JSON, WYSCOUT_SEASON) else 0
+        check_count(count, kind)
+        if commas > (most := _MOST_JSON_VALUES_AN_OBJECT * kind.most):
+            raise BadFile(f"holds more than the limit of {most:,} values for {kind.name}. Split it.")
+        block = stream.read(_BLOCK_BYTES)
+
+
+def check_content(content: bytes) -> None:
+    check(io.BytesIO(content), len(content))
+
+
+def check_count(count: int, kind: Kind) -> None:
+    if count > kind.most:
+        raise BadFile(f"holds more than the limit of {kind.most:,} {kind.of} for {kind.name}. Split it.")
+
+
+def check_columns(count: int) -> None:
+    if count > MOST_COLUMNS:
+        raise BadFile(f"has more than the limit of {MOST_COLUMNS:,} columns. Remove those that are not needed.")
+
+
+def _unquoted_lines(head: bytes) -> list[bytes]:
+    """Without the empty cells that a spreadsheet can leave at the end of each row."""
+    return [line.rstrip(b",;\t|") for line in re.sub(rb'"[^"]*("|$)', b"_", head).splitlines()] or [b""]

@@ -1,0 +1,285 @@
+"""Files of shots that overlap. Where a later one would take out or change an earlier one's shots, the analyst is asked.
+
+Until they answer, the later file's copy of that match waits, so no shot is ever counted twice on a guess. Files of all
+events need none of this: each is a whole match, and the latest wins.
+"""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+from fairshot import tables
+
+COPY = ["source", "match_id"]
+_CONTENT = ["team_id", "player_id", "period", "minute", "x", "y", "goal", "outcome", "body_part", "situation"]
+SHOWN = ["match_id", "date", *_CONTENT, "provider_xg"]
+_TOO_COMMON = 100  # matches with a shot like this one, which is then no evidence
+_NEARLY_ALL = 0.75
+
+
+class Answer(NamedTuple):
+    """What the analyst said of two files."""
+
+    word: Literal["replace", "add", "keep"]
+    later: str
+    earlier: str
+    keys: frozenset[str]  # of the rows that go: the earlier file's for "replace", the later one's for "keep"
+
+
+@dataclass(frozen=True)
+class Settled:
+    dropped: pd.DataFrame  # the `source` and `key` of each row that does not count
+    replaced: pd.DataFrame  # own sheets' rows that went unasked: the `later` source, the `earlier` and its `key`
+    # The rows of each overlap that waits for an answer: `later` and `earlier` are its sources, `in_use` is whether
+    # the earlier copy still counts, and `differs` whether the other file lacks the row.
+    open: pd.DataFrame
+
+
+class _Row(NamedTuple):
+    key: str
+    team_id: str
+    player_id: str
+    period: float
+    minute: float
+    identity: int  # equal for one shot in two files, though its details may differ
+    content: int  # equal if nothing at all differs
+
+
+@dataclass(frozen=True, eq=False)
+class _Copy:
+    """One file's shots and own goals of one match."""
+
+    source: str
+    place: int  # of its file, the earliest being 0
+    batch: int
+    file: str
+    fingerprint: str
+    own: bool
+    unnamed: bool
+    rows: list[_Row]
+
+
+@dataclass(frozen=True)
+class _Overlap:
+    later: _Copy
+    earlier: _Copy
+    covered: frozenset[str]  # the earlier rows that the later copy stands for
+    lost: frozenset[str]  # those of them that it lacks or changes
+    new: frozenset[str]  # its own rows that the earlier copy lacks
+    unasked: bool
+
+
+def keys(rows: pd.DataFrame) -> pd.Series:
+    """What a shot or an own goal is known by within its file: its row, which no mapping changes, or else its id."""
+    own_goal = rows["team_id"].astype("str") + " " + rows["minute"].astype("str").fillna("")
+    return rows["row"].astype("Int64").astype("str").fillna(rows.get("shot_id", own_goal)).fillna(own_goal)
+
+
+def settle(
+    matches: pd.DataFrame, rows: pd.DataFrame, files: pd.DataFrame, answers: Sequence[Answer], gone: pd.DataFrame
+) -> Settled:
+    """`matches` are the copies in files of shots, and `rows` their shots and own goals, each with its `key`.
+
+    `files` come earliest first. `gone` has the rows that a `later` source is already known to replace.
+    """
+    rows = rows.merge(matches[[*COPY, "provider", "fingerprint", "unnamed", "date"]].drop_duplicates(COPY))
+    unasked = dict(zip(zip(gone["source"], gone["key"], strict=True), gone["later"], strict=True))
+    out = set(unasked) | {(it.earlier, key) for it in answers if it.word == "replace" for key in it.keys}
+    refused = {(it.later, key) for it in answers if it.word == "keep" for key in it.keys}
+    added = {frozenset((it.later, it.earlier)) for it in answers if it.word == "add"}
+    out |= refused
+
+    def counts(source: str, keys: frozenset[str]) -> bool:
+        return any((source, key) not in out for key in keys)
+
+    waiting = []
+    for later, grouped in itertools.groupby(_overlaps(rows, files), lambda overlap: overlap.later):
+        overlaps, own_keys = list(grouped), frozenset(row.key for row in later.rows)
+        if all((later.source, key) in refused for key in own_keys):
+            continue
+        doubtful = [it for it in overlaps if not it.unasked and {later.source, it.earlier.source} not in added]
+        if not any(counts(it.earlier.source, it.covered) for it in doubtful):
+            going = {(it.earlier.source, key) for it in overlaps if it.unasked for key in it.covered} - out
+            unasked.update(dict.fromkeys(going if later.own else (), later.source))
+            out |= going
+        elif counts(later.source, own_keys):
+            waiting += [(it, counts(it.earlier.source, it.covered)) for it in doubtful]
+            out |= {(later.source, key) for key in own_keys}
+    listed = [
+        (it.later.source, it.earlier.source, in_use, copy.source, key, key in differing)
+        for it, in_use in waiting
+        for copy, own_keys, differing in (
+            (it.earlier, it.covered, it.lost),
+            (it.later, [row.key for row in it.later.rows], it.new),
+        )
+        for key in own_keys
+    ]
+    types = {"later": "str", "earlier": "str", "in_use": bool, "source": "str", "key": "str", "differs": bool}
+    questions = pd.DataFrame(listed, columns=list(types)).astype(types)
+    return Settled(
+        pd.DataFrame(list(out), columns=["source", "key"], dtype="str"),
+        pd.DataFrame(
+            [(later, *row) for row, later in unasked.items()], columns=["later", "earlier", "key"], dtype="str"
+        ),
+        questions.merge(rows[["source", "key", *SHOWN]].drop_duplicates(["source", "key"])),
+    )
+
+
+def _overlaps(rows: pd.DataFrame, files: pd.DataFrame) -> list[_Overlap]:
+    """In the order of their later copies."""
+    if rows["source"].nunique() < 2:
+        return []
+    files = files.set_index("source").assign(place=range(len(files)))
+    rows = rows.assign(
+        copy=rows.groupby(COPY).ngroup(),
+        place=rows["source"].map(files["place"]),
+        own=rows["provider"] == tables.OWN_SHEET,
+    )
+    repeating = _repeating(rows[rows["own"]])
+    copies = rows.drop_duplicates("copy").assign(match=rows["fingerprint"].where(rows["own"], rows["match_id"]))
+    pairs = sorted(repeating | set(_later_and_earlier(copies, "match")[["copy", "copy_earlier"]].itertuples(False)))
+    if not pairs:
+        return []
+    copy = _copies(rows[rows["copy"].isin(set(itertools.chain(*pairs)))], files)
+    guessed = set(files.index[files["format_1"]])
+    compared = (
+        _of_sheets(copy[later], copy[earlier], (later, earlier) in repeating)
+        if copy[later].own
+        else _of_provider(copy[later], copy[earlier])
+        for later, earlier in pairs
+        if not {copy[later].source, copy[earlier].source} <= guessed
+    )
+    overlaps = list(filter(None, compared))
+    overlaps += _matches_taken_out(overlaps, rows, files)
+    return sorted(overlaps, key=lambda it: (it.later.place, it.later.rows[0].key))
+
+
+def _later_and_earlier(rows: pd.DataFrame, mark: str) -> pd.DataFrame:
+    marked = rows[[mark, "copy", "place"]]
+    marked = marked[marked.groupby(mark)["place"].transform("nunique") > 1]
+    return (
+        marked.reset_index(names="shot")
+        .merge(marked, on=mark, suffixes=("", "_earlier"))
+        .query("place > place_earlier")
+    )
+
+
+def _repeating(rows: pd.DataFrame) -> set[tuple[int, int]]:
+    """The pairs of copies in which half of the shots are the same, whatever match they are said to be from.
+
+    That is half of the smaller copy, alike in player, minute and place; or half of the larger, alike in two of them.
+    """
+    if rows["source"].nunique() < 2:
+        return set()
+    size, placed = rows["copy"].value_counts(), rows[rows["x"].notna()]
+
+    def shared(among: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        marked = among.assign(mark=_hashed(among[list(columns)]))
+        both = _later_and_earlier(marked[marked.groupby("mark")["copy"].transform("nunique") <= _TOO_COMMON], "mark")
+        return both[["copy", "copy_earlier", "shot"]]
+
+    def counted(*tables: pd.DataFrame) -> Iterator[tuple[int, int, int]]:
+        return (
+            pd.concat(tables).drop_duplicates().value_counts(["copy", "copy_earlier"]).reset_index().itertuples(False)
+        )
+
+    exactly = counted(shared(placed, "x", "y", "player_id", "minute"))
+    loosely = counted(
+        shared(placed, "x", "y", "player_id"),
+        shared(placed.dropna(subset="minute"), "x", "y", "minute"),
+        shared(rows.dropna(subset=["player_id", "minute"]), "player_id", "minute"),
+    )
+    return {(one, other) for one, other, count in exactly if 2 * count >= min(size[one], size[other])} | {
+        (one, other) for one, other, count in loosely if count > 1 and 2 * count >= max(size[one], size[other])
+    }
+
+
+def _copies(rows: pd.DataFrame, files: pd.DataFrame) -> dict[int, _Copy]:
+    for name, columns in (("identity", ["player_id", "minute", "x", "y"]), ("content", [*_CONTENT, "provider_xg"])):
+        mark = _hashed(rows[columns])
+        rows = rows.assign(**{name: mark + mark.groupby([rows["copy"], mark]).cumcount().astype("uint64")})
+    held = defaultdict(list)
+    named = rows.assign(player_id=rows["player_id"].fillna(""))
+    for number, *row in zip(*(named[column].tolist() for column in ("copy", *_Row._fields)), strict=True):
+        held[number].append(_Row(*row))
+    described = rows.drop_duplicates("copy").join(files[["batch", "file"]], on="source")
+    return {
+        it.copy: _Copy(
+            it.source, it.place, it.batch, it.file, it.fingerprint, it.own, it.unnamed is True, held[it.copy]
+        )
+        for it in described.itertuples()
+    }
+
+
+def _of_sheets(later: _Copy, earlier: _Copy, repeating: bool) -> _Overlap | None:
+    """The other half, or the other team's shots, do not overlap."""
+    if not repeating and not any(_same_stretch(later, earlier, team) for team in {row.team_id for row in later.rows}):
+        return None
+    same_match = later.fingerprint == earlier.fingerprint or earlier.unnamed
+    lost, new = (
+        frozenset(row.key for row in one.rows if not same_match or row.content not in held)
+        for one, held in (
+            (earlier, {row.content for row in later.rows}),
+            (later, {row.content for row in earlier.rows}),
+        )
+    )
+    return _Overlap(later, earlier, frozenset(row.key for row in earlier.rows), lost, new, unasked=not lost)
+
+
+def _same_stretch(one: _Copy, other: _Copy, team: str) -> bool:
+    """Whether both have shots of the team, and neither's are all known to come before the other's."""
+    ours, theirs = ([row for row in copy.rows if row.team_id == team] for copy in (one, other))
+    return bool(theirs) and not any(
+        all(getattr(first, time) < getattr(second, time) for first in before for second in after)
+        for time in ("period", "minute")
+        for before, after in ((ours, theirs), (theirs, ours))
+    )
+
+
+def _of_provider(later: _Copy, earlier: _Copy) -> _Overlap | None:
+    """A provider's shots have ids, so its files add up. One team's file, or one player's, stands for theirs."""
+    teams, players = {row.team_id for row in later.rows}, {row.player_id for row in later.rows}
+    covered = [row for row in earlier.rows if row.team_id in teams and (len(players) > 1 or row.player_id in players)]
+    lost, new = _lacking(covered, later.rows), _lacking(later.rows, earlier.rows)
+    moments = {(row.player_id, row.minute) for row in later.rows}
+    shares_a_shot = len(lost) < len(covered) or any((row.player_id, row.minute) in moments for row in covered)
+    if not lost or not shares_a_shot or later.batch == earlier.batch:
+        return None
+    downloaded_again = _name(later.file) == _name(earlier.file) and len(later.rows) >= _NEARLY_ALL * len(covered)
+    return _Overlap(later, earlier, frozenset(row.key for row in covered), lost, new, downloaded_again)
+
+
+def _lacking(rows: Sequence[_Row], others: Sequence[_Row]) -> frozenset[str]:
+    """Understat numbers a match's shots afresh when it reprocesses it."""
+    ids, identities = {row.key for row in others}, {row.identity for row in others}
+    return frozenset(row.key for row in rows if row.key not in ids and row.identity not in identities)
+
+
+def _matches_taken_out(overlaps: Sequence[_Overlap], rows: pd.DataFrame, files: pd.DataFrame) -> list[_Overlap]:
+    """A sheet that only repeats some of an earlier one's matches is an excerpt of it, or has had the others removed."""
+    repeats = defaultdict(list)
+    for it in overlaps:
+        if it.later.own and not it.lost and not it.new and it.later.batch != it.earlier.batch:
+            repeats[it.later.source, it.earlier.source].append(it)
+    matches_in, taken_out = rows.groupby("source")["copy"].nunique(), []
+    for (later, earlier), same in repeats.items():
+        if matches_in[later] == len(same) < matches_in[earlier]:
+            others = rows[(rows["source"] == earlier) & ~rows["key"].isin({key for it in same for key in it.covered})]
+            for copy in _copies(others, files).values():
+                lost = frozenset(row.key for row in copy.rows)
+                taken_out.append(_Overlap(same[0].later, copy, lost, lost, frozenset(), unasked=False))
+    return taken_out
+
+
+def _hashed(columns: pd.DataFrame) -> pd.Series:
+    return pd.util.hash_pandas_object(columns.round(2), index=False)
+
+
+def _name(file: str) -> str:
+    """A browser saves a second download as "shots (1).csv"."""
+    return re.sub(r".*/| ?\(\d+\)|\.\w+$", "", file).casefold()

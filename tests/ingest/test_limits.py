@@ -1,0 +1,76 @@
+"""Input past a limit is refused by that limit's name, without being built or even read to its end."""
+
+import io
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from fairshot.errors import BadFile
+from fairshot.ingest import any_table, limits
+from tests.inputs import Match, zipped
+
+WIDE = ",".join(f"c{n}" for n in range(20_000)).encode() + b"\n" + b"1," * 19_999 + b"1\n"
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, head, body):
+        self.head, self.body, self.given = head, body, 0
+
+    def read(self, size):
+        block, self.head = self.head + self.body * (size // len(self.body)), b""
+        self.given += len(block)
+        return block
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "megabytes", "limit"),
+    [
+        (b"[", b"{},", 590, "100 MB for a JSON file"),
+        (b"[", b"{},", 90, "1,500,000 objects and lists"),
+        (b"[", b'"a",', 90, "7,500,000 values"),
+        (b'[{"matchPeriod": 1},', b"[],", 290, "7,000,000 objects and lists"),
+        (b"<Games>", b"<a/>", 90, "3,000,000 tags"),
+        (b"x,y\n", b"90,34\n", 590, "1,500,000 rows for a table"),
+        (b"x,y\r", b"90,34\r", 590, "1,500,000 rows for a table"),
+        (b"game_id,time_seconds\n", b"1,2\n", 590, "4,000,000 rows for a table of events"),
+    ],
+)
+def test_reading_stops_at_the_limit(head, body, megabytes, limit):
+    with pytest.raises(BadFile, match=limit):
+        limits.check(stream := Endless(head, body), megabytes * limits.MB)
+    assert stream.given < 50 * limits.MB
+
+
+def parquet(**columns):
+    pq.write_table(pa.table(columns), content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "limit"),
+    [
+        (lambda: WIDE, "1,000 columns"),
+        (lambda: zipped({"wide.csv": WIDE}), "1,000 columns"),
+        (lambda: zipped({f"{n}.json": b"[" + b"{}," * 10**6 + b"{}]" for n in range(20)}), "100 times its own size"),
+        (lambda: zipped({"shots.csv": b"x,y\n" + b"90,34\n" * 2 * 10**6}), "1,500,000 rows"),
+        (lambda: parquet(x=pa.repeat(90, 2 * 10**6), y=pa.repeat(34, 2 * 10**6)), "1,500,000 rows"),
+    ],
+    ids=range(5),
+)
+def test_an_upload_past_a_limit_is_refused_and_the_others_are_read(add, make, limit):
+    report = add({"too much": make(), "1001.json": Match().shot().bytes()})
+    assert report.new_matches == 1 and limit in report.problems[0]
+
+
+def test_any_sport_has_the_same_limits():
+    for content in (b"who,made\n" + b"a,1\n" * 2 * 10**6, parquet(who=pa.repeat(1, 2 * 10**6))):
+        with pytest.raises(BadFile, match="1,500,000 rows"):
+            any_table.read(content)
+
+
+def test_empty_cells_and_quoted_separators_are_no_columns():
+    frame = '"' + "{'x': 1}, " * 5_000 + '"'
+    limits.check_content(f"x,y,frame{',' * 16_000}\n90,34,{frame}\n90,34,{frame}\n".encode())
+    with pytest.raises(BadFile):
+        limits.check_content(b"x," * 1_001 + b"y")
