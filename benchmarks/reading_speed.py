@@ -34,8 +34,8 @@ def tables_of(readings: Mapping[str, Reading]) -> dict[str, pd.DataFrame]:
     stacked = parts.stacked(readings)
     actions = stacked.pop("actions").to_pandas()
     read = {name: table.combine_chunks().to_pandas() for name, table in stacked.items()}
-    read["files"] = pd.DataFrame({"source": list(readings), "file": list(readings), "batch": 0})
-    return assemble.assemble(read, {}) | {"actions": actions}
+    read["files"] = pd.DataFrame({"source": list(readings), "sha256": "", "file": list(readings), "batch": 0})
+    return assemble.assemble(read, assemble.Edits()) | {"actions": actions}
 
 
 def by_kloppy(events: bytes, lineups: bytes, coordinates: str | None = None) -> None:

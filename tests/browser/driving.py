@@ -117,7 +117,9 @@ def upload(page, files, new_dataset=None):
         page.keyboard.press("Enter")
         settle(page)
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.locator(".fairshot.success, .fairshot.error").first).to_be_visible()
+    expect(
+        page.locator(".fairshot.success, .fairshot.error, .fairshot.warning:has-text('Read ')").first
+    ).to_be_visible()
     settle(page)
 
 

@@ -94,7 +94,8 @@ def imported(kind, files):
     read = {name: schema.empty_table() for name, schema in parts.SCHEMAS.items()}
     read |= {name: table.append_column("source", pa.repeat("a", len(table))) for name, table in reading.tables.items()}
     frames = {name: table.to_pandas() for name, table in read.items()}
-    return lambda: assemble.assemble(frames | {"files": pd.DataFrame({"source": ["a"], "file": "a", "batch": 0})}, {})
+    listed = pd.DataFrame({"source": ["a"], "sha256": "a", "file": "a", "batch": 0})
+    return lambda: assemble.assemble(frames | {"files": listed}, assemble.Edits())
 
 
 @pytest.mark.parametrize("kind", SAMPLES)

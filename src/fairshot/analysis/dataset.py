@@ -21,6 +21,7 @@ from fairshot.workspace.results import Output, Result
 
 if TYPE_CHECKING:
     from fairshot.ingest.archives import Member
+    from fairshot.ingest.assemble import Edits
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
@@ -207,7 +208,7 @@ def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple
 
 
 def _build_tables(dataset: Dataset) -> Output:
-    from fairshot.ingest import assemble, merges, overlaps, parts
+    from fairshot.ingest import assemble, parts
 
     stored = [(batch, part) for batch, found in enumerate(readings(dataset)) for part in found]
     read = {
@@ -219,43 +220,29 @@ def _build_tables(dataset: Dataset) -> Output:
     }
     read["files"]["batch"] = [batch for batch, part in stored for _ in part.sources]
     read["files"] = read["files"][read["files"]["status"] != parts.WAITING]
-    files, log = read["files"], dataset.changes
-    as_files = list(map(changes.File, files["sha256"], files["file"]))
-    uploaded, reread, source = (
-        changes.uploads(log),
-        changes.reread(log),
-        dict(zip(as_files, files["source"], strict=True)),
-    )
-    in_format_1 = [
-        uploaded[name, it.sha256].format_1 and it not in reread
-        for name, it in zip(files["upload"], as_files, strict=True)
-    ]
-    read["files"] = files.assign(format_1=pd.Series(in_format_1, files.index, dtype=bool))
-    answers = [
-        overlaps.Answer(word, source[it.later], source[it.earlier], frozenset(it.rows))
-        for word, it in changes.answers(log)
-        if it.later in source and it.earlier in source
-    ]
-    read["shots"] = read["shots"].assign(
-        player_as_read=read["shots"]["player_id"], team_as_read=read["shots"]["team_id"]
-    )
-    for name in (
-        "matches",
-        "fixtures",
-        "shots",
-        "own_goals",
-        "appearances",
-        "freeze_frames",
-        "loose_frames",
-        "player_seasons",
-        "squads",
-    ):
-        read[name] = merges.with_merges(read[name], changes.merges(dataset.changes))
-    built = assemble.assemble(read, changes.labels(log), answers)
+    built = assemble.assemble(read, _edits(dataset.changes, read["files"]))
     errors = built["shots"]["shot_id"].isin(changes.excluded(dataset.changes))
     built |= {"shots": built["shots"][~errors], "excluded_shots": built["shots"][errors]}
     built["sources"] = pd.DataFrame({"source": sorted({it for _, part in stored for it in part.sources})}, dtype="str")
     return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
+
+
+def _edits(log: Sequence[Change], files: pd.DataFrame) -> "Edits":
+    """The log names a file by its upload and its path, and the tables name it by its source."""
+    from fairshot.ingest import assemble, overlaps
+
+    source = {changes.File(it.sha256, it.file): it.source for it in files.itertuples()}
+    old = {upload.sha256 for upload in changes.uploads(log).values() if upload.format_1}
+    return assemble.Edits(
+        changes.labels(log),
+        changes.merges(log),
+        [
+            overlaps.Answer(word, source[it.later], source[it.earlier], frozenset(it.rows))
+            for word, it in changes.answers(log)
+            if it.later in source and it.earlier in source
+        ],
+        [source[file] for file in source.keys() - set(changes.reread(log)) if file.sha256 in old],
+    )
 
 
 def _fully_recorded(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:

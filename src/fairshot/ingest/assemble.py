@@ -1,6 +1,7 @@
 """What many files held, joined into one dataset's tables. The order of files and rows makes no difference."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from fairshot.ingest.duplicates import (
     with_distinct_ids,
 )
 from fairshot.ingest.labels import BATCH_FOLDER
+from fairshot.ingest.merges import with_merges
 from fairshot.ingest.passers import with_passers
 from fairshot.ingest.totals.join import join_totals
 
@@ -28,19 +30,34 @@ _ORDER = {
     "own_goals": ["match_id", "minute", "team_id"],
     "totals": ["level", "competition", "season", "who", "match", "column"],
 }
+_NAMES = ("teams", "players", "known_as")  # a merged id keeps its own name, or the two names would be put to a vote
 _FROM_FIXTURES = ["competition", "season", "date", "home_id", "away_id", "home_score", "away_score"]
 
 
-def assemble(
-    read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, str]], answers: Sequence[overlaps.Answer] = ()
-) -> dict[str, pd.DataFrame]:
+@dataclass(frozen=True)
+class Edits:
+    """What the dataset's log says about its files."""
+
+    labels: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a match's competition and season
+    merges: Mapping[str, str] = field(default_factory=dict)
+    answers: Sequence[overlaps.Answer] = ()
+    in_format_1: Collection[str] = ()  # sources
+
+
+def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.DataFrame]:
     """The canonical tables but actions, those that say where it all came from, and the open `overlaps`.
 
     `read` holds the readers' tables with their `source` column, and `files` with each source's `batch`: where
-    two files disagree, the later batch wins. `labels` gives matches the analyst's competition and season.
+    two files disagree, the later batch wins.
     """
+    as_read = read["shots"].assign(player_as_read=read["shots"]["player_id"], team_as_read=read["shots"]["team_id"])
+    read = {
+        name: table if name in _NAMES else with_merges(table, edits.merges)
+        for name, table in {**read, "shots": as_read}.items()
+    }
     files = read["files"].sort_values(["batch", "source"], ascending=[False, True]).drop_duplicates("source")
     files = files.assign(
+        format_1=files["source"].isin(edits.in_format_1),
         exported_in=files["file"].str.extract(rf"/{BATCH_FOLDER}(\d+)/", expand=False).astype(float),
         size=files["source"].map(read["matches"].groupby("source")["events"].sum()),
     ).sort_values(["batch", "exported_in", "size"], ascending=False, kind="stable")
@@ -48,7 +65,7 @@ def assemble(
     best_first = {name: _best_first(table, rank) for name, table in read.items()}
 
     every_shot = best_first["shots"]
-    counting, replaced, settled = _after_corrections(best_first, files, answers)
+    counting, replaced, settled = _after_corrections(best_first, files, edits.answers)
     best_first |= counting
     copies = choose_copies(best_first["matches"], best_first["shots"], best_first["fixtures"], replaced)
     kept = copies[copies["kept"]]
@@ -62,7 +79,7 @@ def assemble(
         from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"]
     )
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
-    result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(labels))
+    result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(edits.labels))
     result["shots"] = _with_opponents(result["shots"], result["matches"])
     result["teams"] = _teams(best_first["teams"], result)
     result["players"] = _players(best_first["players"], best_first["known_as"])
@@ -94,7 +111,9 @@ def assemble(
     files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int))
     waiting = settled.open
     return canonical | {
-        "files": files.drop(columns=["exported_in", "size"]).sort_values(["batch", "file"], ignore_index=True),
+        "files": files.drop(columns=["format_1", "exported_in", "size"]).sort_values(
+            ["batch", "file"], ignore_index=True
+        ),
         "copies": copies[["source", "read_as", "match_id", "kept"]].assign(twin=doubled),
         "origins": _origins(result["shots"], files),
         "replaced": settled.replaced,

@@ -1,0 +1,31 @@
+"""A corrected sheet, a wrong encoding and a partly bad upload, as the analyst meets them."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import choose, file, headline, running, settle, upload
+from tests.ingest.test_overlaps import DATED, METRES, shots
+from tests.ingest.test_reading_again import CENTRAL
+from tests.inputs import as_csv
+
+
+def test_a_correction_is_shown_and_asked_about_and_an_encoding_is_changed(page, home, add):
+    add({"week.csv": as_csv(shots(**DATED))}, "Club", METRES)
+    add({"cup.csv": as_csv(shots(start=40, team="Reds"))}, "Club", METRES)
+    with running(home) as app:
+        page.goto(f"{app.address}/data?key={app.key}")
+        settle(page)
+        corrected = as_csv([*shots(5, **DATED), *shots(1, 5, **DATED, result="Goal")])
+        upload(page, [file("week (1).csv", corrected), file("bad.json", b"[{")])
+        expect(page.locator(".fairshot.success")).to_have_count(0)
+        expect(page.get_by_text("Rows only in the earlier: 3. Only in the new: 1. In both: 5.")).to_be_visible()
+        expect(page.get_by_text("Club holds 2 matches and 16 shots.")).to_be_visible()
+        page.reload()
+        settle(page)
+        page.get_by_role("button", name="Replace", exact=True).dblclick()
+        expect(headline(page)).to_have_text("Club holds 2 matches and 14 shots.")
+
+        upload(page, [file("hr.csv", CENTRAL.decode().encode("cp1250"))], "Croatia")
+        expect(page.get_by_text("was read as Central European (Windows-1250): Perić")).to_be_visible()
+        choose(page, "Read it as", "Western European")
+        page.get_by_role("button", name="Read it again").click()
+        expect(page.get_by_text("was read as Western European (Windows-1252): Periæ")).to_be_visible()
