@@ -4,7 +4,7 @@ from fairshot import ui
 from fairshot.analysis.action_values import METHODS, valued
 from fairshot.analysis.win_chances import win_chances
 from fairshot.tables import Has
-from fairshot.ui import filters, value_controls
+from fairshot.ui import choices, value_controls
 from fairshot.views import action_values as views
 from fairshot.views.win_chances import quality
 
@@ -17,7 +17,9 @@ if tab == "Win probability":
 else:
     with controls:
         why = "xT takes seconds. The others take up to a minute for a season, once."
-        method = filters.one_of("Method", {key: method.label for key, method in METHODS.items()}, help=why)
+        method = choices.one_of(
+            "Method", {key: method.label for key, method in METHODS.items()}, help=why, resets=["actions"]
+        )
     values = valued(dataset, method)
     if tab == "Models":
         view = views.models(values)

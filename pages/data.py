@@ -2,7 +2,7 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.analysis.contents import contents
-from fairshot.ui import checks, manage, overlaps, reread, upload
+from fairshot.ui import address, checks, deleting, manage, overlaps, reread, upload
 from fairshot.ui.share import share
 from fairshot.views import data
 
@@ -22,3 +22,7 @@ if dataset:
         reread.mappings(dataset)
         manage.season_editor(dataset)
     manage.history(dataset)
+elif address.get(address.DATASET):
+    with ui.guarded():
+        ui.current_dataset()
+deleting.recently_deleted()

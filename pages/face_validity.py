@@ -13,7 +13,7 @@ dataset = ui.current_dataset(needs=[Has.SHOTS])
 tab = ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"])
 top = st.container()
 with st.container(horizontal=True):
-    metric = filters.metric("Metric", metrics.available(dataset))
+    metric = filters.metric("Metric", metrics.available(dataset), resets=("player", "against"))
     desk.reviewer_box()
 summary = views.summary(reviews.summary(dataset, metric.key), metric)
 

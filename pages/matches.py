@@ -4,7 +4,7 @@ from fairshot import ui
 from fairshot.analysis.match import match_story
 from fairshot.analysis.season import season
 from fairshot.tables import Has
-from fairshot.ui import filters, teams, templates
+from fairshot.ui import choices, teams, templates
 from fairshot.views import match
 from fairshot.views.season import season_table
 
@@ -14,9 +14,9 @@ top = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     team_id = teams.club(dataset)
     with st.container(width=360):
-        match_id = filters.one_of("Match", match.match_labels(dataset, team_id))
+        match_id = choices.one_of("Match", match.match_labels(dataset, team_id), pin=True)
     if tab == "Match":
-        parts = filters.several("Sections", tuple(match.PARTS), "Of the page and its report.", match.PARTS.__getitem__)
+        parts = choices.several("Sections", tuple(match.PARTS), "Of the page and its report.", match.PARTS.__getitem__)
         templates.manage(dataset, team_id, parts)
 
 story = match_story(dataset, match_id, team_id)

@@ -4,7 +4,7 @@ from fairshot import tables, ui
 from fairshot.analysis import metrics
 from fairshot.analysis.reliability import Sample, reliability
 from fairshot.tables import Has
-from fairshot.ui import filters
+from fairshot.ui import choices, filters
 from fairshot.views import reliability as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
@@ -13,7 +13,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     metric = filters.metric("Metric", metrics.available(dataset))
     sample = Sample(
         filters.some_of("Competition", dataset.table("matches")["competition"], chooses),
-        filters.several("Position", tables.POSITIONS[1:] if Has.MINUTES in dataset.has else (), chooses),
+        choices.several("Position", tables.POSITIONS[1:] if Has.MINUTES in dataset.has else (), chooses),
         filters.at_least(
             "Minimum minutes", usual.min_minutes, 90, "In a season.", disabled=Has.MINUTES not in dataset.has
         ),

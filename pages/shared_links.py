@@ -15,8 +15,11 @@ ui.paragraph(f"{count(len(live), 'link is', 'links are')} open." if live else "N
 ui.paragraph("Anyone who has a link can open its one page. Make one with Share, on any page that has a result.")
 reach_note(workspace)
 
-for link in [*live, *(link for link in every if not link.live)]:
-    with st.container(border=True):
+# A link that is revoked keeps its place, so that the next one does not slide under the pointer.
+shown_open = st.session_state.setdefault("_links_shown_open", set())
+shown_open.update(link.token for link in live)
+for link in sorted(every, key=lambda link: link.token not in shown_open):
+    with st.container(border=True, key=f"link {link.token}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             ui.paragraph(link.title + (f", for {link.recipient}" if link.recipient else ""), "title")
             if link.live:

@@ -3,7 +3,7 @@ import streamlit as st
 from fairshot import ui
 from fairshot.analysis import stress, value_stress
 from fairshot.tables import Has
-from fairshot.ui import filters
+from fairshot.ui import choices
 from fairshot.views import stress as views
 from fairshot.views.value_stress import value_stress_test
 
@@ -11,7 +11,7 @@ dataset = ui.current_dataset(needs=[Has.SHOTS])
 top, models = st.container(), stress.on_offer(dataset)
 of_values = value_stress.on_offer(dataset)
 with st.container(width=420):
-    name = filters.one_of("Model", {name: name for name in (*models, *of_values)})
+    name = choices.one_word("Model", (*models, *of_values))
 if name in of_values:
     view = value_stress_test(value_stress.value_stress(dataset, of_values[name]), name)
 else:

@@ -42,7 +42,7 @@ def dataset(small, tmp_path_factory):
     runner = Runner(Workspace.open(tmp_path_factory.mktemp("values")))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(simulation, "league", lambda _: small)
-        found = open_dataset(runner, first_start.add_simulated_league(runner))
+        found = open_dataset(runner, first_start.simulated_league(runner))
         assert len(found.table("matches")) == MATCHES
     return found
 

@@ -57,7 +57,7 @@ def test_only_an_empty_first_start_gets_the_simulated_league_and_only_once(runne
     first_start.welcome(runner)
     [(name, dataset_id)] = datasets.listed(runner.workspace).items()
     assert name == ("Test" if has_data else first_start.SIMULATED_NAME)
-    datasets.delete(runner.workspace, dataset_id)
+    datasets.erase(runner.workspace, dataset_id)
     first_start.welcome(runner)
     assert datasets.listed(runner.workspace) == {}
 

@@ -38,7 +38,7 @@ def test_an_export_comes_back_identical_any_number_of_times(club, load, runner):
     first, held = export.archive(club), {name: club.table(name) for name in tables.SCHEMAS.keys() - {"actions"}}
     assert not any(".." in name or "else" in name for name in zipfile.ZipFile(io.BytesIO(first)).namelist())
     for _ in range(4):
-        datasets.delete(runner.workspace, club.id)
+        datasets.erase(runner.workspace, club.id)
         club = load({"Premier League 2018-19.zip": first})
         assert export.archive(club) == first
     for name, table in held.items():
@@ -135,7 +135,7 @@ def test_random_uploads_corrections_undos_exports_and_restores_agree_with_a_simp
                 undo(dataset)
             case "export":
                 content = export.archive(dataset)
-                datasets.delete(runner.workspace, dataset.id)
+                datasets.erase(runner.workspace, dataset.id)
                 load({"export 2020-21.zip": content})
             case "back up":
                 backup.back_up(runner.workspace, file := tmp_path / f"{step}.zip")

@@ -93,7 +93,7 @@ def test_a_link_is_frozen_under_the_stored_address_until_it_ends(dataset, load, 
     workspace.write("UPDATE links SET expires_at = made_at WHERE token = ?", expiring.token)
     links.revoke(workspace, revoked.token)
     assert [links.open_link(workspace, link.token) for link in (expiring, revoked, kept)] == [None, None, before]
-    datasets.delete(workspace, dataset.id)
+    datasets.erase(workspace, dataset.id)
     assert (links.open_link(workspace, kept.token), links.listed(workspace)) == (None, [])
 
 

@@ -47,7 +47,7 @@ def test_a_restore_brings_back_no_revoked_link_and_no_changed_key(since, furnish
     links.revoke(Workspace.open(), revoked.token)
     new_key = workspace.change_key()
     if since == "the dataset was deleted":
-        datasets.delete(workspace, club)
+        datasets.erase(workspace, club)
     workspace.close()
     if since == "the catalogue was damaged":
         workspace.catalogue.write_bytes(b"not a database")
@@ -92,7 +92,7 @@ def test_backups_made_during_imports_and_deletions_are_whole(runner, load, tmp_p
         try:
             for number in range(2):
                 load({f"{1001 + number}.json": Match(str(number)).shot().bytes()}, "Growing")
-                datasets.delete(runner.workspace, load({"1.json": Match().shot().bytes()}, "Passing").id)
+                datasets.erase(runner.workspace, load({"1.json": Match().shot().bytes()}, "Passing").id)
         finally:
             done.set()
 
@@ -109,7 +109,7 @@ def test_a_dataset_that_is_deleted_during_a_backup_is_left_out(furnished, monkey
 
     def after_deleting(*arguments):
         for dataset_id in datasets.listed(workspace).values():
-            datasets.delete(workspace, dataset_id)
+            datasets.erase(workspace, dataset_id)
         return write(*arguments)
 
     monkeypatch.setattr(backup, "_write", after_deleting)

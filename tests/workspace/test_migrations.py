@@ -140,7 +140,7 @@ def test_the_catalogue_is_copied_aside_once_however_many_open_it(stored):
         assert set(pool.map(lambda _: Workspace.open().key, range(4))) == {EXPECTED["key"]}
     [copy] = stored.glob("catalogue-of-format-*")
     assert dump(copy) == before and dump(stored / "catalogue.sqlite")[0] == migrations.latest_format()
-    datasets.delete(Workspace.open(), datasets.listed(Workspace.open())["League"])
+    datasets.erase(Workspace.open(), datasets.listed(Workspace.open())["League"])
     assert not copy.exists()
 
 

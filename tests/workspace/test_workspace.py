@@ -48,7 +48,7 @@ def test_names_are_only_text_and_cannot_collide(load, add, runner):
 
 def test_deleting_leaves_none_of_a_datasets_files_and_all_of_anothers(load, runner, home):
     doomed, other = load(GAME, "Doomed"), load(GAME, "Other")
-    datasets.delete(runner.workspace, doomed.id)
+    datasets.erase(runner.workspace, doomed.id)
     assert [folder.name for folder in (home / "datasets").iterdir()] == [other.id]
     assert list(datasets.listed(runner.workspace)) == ["Other"]
     assert len(other.table("shots")) == 1

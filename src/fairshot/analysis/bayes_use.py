@@ -1,5 +1,8 @@
 """Putting the Bayesian model to work on other pages, without its group effects: they are what those pages measure."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from fairshot import tables
 from fairshot.analysis import named_models, post_shot, references, xg
 from fairshot.analysis.dataset import Dataset
@@ -35,8 +38,8 @@ def use_as_xg(found: TeamEffects, name: str) -> None:
         recipe = Recipe("logistic", features, tuple(it for it in LEVELS["situation"] if it != "free_kick"), prior=prior)
         key = results.key_for("bayes-named", found.result.key, xg.inputs(dataset), name)
         own = {tables.main_provider(found.shots): _fixed_effects(found)}
-        named_models.keep(dataset, dataset.in_job(key, "Keeping the Bayesian model", _named, name, recipe, own))
-        named_models.use(dataset, _kept(dataset)[name])
+        made = dataset.in_job(key, "Keeping the Bayesian model", _named, name, recipe, own)
+        _keep_and_use(dataset, name, made.facts)  # in case it was made before, and deleted
 
 
 def use_as_xgot(found: TeamEffects) -> None:
@@ -71,6 +74,11 @@ def _fixed_effects(found: TeamEffects) -> CrossFit:
 def _named(dataset: Dataset, name: str, recipe: Recipe, own: dict[str, CrossFit]) -> Output:
     scored = xg.scored(dataset)
     default = model.fit(scored.shots, scored.features, references.in_use(dataset.workspace), dataset.runner.report)
-    return named_models.as_output(
-        dataset, name, model.XgModel(default.own | own, default.references, recipe, default.own)
-    )
+    fitted = model.XgModel(default.own | own, default.references, recipe, default.own)
+    _keep_and_use(dataset, name, (made := named_models.as_output(dataset, name, fitted)).facts)
+    return made
+
+
+def _keep_and_use(dataset: Dataset, name: str, made: Mapping[str, Any]) -> None:
+    named_models.keep(dataset, made)
+    named_models.use(dataset, _kept(dataset)[name])

@@ -15,8 +15,7 @@ from fairshot.workspace.changes import Entry, Excluded, Labelled, Merged
 def relabel(dataset: Dataset, corrections: Sequence[tuple[Sequence[str], str, str]]) -> None:
     """Each correction is some matches' ids, their competition and their season."""
     edits = [Labelled(tuple(ids), _tidy(competition), _tidy(season)) for ids, competition, season in corrections]
-    for edit in edits:
-        changes.record(dataset.workspace, dataset.id, edit)
+    changes.record(dataset.workspace, dataset.id, *edits)
 
 
 def merge(dataset: Dataset, absorbed: str, kept: str) -> None:

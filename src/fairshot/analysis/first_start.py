@@ -19,15 +19,19 @@ def welcome(runner: Runner) -> None:
     """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
     workspace = runner.workspace
     if workspace.setting("welcomed") is None and not datasets.listed(workspace):
-        with locks.held(workspace.locks_folder / "welcome"):  # two browsers can arrive together
-            if not datasets.listed(workspace):
-                add_simulated_league(runner)
+        simulated_league(runner)
     with suppress(StorageFault):  # a full disk must not keep the analyst from what is stored
         workspace.store_setting("welcomed", "yes")
 
 
-def add_simulated_league(runner: Runner) -> str:
-    """Returns the new dataset's name. Its matches are played when a page first asks for them."""
+def simulated_league(runner: Runner) -> str:
+    """Its name. It is added if the workspace lacks it, and its matches are played when a page first asks for them."""
+    with locks.held(runner.workspace.locks_folder / "simulation"):  # two browsers can arrive together
+        held = (name for name in datasets.listed(runner.workspace) if holds_simulation(runner, name))
+        return next(held, None) or _add(runner)
+
+
+def _add(runner: Runner) -> str:
     names = (SIMULATED_NAME if number == 1 else f"{SIMULATED_NAME} ({number})" for number in itertools.count(1))
     name, dataset_id = datasets.reserve(
         runner.workspace, next(n for n in names if not datasets.find(runner.workspace, n))

@@ -1,9 +1,12 @@
 """Models that the analyst has named: fitting, exporting, importing, and using one on any dataset."""
 
+import hashlib
 import io
 import time
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import msgspec
 import pandas as pd
@@ -15,7 +18,7 @@ from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.stats import scores
 from fairshot.stats.scores import Scores
 from fairshot.workspace import files, models, results, saved
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Output
 from fairshot.workspace.saved import NamedModel
 from fairshot.xg import features, model, stored_format
 from fairshot.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, marks
@@ -72,15 +75,16 @@ def check(dataset: Dataset, name: str, recipe: Recipe) -> str:
 
 
 def save(dataset: Dataset, name: str, recipe: Recipe) -> None:
-    """Does nothing if the name has been kept meanwhile, by this very work."""
+    """The work keeps the model itself, so nobody has to wait for it."""
     if name not in [it.name for it in saved.listed(dataset.workspace, dataset.id, NamedModel)]:
         key = results.key_for("named", xg.inputs(dataset), recipe, name)
         made = dataset.in_job(key, "Fitting the model to keep", _fit, check(dataset, name, recipe), recipe)
-        keep(dataset, made)
+        keep(dataset, made.facts)  # in case it was made before, and deleted
 
 
-def keep(dataset: Dataset, made: Result) -> None:
-    file = stored_format.decode(made.facts["file"], _File)
+def keep(dataset: Dataset, made: Mapping[str, Any]) -> None:
+    """`made` is the facts of `as_output`."""
+    file = stored_format.decode(made["file"], _File)
     _keep(dataset, file, tuple(sorted(xg.uploads(dataset))), xg.inputs(dataset))
 
 
@@ -110,7 +114,9 @@ def from_file(dataset: Dataset, file_name: str, content: bytes) -> None:
         raise newer
     if not file.model.own or not set(file.card.providers) <= tables.PROVIDERS.keys():
         raise BadFile(f"{file_name}: holds no fitted model.")
-    _keep(dataset, replace(file, card=replace(file.card, name=free_name(dataset, file.card.name))), None, "")
+    same = hashlib.sha256(stored_format.encode(file)).hexdigest()
+    if same not in [it.sha256 for it in saved.listed(dataset.workspace, dataset.id, NamedModel) if it.uploads is None]:
+        _keep(dataset, replace(file, card=replace(file.card, name=free_name(dataset, file.card.name))), None, "")
 
 
 def tried_on(dataset: Dataset, named: NamedModel) -> pd.DataFrame:
@@ -122,7 +128,9 @@ def tried_on(dataset: Dataset, named: NamedModel) -> pd.DataFrame:
 
 
 def use(dataset: Dataset, named: NamedModel) -> None:
-    """Pins it as the dataset's next version, so that every page uses it."""
+    """Pins it as the dataset's next version, so that every page uses it, unless it is the one in use."""
+    if is_in_use(dataset, named):
+        return
     fitted = for_dataset(dataset, named)
     if fitted.origin:
         xg.pin(dataset, fitted, len(xg.rated(dataset).shots), xg.inputs(dataset), set())
@@ -134,6 +142,11 @@ def use(dataset: Dataset, named: NamedModel) -> None:
             named.fitted_from,
             set(named.uploads or ()),
         )
+
+
+def is_in_use(dataset: Dataset, named: NamedModel) -> bool:
+    current = xg.pinned_model(dataset, xg.rated(dataset).pin)
+    return current.name == named.name and current.own == for_dataset(dataset, named).own
 
 
 def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
@@ -189,7 +202,8 @@ def _fit(dataset: Dataset, name: str, recipe: Recipe) -> Output:
     fitted = model.fit(
         scored.shots, scored.features, references.in_use(dataset.workspace), dataset.runner.report, recipe
     )
-    return as_output(dataset, name, fitted)
+    keep(dataset, (made := as_output(dataset, name, fitted)).facts)
+    return made
 
 
 def as_output(dataset: Dataset, name: str, fitted: XgModel) -> Output:

@@ -6,7 +6,7 @@ from pathlib import Path
 from fairshot.analysis import first_start, importing
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.jobs import Runner
-from fairshot.workspace import Workspace, datasets
+from fairshot.workspace import Workspace
 
 
 def dataset(name: str, *files: str | Path, on_overlap: importing.OnOverlap = "refuse") -> Dataset:
@@ -27,5 +27,4 @@ def dataset(name: str, *files: str | Path, on_overlap: importing.OnOverlap = "re
 def simulated_league() -> Dataset:
     """It is added to the workspace if it is not there."""
     runner = Runner(Workspace.open())
-    held = (name for name in datasets.listed(runner.workspace) if first_start.holds_simulation(runner, name))
-    return open_dataset(runner, next(held, None) or first_start.add_simulated_league(runner))
+    return open_dataset(runner, first_start.simulated_league(runner))

@@ -49,7 +49,10 @@ def freeze(found: Standings, reviewer: str, kind: str, players: Sequence[str]) -
         tuple(matches["match_id"]),
         None if pd.isna(last_day) else f"{last_day:%Y-%m-%d}",
     )
-    reviews.save(found.dataset, reviewer, claim, found.snapshot)
+    if (claim, found.snapshot.id) not in [
+        (it.answer, it.snapshot_id) for it in reviews.answers_of(found.dataset, reviewer, Claim)
+    ]:
+        reviews.save(found.dataset, reviewer, claim, found.snapshot)
 
 
 def scorecards(dataset: Dataset) -> list[Scorecard]:

@@ -1,4 +1,4 @@
-"""Removing stored results that are unlikely to be wanted again. Nothing outside `results/` is ever a candidate."""
+"""Removing stored results that are unlikely to be wanted again, and what was deleted over 30 days ago."""
 
 import threading
 import time
@@ -11,7 +11,7 @@ from fairshot.analysis import stored_parts
 from fairshot.analysis.dataset import as_it_stands
 from fairshot.errors import StorageFault
 from fairshot.jobs import Runner
-from fairshot.workspace import Workspace, changes, leftovers, results
+from fairshot.workspace import Workspace, changes, deleted, leftovers, results
 
 _HOUR_S, _DAY_S = 3600, 24 * 3600
 MOST_BYTES = 2 * 10**9  # beside the tables of each dataset as it stands
@@ -40,6 +40,8 @@ class _Stored:
 
 def prune(workspace: Workspace, everything: bool = False) -> Pruned:
     leftovers.clear_old(workspace)
+    with suppress(StorageFault):  # on a full disk, the results must go first
+        deleted.clear_old(workspace)
     stored = [it for row in workspace.read("SELECT name, id FROM datasets") for it in _stored(workspace, *row)]
     doomed = stored if everything else list(_dispensable(stored))
     for result in doomed:

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,9 +52,11 @@ def next_pair(dataset: Dataset, reviewer: str, metric: str, pairs: Iterable[tupl
     return next((pair for pair in pairs if frozenset(pair) not in done and seen.isdisjoint(pair)), None)
 
 
-def next_set(dataset: Dataset, reviewer: str, metric: str, sets: Iterable[list[str]]) -> list[str] | None:
+def next_set(
+    dataset: Dataset, reviewer: str, metric: str, sets: Iterable[list[str]], shown: Collection[str] = ()
+) -> list[str] | None:
     done = [set(entry.answer.ranks) for entry in answers_of(dataset, reviewer, Ranking, metric)]
-    seen = already_seen(dataset, reviewer, metric)
+    seen = already_seen(dataset, reviewer, metric).union(shown)
     unseen = (
         [player for player in players if player not in seen]
         for players in sets
@@ -144,27 +146,34 @@ class _Book:
     def judgements(self) -> pd.DataFrame:
         """A reviewer's latest word on each pair of players, from before they marked either's card."""
         said = [
-            (e.number, self.who(e), e.snapshot_id, *self._ordered(e.answer))
+            (e.number, self.who(e), e.snapshot_id, *self._ordered(e.answer), bool(e.answer.better))
             for e in self.entered(Pair, self.metric)
-            if e.answer.better
         ]
         for e in self.entered(Ranking, self.metric):
             ranks = e.answer.ranks
             said += [
-                (e.number, self.who(e), e.snapshot_id, a, b)
-                for a, b in itertools.permutations(ranks, 2)
-                if ranks[a] < ranks[b]
+                (e.number, self.who(e), e.snapshot_id, a, b, ranks[a] < ranks[b])
+                for a, b in itertools.combinations(sorted(ranks, key=ranks.__getitem__), 2)
             ]
         first_seen: dict[tuple[str, str], float] = defaultdict(lambda: math.inf)
         for twin in _twins(self.dataset, self.metric):
             for m in self.entered(Mark, twin):
                 first_seen[self.who(m), m.answer.player_id] = min(first_seen[self.who(m), m.answer.player_id], m.number)
-        said = [(n, who, seen, a, b) for n, who, seen, a, b in said if n < min(first_seen[who, a], first_seen[who, b])]
         latest = {
-            (who, frozenset((a, b))): (who, a, b, self.seen(seen)[a]["value"] - self.seen(seen)[b]["value"])
-            for _, who, seen, a, b in sorted(said)
+            (who, frozenset((a, b))): (who, a, b, self.seen(seen)[a]["value"] - self.seen(seen)[b]["value"], decided)
+            for number, who, seen, a, b, decided in sorted(said)
+            if not decided or number < min(first_seen[who, a], first_seen[who, b])
         }
-        return pd.DataFrame(list(latest.values()), columns=["reviewer", "better", "worse", "gap"])
+        standing = [row[:-1] for row in latest.values() if row[-1]]
+        return pd.DataFrame(standing, columns=["reviewer", "better", "worse", "gap"])
+
+    def pairs(self) -> list[Entered[Pair]]:
+        """Each reviewer's latest on each pair. "Cannot say" takes back what they had said."""
+        return list({(self.who(e), frozenset(e.answer.players)): e for e in self.entered(Pair, self.metric)}.values())
+
+    def rankings(self) -> list[Entered[Ranking]]:
+        """Each reviewer's latest of each set of players."""
+        return list({(self.who(e), frozenset(e.answer.ranks)): e for e in self.entered(Ranking, self.metric)}.values())
 
     def disagreements(self, marks: pd.DataFrame) -> pd.DataFrame:
         """The largest first. `size` is how far apart the two views are, as a share of the list."""
@@ -178,7 +187,7 @@ class _Book:
             )
             for m in marks[marks["mark"] == "disagree"].itertuples()
         ]
-        for e in self.entered(Pair, self.metric):
+        for e in self.pairs():
             if e.answer.better:
                 a, b = (self.seen(e.snapshot_id)[player] for player in self._ordered(e.answer))
                 if a["value"] < b["value"]:
@@ -186,7 +195,7 @@ class _Book:
                     rows.append(
                         (self.who(e), a["name"], said, e.answer.comment, (a["place"] - b["place"]) / a["players"])
                     )
-        for r in self.entered(Ranking, self.metric):
+        for r in self.rankings():
             seen, theirs = self.seen(r.snapshot_id), pd.Series(r.answer.ranks).rank(method="min")
             ours = pd.Series({player: seen[player]["place"] for player in theirs.index}).rank(method="min")
             for player, size in ((theirs - ours).abs() / len(theirs)).loc[lambda gap: gap >= 0.25].items():
@@ -197,10 +206,10 @@ class _Book:
 
     def blind_comments(self) -> pd.DataFrame:
         rows = []
-        for e in self.entered(Pair, self.metric):
+        for e in self.pairs():
             first, second = (self.seen(e.snapshot_id)[player]["name"] for player in self._ordered(e.answer))
             rows.append((self.who(e), f"{first} {'over' if e.answer.better else 'or'} {second}", e.answer.comment))
-        for r in self.entered(Ranking, self.metric):
+        for r in self.rankings():
             rows += [
                 (self.who(r), self.seen(r.snapshot_id)[player]["name"], said)
                 for player, said in r.answer.comments.items()

@@ -8,7 +8,7 @@ from PIL import Image
 
 from fairshot import tables
 from fairshot.errors import FairshotError
-from fairshot.workspace import Workspace
+from fairshot.workspace import Workspace, deleted
 
 CLUB = "Club"
 _SIZE = (480, 144)
@@ -23,9 +23,13 @@ def stored(workspace: Workspace, owner: str) -> bytes:
     return base64.b64decode(workspace.setting(f"logo {owner}") or "")
 
 
-def store(workspace: Workspace, owner: str, upload: bytes | None) -> None:
-    """It is drawn again as a small PNG, so nothing else in the file reaches a report. None removes it."""
-    workspace.store_setting(f"logo {owner}", "" if upload is None else base64.b64encode(_redrawn(upload)).decode())
+def store(workspace: Workspace, owner: str, upload: bytes) -> None:
+    """It is drawn again as a small PNG, so nothing else in the file reaches a report."""
+    workspace.store_setting(f"logo {owner}", base64.b64encode(_redrawn(upload)).decode())
+
+
+def delete(workspace: Workspace, owner: str) -> None:
+    deleted.delete_setting(workspace, f"logo {owner}", f"the {owner} logo")
 
 
 def _redrawn(upload: bytes) -> bytes:

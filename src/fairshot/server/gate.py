@@ -9,7 +9,9 @@ import hashlib
 import hmac
 import logging
 import re
+import secrets
 import socket
+import time
 from urllib.parse import quote, urlencode, urlsplit
 
 import streamlit as st
@@ -27,6 +29,7 @@ from fairshot.workspace import Workspace, address
 
 KEY_PAGE = "/key"
 WRONG_GUESS_S = 0.5
+_DOUBLE_CLICK_S = 5
 _MOST_WAITING = 20
 _A_YEAR_S = 365 * 24 * 3600
 _PRIVATE = {"Cache-Control": "no-store"}
@@ -52,6 +55,7 @@ class Gate:
             {"localhost"} if address.is_loopback(listens_on) else {"localhost", listens_on, machine, f"{machine}.local"}
         )
         self.one_guess_at_a_time, self.waiting = asyncio.Lock(), 0
+        self.changed_by, self.changed_at = "", 0.0  # the secret of the form that last changed the key, and when
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -113,6 +117,9 @@ class Gate:
             and origin != (public or None)
         ):
             return PlainTextResponse("Requests from other sites are refused.", 403)
+        form = request.query_params.get("form", "") if request.scope.get("method") == "POST" and origin else ""
+        if form and _same(form, self.changed_by) and time.monotonic() < self.changed_at + _DOUBLE_CLICK_S:
+            return self._signed_in(request, key)  # the browser has dropped the answer to the first click
         name, ticket = _cookie(key)
         offered, held = request.query_params.get("key"), request.cookies.get(name)
         if offered is not None and _same(offered.strip(), key):
@@ -122,8 +129,10 @@ class Gate:
         if request.scope["path"] != KEY_PAGE:
             return None
         if request.scope.get("method") == "POST" and origin:
+            self.changed_by, self.changed_at = form, time.monotonic()
             return self._signed_in(request, self.workspace.change_key())
-        return HTMLResponse(pages.render("key", title="The analyst's key", key=key), headers=_PRIVATE)
+        page = pages.render("key", title="The analyst's key", key=key, form=secrets.token_urlsafe())
+        return HTMLResponse(page, headers=_PRIVATE)
 
     async def _refusal(self, guessed: bool) -> Response:
         """Wrong guesses queue, whoever makes them. The right key never waits, so guessing cannot lock anyone out."""
@@ -140,7 +149,7 @@ class Gate:
 
     def _signed_in(self, request: HTTPConnection, key: str) -> Response:
         """Swaps the key for a cookie, so that addresses copied from the browser do not hold it."""
-        rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "key"])
+        rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] not in ("key", "form")])
         path = "/" + quote(request.scope["path"].lstrip("/"))
         response = RedirectResponse(f"{path}?{rest}" if rest else path, 303, _PRIVATE)
         secure = (

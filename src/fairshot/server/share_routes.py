@@ -78,8 +78,9 @@ class ShareRoutes:
         form = ReviewForm.from_json(gzip.decompress(link.gzipped))
         try:
             reviewer, answers = reviews.checked_name(given.get("reviewer", "")), form.answers(given)
-            links.count_reply(self.workspace, token)
-            reviews.enter(self.workspace, link.dataset_id, reviewer, answers, form.seen)
+            links.check_room_for_reply(self.workspace, token)
+            if reviews.enter(self.workspace, link.dataset_id, reviewer, answers, form.seen):
+                links.count_reply(self.workspace, token)
         except StorageFault:
             return HTMLResponse(
                 form.html(given, "Your answers could not be stored. Please send them again later."), 503

@@ -1,7 +1,8 @@
 """Streamlit pieces that several pages use."""
 
+from fairshot.ui.choices import tab as open_tab
 from fairshot.ui.draw import answer, blocks, footer, present, show
-from fairshot.ui.frame import chosen_dataset, current_dataset, open_tab, run
+from fairshot.ui.frame import chosen_dataset, current_dataset, run
 from fairshot.ui.progress import guarded
 from fairshot.ui.text import caption, note, paragraph
 

@@ -8,7 +8,7 @@ from fairshot.analysis import bayes_plan
 from fairshot.analysis.bayes_plan import PRIORS, PriorKind, Settings, Shots
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.tables import Has
-from fairshot.ui import filters, text
+from fairshot.ui import choices, filters, text
 from fairshot.workspace import datasets
 from fairshot.xg.bayes import design
 from fairshot.xg.bayes.design import INTERCEPT, LABELS, SCALES
@@ -22,23 +22,27 @@ def settings(dataset: Dataset) -> Settings:
     with row:
         competitions, seasons = filters.competitions_and_seasons(matches, "The shots to model.")
         kinds = {"before": "Open play (xG)"} | ({"after": "On target (xGOT)"} if Has.PLACEMENT in dataset.has else {})
-        shots = Shots(filters.one_of("Shots", kinds) == "after", competitions, seasons)
+        shots = Shots(
+            choices.one_of("Shots", kinds, resets=["features", "slopes", "match", "shot"]) == "after",
+            competitions,
+            seasons,
+        )
         prior = cast(
-            PriorKind, filters.one_of("Prior", {str(key): name for key, name in PRIORS.items()}, help=_PRIOR_HELP)
+            PriorKind, choices.one_of("Prior", {str(key): name for key, name in PRIORS.items()}, help=_PRIOR_HELP)
         )
         source = _source(dataset) if prior == "dataset" else None
     chosen = bayes_plan.bench(dataset, shots)
     recorded = design.recorded(chosen.features)
     # In a form, since every change would otherwise start the sampler.
-    with row, st.popover("Model", icon=":material/tune:"), st.form("structure", border=False, width=420):
-        features = filters.several(
+    with row, choices.Menu("Model", width=420).opened(), st.form("structure", border=False):
+        features = choices.several(
             "Features", recorded, "None chosen means the paper's.", LABELS.__getitem__, "The paper's"
         )
         groupings = dict.fromkeys(["team", *bayes_plan.groupings(chosen)])
-        by = filters.one_of(
+        by = choices.one_of(
             "Effects by", {name: name.capitalize() for name in groupings}, help="Teams always have an effect."
         )
-        slopes = filters.several(
+        slopes = choices.several(
             "Slopes", recorded, "Features whose effect differs between them too.", LABELS.__getitem__, "None"
         )
         st.form_submit_button("Apply", type="primary")
@@ -48,8 +52,9 @@ def settings(dataset: Dataset) -> Settings:
 
 def _source(dataset: Dataset) -> Dataset | None:
     why = "Its matches that are also modelled here are left out. This dataset serves too, if you choose a competition."
-    name = filters.at_most_one("Source", list(datasets.listed(dataset.workspace)), why)
-    return open_dataset(dataset.runner, name) if name else None
+    labels = {dataset_id: name for name, dataset_id in datasets.listed(dataset.workspace).items()}
+    chosen = choices.at_most_one("Source", labels, why)
+    return open_dataset(dataset.runner, labels[chosen]) if chosen else None
 
 
 def _beliefs(features: tuple[str, ...]) -> dict[str, Belief]:
@@ -68,15 +73,14 @@ def _beliefs(features: tuple[str, ...]) -> dict[str, Belief]:
             )
             least, most = (1.1, 200.0) if name == INTERCEPT else (0.01, 20.0)
             with columns[at % 2].container(horizontal=True, vertical_alignment="bottom", wrap=False):
-                value = st.number_input(label, least, most, None, 0.1, key=f"times_{name}", bind="query-params")
-                sure = st.selectbox(
+                value = choices.number(label, f"times_{name}", None, least, most, 0.1)
+                sure = choices.one_word(
                     f"How sure: {LABELS[name]}",
-                    list(SURENESS),
-                    1,
-                    key=f"sure_{name}",
+                    SURENESS,
+                    default=1,
+                    name=f"sure_{name}",
                     label_visibility="collapsed",
                     width=140,
-                    bind="query-params",
                 )
             if value is not None:
                 said[name] = Belief(1 / value if name == INTERCEPT else value, sure)

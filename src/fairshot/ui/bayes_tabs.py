@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairshot.analysis import bayes_choices, bayes_use, named_models, post_shot
 from fairshot.analysis.bayes_plan import Plan
 from fairshot.analysis.team_effects import TeamEffects, team_effects
-from fairshot.ui import draw, filters, progress, share, text
+from fairshot.ui import choices, draw, progress, share, text
 from fairshot.views import bayes_choices as choice_views
 from fairshot.views import explain
 from fairshot.views import team_effects as views
@@ -25,11 +25,11 @@ def effects(plan: Plan, top: DeltaGenerator) -> None:
 def matches(plan: Plan, top: DeltaGenerator) -> None:
     found = team_effects(plan)
     with st.container(horizontal=True):
-        match_id = filters.one_of("Match", views.match_labels(found))
+        match_id = choices.one_of("Match", views.match_labels(found), pin=True, resets=["shot"])
         shots = views.match_shots(found, match_id)
         labels = explain.shot_labels(shots)
         players = dict(zip(shots["shot_id"], shots["player"].fillna(shots["team"]), strict=True))
-        shot_id = filters.one_of("Shot", {key: f"{players[key]}: {label}" for key, label in labels.items()})
+        shot_id = choices.one_of("Shot", {key: f"{players[key]}: {label}" for key, label in labels.items()}, pin=True)
     draw.present(views.one_match(found, match_id, shot_id), top)
 
 
@@ -39,26 +39,26 @@ def prior(plan: Plan, top: DeltaGenerator) -> None:
     with progress.guarded():
         found = team_effects(plan)
         shown.append(_shown(choice_views.prior_and_posterior(found, bayes_choices.impact(found))))
-        if st.toggle("Compare it with the other priors", key="compare", bind="query-params"):
+        if choices.yes_no("Compare it with the other priors", "compare"):
             shown.append(_shown(choice_views.priors_compared(plan, bayes_choices.priors_compared(plan))))
     share.share(*shown)
 
 
 def structure(plan: Plan, top: DeltaGenerator) -> None:
     shown = []
-    search = st.toggle(f"Search for slopes by {plan.settings.by}", key="search_slopes", bind="query-params")
+    search = choices.yes_no(f"Search for slopes by {plan.settings.by}", "search_slopes")
     with progress.guarded():
         tried = bayes_choices.structures(plan, search)
         shown.append(_shown(choice_views.structures(plan, tried), top))
         if search and (slopes := bayes_choices.chosen_slopes(tried)):
-            st.button("Use these slopes", on_click=st.session_state.update, args=({"slopes": list(slopes)},))
+            st.button("Use these slopes", on_click=choices.choose_all, args=({"slopes": list(slopes)},))
     st.header("Which features are needed?", anchor=False, divider="gray")
-    if st.toggle("Choose them by forward selection", key="select", bind="query-params"):
+    if choices.yes_no("Choose them by forward selection", "select"):
         with progress.guarded():
             steps = bayes_choices.feature_search(plan)
             shown.append(_shown(choice_views.feature_search(plan, steps)))
             chosen = {"features": choice_views.chosen_features(steps), "slopes": []}
-            st.button("Use these features", on_click=st.session_state.update, args=(chosen,))
+            st.button("Use these features", on_click=choices.choose_all, args=(chosen,))
     if shown:
         share.share(*shown)
 

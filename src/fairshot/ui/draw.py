@@ -8,12 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
 from fairshot.analysis.export import safe_name
-from fairshot.ui import share, text
+from fairshot.ui import share, table, text
 from fairshot.views.view import Block, Chart, Figures, Table, View
 
 OnPick = Callable[[str], None]
 _WIDEST_PICTURE_PX = 720
-_COLUMNS_ON_SCREEN = 14
 
 
 def show(view: View) -> None:
@@ -70,12 +69,14 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         text.paragraph(block.title, "title")
         if isinstance(block, Table):
+            table.search_box(block)
+            block = table.arranged(block)
             rows = block.labelled(view.dataset.simulated)
             _download("CSV", lambda: spreadsheet.to_csv(rows).encode("utf-8-sig"), f"{file_name}.csv", "text/csv")
         elif callable(block.figure):
             _download("PNG", block.figure, f"{file_name}.png", "image/png")
     if isinstance(block, Table):
-        _table(block, on_pick)
+        table.show(block, on_pick)
     else:
         chart(view, block, on_pick)
     text.caption(block.caption)
@@ -111,35 +112,3 @@ def chart(view: View, chart: Chart, on_pick: OnPick | None = None) -> None:
     }
     on_select: Any = picked if on_pick else "ignore"
     st.plotly_chart(chart.figure, key=key, config=config, on_select=on_select, selection_mode="points", alt=chart.title)
-
-
-def _table(table: Table, on_pick: OnPick | None) -> None:
-    wide = len(table.columns) > _COLUMNS_ON_SCREEN
-    columns: dict[str, Any] = {
-        column.key: st.column_config.NumberColumn(
-            column.heading or column.label, format=column.format, help=column.help, width=column.width_px
-        )
-        if column.format
-        else st.column_config.TextColumn(column.label, help=column.help, width=column.width_px, pinned=wide and at == 0)
-        for at, column in enumerate(table.columns)
-    }
-    # A choice is a row number, so it must not outlive the rows that it was made in.
-    ids = tuple(table.rows[table.id_column]) if table.id_column else ()
-    key = f"table {table.title} {hash(ids)}"
-
-    def picked() -> None:
-        for row in st.session_state[key].selection.rows:
-            if on_pick:
-                on_pick(ids[row])
-
-    on_select: Any = picked if on_pick and ids else "ignore"
-    st.dataframe(
-        table.rows[list(columns)].reset_index(drop=True),
-        hide_index=True,
-        column_config=columns,
-        key=key,
-        on_select=on_select,
-        selection_mode="single-row",
-        placeholder="–",
-        alt=table.title,
-    )

@@ -4,11 +4,13 @@ import streamlit as st
 
 from fairshot.analysis import explain, interpretation, names, what_if
 from fairshot.analysis.explain import Explanation
-from fairshot.ui import draw, filters, progress, share, what_if_board
+from fairshot.ui import address, choices, draw, progress, share, what_if_board
 from fairshot.views import explain as explain_views
 from fairshot.views import interpretation as views
 from fairshot.views.wording import told_apart
 from fairshot.xg.features import LABELS
+
+_NOBODY, _OF_A_SHOT = "nobody", ("shot", *what_if_board.CHOICES)
 
 
 def overall(explained: Explanation) -> None:
@@ -48,7 +50,7 @@ def curves(explained: Explanation) -> None:
     }
     top = st.container()
     with st.container(width=320):
-        feature = filters.one_of("Feature", features)
+        feature = choices.one_of("Feature", features, pin=True)
     draw.present(views.curve(interpretation.curve(explained, feature)), top)
 
 
@@ -56,11 +58,11 @@ def whose_chances(explained: Explanation) -> None:
     shots, top = explained.shots, st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = ["A player", "A team"] if shots["player_id"].count() else ["A team"]
-        of_player = st.radio("The chances of", kinds, horizontal=True, key="of", bind="query-params") == "A player"
+        of_player = choices.one_word("The chances of", kinds, name="of", radio=True) == "A player"
         column = "player_id" if of_player else "team_id"
         labels = names.shooters(explained.dataset, shots)["label"] if of_player else names.teams(explained.dataset)
         labels = told_apart(labels[shots[column].value_counts().index])
-        who = filters.one_of("Player" if of_player else "Team", labels)
+        who = choices.one_of("Player" if of_player else "Team", labels, pin=True, resets=_OF_A_SHOT)
     draw.present(views.contrast(interpretation.contrast(explained, column, who, labels[who])), top)
 
 
@@ -73,30 +75,28 @@ def rules(explained: Explanation) -> None:
 
 
 def odd_shots(explained: Explanation) -> None:
-    view, key = (
-        views.odd_shots(explained, interpretation.doubts(explained.dataset)),
-        f"_odd {explained.scored.result.key}",
-    )
+    view, pick = views.odd_shots(explained, interpretation.doubts(explained.dataset)), choices.choose("Odd shot")
     draw.answer(view)
-    draw.blocks(view, view.blocks[:2], on_pick=lambda shot_id: st.session_state.update({key: shot_id}))
+    draw.blocks(view, view.blocks[:2], on_pick=pick)
     shown = [view]
     with st.container():
-        if key in st.session_state:
-            shown.append(explain_views.one_shot(explain.of_shot(explained, st.session_state[key])))
+        if (shot_id := address.last("odd_shot")) and (explained.shots["shot_id"] == shot_id).any():
+            shown.append(explain_views.one_shot(explain.of_shot(explained, shot_id)))
             draw.answer(shown[1])
             draw.blocks(shown[1], shown[1].blocks[:1])
-    draw.blocks(view, view.blocks[2:], on_pick=lambda shot_id: st.session_state.update({key: shot_id}))
+    draw.blocks(view, view.blocks[2:], on_pick=pick)
     draw.footer(view)
     share.share(*shown)
 
 
 def _shot(explained: Explanation) -> str:
-    shooter = explained.shots["player_id"].fillna("")
+    shooter = explained.shots["player_id"].fillna(_NOBODY)
     labels = (
         names.shooters(explained.dataset, explained.shots)["label"]
         .reindex(shooter.value_counts().index)
         .fillna("Nobody named")
     )
     with st.container(horizontal=True):
-        player = filters.one_of("Player", labels)
-        return filters.one_of("Shot", explain_views.shot_labels(explained.shots[shooter == player]))
+        player = choices.one_of("Player", labels, pin=True, resets=_OF_A_SHOT)
+        shots = explain_views.shot_labels(explained.shots[shooter == player])
+        return choices.one_of("Shot", shots, pin=True, resets=what_if_board.CHOICES)

@@ -13,7 +13,7 @@ from fairshot.errors import NeedsData
 from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import Kpi
 from fairshot.kpi.normalise import NORMALISATIONS
-from fairshot.ui import filters, progress, text
+from fairshot.ui import choices, filters, progress, text
 from fairshot.workspace.changes import ColumnsChosen
 
 RANKING, PROFILE, STUDY = "Ranking", "Player profile", "Does it help?"
@@ -26,7 +26,7 @@ def settings(dataset: Dataset, row: DeltaGenerator) -> KpiSettings | None:
     """Which rows, and how their expectations are fitted. None while a table's columns await confirmation."""
     sources = kpis.sources(dataset)
     with row:
-        source = filters.one_of("Source", {name: name.title() for name in sources}) if len(sources) > 1 else sources[0]
+        source = choices.one_of("Source", {name: name.title() for name in sources}) if len(sources) > 1 else sources[0]
         levels = kpi_totals.levels(dataset) if source == "totals" else list(_LEVELS)
         level = levels[0]
         if len(levels) > 1:
@@ -58,9 +58,9 @@ def choices(found: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
     positions: tuple[str, ...] = ()
     if found.settings.level == "player":
         known = tuple(line for line in tables.POSITIONS if (totals["position"] == line).any())
-        positions = filters.several("Position", known, "Chooses the rows that are compared.")
+        positions = choices.several("Position", known, "Chooses the rows that are compared.")
     teams = (
-        filters.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
+        choices.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
         if found.settings.level != "team"
         else ()
     )
@@ -92,7 +92,7 @@ def player(found: Kpis, shown: KpiFilter) -> str:
     if players.empty:
         raise NeedsData("No players are left with these filters.")
     outfielder = int((players["position"] != "Goalkeeper").argmax())
-    return filters.one_of("Player", {label: label for label in players["label"]}, outfielder)
+    return choices.one_of("Player", {label: label for label in players["label"]}, outfielder)
 
 
 def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
@@ -202,7 +202,7 @@ def _measure(found: Kpis) -> tuple[Kpi, str, str]:
         if key != "count" and not (found.settings.columns and key in _FROM_EVENTS_ONLY)
     }
     with_numbers = next((place for place, key in enumerate(by_key) if totals[key].notna().any()), 0)
-    kpi = by_key[filters.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, with_numbers)]
+    kpi = by_key[choices.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, with_numbers)]
     best = next(
         (
             way
@@ -211,12 +211,12 @@ def _measure(found: Kpis) -> tuple[Kpi, str, str]:
         ),
         "per_90",
     )
-    way = filters.one_of(
+    way = choices.one_of(
         "Normalisation",
         ways,
         list(ways).index(best),
         help="\n\n".join(f"**{name}.** {NORMALISATIONS[key][1]}" for key, name in ways.items()),
     )
     splits = {"": "Nothing"} | {key: CIRCUMSTANCES[key][0] for key in found.splits}
-    split_by = filters.one_of("Split", splits) if found.splits else ""
+    split_by = choices.one_of("Split", splits) if found.splits else ""
     return kpi, way, split_by

@@ -1,6 +1,7 @@
 """The model lab's tabs on the xG model page."""
 
 import functools
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -9,11 +10,12 @@ import streamlit as st
 from fairshot.analysis import calibration, lab, named_models, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.export import safe_name
+from fairshot.errors import FairshotError
 from fairshot.reports import model_export
 from fairshot.stats.learners import LEARNERS, Learner
 from fairshot.stats.recalibration import METHODS, Method
 from fairshot.stats.splits import SPLITS, Split
-from fairshot.ui import draw, filters, progress, share, text
+from fairshot.ui import address, choices, deleting, draw, progress, share, text
 from fairshot.views import calibration as calibration_views
 from fairshot.views import lab as lab_views
 from fairshot.views import model_card, validation
@@ -29,19 +31,19 @@ def compare(dataset: Dataset) -> None:
         split, recipe = _split(), _recipe(dataset)
         with st.popover("Keep a model", icon=":material/bookmark:"):
             _keep_form(dataset, recipe)
-    _being_kept(dataset)
+    being_kept(dataset)
     with progress.guarded():
         shown.append(lab_views.comparison(lab.compare(dataset, recipe, split)))
         draw.answer_first(top, shown[-1])
     st.header("Which features are needed?", anchor=False, divider="gray")
-    if st.toggle("Choose them by forward selection", key="select", bind="query-params"):
+    if choices.yes_no("Choose them by forward selection", "select"):
         with progress.guarded():
             steps = lab.forward_selection(dataset, recipe.situations)
             shown.append(lab_views.selection(dataset, steps))
             draw.show(shown[-1])
             st.button(
                 "Compare the models on these features",
-                on_click=st.session_state.update,
+                on_click=choices.choose_all,
                 args=({"features": lab_views.chosen_features(steps)},),
             )
     if shown:
@@ -49,29 +51,21 @@ def compare(dataset: Dataset) -> None:
 
 
 def validate(dataset: Dataset) -> None:
+    being_kept(dataset)
     top, shown = st.container(), list[View]()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         split, learner = (
             _split(),
-            cast(Learner, filters.one_of("Learner", {str(key): name for key, name in LEARNERS.items()})),
+            cast(Learner, choices.one_of("Learner", {str(key): name for key, name in LEARNERS.items()})),
         )
-        threshold = st.number_input(
-            "Threshold",
-            0.01,
-            0.99,
-            0.3,
-            0.05,
-            key="threshold",
-            help="For calling a shot a goal.",
-            width=130,
-            bind="query-params",
-        )
+        why = "For calling a shot a goal."
+        threshold = choices.number("Threshold", "threshold", 0.3, 0.01, 0.99, 0.05, help=why, width=130)
         recipe = replace(_recipe(dataset), learner=learner)
     with progress.guarded():
         shown.append(validation.validation(lab.trial(dataset, recipe, split), threshold))
         draw.answer_first(top, shown[-1])
     st.header("Would more data help, or newer?", anchor=False, divider="gray")
-    if st.toggle("Draw the learning curves", key="curves", bind="query-params"):
+    if choices.yes_no("Draw the learning curves", "curves"):
         with progress.guarded():
             shown.append(validation.learning_curves(dataset, recipe, *lab.learning_curves(dataset, recipe)))
             draw.show(shown[-1])
@@ -80,12 +74,13 @@ def validate(dataset: Dataset) -> None:
 
 
 def calibrate(dataset: Dataset) -> None:
+    being_kept(dataset)
     found, top = calibration.subgroups(dataset), st.container()
     offered = {
         key: label for key, label in calibration.DIMENSIONS.items() if any(it.column == key for it in found.subgroups)
     }
     with st.container(width=260):
-        shown = [calibration_views.subgroups(found, filters.one_of("Diagram", offered))]
+        shown = [calibration_views.subgroups(found, choices.one_of("Diagram", offered))]
     draw.answer_first(top, shown[0])
     for title, view in (
         ("Does recalibrating help?", lambda: calibration_views.recalibration(calibration.recalibrated(dataset))),
@@ -99,6 +94,7 @@ def calibrate(dataset: Dataset) -> None:
 
 
 def kept_models(dataset: Dataset) -> None:
+    being_kept(dataset)
     in_use = xg.rated(dataset)
     text.paragraph(f"Every page uses {in_use.title}.", "headline")
     _back_to_default(dataset, bool(in_use.name))
@@ -108,18 +104,22 @@ def kept_models(dataset: Dataset) -> None:
             named_models.from_file(dataset, file.name, file.getvalue())
             st.rerun()
     homes = {key: name for name, key in datasets.listed(dataset.workspace).items()}
-    kept = {
-        f"{it.name} (in {homes[it.dataset_id]})": it for it in named_models.listed(dataset) if it.dataset_id in homes
-    }
+    kept = {f"{it.dataset_id} {it.name}": it for it in named_models.listed(dataset) if it.dataset_id in homes}
     if not kept:
         text.note(
             "No model has been kept yet. Keep one under Compare; it can then be used here, or on any other dataset."
         )
         return
-    named = kept[filters.one_of("Model", {label: label for label in kept})]
+    chosen = choices.one_of(
+        "Model", {key: f"{it.name} (in {homes[it.dataset_id]})" for key, it in kept.items()}, pin=True
+    )
+    named, is_used = kept[chosen], False
+    with suppress(FairshotError):  # why it cannot be used here is said below
+        is_used = named_models.is_in_use(dataset, named)
     shown = [model_card.card(dataset, named_models.card_of(named))]
     with st.container(horizontal=True):
-        use = st.button("Use it on every page", type="primary", help="It becomes this dataset's next model version.")
+        label, why = "In use" if is_used else "Use it on every page", "It becomes this dataset's next model version."
+        use = st.button(label, f"use {chosen}", why, type="primary", disabled=is_used)
         export = functools.partial(model_export.archive, dataset, named)
         st.download_button(
             "Export with its card",
@@ -129,8 +129,12 @@ def kept_models(dataset: Dataset) -> None:
             on_click="ignore",
             icon=":material/download:",
         )
-        with st.popover("Delete", icon=":material/delete:", key=f"delete {named.sha256}"):
-            st.button("Delete this model for good", on_click=named_models.delete, args=(dataset, named))
+
+        def delete() -> None:
+            named_models.delete(dataset, named)
+            address.put("model")
+
+        deleting.button(f"the model {named.name}", chosen, delete, "Datasets that use it keep their own copy.")
     with progress.guarded():
         if use:
             named_models.use(dataset, named)
@@ -145,27 +149,22 @@ def kept_models(dataset: Dataset) -> None:
 
 
 def _split() -> Split:
-    return cast(Split, filters.one_of("Split", {str(key): name for key, (name, _) in SPLITS.items()}))
+    return cast(Split, choices.one_of("Split", {str(key): name for key, (name, _) in SPLITS.items()}))
 
 
 def _recipe(dataset: Dataset) -> Recipe:
     """In a form, since every change would otherwise start a fit."""
     recorded = lab.recorded_features(dataset)
-    with st.popover("Features and shots", icon=":material/tune:"), st.form("recipe", border=False, width=420):
-        features = filters.several(
+    with choices.Menu("Features and shots", width=420).opened(), st.form("recipe", border=False):
+        features = choices.several(
             "Features", tuple(recorded), "None chosen means all but the minute.", LABELS.__getitem__
         )
-        situations = filters.several(
+        situations = choices.several(
             "Shots", tuple(lab_views.SITUATIONS), "The shots to model.", lab_views.SITUATIONS.__getitem__
         )
-        method = filters.one_of("Recalibration", {"none": "None", **{str(key): name for key, name in METHODS.items()}})
-        monotone = st.checkbox(
-            "Monotone trees",
-            True,
-            "monotone",
-            "The trees may not find that distance or a defender helps the shooter.",
-            bind="query-params",
-        )
+        method = choices.one_of("Recalibration", {"none": "None", **{str(key): name for key, name in METHODS.items()}})
+        why = "The trees may not find that distance or a defender helps the shooter."
+        monotone = choices.yes_no("Monotone trees", "monotone", True, why, tick=True)
         st.form_submit_button("Apply", type="primary")
     chosen = tuple(name for name in recorded if name in features) or tuple(NAMES)
     return Recipe("default", chosen, situations, monotone, None if method == "none" else cast(Method, method))
@@ -181,7 +180,7 @@ def _keep_form(dataset: Dataset, recipe: Recipe) -> None:
                 st.session_state[f"_keeping {dataset.id}"] = named_models.check(dataset, name, recipe), recipe
 
 
-def _being_kept(dataset: Dataset) -> None:
+def being_kept(dataset: Dataset) -> None:
     key = f"_keeping {dataset.id}"
     with st.container(), progress.guarded(give_up=lambda: st.session_state.pop(key, None)):
         if key in st.session_state:

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fairshot.analysis import forecast, keepers, leaderboard, placement, robustness, teams
 from fairshot.analysis.dataset import Dataset
 from fairshot.residual.propensity import Learner
-from fairshot.ui import draw, filters, progress, share
+from fairshot.ui import choices, draw, filters, progress, share
 from fairshot.views import forecast as forecast_views
 from fairshot.views import keepers as keeper_views
 from fairshot.views import leaderboard as shooter_views
@@ -34,7 +34,7 @@ def _keepers(dataset: Dataset, top: DeltaGenerator) -> None:
 
 
 def _teams(dataset: Dataset, top: DeltaGenerator) -> None:
-    side = teams.Side(st.radio("Side", ["Attack", "Defence"], horizontal=True, key="side", bind="query-params").lower())
+    side = teams.Side(choices.one_of("Side", {"attack": "Attack", "defence": "Defence"}, radio=True))
     without = ("position",) if side == teams.Side.ATTACK else ("position", "opponents")
     draw.present(
         team_views.leaderboard(teams.teams(dataset, side, *filters.leaderboard_settings(dataset, without))), top
@@ -49,7 +49,7 @@ def _forecast(dataset: Dataset, top: DeltaGenerator) -> None:
 
 def _placement(dataset: Dataset, top: DeltaGenerator) -> None:
     settings = filters.leaderboard_settings(dataset, without=("test", "opponents"))
-    deflected = st.toggle("Include deflected shots", True, key="deflected", bind="query-params")
+    deflected = choices.yes_no("Include deflected shots", "deflected", True)
     draw.present(placement_views.placement(placement.placement(dataset, *settings, deflected)), top)
 
 
@@ -66,10 +66,10 @@ def _robustness(dataset: Dataset, top: DeltaGenerator) -> None:
     labels = tested[~tested["alone"]].set_index("player_id")["label"]
     with st.container(horizontal=True):
         why = "The paper fits a model of each player's shots. It takes a few seconds each."
-        chosen = filters.several(
+        chosen = choices.several(
             "Players to check", tuple(labels.index), why, labels.__getitem__, "Choose", _MOST_CHECKED
         )
-        learner = Learner(filters.one_of("Method", {learner.value: learner.value for learner in Learner}))
+        learner = Learner(choices.one_of("Method", {learner.value: learner.value for learner in Learner}))
     if chosen:
         with progress.guarded():
             views.append(
@@ -90,13 +90,14 @@ def _with_one_in_detail(
     forest, table = view.blocks
     left, right = st.columns([3, 2], gap="large")
     with left:
-        draw.blocks(view, [forest], on_pick=filters.choose(label))
-    with right:
-        detail = detail_of(filters.one_of(label, rows.set_index("player_id")["label"]))
-        draw.show(detail)
-    draw.blocks(view, [table], on_pick=filters.choose(label))
+        draw.blocks(view, [forest], on_pick=choices.choose(label))
+    shown = [view]
+    with right, progress.guarded():  # it follows the top of the list until somebody is chosen
+        shown.append(detail_of(choices.one_of(label, rows.set_index("player_id")["label"])))
+        draw.show(shown[1])
+    draw.blocks(view, [table], on_pick=choices.choose(label))
     draw.footer(view)
-    share.share(view, detail)
+    share.share(*shown)
 
 
 TABS = {

@@ -7,9 +7,9 @@ import streamlit as st
 from fairshot.analysis import contents, editing, export, first_start
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.jobs import Runner
-from fairshot.ui import frame, progress, text
+from fairshot.ui import deleting, frame, progress, text
 from fairshot.views import data
-from fairshot.workspace import datasets
+from fairshot.workspace import datasets, deleted
 
 
 def season_editor(dataset: Dataset) -> None:
@@ -50,7 +50,7 @@ def history(dataset: Dataset) -> None:
                 text.paragraph(f"{when:%d %b %Y, %H:%M}. {data.describe(entry.change)}{' (undone)' * entry.undone}")
                 st.button(
                     "Redo" if entry.undone else "Undo",
-                    f"undo {entry.number}",
+                    f"undo {entry.number} {entry.undone}",
                     on_click=editing.set_undone,
                     args=(dataset, entry.number, not entry.undone),
                 )
@@ -75,14 +75,14 @@ def actions(dataset: Dataset | None) -> None:
         if not any(first_start.holds_simulation(runner, name) for name in names) and st.button(
             "Add the simulated league"
         ):
-            frame.switch_to(first_start.add_simulated_league(runner))
+            frame.switch_to(first_start.simulated_league(runner))
             st.rerun()
 
 
 def _rename(dataset: Dataset) -> None:
     with (
         st.popover("Rename", icon=":material/edit:", key=f"rename {dataset.id} {dataset.name}"),
-        st.form("rename", border=False),
+        st.form(f"rename form {dataset.id}", border=False),
     ):
         name = st.text_input("New name", dataset.name, key=f"name {dataset.id}")
         if st.form_submit_button("Save the name"):
@@ -92,9 +92,8 @@ def _rename(dataset: Dataset) -> None:
 
 
 def _delete(dataset: Dataset) -> None:
-    with st.popover("Delete", icon=":material/delete:", key=f"delete {dataset.id}"):
-        text.paragraph(f"Delete {dataset.name}, with its files, models and results? This cannot be undone.")
-        if st.button("Delete for good", type="primary", key=f"really delete {dataset.id}"):
-            datasets.delete(dataset.workspace, dataset.id)
-            frame.switch_to(next(iter(datasets.listed(dataset.workspace)), ""))
-            st.rerun()
+    def delete() -> None:
+        deleted.delete_dataset(dataset.workspace, dataset.id, f"the dataset {dataset.name}")
+        frame.switch_to(next(iter(datasets.listed(dataset.workspace)), ""))
+
+    deleting.button(dataset.name, dataset.id, delete, deleting.with_a_dataset(dataset.workspace, dataset.id))

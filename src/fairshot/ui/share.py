@@ -1,31 +1,42 @@
 """The Share button, and a link once it is made."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import streamlit as st
 
 from fairshot.errors import FairshotError
 from fairshot.reports import briefing, logos, report, sharing
-from fairshot.ui import frame, text
+from fairshot.ui import address, frame, table, text
 from fairshot.ui.link import reach_note, show_link
 from fairshot.views.briefing import Briefing
-from fairshot.views.view import View
+from fairshot.views.view import Figures, Table, View
 from fairshot.views.wording import count
 from fairshot.workspace import Workspace, links
 from fairshot.workspace.links import Link
 
 Make = Callable[[str, str, str, int], Link]
+OnScreen = Callable[[], object]  # equal for as long as a link would hold the same
+
+
+@dataclass(frozen=True)
+class _Made:
+    link: Link
+    typed: list[Any]
+    on_screen: object
 
 
 def share(*views: View) -> None:
     """Beside the page's title. The buttons' callbacks hold these very views, so what is frozen is what was seen."""
     dataset, page = views[0].dataset, frame.page_title()
-    title = views[0].title if isinstance(views[0], Briefing) else page
     basket = st.session_state.setdefault(f"_basket {dataset.id}", [])
-    # With other numbers on the page it is another form, which does not offer the link to the old ones.
-    key = f"share {page} {dataset.id} {hash(tuple((view.headline, view.detail, *view.scope) for view in views))}"
-    draft = f"_draft {dataset.id}"
+    key, draft = f"share {page} {dataset.id}", f"_draft {dataset.id}"
+    title, note = (
+        st.session_state[draft] if basket else (views[0].title if isinstance(views[0], Briefing) else page, "")
+    )
+    views = tuple(map(table.all_arranged, views))
 
     def sections() -> list[report.Section]:
         ticked = [view for at, view in enumerate(views) if st.session_state.get(f"{key} {at}", at == 0)]
@@ -40,11 +51,21 @@ def share(*views: View) -> None:
 
     def keep() -> None:
         basket[:] = sections()
-        st.session_state[draft] = [st.session_state[f"{key} {field}"] for field in ("title", "note")]
+        st.session_state[draft] = _typed(key, title)[:2]
+
+    def on_screen() -> object:
+        ticks = [st.session_state.get(f"{key} {at}", at == 0) for at in range(len(views))]
+        return (
+            dataset.version,
+            address.choices(),
+            ticks,
+            [section.headline for section in basket],
+            list(map(_said, views)),
+        )
 
     with frame.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
         with st.container():
-            last_link(dataset.workspace, key)
+            last_link(dataset.workspace, key, on_screen)
         if basket:
             text.note(
                 "\n".join(
@@ -52,43 +73,64 @@ def share(*views: View) -> None:
                 )
             )
             st.button("Empty it", on_click=basket.clear)
-        with st.form(key, border=False):
+        with st.container():
             for at, view in enumerate(views if len(views) > 1 or basket else ()):
                 with st.container(horizontal=True, wrap=False):
                     st.checkbox(f"Include view {at + 1}", at == 0, f"{key} {at}", label_visibility="collapsed")
                     text.paragraph(view.headline)
-            link_fields(key, make, *(st.session_state[draft] if basket else [title]))
-            st.form_submit_button(
-                "Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:"
-            )
+            link_fields(dataset.workspace, key, make, on_screen, title, note)
+            st.button("Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:")
         if "statsbomb" in dataset.providers and not logos.stored(dataset.workspace, "StatsBomb"):
             text.caption("StatsBomb's terms ask for their logo. Add it, and your club's, on the Shared links page.")
 
 
-def link_fields(key: str, make: Make, title: str, note: str = "") -> None:
-    """Inside a form: what every link needs, and the button that makes it."""
-    fields = [f"{key} {name}" for name in ("title", "note", "for", "days")]
+def link_fields(workspace: Workspace, key: str, make: Make, on_screen: OnScreen, title: str, note: str = "") -> None:
+    """What every link needs, and the button that makes it. Asked for the very same again, it makes no second link."""
 
     def made() -> None:
+        typed = _typed(key, title)
+        if (last := _last(workspace, key, on_screen)) and last.typed == typed:
+            return
         try:
-            st.session_state[f"_made {key}"] = make(*(st.session_state[field] for field in fields))
+            st.session_state[f"_made {key}"] = _Made(make(*typed), typed, on_screen())
         except FairshotError as error:
             st.session_state[f"_made {key}"] = str(error)
 
-    st.text_input("Title", title[: report.LONGEST_TITLE], report.LONGEST_TITLE, fields[0])
-    st.text_area("Note for the reader", note, height=68, max_chars=report.LONGEST_NOTE, key=fields[1])
+    fields = _keys(key, title)
+    st.text_input("Title", title[: report.LONGEST_TITLE], report.LONGEST_TITLE, fields[0], **text.KEPT)
+    st.text_area("Note for the reader", note, 68, report.LONGEST_NOTE, fields[1], **text.KEPT)
     with st.container(horizontal=True):
-        st.text_input("Who it is for", max_chars=80, key=fields[2], placeholder="For your own list")
-        st.number_input("Days it lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, key=fields[3], width=130)
-    st.form_submit_button("Create the link", type="primary", on_click=made)
+        st.text_input("Who it is for", max_chars=80, key=fields[2], placeholder="For your own list", **text.KEPT)
+        st.number_input("Days it lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, key=fields[3], width=130, **text.KEPT)
+    st.button("Create the link", f"create {key}", on_click=made, type="primary")
 
 
-def last_link(workspace: Workspace, key: str) -> None:
-    """The link that the form made last, under its title and time, since the page may have changed since."""
-    made = st.session_state.get(f"_made {key}")
-    if isinstance(made, str):
-        text.note(made, "error")
-    elif made and links.open_link(workspace, made.token):
-        text.paragraph(f"Made at {datetime.fromtimestamp(made.made_at):%H:%M}: {made.title}", "title")
-        show_link(workspace, made)
+def last_link(workspace: Workspace, key: str, on_screen: OnScreen) -> None:
+    if isinstance(problem := st.session_state.get(f"_made {key}"), str):
+        text.note(problem, "error")
+        del st.session_state[f"_made {key}"]
+    elif made := _last(workspace, key, on_screen):
+        text.paragraph(f"Made at {datetime.fromtimestamp(made.link.made_at):%H:%M}: {made.link.title}", "title")
+        show_link(workspace, made.link)
         reach_note(workspace)
+
+
+def _last(workspace: Workspace, key: str, on_screen: OnScreen) -> _Made | None:
+    """The link that was made last, while it opens and the page still shows what it holds."""
+    made = st.session_state.get(f"_made {key}")
+    stands = isinstance(made, _Made) and made.on_screen == on_screen() and links.open_link(workspace, made.link.token)
+    return made if stands else None
+
+
+def _keys(key: str, title: str) -> list[str]:
+    return [f"{key} {name}" for name in (f"title {title}", "note", "for", "days")]
+
+
+def _typed(key: str, title: str) -> list[Any]:
+    return [st.session_state[field] for field in _keys(key, title)]
+
+
+def _said(view: View) -> object:
+    tables = [block.labelled(False).to_csv() for block in view.every_block if isinstance(block, Table)]
+    figures = [block for block in view.every_block if isinstance(block, Figures)]
+    return view.headline, view.detail, list(view.notes), list(view.scope), figures, hash(tuple(tables))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairshot import tables
 from fairshot.reports import logos
-from fairshot.ui import progress, text
+from fairshot.ui import deleting, progress, text
 from fairshot.workspace import Workspace, address
 
 
@@ -27,7 +27,8 @@ def logo_uploads(workspace: Workspace) -> None:
             if logo := logos.stored(workspace, owner):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.image(logo, output_format="PNG", alt=f"{owner} logo")
-                    st.button(f"Remove the {owner} logo", on_click=partial(logos.store, workspace, owner, None))
+                    delete, label = partial(logos.delete, workspace, owner), f"Remove the {owner} logo"
+                    deleting.button(f"the {owner} logo", f"logo {owner}", delete, "Earlier reports keep it.", label)
             elif file := st.file_uploader(f"{owner} logo", max_upload_size=10):
                 with progress.guarded():
                     logos.store(workspace, owner, file.getvalue())

@@ -11,7 +11,7 @@ from fairshot.errors import FairshotError
 from fairshot.ingest import any_columns
 from fairshot.ingest.any_table import AnyTable
 from fairshot.residual.binary import USUAL_MINIMUM
-from fairshot.ui import filters, progress, text
+from fairshot.ui import choices, progress, text
 
 _CHOICES = ("outcome", "actor", "event", "success", "context", "leave_out", "group", "min_rows", "test_together")
 _TABLE = "_table"
@@ -52,33 +52,33 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
     """None until an outcome and an actor are chosen; and the minimum of rows, if one is."""
     columns = tuple(read.cells)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        outcome = filters.at_most_one("Outcome", columns, "A yes or no, a number, or a time.")
-        actor = filters.at_most_one("Actor", columns, "Who is judged: a player, a team.")
-        event = filters.at_most_one(
+        outcome = choices.at_most_one("Outcome", columns, "A yes or no, a number, or a time.")
+        actor = choices.at_most_one("Actor", columns, "Who is judged: a player, a team.")
+        event = choices.at_most_one(
             "Event",
             columns,
             "Only if the outcome is a time: 1 where it ended in the event, such as an injury, and 0 if not.",
             "None",
         )
         with st.popover("More", icon=":material/tune:"), st.container(width=380):
-            success = filters.several(
+            success = choices.several(
                 "Success",
                 _values(read, event or outcome),
                 "The values that count as 1, if they are not plain yes and no.",
                 empty="Automatic",
             )
             others = tuple(column for column in columns if column not in (outcome, actor, event))
-            context = filters.several(
+            context = choices.several(
                 "Context",
                 others,
                 "What was known beforehand. Automatic is every column but ids and those that give the "
                 "outcome or the actor away.",
                 empty="Automatic",
             )
-            ignore = filters.several(
+            ignore = choices.several(
                 "Leave out", others, "Anything that was recorded after the outcome.", empty="Nothing more"
             )
-            group = filters.at_most_one(
+            group = choices.at_most_one(
                 "Group", columns, "Rows that are alike in it, as of one match, stay in one fold.", "None"
             )
             min_rows = st.number_input(
@@ -89,7 +89,7 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
 
 
 def groups(setup: Setup) -> Groups:
-    together = filters.several(
+    together = choices.several(
         "Test together", tuple(setup.context), "Two or more columns, for the omnibus test.", empty="No group"
     )
     return {" + ".join(together): together} if len(together) > 1 else {}

@@ -4,16 +4,18 @@ import streamlit as st
 
 from fairshot.analysis import fixtures
 from fairshot.analysis.dataset import Dataset
-from fairshot.ui import filters
+from fairshot.ui import choices
 
 
 def club(dataset: Dataset) -> str:
     labels = fixtures.team_labels(dataset)
-    team_id = filters.one_of("Team", labels, labels.index.get_loc(fixtures.usual_team(dataset)))
+    team_id = choices.one_of(
+        "Team", labels, labels.index.get_loc(fixtures.usual_team(dataset)), pin=True, resets=["match"]
+    )
     mine = team_id == fixtures.my_team(dataset)
     st.button(
         "My team" if mine else "Make this my team",
-        "my team",
+        f"my team {team_id}",
         "Matches then opens on this team's newest match, and Next opponent on one of its rivals.",
         fixtures.set_my_team,
         (dataset, team_id),
@@ -25,4 +27,4 @@ def club(dataset: Dataset) -> str:
 
 def opponent(dataset: Dataset) -> str:
     labels = fixtures.team_labels(dataset)
-    return filters.one_of("Opponent", labels, labels.index.get_loc(fixtures.likely_opponent(dataset)))
+    return choices.one_of("Opponent", labels, labels.index.get_loc(fixtures.likely_opponent(dataset)), pin=True)

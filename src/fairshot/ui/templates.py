@@ -1,13 +1,15 @@
 """Report templates: saving one, and running it on the newest match from any page."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
+from fairshot.analysis import xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.reports import match_reports, report
-from fairshot.ui import link, progress, text
+from fairshot.ui import deleting, link, progress, text
 from fairshot.workspace import links, saved
 from fairshot.workspace.saved import Template
 
@@ -18,10 +20,7 @@ def buttons(dataset: Dataset | None) -> None:
     for template in saved.listed(dataset.workspace, dataset.id, Template) if dataset else ():
         with st.container(border=True, gap="xsmall"):
             text.caption(template.name)
-            asked = {_ASKED: (dataset and dataset.id, template), _MADE: None}
-            st.button(
-                "Run on the newest match", f"run {template.name}", on_click=st.session_state.update, args=(asked,)
-            )
+            st.button("Run on the newest match", f"run {template.name}", on_click=_ask, args=(dataset, template))
 
 
 def outcome(dataset: Dataset | None) -> None:
@@ -31,13 +30,13 @@ def outcome(dataset: Dataset | None) -> None:
     if (asked := st.session_state.get(_ASKED)) and asked[0] == dataset.id:
         with progress.guarded(give_up=_close):
             try:
-                st.session_state[_MADE] = dataset.version, match_reports.share_newest(dataset, asked[1])
+                st.session_state[_MADE] = _state_of(dataset, asked[1]), match_reports.share_newest(dataset, asked[1])
             except FairshotError:
                 _close()
                 raise
             st.session_state[_ASKED] = None
-    version, made = st.session_state.get(_MADE) or (None, None)
-    if made and version == dataset.version and links.open_link(dataset.workspace, made.token):
+    state, made = st.session_state.get(_MADE) or (None, None)
+    if made and state and state == _state_of(dataset, state[-1]) and links.open_link(dataset.workspace, made.token):
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 text.paragraph(made.title, "title")
@@ -54,23 +53,35 @@ def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
             "A template keeps this team and these sections. Its button, in the sidebar of every page, makes a link "
             "to their newest match."
         )
-        with st.form("template", border=False):
-            name = st.text_input("Name of the template", "Match report", saved.LONGEST_NAME)
-            note = st.text_area("Note on every report", height=68, max_chars=report.LONGEST_NOTE)
-            with st.container(horizontal=True):
-                recipient = st.text_input("Who gets it", max_chars=80, placeholder="For your own list")
-                days = st.number_input("Days each link lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, width=150)
-            if st.form_submit_button("Save the template", type="primary"):
-                with progress.guarded():
-                    template = Template(name.strip(), team_id, tuple(parts), note, recipient, days)
-                    saved.save(workspace, dataset.id, template, replace=False)
-                    st.rerun()
+        key = f"template {dataset.id}"
+        name = st.text_input("Name of the template", "Match report", saved.LONGEST_NAME, f"{key} name", **text.KEPT)
+        note = st.text_area("Note on every report", "", 68, report.LONGEST_NOTE, f"{key} note", **text.KEPT)
+        with st.container(horizontal=True):
+            recipient = st.text_input("Who gets it", "", 80, f"{key} for", placeholder="For your own list", **text.KEPT)
+            days = st.number_input(
+                "Days each link lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, key=f"{key} days", width=150, **text.KEPT
+            )
+        if st.button("Save the template", type="primary"):
+            with progress.guarded():
+                template = Template(name.strip(), team_id, tuple(parts), note, recipient, days)
+                saved.save(workspace, dataset.id, template, replace=False)
+                st.rerun()
         for template in saved.listed(workspace, dataset.id, Template):
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 text.paragraph(f"Saved: {template.name}")
-                st.button(
-                    "Delete", f"delete {template.name}", on_click=saved.delete, args=(workspace, dataset.id, template)
-                )
+                delete = partial(saved.delete, workspace, dataset.id, template)
+                deleting.button(template.name, f"{key} {template.name}", delete, "The links that it made stay open.")
+
+
+def _ask(dataset: Dataset, template: Template) -> None:
+    """While its link is on the screen, asking again makes no other."""
+    state, made = st.session_state.get(_MADE) or (None, None)
+    if not (made and state == _state_of(dataset, template) and links.open_link(dataset.workspace, made.token)):
+        st.session_state.update({_ASKED: (dataset.id, template), _MADE: None})
+
+
+def _state_of(dataset: Dataset, template: Template) -> tuple[str, str, int, Template]:
+    return dataset.id, dataset.version, xg.next_version(dataset), template
 
 
 def _close() -> None:

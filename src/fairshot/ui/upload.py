@@ -1,17 +1,20 @@
 """The ways to bring files in, and what became of the last ones."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fairshot.analysis import first_start, importing, mapping_step
+from fairshot.analysis import first_look, first_start, importing, mapping_step
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.importing import Delivery, ImportReport
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.ingest import labels
+from fairshot.jobs import Unfinished
 from fairshot.ui import frame, open_data, progress, sheet_mapping, text
 from fairshot.views import data
 from fairshot.workspace import datasets, deliveries, results
@@ -47,8 +50,10 @@ def upload_form(current: Dataset | None) -> None:
     taken = datasets.listed(runner.workspace)
     options = [_NEW, *(name for name in taken if not first_start.holds_simulation(runner, name))]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        default = options.index(current.name) if current and current.name in options else 0
-        name = st.selectbox("Add to", options, default, lambda option: option or "A new dataset", width=300)
+        key = f"add to {current and current.id} {[file.file_id for file in files]}"
+        if key not in st.session_state:
+            st.session_state[key] = current.name if current and _belong_to(current, files) else _NEW
+        name = st.selectbox("Add to", options, format_func=lambda option: option or "A new dataset", key=key, width=300)
         if is_new := name == _NEW:
             name = st.text_input(
                 "Name of the new dataset", _proposed_name([file.name for file in files], list(taken)), width=300
@@ -59,6 +64,12 @@ def upload_form(current: Dataset | None) -> None:
     elif pressed:
         with progress.guarded():
             start(importing.deliver(runner, name, ((file.name, file) for file in files)))
+
+
+def _belong_to(dataset: Dataset, files: Sequence[UploadedFile]) -> bool:
+    with suppress(Unfinished, FairshotError):
+        return first_look.belong_to(dataset, [(file.name, file) for file in files])
+    return False
 
 
 def under_way() -> bool:
@@ -98,7 +109,7 @@ def _take_over() -> None:
             delivery, shown_on = found
             if shown_on is None:
                 st.session_state[_DELIVERY] = delivery
-            else:
+            elif _ROUND not in st.session_state:  # or it would be an older one than this browser has seen
                 report = importing.import_delivery(runner, delivery)
                 st.session_state.update({_REPORT: (delivery.id, report), _REPORTED_ON: shown_on})
 
@@ -116,6 +127,7 @@ def _last_report(current: Dataset | None) -> None:
 
 
 def _drop_report() -> None:
+    st.session_state.setdefault(_ROUND, 0)
     if last := st.session_state.pop(_REPORT, None):
         with suppress(StorageFault):
             deliveries.drop(progress.runner().workspace, last[0])

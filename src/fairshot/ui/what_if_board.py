@@ -1,6 +1,6 @@
 """A pitch on which the players of one shot can be dragged."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 
 import msgspec
@@ -11,29 +11,31 @@ from fairshot.analysis import what_if
 from fairshot.analysis.explain import ShotExplanation
 from fairshot.analysis.what_if import DEFENDER, Piece
 from fairshot.charts import shot_map
-from fairshot.ui import text
+from fairshot.errors import NeedsData
+from fairshot.ui import address, text
 
 _SCRIPT = Path(__file__).with_name("board.js").read_text("utf-8")
 _BODY_PARTS = {"foot": "Foot", "head": "Head", "other": "Other"}
 _MOST_OPPONENTS = 10
+CHOICES = ("pieces", "body_part")  # in the address
 
 
 def board(shot: ShotExplanation) -> tuple[list[Piece], str | None]:
     """The pieces as they stand, and the body part."""
     key = f"board {shot.dataset.id} {shot.shot['shot_id']}".replace("__", "-")
-    held, real = f"_pieces {key}", what_if.pieces_of(shot)
-    pieces: list[Piece] = st.session_state.get(held, real)
+    real = what_if.pieces_of(shot)
+    pieces = _addressed() or real
     own_part = shot.features["body_part"] if shot.features["body_part"] in _BODY_PARTS else None
 
     def put(new: list[Piece]) -> None:
-        st.session_state[held] = new
+        address.put("pieces", *[msgspec.json.encode([astuple(piece) for piece in new]).decode()] * (new != real))
 
     def moved() -> None:
         put(msgspec.convert(st.session_state[key]["pieces"], list[Piece]))
 
     def reset() -> None:
         put(real)
-        st.session_state[f"{key} part"] = own_part
+        address.put("body_part")
 
     nearest = min(pitch.LENGTH_M - 40, *(piece.x - 2 for piece in real))
     data = {"pieces": [asdict(piece) for piece in pieces], "depth": pitch.LENGTH_M - nearest, "markings": _markings()}
@@ -45,9 +47,9 @@ def board(shot: ShotExplanation) -> tuple[list[Piece], str | None]:
         else "Drag the shooter. The files do not say where the other players stood."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        part = st.segmented_control(
-            "Body part", list(_BODY_PARTS), default=own_part, format_func=_BODY_PARTS.__getitem__, key=f"{key} part"
-        )
+        part = asked if (asked := address.last("body_part")) in _BODY_PARTS else own_part
+        part_key = address.widget_key("body_part", part, lambda it: [it] if it else [])
+        st.segmented_control("Body part", list(_BODY_PARTS), format_func=_BODY_PARTS.__getitem__, key=part_key)
         if framed:
             shooter, defenders = pieces[0], [piece for piece in pieces if piece.role == DEFENDER]
             way = 0.3 + 0.05 * len(defenders)
@@ -66,6 +68,14 @@ def board(shot: ShotExplanation) -> tuple[list[Piece], str | None]:
             )
         st.button("As it was", on_click=reset)
     return pieces, part
+
+
+def _addressed() -> list[Piece]:
+    try:
+        places = msgspec.json.decode(address.last("pieces") or "[]", type=list[tuple[str, float, float]])
+    except msgspec.DecodeError as error:
+        raise NeedsData("The address is cut short in its list of players. Choose the shot again.") from error
+    return [Piece(*place) for place in places]
 
 
 def _markings() -> str:

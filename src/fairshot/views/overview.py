@@ -118,7 +118,7 @@ def _teams(dataset: Dataset) -> Finding:
             f"allowed for. {season.incomplete(whole)}".strip()
         ],
         Chart("Teams by their chances", figure),
-        {"team": first["name"], "match": match.match_labels(dataset, first.name)[last]},
+        {"team": str(first.name), "match": last},
     )
 
 

@@ -149,17 +149,19 @@ def _write(workspace: Workspace, copy: Workspace, draft: Path) -> list[str]:
 
 
 def _named_in(catalogue: Workspace) -> Iterator[tuple[str, str]]:
-    """Each file that the catalogue relies on, undone uploads too, and what the analyst would call it."""
-    for name, dataset_id in datasets.listed(catalogue).items():
+    """Each file that the catalogue relies on, undone and deleted ones too, and what the analyst would call it."""
+    for name, dataset_id in catalogue.read("SELECT name, id FROM datasets"):
         folder = f"datasets/{dataset_id}"
         for entry in changes.log(catalogue, dataset_id):
             for upload in entry.change.uploads if isinstance(entry.change, changes.Added) else ():
                 yield f"{folder}/uploads/{upload.sha256}", f"{upload.name} of {name}"
         for pin in models.pins(catalogue, dataset_id):
             yield f"{folder}/models/{pin.sha256}", f"model version {pin.number} of {name}"
-        for model in saved.listed(catalogue, dataset_id, saved.NamedModel):
+        bodies = catalogue.read("SELECT body FROM deleted WHERE dataset = ? AND kind = 'model'", dataset_id)
+        deleted = [msgspec.json.decode(row["body"], type=saved.NamedModel) for row in bodies]
+        for model in (*saved.listed(catalogue, dataset_id, saved.NamedModel), *deleted):
             yield f"{folder}/models/{model.sha256}", f"the model {model.name} of {name}"
-    for table in own_tables.listed(catalogue):
+    for table in own_tables.listed(catalogue, deleted_too=True):
         yield f"datasets/{table.dataset_id}/uploads/{table.sha256}", f"the table {table.name}"
 
 

@@ -125,9 +125,10 @@ def log(workspace: Workspace, dataset_id: str) -> list[Entry]:
 
 
 def record(workspace: Workspace, dataset_id: str, *made: Change) -> None:
-    """All of them, or none."""
+    """All of them, or none. The changes that were made last are not made again."""
     with workspace.transaction() as connection:
-        record_in(connection, dataset_id, *made)
+        if [entry.change for entry in log(workspace, dataset_id) if not entry.undone][-len(made) :] != list(made):
+            record_in(connection, dataset_id, *made)
 
 
 def record_in(transaction: sqlite3.Connection, dataset_id: str, *made: Change, at: float | None = None) -> None:

@@ -11,6 +11,7 @@ from fairshot.workspace.catalogue import BEFORE_UPGRADE, Workspace
 
 PARTS = ("uploads", "incoming", "models", "results")
 DELETED = ".deleted"
+TABLE_SETTING = "table "  # with a dataset's id, names the setting that describes its Any-sport table
 _LONGEST_NAME = 80
 _HAS_CHANGES = "EXISTS (SELECT 1 FROM changes WHERE dataset = datasets.id)"
 
@@ -18,7 +19,7 @@ _HAS_CHANGES = "EXISTS (SELECT 1 FROM changes WHERE dataset = datasets.id)"
 def listed(workspace: Workspace) -> dict[str, str]:
     """Name -> id, the one that was changed last coming first. A dataset appears with its first finished import."""
     rows = workspace.read(
-        "SELECT name, id FROM datasets JOIN changes ON dataset = id GROUP BY id ORDER BY max(number) DESC"
+        "SELECT name, id FROM live_datasets JOIN changes ON dataset = id GROUP BY id ORDER BY max(number) DESC"
     )
     return {row["name"]: row["id"] for row in rows}
 
@@ -58,7 +59,7 @@ def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
         AND NOT EXISTS (SELECT 1 FROM jobs WHERE dataset = datasets.id AND state = 'running')""",
         folded(name),
     ):
-        delete(workspace, row["id"])
+        erase(workspace, row["id"])
     try:
         workspace.write("UPDATE datasets SET name = ?, folded_name = ? WHERE id = ?", name, folded(name), dataset_id)
     except sqlite3.IntegrityError as error:
@@ -66,10 +67,11 @@ def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
     return name
 
 
-def delete(workspace: Workspace, dataset_id: str) -> None:
-    """The mark comes first, so that the next start can finish a deletion that was cut short."""
+def erase(workspace: Workspace, dataset_id: str) -> None:
+    """For good. The mark comes first, so that the next start can finish a deletion that was cut short."""
     workspace.dataset_folder(dataset_id).with_suffix(DELETED).mkdir(parents=True, exist_ok=True)
     workspace.write("DELETE FROM datasets WHERE id = ?", dataset_id)
+    workspace.write("DELETE FROM settings WHERE name = ?", TABLE_SETTING + dataset_id)
     finish_deleting(workspace, dataset_id)
     workspace.scrub()
     for copy in workspace.folder.glob(f"{BEFORE_UPGRADE}*"):  # it holds the dataset's reviews and links too

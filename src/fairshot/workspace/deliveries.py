@@ -19,7 +19,7 @@ class Held:
 
 def hold(workspace: Workspace, dataset_id: str, delivery_id: str, holder: str, body: str) -> None:
     with workspace.transaction() as connection:
-        connection.execute("DELETE FROM deliveries WHERE shown_at < ?", (time.time() - _REPORT_STAYS_S,))
+        connection.execute("DELETE FROM deliveries WHERE shown_at NOT NULL")  # so that no older report comes back
         connection.execute(
             "INSERT INTO deliveries (id, dataset, holder, body) VALUES (?, ?, ?, ?)",
             (delivery_id, dataset_id, holder, body),

@@ -1,4 +1,4 @@
-"""Shared links. Each holds its own frozen page, and goes when its dataset does."""
+"""Shared links. Each holds its own frozen page, which does not open while its dataset is deleted."""
 
 import gzip
 import secrets
@@ -21,6 +21,7 @@ _DAY_S = 24 * 3600
 @dataclass(frozen=True)
 class Link:
     token: str
+    dataset_id: str
     dataset_name: str
     kind: str
     title: str
@@ -61,8 +62,8 @@ def make(
 def listed(workspace: Workspace) -> list[Link]:
     """The newest first."""
     rows = workspace.read(
-        """SELECT token, name, kind, title, recipient, made_at, expires_at, revoked, views, replies
-        FROM links JOIN datasets ON dataset = id ORDER BY made_at DESC"""
+        """SELECT token, id, name, kind, title, recipient, made_at, expires_at, revoked, views, replies
+        FROM links JOIN live_datasets ON dataset = id ORDER BY made_at DESC"""
     )
     return [Link(*row) for row in rows]
 
@@ -70,7 +71,8 @@ def listed(workspace: Workspace) -> list[Link]:
 def open_link(workspace: Workspace, token: str) -> Opened | None:
     """None alike for a link that is unknown, expired, revoked or damaged. Browsers do not check gzip's own sum."""
     rows = workspace.read(
-        "SELECT dataset, kind, content, content_crc FROM links WHERE token = ? AND NOT revoked AND expires_at > ?",
+        """SELECT dataset, kind, content, content_crc FROM links JOIN live_datasets ON dataset = id
+        WHERE token = ? AND NOT revoked AND expires_at > ?""",
         token,
         time.time(),
     )
@@ -90,8 +92,10 @@ def count_views(workspace: Workspace, views: Mapping[str, int]) -> None:
         )
 
 
-def count_reply(workspace: Workspace, token: str) -> None:
-    if not workspace.write(
-        "UPDATE links SET replies = replies + 1 WHERE token = ? AND replies < ?", token, MOST_REPLIES
-    ):
+def check_room_for_reply(workspace: Workspace, token: str) -> None:
+    if not workspace.read("SELECT 1 FROM links WHERE token = ? AND replies < ?", token, MOST_REPLIES):
         raise FairshotError("This review has had all the answers that it can take. Ask the analyst for a new link.")
+
+
+def count_reply(workspace: Workspace, token: str) -> None:
+    workspace.write("UPDATE links SET replies = replies + 1 WHERE token = ?", token)

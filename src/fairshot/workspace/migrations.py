@@ -55,7 +55,16 @@ CREATE TABLE jobs (
 
 
 def _format_2(catalogue: sqlite3.Connection) -> None:
-    """Format 1 guessed what is now asked. Its uploads are marked, so that they go on giving the data that they gave."""
+    """Deletions can be undone. Format 1's uploads are marked, so that they go on giving the data that they gave."""
+    catalogue.execute(
+        f"""CREATE TABLE deleted (
+        id TEXT PRIMARY KEY, dataset TEXT REFERENCES datasets ON DELETE CASCADE, kind TEXT NOT NULL,
+        title TEXT NOT NULL, deleted_at REAL NOT NULL, body TEXT NOT NULL, {_checksum("id, dataset, kind, body")})"""
+    )
+    catalogue.execute(
+        """CREATE VIEW live_datasets AS SELECT id, name, folded_name FROM datasets
+        WHERE id NOT IN (SELECT dataset FROM deleted WHERE kind = 'dataset')"""
+    )
     for number, body in catalogue.execute("SELECT number, body FROM changes").fetchall():
         if (change := json.loads(body))["type"] == "added":
             change["uploads"] = [upload | AS_IN_FORMAT_1 for upload in change["uploads"]]

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import msgspec
 
-from fairshot.workspace import datasets, files, uploads
+from fairshot.workspace import datasets, deleted, files, uploads
 from fairshot.workspace.catalogue import Workspace
 
-_SETTING = "table "
 _LONGEST_NAME = 60
 
 
@@ -28,12 +27,11 @@ class Kept:
         return uploads.checked(workspace.dataset_folder(self.dataset_id) / "uploads" / self.sha256, self.name)
 
 
-def listed(workspace: Workspace) -> list[Kept]:
+def listed(workspace: Workspace, deleted_too: bool = False) -> list[Kept]:
     """The newest first."""
-    rows = workspace.read(
-        "SELECT value FROM settings JOIN datasets ON settings.name = ? || id ORDER BY settings.rowid DESC", _SETTING
-    )
-    return [msgspec.json.decode(row["value"], type=Kept) for row in rows]
+    among = "datasets" if deleted_too else "live_datasets"
+    sql = f"SELECT value FROM settings JOIN {among} ON settings.name = ? || id ORDER BY settings.rowid DESC"
+    return [msgspec.json.decode(row["value"], type=Kept) for row in workspace.read(sql, datasets.TABLE_SETTING)]
 
 
 def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
@@ -50,11 +48,9 @@ def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
     _, dataset_id = datasets.reserve(workspace, f"{name} [{sha256[:8]}]")
     files.keep(io.BytesIO(content), workspace.dataset_folder(dataset_id) / "uploads")
     kept = Kept(dataset_id, name, sha256)
-    workspace.store_setting(_SETTING + dataset_id, msgspec.json.encode(kept).decode())
+    workspace.store_setting(datasets.TABLE_SETTING + dataset_id, msgspec.json.encode(kept).decode())
     return kept
 
 
 def delete(workspace: Workspace, kept: Kept) -> None:
-    """With its results and its links."""
-    datasets.delete(workspace, kept.dataset_id)
-    workspace.write("DELETE FROM settings WHERE name = ?", _SETTING + kept.dataset_id)
+    deleted.delete_dataset(workspace, kept.dataset_id, f"the table {kept.name}")

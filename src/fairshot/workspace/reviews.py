@@ -114,10 +114,14 @@ def checked_name(reviewer: str) -> str:
 
 def enter(
     workspace: Workspace, dataset_id: str, reviewer: str, answers: Sequence[Answer], seen: Snapshot | None = None
-) -> None:
-    """All of them, or none."""
+) -> bool:
+    """All of them, or none. False if they only repeat what the reviewer said last."""
+    said = [(seen and seen.id, msgspec.json.encode(answer).decode()) for answer in answers]
     with workspace.transaction() as connection:
-        _insert(connection, dataset_id, time.time(), reviewer, answers, seen)
+        sql = "SELECT snapshot, body FROM answers WHERE dataset = ? AND reviewer = ? ORDER BY number DESC LIMIT ?"
+        if is_new := list(map(tuple, connection.execute(sql, (dataset_id, reviewer, len(said)))))[::-1] != said:
+            _insert(connection, dataset_id, time.time(), reviewer, answers, seen)
+    return is_new
 
 
 def entered(workspace: Workspace, dataset_id: str, kind: type[A], metric: str | None = None) -> list[Entered[A]]:

@@ -9,10 +9,19 @@ import msgspec
 from msgspec import Struct
 
 from fairshot.errors import FairshotError
+from fairshot.workspace import deleted
 from fairshot.workspace.catalogue import Workspace
 from fairshot.workspace.datasets import folded
 
 LONGEST_NAME = 60
+_WHERE = "WHERE dataset = ? AND kind = ? AND folded_name = ?"
+_TITLES = {
+    "template": "the template {}",
+    "list": "the list {}",
+    "model": "the model {}",
+    "players": "the table of ages",
+    "post-shot": "the Bayesian post-shot model",
+}
 
 
 class MyTeam(Struct, frozen=True, tag="team"):
@@ -75,46 +84,57 @@ S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShot
 
 
 def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:
-    """Names that differ only in letter case and spacing are one name."""
+    """Names that differ only in letter case and spacing are one name. Saving the very same again does nothing."""
     if not 0 < len(thing.name.strip()) <= LONGEST_NAME:
         raise FairshotError(f"A name takes 1 to {LONGEST_NAME} characters; this one has {len(thing.name.strip())}.")
-    clash = "REPLACE" if replace else "IGNORE"
-    if not workspace.write(
-        f"INSERT OR {clash} INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)",
-        *_where(dataset_id, thing),
-        msgspec.json.encode(thing).decode(),
-    ):
-        raise FairshotError(f"There is already one called {thing.name}. Choose another name, or delete that one.")
+    with workspace.transaction() as connection:
+        row = connection.execute(f"SELECT body FROM saved {_WHERE}", _where(dataset_id, thing)).fetchone()
+        if row and msgspec.json.decode(row["body"], type=type(thing)) != thing:
+            if not replace:
+                raise FairshotError(
+                    f"There is already one called {thing.name}. Choose another name, or delete that one."
+                )
+            _delete(connection, dataset_id, thing)
+        adopt(connection, dataset_id, thing)
 
 
 def adopt(transaction: sqlite3.Connection, dataset_id: str, thing: Any) -> None:
-    """From an export, unless the dataset has one of that name."""
+    """Unless the dataset has one of that name."""
     row = (*_where(dataset_id, thing), msgspec.json.encode(thing).decode())
     transaction.execute("INSERT OR IGNORE INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)", row)
 
 
 def amend(workspace: Workspace, dataset_id: str, thing: S, change: Callable[[S], S]) -> None:
     """Changes it as it stands now, so that two browsers do not undo each other's edits."""
-    where = "WHERE dataset = ? AND kind = ? AND folded_name = ?"
     with workspace.transaction() as connection:
-        row = connection.execute(f"SELECT body FROM saved {where}", _where(dataset_id, thing)).fetchone()
+        row = connection.execute(f"SELECT body FROM saved {_WHERE}", _where(dataset_id, thing)).fetchone()
         if row is None:
             raise FairshotError(f"{thing.name} has been deleted.")
         body = msgspec.json.encode(change(msgspec.json.decode(row["body"], type=type(thing)))).decode()
-        connection.execute(f"UPDATE saved SET body = ? {where}", (body, *_where(dataset_id, thing)))
+        connection.execute(f"UPDATE saved SET body = ? {_WHERE}", (body, *_where(dataset_id, thing)))
 
 
 def listed(workspace: Workspace, dataset_id: str | None, kind: type[S]) -> list[S]:
     """The newest first. Without an id, those of every dataset."""
     rows = workspace.read(
-        "SELECT body FROM saved WHERE (? IS NULL OR dataset = ?) AND kind = ? ORDER BY number DESC",
-        *(dataset_id, dataset_id, kind.__struct_config__.tag),
+        """SELECT body FROM saved WHERE kind = ?
+        AND (dataset = ? OR ? IS NULL AND dataset IN (SELECT id FROM live_datasets)) ORDER BY number DESC""",
+        *(kind.__struct_config__.tag, dataset_id, dataset_id),
     )
     return [msgspec.json.decode(row["body"], type=kind) for row in rows]
 
 
 def delete(workspace: Workspace, dataset_id: str, thing: S) -> None:
-    workspace.write("DELETE FROM saved WHERE dataset = ? AND kind = ? AND folded_name = ?", *_where(dataset_id, thing))
+    with workspace.transaction() as connection:
+        _delete(connection, dataset_id, thing)
+
+
+def _delete(transaction: sqlite3.Connection, dataset_id: str, thing: S) -> None:
+    """It can be brought back, if it was any work."""
+    where = _, kind, _ = _where(dataset_id, thing)
+    for row in transaction.execute(f"DELETE FROM saved {_WHERE} RETURNING body", where).fetchall():
+        if kind in _TITLES:
+            deleted.put(transaction, dataset_id, kind, _TITLES[kind].format(thing.name), row["body"])
 
 
 def _where(dataset_id: str, thing: S) -> tuple[str, str, str]:

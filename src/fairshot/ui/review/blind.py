@@ -10,7 +10,7 @@ from fairshot.analysis import names, reviews, standings
 from fairshot.analysis.standings import Standings
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest.rankings import read_ranking
-from fairshot.ui import text
+from fairshot.ui import choices, text
 from fairshot.ui.review import by_link, desk
 from fairshot.validity.name_matching import match_name
 from fairshot.views.wording import count, listed
@@ -21,14 +21,13 @@ _ALL_DONE = "There is nobody left for you to judge blind. The Summary has the re
 
 def review(found: Standings) -> None:
     ways = {"Better of two": _pairs, "Rank a few": _ranking, "Upload a scout's ranking": _upload}
-    ways[st.radio("How", list(ways), horizontal=True, key="how", bind="query-params", label_visibility="collapsed")](
-        found
-    )
+    ways[choices.one_word("How", ways, radio=True, label_visibility="collapsed")](found)
     by_link.ask_a_coach(found, blind=True)
 
 
 def _pairs(found: Standings) -> None:
-    pair = reviews.next_pair(found.dataset, desk.reviewer(), found.metric.key, standings.blind_pairs(found))
+    unseen = filter(desk.shown(found.dataset).isdisjoint, standings.blind_pairs(found))
+    pair = reviews.next_pair(found.dataset, desk.reviewer(), found.metric.key, unseen)
     if pair is None:
         return text.note(_ALL_DONE)
     key = f"pair {found.metric.key} {pair}"
@@ -37,21 +36,23 @@ def _pairs(found: Standings) -> None:
         reviews.save(found.dataset, desk.reviewer(), Pair(pair, better, st.session_state[key].strip()), found.snapshot)
 
     text.paragraph(found.metric.question, "headline")
-    with st.form(f"form {key}", border=False):
+    with st.container():
         for column, player in zip(st.columns(2), pair, strict=True):
             with column, st.container(border=True):
                 text.paragraph(found.players["name"][player], "headline")
                 text.caption(", ".join(found.players.loc[player, ["team", "position"]].dropna()))
-                st.form_submit_button(
+                st.button(
                     "This one", key=f"{key} {player}", type="primary", on_click=desk.saving(partial(save, player))
                 )
         desk.comment_box(key)
-        st.form_submit_button("Cannot say", on_click=desk.saving(partial(save, None), "Skipped."))
+        st.button("Cannot say", f"{key} neither", on_click=desk.saving(partial(save, None), "Skipped."))
     return None
 
 
 def _ranking(found: Standings) -> None:
-    players = reviews.next_set(found.dataset, desk.reviewer(), found.metric.key, standings.blind_sets(found))
+    players = reviews.next_set(
+        found.dataset, desk.reviewer(), found.metric.key, standings.blind_sets(found), desk.shown(found.dataset)
+    )
     if players is None:
         return text.note(_ALL_DONE)
     labels, key = found.players["label"][players].sort_values(), f"ranking {found.metric.key} {players}"
@@ -72,7 +73,7 @@ def _ranking(found: Standings) -> None:
             "Pick them in order, the first first. Leave out any you do not know",
             list(labels.index),
             None,
-            labels.get,
+            labels.map(choices.findable).get,
             key,
             wrap=True,
             select_all=False,
@@ -137,7 +138,7 @@ def _matched(found: Standings, rows: pd.DataFrame, file_key: str) -> pd.Series:
                     f"Player for row {row.Index}",
                     options,
                     None,
-                    everyone["label"].get,
+                    everyone["label"].map(choices.findable).get,
                     key,
                     placeholder="Leave out",
                     persist_state="session",

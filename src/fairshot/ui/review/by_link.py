@@ -18,6 +18,6 @@ def ask_a_coach(found: Standings, blind: bool) -> None:
             else "The cards of the top four and the bottom four."
         )
         text.caption(f"{what} It takes about two minutes on a phone, and the answers come to the Summary.")
-        with st.form(key, border=False):
-            share.link_fields(key, partial(sharing.share_review, found, blind), "Your view of some players")
-        share.last_link(found.dataset.workspace, key)
+        workspace, make = found.dataset.workspace, partial(sharing.share_review, found, blind)
+        share.link_fields(workspace, key, make, lambda: found.snapshot.id, "Your view of some players")
+        share.last_link(workspace, key, lambda: found.snapshot.id)

@@ -5,7 +5,7 @@ import streamlit as st
 from fairshot.analysis import metrics, reviews, standings
 from fairshot.analysis.standings import IN_A_QUEUE, Standings
 from fairshot.errors import NeedsData
-from fairshot.ui import draw, filters, text
+from fairshot.ui import choices, draw, filters, text
 from fairshot.ui.review import by_link, desk
 from fairshot.views import face_validity as views
 from fairshot.workspace.reviews import MARKS, Mark
@@ -14,12 +14,12 @@ from fairshot.workspace.reviews import MARKS, Mark
 def review(found: Standings) -> None:
     dataset, other = found.dataset, None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        which = st.radio(
-            "Go through", ["Top", "Bottom", "Surprises"], horizontal=True, key="queue", bind="query-params"
+        which = choices.one_word(
+            "Go through", ["Top", "Bottom", "Surprises"], name="queue", radio=True, resets=["player"]
         )
         if which == "Surprises":
             others = {key: metric for key, metric in metrics.available(dataset).items() if key != found.metric.key}
-            other = standings.standings(dataset, filters.metric("Against", others, "goals"))
+            other = standings.standings(dataset, filters.metric("Against", others, "goals", resets=("player",)))
         queue = list(
             standings.surprises(found, other)
             if other
@@ -27,7 +27,8 @@ def review(found: Standings) -> None:
         )
         if not queue:
             raise NeedsData("No player has a large enough sample on both metrics. Add matches.")
-        player = filters.one_of("Player", found.players["label"][queue])
+        player = choices.one_of("Player", found.players["label"][queue], pin=True)
+    desk.shown(dataset, queue)
 
     earlier = {
         e.answer.player_id: e.answer for e in reviews.answers_of(dataset, desk.reviewer(), Mark, found.metric.key)
@@ -42,18 +43,18 @@ def review(found: Standings) -> None:
             dataset, desk.reviewer(), Mark(player, mark, st.session_state[f"comment {key}"].strip()), found.snapshot
         )
         at = queue.index(player)
-        filters.choose("Player")(
+        choices.choose("Player")(
             next((later for later in queue[at + 1 :] + queue[:at] if later not in earlier), player)
         )
 
     evidence, verdict = st.columns([3, 2], gap="large")
     with evidence:
         draw.show(views.card(found, player, other))
-    with verdict, st.form(f"card {key}"):
+    with verdict, st.container(border=True):
         if player in earlier:
             text.caption(f"You marked this card “{earlier[player].mark}”. {earlier[player].comment}")
-        st.radio("Does that match what you see?", MARKS, None, str.title, f"mark {key}", horizontal=True)
+        st.radio("Does that match what you see?", MARKS, None, str.title, f"mark {key}", horizontal=True, **text.KEPT)
         desk.comment_box(f"comment {key}")
-        st.form_submit_button("Save and next", type="primary", on_click=desk.saving(save))
+        st.button("Save and next", f"save {key}", type="primary", on_click=desk.saving(save))
         text.caption(f"You have marked {len(earlier.keys() & set(queue))} of these {len(queue)}.")
     by_link.ask_a_coach(found, blind=False)

@@ -7,7 +7,7 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import Metric
 from fairshot.analysis.predictions import OUTSCORE_XG, STAY_AHEAD
 from fairshot.analysis.standings import IN_A_QUEUE, standings
-from fairshot.ui import draw, progress, share, text
+from fairshot.ui import choices, draw, progress, share, text
 from fairshot.ui.review import desk
 from fairshot.views import predictions as views
 
@@ -27,7 +27,8 @@ def review(dataset: Dataset, metric: Metric) -> None:
 
 def _freezer(dataset: Dataset, metric: Metric) -> None:
     found = standings(dataset, metric)
-    labels, key = found.players["label"], found.snapshot.id
+    labels, key = found.players["label"].map(choices.findable), found.snapshot.id
+    desk.shown(dataset, labels.index[:IN_A_QUEUE])
 
     def save() -> None:
         predictions.freeze(found, desk.reviewer(), st.session_state[f"claim {key}"], st.session_state[f"picks {key}"])

@@ -1,9 +1,10 @@
 """What the review screens share: who is reviewing, and saving an answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import streamlit as st
 
+from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.ui import text
 from fairshot.workspace.reviews import LONGEST_COMMENT, LONGEST_NAME
@@ -25,8 +26,15 @@ def reviewer() -> str:
     return str(st.session_state.get(_REVIEWER) or st.session_state.get(_LAST_REVIEWER, ""))
 
 
+def shown(dataset: Dataset, players: Iterable[str] = ()) -> set[str]:
+    """Whose numbers or places this page has shown in this browser, who can no longer be judged blind there."""
+    so_far: set[str] = st.session_state.setdefault(f"_shown {dataset.id}", set())
+    so_far.update(players)
+    return so_far
+
+
 def comment_box(key: str, value: str = "") -> None:
-    st.text_area("Comment", value, height=68, max_chars=LONGEST_COMMENT, key=key)
+    st.text_area("Comment", value, height=68, max_chars=LONGEST_COMMENT, key=key, **text.KEPT)
 
 
 def saving(store: Callable[[], None], done: str = "Saved.") -> Callable[[], None]:

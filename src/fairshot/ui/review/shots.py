@@ -7,11 +7,10 @@ import streamlit as st
 
 from fairshot.analysis import reviews, shot_review
 from fairshot.analysis.dataset import Dataset
-from fairshot.ui import draw, filters, text
+from fairshot.ui import address, choices, draw, text
 from fairshot.ui.review import desk
 from fairshot.views import shot_review as views
 from fairshot.views.explain import where_and_when
-from fairshot.views.wording import told_apart
 from fairshot.workspace.reviews import Guess
 
 _PERIODS = ("First half", "Second half", "Extra time, first", "Extra time, second")
@@ -19,7 +18,7 @@ _PERIODS = ("First half", "Second half", "Extra time, first", "Extra time, secon
 
 def review(dataset: Dataset) -> None:
     ways = ["Guess the chance", "Most surprising", "Likely tagging errors"]
-    way = st.radio("Which", ways, horizontal=True, key="shots", bind="query-params", label_visibility="collapsed")
+    way = choices.one_word("Which", ways, name="shots", radio=True, resets=["shot"], label_visibility="collapsed")
     if way == ways[0]:
         _quiz(dataset)
     else:
@@ -58,7 +57,7 @@ def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
         return text.note("No shot stands out in this way.")
     shots = shots.set_index("shot_id", drop=False)
     labels = pd.Series([where_and_when(shot) for _, shot in shots.iterrows()], shots.index)
-    shot = shots.loc[filters.one_of("Shot", told_apart(labels))]
+    shot = shots.loc[choices.one_of("Shot", labels, pin=True)]
     view, key = views.suspect(dataset, shot), f"reason {shot['shot_id']}"
     picture, side = st.columns([3, 2], gap="large")
     with picture:
@@ -66,14 +65,16 @@ def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
     with side:
         draw.answer(view)
         _video(dataset, shot)
-        with st.form(f"form {key}"):
-            st.text_input("What is wrong with it?", max_chars=300, key=key)
-            leave_out = desk.saving(
-                lambda: shot_review.leave_out(dataset, shot["shot_id"], st.session_state[key], desk.reviewer()), ""
-            )
-            st.form_submit_button("Mark as an error and leave it out", on_click=leave_out)
+
+        def leave_out() -> None:
+            shot_review.leave_out(dataset, shot["shot_id"], st.session_state[key], desk.reviewer())
+            address.put("shot")
+
+        with st.container(border=True):
+            st.text_input("What is wrong with it?", max_chars=300, key=key, **text.KEPT)
+            st.button("Mark as an error and leave it out", f"leave out {key}", on_click=desk.saving(leave_out, ""))
             text.caption("Only for wrong tags. Leaving out real goals or real misses biases everything after.")
-    return draw.blocks(views.queue(dataset, shots), on_pick=filters.choose("Shot"))
+    return draw.blocks(views.queue(dataset, shots), on_pick=choices.choose("Shot"))
 
 
 def _video(dataset: Dataset, shot: pd.Series) -> None:

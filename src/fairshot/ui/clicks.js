@@ -1,0 +1,23 @@
+// Two rules for every page, set once for each window.
+if (!window.fairshotClicks) {
+  window.fairshotClicks = true;
+
+  // The second click of a double click would land on whatever the first has put under the pointer.
+  const repeats = '[data-testid^="stNumberInputStep"]';
+  addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("button") && !event.target.closest(repeats)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  }, true);
+
+  // One thing that the analyst does is one step of Back, however often the app then fills in the address.
+  let acted = false;
+  for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => { acted = true; }, true);
+  addEventListener("popstate", () => { acted = false; });
+  const push = history.pushState;
+  history.pushState = (...step) => {
+    (acted ? push : history.replaceState).apply(history, step);
+    acted = false;
+  };
+}
