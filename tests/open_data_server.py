@@ -14,7 +14,9 @@ _SEASON = {"competition_id": 2, "season_id": 27, "competition_name": "Test Leagu
 
 @contextmanager
 def serving():
-    """`server.faults` lists, for a path, how its next requests go wrong: a status, or "cut" for half a body."""
+    """`server.faults` lists, for a path, how its next requests go wrong: a status, "cut" for half a body, or a
+    status with the Retry-After to send.
+    """
     files = {
         "/competitions.json": json.dumps([_SEASON]).encode(),
         "/matches/2/27.json": fixtures(*((m, 1, 0) for m in MATCHES)),
@@ -26,6 +28,10 @@ def serving():
         def do_GET(self):
             server.asked[self.path] += 1
             fault = server.faults[self.path].pop(0) if server.faults.get(self.path) else None
+            if isinstance(fault, tuple):
+                self.send_response(fault[0])
+                self.send_header("Retry-After", fault[1])
+                return self.end_headers()
             if isinstance(fault, int) or self.path not in files:
                 return self.send_error(fault or 404)
             self.send_response(200)

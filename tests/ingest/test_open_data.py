@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from fairshot.analysis import importing
@@ -41,3 +43,22 @@ def test_a_wrong_address_is_named(server):
     for address, cause in ((f"{server.url}/other", "not on the server"), ("ftp", "must begin with")):
         with pytest.raises(FairshotError, match=cause):
             open_data.seasons(address)
+
+
+def test_the_server_is_given_the_wait_that_it_asks_for(server):
+    server.faults = {"/competitions.json": [(429, "1"), None, (429, "600")]}
+    start = time.monotonic()
+    assert len(open_data.seasons(server.url)) == 1 and time.monotonic() - start >= 1
+    with pytest.raises(FairshotError, match="a wait of 10 minutes"):
+        open_data.seasons(server.url)
+    assert server.asked["/competitions.json"] == 3
+
+
+def test_a_download_that_is_stopped_while_zipping_leaves_no_zip(server, tmp_path):
+    def stop_once_zipping(_):
+        if list(tmp_path.rglob("StatsBomb*")):
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        open_data.fetch(open_data.seasons(server.url)[0], tmp_path, stop_once_zipping)
+    assert not list(tmp_path.rglob("*.zip"))

@@ -1,6 +1,7 @@
 """StatsBomb's open data, fetched on request into a zip like the ones that analysts upload."""
 
 import json
+import math
 import re
 import shutil
 import time
@@ -19,13 +20,14 @@ from fairshot.stats.folds import digest
 
 T = TypeVar("T")
 
-BASE_URL = "https://raw.githubusercontent.com/statsbomb/open-data/master/data"
-TERMS_URL = "https://github.com/statsbomb/open-data/blob/master/LICENSE.pdf"
+BASE_URL = "https://raw.githubusercontent.com/hudl/open-data/master/data"
+TERMS_URL = "https://github.com/hudl/open-data/blob/master/LICENSE.pdf"
 TERMS = (
     "StatsBomb collected this data, and shares it under its public data user agreement: for research and not for "
     "commercial use, and not to be passed on. Whatever you publish from it must credit StatsBomb, with its logo."
 )
 PAUSES_S = (0.5, 2.0, 6.0)  # before each new try
+_LONGEST_WAIT_S = 60  # that a server may ask for
 _TIMEOUT_S, _AT_ONCE, _MOST_BYTES = 30, 4, 64 * 2**20
 
 
@@ -59,8 +61,8 @@ def seasons(base_url: str) -> list[Season]:
     if not re.fullmatch(r"https?://\S+", base_url):
         raise FairshotError("The address of the open data must begin with https:// or http://.")
     listed = _decoded(_get(f"{base_url}/competitions.json", PAUSES_S[:1]), _Listed, "list of competitions")
-    found = [Season(base_url, it.competition_id, it.season_id, it.competition_name, it.season_name) for it in listed]
-    return sorted(sorted(found, key=lambda it: it.name, reverse=True), key=lambda it: it.competition)
+    offered = [Season(base_url, it.competition_id, it.season_id, it.competition_name, it.season_name) for it in listed]
+    return sorted(sorted(offered, key=lambda it: it.name, reverse=True), key=lambda it: it.competition)
 
 
 def fetch(season: Season, downloads: Path, progress: Callable[[float], None]) -> tuple[Path, list[str]]:
@@ -91,12 +93,12 @@ def fetch(season: Season, downloads: Path, progress: Callable[[float], None]) ->
         missing += [problem] if problem else []
         progress(0.9 * (done + 1) / len(names))
     zipped = folder / (re.sub(r"\W+", "-", f"StatsBomb {season.competition} {season.name}")[:80] + ".zip")
-    with zipfile.ZipFile(zipped, "w") as archive:
+    with zipfile.ZipFile(zipped.with_suffix(".part"), "w") as archive:
         for name in (schedule, *names):
             if (folder / name).exists():  # undated, so that the same season is the same upload
                 archive.writestr(zipfile.ZipInfo(name), (folder / name).read_bytes(), zipfile.ZIP_DEFLATED, 1)
             progress(0.9)
-    return zipped, missing
+    return zipped.with_suffix(".part").replace(zipped), missing
 
 
 def forget(season: Season, downloads: Path) -> None:
@@ -121,8 +123,9 @@ def _get(url: str, pauses_s: tuple[float, ...]) -> bytes:
     """A body that breaks off is tried again too, which the library's own retries would not do."""
     import requests
 
+    asked_s = 0.0
     for pause_s in (0, *pauses_s):
-        time.sleep(pause_s)
+        time.sleep(max(pause_s, asked_s))
         try:
             with requests.get(url, timeout=_TIMEOUT_S, stream=True) as response:
                 if response.status_code == requests.codes.not_found:
@@ -134,12 +137,25 @@ def _get(url: str, pauses_s: tuple[float, ...]) -> bytes:
                         raise FairshotError(f"{url} is larger than any of StatsBomb's files.")
                 return bytes(content)
         except requests.RequestException as error:
-            cause = (
-                f"it answered {error.response.status_code}" if error.response is not None else "the connection failed"
-            )
+            answer = error.response
+            cause = "the connection failed" if answer is None else f"it answered {answer.status_code}"
+            asked_s = 0.0 if answer is None else _seconds_in(answer.headers.get("Retry-After", "0"))
+            if asked_s > _LONGEST_WAIT_S:
+                cause += f", and asks for a wait of {math.ceil(asked_s / 60)} minutes"
+                break
     raise FairshotError(
         f"{url} could not be fetched: {cause}. What has arrived is kept, so trying again goes on from there."
     )
+
+
+def _seconds_in(retry_after: str) -> float:
+    """It is a number of seconds or a date."""
+    import urllib3
+
+    try:
+        return urllib3.Retry().parse_retry_after(retry_after)
+    except urllib3.exceptions.InvalidHeader:
+        return 0.0
 
 
 def _decoded(content: bytes, item: type[T], what: str) -> list[T]:
