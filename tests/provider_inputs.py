@@ -113,6 +113,24 @@ def stats_perform_files(events, score=(0, 0)):
     }
 
 
+def stats_perform_xml_files(events, score=(0, 0)):
+    ma3, ma1 = (json.loads(feed) for feed in stats_perform_files(events, score).values())
+
+    def element(tag, fields):
+        plain = {key: value for key, value in fields.items() if not isinstance(value, list)}
+        inside = "".join(element(key, one) for key in fields.keys() - plain.keys() for one in fields[key])
+        return f"<{tag} " + " ".join(f'{key}="{value}"' for key, value in plain.items()) + f">{inside}</{tag}>"
+
+    contestants = [{"contestant": ma1["matchInfo"].pop("contestant")}]
+    info = element("matchInfo", ma1["matchInfo"] | {"contestants": contestants})
+    scores = [{"scores": [{"total": [ma1["liveData"]["matchDetails"]["scores"]["total"]]}]}]
+    live = {
+        "a.xml": {"events": [{"event": ma3["liveData"]["event"]}]},
+        "b.xml": {"lineUp": ma1["liveData"]["lineUp"], "matchDetails": scores},
+    }
+    return {name: f"<match>{info}{element('liveData', data)}</match>".encode() for name, data in live.items()}
+
+
 def whoscored_files(events, score=(0, 0)):
     rows = [
         {
@@ -183,6 +201,19 @@ def wyscout_files(events, score=None):
     if score:
         feed["match"] = {"teamsData": {2: {"side": "away", "score": score[1]}, 1: {"side": "home", "score": score[0]}}}
     return {"match.json": json.dumps(feed).encode()}
+
+
+def wyscout_list(score=(0, 0), changes=(), red_cards=None, competition=364, day="2018-03-02"):
+    """The public data's list of matches, with match 9 in it. Each of `changes` is (minute, off, on)."""
+
+    def side(team):
+        squad = [{"playerId": p, "redCards": str((red_cards or {}).get(p, 0))} for p in PLAYERS[team]]
+        own = [{"minute": at, "playerOut": off, "playerIn": on} for at, off, on in changes if off // 100 == team]
+        formation = {"lineup": squad[:11], "bench": squad[11:], "substitutions": own or "null"}
+        return {"side": "home" if team == 1 else "away", "score": score[team - 1], "formation": formation}
+
+    match = {"wyId": 9, "competitionId": competition, "dateutc": f"{day} 15:00:00"}
+    return {"matches.json": json.dumps([match | {"teamsData": {team: side(team) for team in (2, 1)}}]).encode()}
 
 
 def sportec_files(halves, score=(0, 0)):

@@ -1,8 +1,10 @@
 """Every sample of the real data that is not read by the tests of the analyses."""
 
+import io
 import json
 import zipfile
 
+import kloppy.wyscout
 import pandas as pd
 import pytest
 
@@ -74,3 +76,28 @@ def test_a_real_match_gives_the_same_shots_and_xg_as_each_flat_export(load):
         pd.testing.assert_frame_equal(xg.scored(flat).shots, xg.scored(raw).shots)
         pd.testing.assert_frame_equal(pd.concat(flat.actions()), pd.concat(raw.actions()))
         pd.testing.assert_frame_equal(flat.table("appearances"), raw.table("appearances"))
+
+
+def test_wyscout_passes_and_shots_agree_with_kloppy(load):
+    files = samples("providers/*v2.json")
+    ours = pd.concat(load(files).actions()).query("type != 'goalkick'")
+    ours = ours.set_index(ours["action_id"].str.removeprefix("wyscout:"))
+    theirs = kloppy.wyscout.load(io.BytesIO(*files.values()), data_version="V2")
+    succeeded = {
+        event.event_id: event.result.is_success
+        for event in theirs.find_all("pass") + theirs.find_all("shot")
+        if event.result
+    }
+    both = ours.index.intersection(list(succeeded))
+    assert len(both) > 900 and len(succeeded) - len(both) < 5
+    assert (ours.loc[both, "result"] == "success").to_dict() == {key: succeeded[key] for key in both}
+
+
+def test_the_world_cup_agrees_with_its_score_sheets_and_fields_eleven_a_side(load):
+    dataset = load(samples("wyscout-2017-18/world-cup.zip"))
+    matches = contents(dataset).matches
+    assert (matches["agree"].sum(), set(matches["competition"] + " " + matches["season"])) == (64, {"World Cup 2018"})
+    spells = dataset.table("appearances").merge(matches[["match_id", "length_s"]])
+    share = (spells["off_s"].mask(spells["sent_off"], spells["length_s"]) - spells["on_s"]) / spells["length_s"]
+    assert share.groupby([spells["match_id"], spells["team_id"]]).sum().tolist() == pytest.approx([11] * 128)
+    assert spells["position"].notna().all() and spells["sent_off"].sum() == 4

@@ -8,6 +8,7 @@ from fairshot.analysis import export
 from fairshot.analysis.contents import contents
 from fairshot.errors import BadFile
 from fairshot.ingest import formats
+from fairshot.kpi.ball_in_play import seconds_in_play
 from tests.inputs import AWAY, HOME, Match, fixtures, named, person
 
 
@@ -154,3 +155,29 @@ def test_any_damaged_field_gives_a_result_or_a_message():
         except BadFile:
             outcomes.add("refused")
     assert outcomes == {"StatsBomb events", "refused"}
+
+
+def test_a_pass_that_wins_the_ball_is_also_an_interception_or_a_recovery(load):
+    def won(kind):
+        return {"location": [60, 40], "duration": 2.0, "pass": {"type": named(kind), "end_location": [70, 40]}}
+
+    match = Match().add("Pass", 105, at=10, **won("Interception")).add("Pass", 106, at=14, **won("Recovery"))
+    done = pd.concat(load({"1001.json": match.bytes()}).actions())
+    assert done["type"].tolist() == ["interception", "pass", "recovery", "pass"]
+    assert done["action_id"].is_unique and done["order"].is_unique and done["possession"].nunique() == 1
+    assert done["action_id"][1] == f"statsbomb:{match.events[2]['id']}"
+    assert seconds_in_play(done).tolist() == [0, 4, 0, 2]
+
+
+def test_a_set_piece_ends_when_the_other_side_has_the_ball(load):
+    match, corner = Match(), {"play_pattern": named("From Corner"), "possession_team": HOME}
+    for at, reply, shooter in ((100, "Clearance", 111), (200, "Carry", 111), (300, "Clearance", 211)):
+        match.add("Pass", 107, at=at, **corner, **{"pass": {"type": named("Corner")}})
+        match.add(reply, 204, at=at + 2, **corner).shot(shooter, at=at + 9, **corner)
+    situations = load({"1001.json": match.bytes()}).table("shots")["situation"]
+    assert situations.tolist() == ["corner", "open_play", "open_play"]
+
+
+def test_a_shot_well_beyond_the_touchline_is_named(add):
+    match = Match().shot(location=(100, 110))
+    assert f"event {match.events[-1]['id']} the location (100, 110)" in add({"1001.json": match.bytes()}).problems[0]

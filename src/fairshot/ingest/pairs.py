@@ -73,12 +73,12 @@ def read_pair(provider: str, events: bytes, details: bytes, path: str) -> Readin
 
 
 def _opta(content: bytes) -> Half | None:
-    from fairshot.ingest.providers import opta, xml
+    from fairshot.ingest.providers import seasons, xml
 
     root = xml.parse(content)
     if root.find("Game/Event") is not None:
         game = root.find("Game")
-        day = opta.day_in(game.get("game_date") or game.find("Event").get("timestamp"))
+        day = seasons.day_in(game.get("game_date") or game.find("Event").get("timestamp"))
         return Half(
             "opta",
             True,
@@ -90,7 +90,7 @@ def _opta(content: bytes) -> Half | None:
         return None
     match = root.find("SoccerDocument")
     teams = _teams(side.get("TeamRef").lstrip("t") for side in match.iterfind("MatchData/TeamData"))
-    day = opta.day_in(match.findtext(".//MatchInfo/Date"))
+    day = seasons.day_in(match.findtext(".//MatchInfo/Date"))
     return Half("opta", False, match.get("uID", "").lstrip("f") or None, teams, str(day) if day else None)
 
 

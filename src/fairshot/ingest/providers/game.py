@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 from fairshot.errors import BadFile
 
@@ -61,15 +62,18 @@ class Game:
     positions: dict[str, str | None] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     whistles_s: dict[int, float] = field(default_factory=dict)  # by period
+    carries_recorded: bool = False  # so none are to be added
+    # For `wyscout_lists`, which needs the whole dataset. Line-ups by the minute, which are [] if a list may bring them,
+    # and shot -> how many signs say that it went in, and its outcome if it did not.
+    line_ups: list[dict[str, Any]] | None = None
+    doubtful_goals: dict[str, tuple[int, str | None]] = field(default_factory=dict)
 
 
 @contextmanager
 def understood_as(kind: str) -> Iterator[None]:
-    """kloppy does not check its input: on a file with a part missing, it fails with whatever Python raises."""
-    from kloppy.exceptions import KloppyError
-
+    """A reader takes a provider's file on trust. With a part missing, it fails with whatever Python raises."""
     try:
         yield
-    except (KloppyError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else f"part of it does not fit: {error}"
         raise BadFile(f"looks like {kind}, but {cause[:200]}. Download it again.") from error

@@ -12,19 +12,10 @@ from fairshot import pitch, tables
 from fairshot.errors import BadFile
 from fairshot.ingest import labels
 from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.ingest.providers.possession import IN_CONTROL, LEAD_UP_S, SET_PIECE_S, had_the_ball
 from fairshot.ingest.reading import Reading, from_rows
-from fairshot.ingest.statsbomb.shots import LEAD_UP_S, SET_PIECE_S
 from fairshot.stats.folds import digest
 
-_IN_CONTROL = {
-    *tables.PASS_TYPES,
-    *tables.SHOT_TYPES,
-    "dribble",
-    "take_on",
-    "recovery",
-    "keeper_claim",
-    "keeper_pick_up",
-}
 _AFTER_RESTART = {
     **dict.fromkeys(("corner_crossed", "corner_short"), "corner"),
     **dict.fromkeys(("freekick_crossed", "freekick_short", "shot_freekick"), "set_piece"),
@@ -47,11 +38,11 @@ Row = dict[str, Any]
 def as_reading(kind: str, games: Iterable[Game], path: str) -> Reading:
     rows: dict[str, list[Row]] = defaultdict(list)
     for game in games:
-        for name, found in _Match(game, path).rows().items():
-            rows[name] += found
+        for name, of_match in _Match(game, path).rows().items():
+            rows[name] += of_match
     if not rows:
         raise BadFile(f"looks like {kind}, but has no events in it.")
-    return Reading(kind, {name: from_rows(name, found) for name, found in rows.items()})
+    return Reading(kind, {name: from_rows(name, rows[name]) for name in rows})
 
 
 class _Match:
@@ -59,7 +50,8 @@ class _Match:
         _check(game)
         self.game, self.path = game, path
         played = sorted((play for play in game.plays if play.period < tables.SHOOT_OUT), key=_moment)
-        self.plays = list(_with_carries([_on_the_spot(play) for play in played]))
+        played = [_on_the_spot(play) for play in played]
+        self.plays = played if game.carries_recorded else list(_with_carries(played))
         self.fingerprint = self._id(digest(repr((sorted(game.teams), game.day, min(play.id for play in game.plays)))))
         self.id = self._id(game.id) or self.fingerprint
         last_s = {play.period: play.period_s for play in self.plays}
@@ -90,12 +82,12 @@ class _Match:
             "shootout_kicks": sum(p.period == tables.SHOOT_OUT and p.type in tables.SHOT_TYPES for p in game.plays),
             "unrecorded": " ".join(game.unrecorded),
         }
-        taking_part = {row["player_id"] for row in (*actions, *appearances)}
+        taking_part = {row["player_id"] for row in (*actions, *appearances, *(game.line_ups or ()))}
         players = {
             self._id(player): game.names.get(player, "")
             for player in (*game.names, *filter(None, (p.player for p in self.plays)))
         }
-        return {
+        return self._for_the_lists() | {
             "matches": [summary],
             "teams": [{"team_id": self._id(team), "name": name} for team, name in game.teams.items()],
             "players": [{"player_id": key, "name": name} for key, name in players.items() if key in taking_part],
@@ -111,11 +103,31 @@ class _Match:
             ],
         }
 
+    def _for_the_lists(self) -> dict[str, list[Row]]:
+        game, match = self.game, {"match_id": self.id}
+        doubtful = [
+            match | {"shot_id": self._id(shot), "signs": signs, "outcome": outcome}
+            for shot, (signs, outcome) in game.doubtful_goals.items()
+        ]
+        if game.line_ups is None:
+            return {"doubtful_goals": doubtful}
+        return {
+            "doubtful_goals": doubtful,
+            "line_ups": [match | row for row in game.line_ups],
+            "roles": [{"player_id": self._id(player), "position": line} for player, line in game.positions.items()],
+            "periods": [match | {"period": n, "length_s": s} for n, s in enumerate(self.lengths_s) if n == 1 or s],
+            "sendings_off": [
+                match | {"player_id": self._id(move.player), "elapsed_s": self._elapsed_s(move)}
+                for move in game.moves
+                if move.sent_off and move.period < tables.SHOOT_OUT
+            ],
+        }
+
     def _actions(self) -> Iterator[Row]:
         """A possession starts when the other team gets control, and at every restart."""
         possession, holder, period, seen = 0, None, 0, Counter[str]()
         for order, play in enumerate(self.plays):
-            taken_over = play.type in _IN_CONTROL and play.team != holder
+            taken_over = play.type in IN_CONTROL and play.team != holder
             if taken_over or play.type in tables.RESTARTS or play.period != period:
                 possession, holder, period = possession + 1, play.team, play.period
             seen[play.id] += 1
@@ -146,8 +158,6 @@ class _Match:
         own = [play for play in before if play.team == shot.team]
         key_pass = _key_pass(shot, before)
         assist_x, assist_y = (key_pass and key_pass.start) or (None, None)
-        restart = next((play for play in before if play.type in tables.RESTARTS), None)
-        phase = _AFTER_RESTART.get(restart.type) if restart and restart.team == shot.team else None
         last = next(
             (p for p in own if p.type in (*_LEAD_UPS, *tables.PASS_TYPES) and shot.period_s - p.period_s <= LEAD_UP_S),
             None,
@@ -158,7 +168,7 @@ class _Match:
             "opponent_id": self._opponent(shot),
             "minute": _minute(shot),
             "period_s": shot.period_s,
-            "situation": _DEAD_BALLS.get(shot.type) or shot.situation or phase or "open_play",
+            "situation": _DEAD_BALLS.get(shot.type) or shot.situation or _set_piece(shot, before) or "open_play",
             "lead_up": _LEAD_UPS.get(last.type, "none") if last else "none",
             "carry_m": math.dist(carry.start, carry.end) if carry and carry.start and carry.end else 0.0,
             "assist": _assist(key_pass),
@@ -260,6 +270,16 @@ def _with_carries(plays: list[Play]) -> Iterator[Play]:
         yield play
 
 
+def _set_piece(shot: Play, before: list[Play]) -> str | None:
+    """The team's own restart, if the other side has not had the ball since."""
+    for play in before:
+        if play.team != shot.team and had_the_ball(play.type, play.result, play.body_part == "head"):
+            return None
+        if play.type in tables.RESTARTS:
+            return _AFTER_RESTART.get(play.type)
+    return None
+
+
 def _key_pass(shot: Play, before: list[Play]) -> Play | None:
     """The team-mate's completed pass after which only the shooter had the ball."""
     for play in before:
@@ -268,7 +288,7 @@ def _key_pass(shot: Play, before: list[Play]) -> Play | None:
         if (
             play.type in tables.SHOT_TYPES
             or play.type == "clearance"
-            or (play.type in _IN_CONTROL and play.player != shot.player)
+            or (play.type in IN_CONTROL and play.player != shot.player)
         ):
             return None
     return None

@@ -3,24 +3,38 @@
 import io
 import json
 import re
-from datetime import date
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from kloppy.exceptions import KloppyError
 from kloppy.infra.serializers.event.statsperform.parsers import OptaParser, get_parser
 
 from fairshot.ingest import labels
 from fairshot.ingest.providers import opta_events, xml
 from fairshot.ingest.providers.game import Game
+from fairshot.ingest.providers.seasons import day_in
 
 # kloppy refuses formations that it does not know, and positions are taken from the events.
 _ANY_FORMATION = "442"
 
 
+@contextmanager
+def _kloppy_errors() -> Iterator[None]:
+    try:
+        yield
+    except KloppyError as error:
+        raise ValueError(error) from error
+
+
+@_kloppy_errors()
 def opta_game(f24: bytes, f7: bytes) -> Game:
     events, facts = xml.parse(f24), xml.parse(f7)
     for side in facts.iter("TeamData"):
         side.set("Formation", _ANY_FORMATION)
-    game = _game("opta", get_parser(io.BytesIO(xml.written(facts)), "F7", "XML"))
+    f7_parser = get_parser(io.BytesIO(xml.written(facts)), "F7", "XML")
+    score = f7_parser.extract_score()
+    game = _game("opta", f7_parser, score and (int(score.home), int(score.away)))
     header = events.find("Game").attrib
     stated = {stat.get("Type"): stat.text for stat in facts.iterfind("SoccerDocument/Competition/Stat")}
     game.id = header.get("id") or facts.find("SoccerDocument").get("uID", "").lstrip("f") or None
@@ -35,8 +49,9 @@ def opta_game(f24: bytes, f7: bytes) -> Game:
     return opta_events.with_events(game, get_parser(io.BytesIO(xml.written(events)), "F24", "XML").extract_events())
 
 
+@_kloppy_errors()
 def stats_perform_game(ma3: bytes, ma1: bytes) -> Game:
-    game = _game("statsperform", _ma_parser(ma1, "MA1"))
+    game = _game("statsperform", _ma_parser(ma1, "MA1"), _ma_score(ma1))
     info = match_info(ma1)
     game.id, game.day = info["id"], day_in(info.get("localDate") or info.get("date"))
     game.competition = info.get("competition", {}).get("name")
@@ -57,14 +72,21 @@ def match_info(feed: bytes) -> dict[str, Any]:
     return dict(info.attrib) | named
 
 
-def day_in(stamp: str | None) -> date | None:
-    """Of 20180923T150000+0100, 2018-09-23T15:00 or 2018-09-23Z."""
-    return date.fromisoformat(stamp.replace("-", "")[:8]) if stamp else None
+def _ma_score(ma1: bytes) -> tuple[int, int] | None:
+    if is_xml(ma1):
+        element = xml.parse(ma1).find(".//{*}matchDetails/{*}scores/{*}total")
+        total = {} if element is None else dict(element.attrib)
+    else:
+        total = json.loads(ma1)["liveData"].get("matchDetails", {}).get("scores", {}).get("total", {})
+    return None if total.get("home") is None else (int(total["home"]), int(total["away"]))
 
 
 def _ma_parser(feed: bytes, code: str) -> OptaParser:
     if is_xml(feed):
-        return get_parser(io.BytesIO(xml.written(xml.parse(feed))), code, "XML")
+        root = xml.parse(feed)
+        for line_up in root.iter("{*}lineUp"):
+            line_up.set("formationUsed", _ANY_FORMATION)
+        return get_parser(io.BytesIO(xml.written(root)), code, "XML")
     parsed = json.loads(feed)
     for event in parsed["liveData"].get("event", ()):
         event.setdefault("qualifier", [])
@@ -77,8 +99,8 @@ def is_xml(feed: bytes) -> bool:
     return feed.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \r\n\t").startswith(b"<")
 
 
-def _game(provider: str, facts: OptaParser) -> Game:
-    teams, score = facts.extract_lineups(), facts.extract_score()
+def _game(provider: str, facts: OptaParser, score: tuple[int, int] | None) -> Game:
+    teams = facts.extract_lineups()
     players = [player for team in teams for player in team.players]
     return Game(
         provider,
@@ -87,7 +109,7 @@ def _game(provider: str, facts: OptaParser) -> Game:
         [],
         0,
         opta_events.UNRECORDED,
-        score and (int(score.home), int(score.away)),
+        score,
         names={p.player_id: " ".join(filter(None, (p.first_name, p.last_name))) or p.name for p in players},
         starters={player.player_id: player.team.team_id for player in players if player.starting},
     )

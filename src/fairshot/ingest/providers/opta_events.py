@@ -3,19 +3,35 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
-
-from kloppy.infra.serializers.event.statsperform.parsers import OptaEvent
+from typing import NamedTuple
 
 from fairshot import pitch, tables
+from fairshot.ingest.providers import places
 from fairshot.ingest.providers.game import Game, Move, Play
 
 UNRECORDED = ("pressure",)
 
 
+class OptaEvent(NamedTuple):
+    """kloppy's parsers give events with these fields too."""
+
+    id: str
+    type_id: int
+    period_id: int
+    time_min: int
+    time_sec: int
+    x: float | None
+    y: float | None
+    contestant_id: str
+    player_id: str | None
+    outcome: int | None
+    qualifiers: Mapping[int, str]
+
+
 class Type(IntEnum):
     PASS, OFFSIDE_PASS, TAKE_ON, FOUL, TACKLE, INTERCEPTION = 1, 2, 3, 4, 7, 8
     SAVE, CLAIM, CLEARANCE, MISS, POST, SAVED, GOAL, CARD = 10, 11, 12, 13, 14, 15, 16, 17
-    OFF, ON, RETIRED, END, LINE_UP, PUNCH, DELETED, RECOVERY = 18, 19, 20, 30, 34, 41, 43, 49
+    OFF, ON, RETIRED, RETURNS, END, LINE_UP, PUNCH, DELETED, RECOVERY = 18, 19, 20, 21, 30, 34, 41, 43, 49
     PICK_UP, SMOTHER, TOUCH, BLOCKED_PASS = 52, 54, 61, 74
 
 
@@ -77,26 +93,47 @@ _LINES = {
     "Striker": "Forward",
 }
 _CROSSBAR = 38
+_ACTIONS = {Type.PASS, Type.OFFSIDE_PASS, *_SIMPLE, *_WHEN_LOST, *_OUTCOMES}
+_MOVES = {Type.CARD, Type.OFF, Type.ON, Type.RETIRED, Type.RETURNS}
+_ON_RECEIVING = ("pass", "cross", "shot", "take_on", "bad_touch", "recovery", "clearance", "keeper_pick_up")
+_AFTER_INTERVAL = {10: 2, 11: 3, 12: 4}  # the intervals are periods of their own
 
 
 def with_events(game: Game, events: Sequence[OptaEvent]) -> Game:
     """Time is the match clock's, since the timestamp of an event that was added later is when it was typed."""
     events = [event for event in events if event.type_id != Type.DELETED]
     played = [event for event in events if event.period_id in tables.KICK_OFF_MINUTE]
+    plays = [_play(event) for event in played]
+    for at, play in enumerate(plays[:-2]):
+        if play and play.result == "fail" and play.type in tables.PASS_TYPES:
+            _follow_deflection(play, played[at + 1], plays[at + 2])
     return replace(
         game,
         events=len(events),
-        plays=[play for event in played if (play := _play(event))],
-        moves=[move for event in played if (move := _move(event))],
+        plays=list(filter(None, plays)),
+        moves=_moves(events),
         positions=_positions(events),
         whistles_s={event.period_id: _period_s(event) for event in played if event.type_id == Type.END},
     )
 
 
+def _follow_deflection(ball: Play, touch: OptaEvent, next_play: Play | None) -> None:
+    """Opta ends a pass where it is deflected, and calls it failed even if it runs on to a team-mate."""
+    if (
+        (touch.type_id, touch.outcome) == (Type.TOUCH, 1)
+        and next_play
+        and (next_play.team, next_play.period) == (ball.team, ball.period)
+        and next_play.type in _ON_RECEIVING
+    ):
+        ball.result, ball.end = "success", next_play.start
+
+
 def _play(event: OptaEvent) -> Play | None:
-    marks = event.qualifiers
-    result = "success" if event.outcome else "fail"
-    start = pitch.OPTA.point_m(event.x, event.y)
+    marks, kind = event.qualifiers, event.type_id
+    if kind not in _ACTIONS:
+        return None
+    result = None if event.outcome is None else "success" if event.outcome else "fail"
+    start = None if event.x is None or event.y is None else places.OPTA.point_m(event.id, event.x, event.y)
     play = Play(
         str(event.id), event.period_id, _period_s(event), str(event.contestant_id), event.player_id, "", result, start
     )
@@ -105,7 +142,7 @@ def _play(event: OptaEvent) -> Play | None:
         play.type, play.assist = _pass_type(marks), _first(_ASSISTS, marks) or "pass"
         play.result = "offside" if event.type_id == Type.OFFSIDE_PASS else result
         if marks.get(Mark.END_X) and marks.get(Mark.END_Y):
-            play.end = pitch.OPTA.point_m(float(marks[Mark.END_X]), float(marks[Mark.END_Y]))
+            play.end = places.OPTA.point_m(event.id, float(marks[Mark.END_X]), float(marks[Mark.END_Y]))
     elif event.type_id == Type.GOAL and Mark.OWN_GOAL in marks:
         play.type, play.result = "bad_touch", "owngoal"
     elif event.type_id in _OUTCOMES:
@@ -113,7 +150,7 @@ def _play(event: OptaEvent) -> Play | None:
     elif event.type_id == Type.SAVE and Mark.OUTFIELD_BLOCK in marks:
         play.type = "block"
     else:
-        play.type = _SIMPLE.get(event.type_id) or ("" if event.outcome else _WHEN_LOST.get(event.type_id, ""))
+        play.type = _SIMPLE.get(event.type_id) or (_WHEN_LOST[event.type_id] if event.outcome == 0 else "")
     return play if play.type else None
 
 
@@ -137,18 +174,31 @@ def _as_shot(play: Play, event: OptaEvent) -> None:
     play.deflected = Mark.DEFLECTED in marks
     play.xg = float(marks[Mark.XG]) if marks.get(Mark.XG) else None
     if marks.get(Mark.MOUTH_Y) and play.outcome != "blocked":
-        play.end_y = float(pitch.OPTA.y_m(float(marks[Mark.MOUTH_Y])))
+        play.end_y = places.OPTA.point_m(event.id, pitch.OPTA.length, float(marks[Mark.MOUTH_Y]))[1]
         play.end_z = float(marks[Mark.MOUTH_Z]) * pitch.GOAL_HEIGHT_M / _CROSSBAR if marks.get(Mark.MOUTH_Z) else None
         play.end = (pitch.LENGTH_M, play.end_y)
 
 
-def _move(event: OptaEvent) -> Move | None:
-    sent_off = event.type_id == Type.CARD and bool(event.qualifiers.keys() & {Mark.RED, Mark.SECOND_YELLOW})
-    if event.player_id is None or not (sent_off or event.type_id in (Type.OFF, Type.ON, Type.RETIRED)):
-        return None
-    return Move(
-        event.period_id, _period_s(event), str(event.contestant_id), event.player_id, event.type_id == Type.ON, sent_off
-    )
+def _moves(events: Sequence[OptaEvent]) -> list[Move]:
+    """A player who goes off hurt and comes back has played throughout."""
+    moves: list[Move] = []
+    hurt: dict[str, Move] = {}
+    for event in sorted(
+        events, key=lambda event: (_AFTER_INTERVAL.get(event.period_id, event.period_id), event.time_min)
+    ):
+        period = _AFTER_INTERVAL.get(event.period_id, event.period_id)
+        if event.type_id not in _MOVES or event.player_id is None or period not in tables.KICK_OFF_MINUTE:
+            continue
+        sent_off = event.type_id == Type.CARD and bool(event.qualifiers.keys() & {Mark.RED, Mark.SECOND_YELLOW})
+        period_s = _period_s(event) if period == event.period_id else 0
+        move = Move(period, period_s, str(event.contestant_id), event.player_id, event.type_id == Type.ON, sent_off)
+        if event.type_id == Type.RETIRED:
+            hurt[move.player] = move
+        elif event.type_id == Type.RETURNS:
+            hurt.pop(move.player, None)
+        elif sent_off or event.type_id != Type.CARD:
+            moves.append(move)
+    return [*moves, *hurt.values()]
 
 
 def _positions(events: Sequence[OptaEvent]) -> dict[str, str | None]:

@@ -1,17 +1,20 @@
 """SPADL tables, as socceraction writes them: by ids or by names, and turned left to right or not."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fairshot import pitch, tables
+from fairshot.errors import BadFile
 from fairshot.ingest import cells, sheets
 from fairshot.ingest.providers.game import Game, Play
 from fairshot.ingest.providers.game_tables import as_reading
 from fairshot.ingest.reading import Reading
 
 _NEEDED = ("game_id", "period_id", "time_seconds", "team_id", "player_id", "start_x", "start_y", "end_x", "end_y")
+_CLOCK = {"gameid", "periodid", "timeseconds"}
 # In the order of their ids.
 _VOCABULARIES = {
     "type": (
@@ -45,8 +48,12 @@ _SIZES = {"x": pitch.LENGTH_M, "y": pitch.WIDTH_M}
 
 
 def read_spadl(text: str, path: str) -> Reading | None:
-    if sheets.find_header(text, {"gameid", "periodid", "timeseconds", "startx"}.issubset) is None:
+    if sheets.find_header(text, _names_actions) is None:
         return None
+    if sheets.find_header(text, {*_CLOCK, "startx"}.issubset) is None:
+        raise BadFile(
+            "is atomic SPADL, which does not give each action's result. Export the actions before convert_to_atomic."
+        )
     sheet = sheets.find_sheet(text, _NEEDED + _OPTIONAL, at_least=4)
     assert sheet is not None
     sheets.require(
@@ -55,6 +62,25 @@ def read_spadl(text: str, path: str) -> Reading | None:
         "a SPADL table",
     )
     return as_reading("SPADL actions", _games(_actions(sheet.reindex(columns=_NEEDED + _OPTIONAL).astype("str"))), path)
+
+
+def read_json(parsed: Any, path: str) -> Reading | None:
+    """The table in any of the shapes that pandas writes: by records, by columns, by rows, split, or with a schema."""
+    headings = None
+    if isinstance(parsed, dict) and ("data" in parsed or "actions" in parsed):
+        parsed, headings = parsed.get("data", parsed.get("actions")), parsed.get("columns")
+    try:
+        table = pd.DataFrame(parsed, columns=headings)
+    except (ValueError, TypeError, AttributeError):  # it is no table
+        return None
+    for turned in (table, table.T):
+        if _names_actions({sheets.column_key(str(heading)) for heading in turned.columns}):
+            return read_spadl(turned.to_csv(index=False), path)
+    return None
+
+
+def _names_actions(keys: set[str]) -> bool:
+    return keys >= _CLOCK and ("startx" in keys or {"dx", "dy"} <= keys)
 
 
 def _actions(sheet: pd.DataFrame) -> pd.DataFrame:
@@ -99,12 +125,14 @@ def _leftward(actions: pd.DataFrame) -> pd.Series:
 
 
 def _games(actions: pd.DataFrame) -> Iterator[Game]:
+    carries = bool((actions["type"] == "dribble").any())
     for game_id, own in actions.groupby("game"):
         teams = own.sort_values("leftward", kind="stable").groupby("team", sort=False)["team_name"].max().to_dict()
         names = own.groupby("player")["player_name"].max().to_dict()
         absent = set(tables.ACTION_TYPES) - set(own["type"]) if len(own) < 500 else set()  # a filtered table
+        unrecorded = tuple(sorted({*_UNRECORDED, *absent}))
         yield Game(
-            "spadl", game_id, teams, list(_plays(own)), len(own), tuple(sorted({*_UNRECORDED, *absent})), names=names
+            "spadl", game_id, teams, list(_plays(own)), len(own), unrecorded, names=names, carries_recorded=carries
         )
 
 

@@ -1,26 +1,23 @@
-"""Wyscout's events, versions 2 and 3, through kloppy: one match with its details, or a list of many."""
+"""Wyscout's files: the events of one match or of many, and the lists of matches, teams and players."""
 
-import io
-import json
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import Any
 
-import kloppy.wyscout
-
-from fairshot import pitch, tables
+from fairshot import tables
 from fairshot.errors import BadFile
-from fairshot.ingest.providers import opta, wyscout_v2, wyscout_v3
+from fairshot.ingest.providers import seasons, wyscout_v2, wyscout_v3
 from fairshot.ingest.providers.game import Game, Move
-from fairshot.ingest.providers.kloppy_plays import play_of
+from fairshot.ingest.providers.wyscout_terms import PERIODS
 from fairshot.ingest.reading import Reading, from_rows
 
 Json = dict[str, Any]
 
-_PERIODS = {"1H": 1, "2H": 2, "E1": 3, "1E": 3, "E2": 4, "2E": 4, "P": tables.SHOOT_OUT}
+# Its files give a competition as an id alone. These are the ones in its public data.
+_LEAGUES = {364: "Premier League", 412: "Ligue 1", 426: "Bundesliga", 524: "Serie A", 795: "La Liga"}
+_TOURNAMENTS = {28: "World Cup", 102: "Euro"}
 
 
 def wyscout_games(parsed: Json | list[Json]) -> Iterator[Game]:
@@ -34,12 +31,16 @@ def wyscout_games(parsed: Json | list[Json]) -> Iterator[Game]:
 
 
 def read_names(records: list[Json]) -> Reading:
-    """The lists of players, teams or matches that come with Wyscout's public data."""
+    """One of the lists. `wyscout_lists` joins them with the events, which may come before or after."""
     if "teamsData" in records[0]:
-        return Reading("Wyscout matches", {"fixtures": from_rows("fixtures", map(_fixture, records))})
-    table, key = ("known_as", "player_id") if "shortName" in records[0] else ("teams", "team_id")
-    rows = ({key: f"wyscout:{record['wyId']}", "name": _name(record)} for record in records)
-    return Reading("Wyscout names", {table: from_rows(table, rows)})
+        line_ups = (row | {"match_id": _id(match["wyId"])} for match in records for row in _line_ups(match))
+        listed = {"fixtures": map(_fixture, records), "line_ups": line_ups}
+        return Reading("Wyscout matches", {name: from_rows(name, rows) for name, rows in listed.items()})
+    if "shortName" in records[0]:
+        players = [{"player_id": _id(one["wyId"]), "name": _name(one), "position": _role(one)} for one in records]
+        return Reading("Wyscout names", {name: from_rows(name, players) for name in ("known_as", "roles")})
+    teams = ({"team_id": _id(team["wyId"]), "name": _name(team)} for team in records)
+    return Reading("Wyscout names", {"teams": from_rows("teams", teams)})
 
 
 def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
@@ -47,10 +48,6 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
     match = details.get("match") or {}
     sides = _sides(match)
     listed = {str(key): _name(team["team"]) for key, team in (details.get("teams") or {}).items() if team}
-    acting = {team: name for team, name, _, _ in map(version.actors, events)}
-    teams = {team: listed.get(team) or acting.get(team, "") for team in (*sides, *listed, *acting)}
-    if len(teams) != 2:
-        raise BadFile(f"has events of {len(teams)} team(s) in match {match_id}, and a match has two.")
     squad = [
         entry["player"]
         for entries in (details.get("players") or {}).values()
@@ -60,90 +57,64 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
     game = Game(
         "wyscout",
         match_id,
-        teams,
+        dict.fromkeys(sides, "") | listed,
         [],
         len(events),
         version.UNRECORDED,
-        _score(sides),
-        opta.day_in(match.get("dateutc")),
-        names={player: name for _, _, player, name in map(version.actors, events)}
-        | {str(p["wyId"]): _name(p) for p in squad},
-        positions={
-            str(p["wyId"]): role for p in squad if (role := (p.get("role") or {}).get("name")) in tables.POSITIONS
-        },
+        _score(match),
+        seasons.day_in(match.get("dateutc")),
+        *_competition_and_season(match),
+        names={str(player["wyId"]): _name(player) for player in squad},
+        positions={str(player["wyId"]): _role(player) for player in squad},
     )
-    _add_line_ups(game, sides, details.get("substitutions") or {})
-    for event in events:
-        if event["matchPeriod"] not in _PERIODS:
-            raise BadFile(f"has an event in period {event['matchPeriod']!r}, which is none of {', '.join(_PERIODS)}.")
-        event["period"] = _PERIODS[event["matchPeriod"]]
-        event["period_s"] = version.period_s(event)
-    events = sorted(events, key=lambda event: (event["period"], event["period_s"]))
-    for event in _through_kloppy(events, teams, version):
-        if raw := event.raw_event:
-            play = play_of(event, raw["period"], raw["period_s"], pitch.WYSCOUT.point_m)
-            game.plays += [found for found in version.plays(play, raw) if found.type]
-    for event in events:
-        team, _, player, _ = version.actors(event)
-        game.whistles_s[event["period"]] = event["period_s"]
-        if version.sent_off(event):
-            game.moves.append(Move(event["period"], event["period_s"], team, player, False, sent_off=True))
-    if version is wyscout_v2:
-        wyscout_v2.check_goals(game)
+    version.add_events(game, events)
+    if len(game.teams) != 2:
+        raise BadFile(f"has events of {len(game.teams)} team(s) in match {match_id}, and a match has two.")
+    last_played = {play.player: (play.period, play.period_s) for play in game.plays if play.type in tables.PASS_TYPES}
+    # A red card is now and then put down to someone who plays on.
+    game.moves = [card for card in game.moves if last_played.get(card.player, ()) <= (card.period, card.period_s)]
+    timed = details.get("substitutions")
+    if timed and all(timed.get(team) or not _listed(side, "substitutions") for team, side in sides.items()):
+        _add_timed_line_ups(game, sides, timed)
+    else:
+        game.line_ups = list(_line_ups(match))
     return game
 
 
-def _through_kloppy(events: list[Json], teams: dict[str, str], version: Any) -> list[Any]:
-    """kloppy fails on gaps in squads, on formations and on periods that it does not expect.
-
-    None of these bears on what an event is, so it gets one plain half, between squads of whoever acts.
-    """
-    squads: dict[str, set[str]] = {team: set() for team in teams}
-    for team, _, player, _ in map(version.actors, events):
-        squads[team].add(player)
-    feed = {
-        "events": [version.for_kloppy(event) | {"matchPeriod": "1H"} for event in events],
-        "teams": {team: {"team": {"officialName": name}} for team, name in teams.items()},
-        "players": {
-            team: [{"player": {"wyId": player, "firstName": "", "lastName": ""}} for player in squad]
-            for team, squad in squads.items()
-        },
-        "formations": {team: {"1H": {"0": {"4-4-2": {"players": []}}}} for team in teams},
-        "match": {
-            "teamsData": {
-                team: {
-                    "formation": {"lineup": [], "bench": [{"playerId": player, "shirtNumber": 0} for player in squad]}
-                }
-                for team, squad in squads.items()
-            }
-        },
-    }
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Invalid shot zone")
-        content = io.BytesIO(json.dumps(feed).encode())
-        return list(kloppy.wyscout.load(content, coordinates="wyscout", data_version=version.NAME).events)
-
-
-def _add_line_ups(game: Game, sides: dict[str, Json], timed: Json) -> None:
+def _add_timed_line_ups(game: Game, sides: dict[str, Json], timed: Json) -> None:
     for team, side in sides.items():
-        formation = side.get("formation") or {}
-        game.starters |= {str(player["playerId"]): team for player in formation.get("lineup") or () if player}
-        if timed.get(team):
-            game.moves += [
-                Move(_PERIODS[period], float(second), team, str(player["playerId"]), way == "in")
-                for period, changes in timed[team].items()
-                for second, change in changes.items()
-                for way in ("in", "out")
-                for player in change.get(way, ())
-            ]
-        elif isinstance(changes := formation.get("substitutions"), list):
-            for change in changes:
-                extra_time = bool(side.get("scoreET")) and change["minute"] > 90
-                period = (3 if change["minute"] <= 105 else 4) if extra_time else 1 if change["minute"] <= 45 else 2
-                at_s = 60.0 * (change["minute"] - tables.KICK_OFF_MINUTE[period])
-                game.moves += [
-                    Move(period, at_s, team, str(change[f"player{way}"]), way == "In") for way in ("In", "Out")
-                ]
+        game.starters |= {str(player["playerId"]): team for player in _listed(side, "lineup")}
+        game.moves += [
+            Move(PERIODS[period], float(second), team, str(player["playerId"]), way == "in")
+            for period, changes in (timed.get(team) or {}).items()
+            for second, change in changes.items()
+            for way in ("in", "out")
+            for player in change.get(way, ())
+        ]
+
+
+def _line_ups(match: Json) -> Iterator[Json]:
+    """Whoever played, with the minutes in which they came on, went off or were sent off."""
+    for team, side in _sides(match).items():
+        starters, changes = _listed(side, "lineup"), _listed(side, "substitutions")
+        on, off = ({change[way]: change["minute"] for change in changes} for way in ("playerIn", "playerOut"))
+        cards = {player["playerId"]: str(player.get("redCards")) for player in (*starters, *_listed(side, "bench"))}
+        entered = on | {player["playerId"]: None for player in starters} if starters else {}
+        for player in filter(None, entered):
+            card = cards.get(player, "")
+            yield {
+                "team_id": _id(team),
+                "player_id": _id(player),
+                "on_minute": entered[player],
+                "off_minute": off.get(player),
+                "red_minute": (int(card) or None) if card.isdigit() else None,
+            }
+
+
+def _listed(side: Json, part: str) -> list[Json]:
+    """The public data writes the word "null" for a list that is empty."""
+    entries = (side.get("formation") or {}).get(part)
+    return list(filter(None, entries)) if isinstance(entries, list) else []
 
 
 def _sides(match: Json) -> dict[str, Json]:
@@ -151,26 +122,46 @@ def _sides(match: Json) -> dict[str, Json]:
     return dict(sorted((match.get("teamsData") or {}).items(), key=lambda side: side[1].get("side") != "home"))
 
 
-def _score(sides: dict[str, Json]) -> tuple[int, int] | None:
-    """`scoreET` is the score after extra time, and zero without it."""
-    if len(sides) != 2 or any(side.get("score") is None for side in sides.values()):
+def _score(match: Json) -> tuple[int, int] | None:
+    """`scoreET` is the score after extra time, and zero without it. A match that is yet to come is listed as 0-0."""
+    sides = _sides(match).values()
+    if len(sides) != 2 or any(side.get("score") is None for side in sides) or match.get("status") == "Fixture":
         return None
-    home, away = (max(int(side["score"]), int(side.get("scoreET") or 0)) for side in sides.values())
+    home, away = (max(int(side["score"]), int(side.get("scoreET") or 0)) for side in sides)
     return home, away
 
 
+def _competition_and_season(match: Json) -> tuple[str | None, str | None]:
+    competition, day = match.get("competitionId"), seasons.day_in(match.get("dateutc"))
+    if competition in _LEAGUES:
+        return _LEAGUES[competition], seasons.european_season(day) if day else None
+    if competition in _TOURNAMENTS:
+        return _TOURNAMENTS[competition], str(day.year) if day else None
+    return None, None
+
+
 def _fixture(match: Json) -> Json:
-    sides = _sides(match)
-    (home, away), (home_score, away_score) = sides, _score(sides) or (None, None)
-    day = opta.day_in(match.get("dateutc"))
+    (home, away), (home_score, away_score) = _sides(match), _score(match) or (None, None)
+    day, (competition, season) = seasons.day_in(match.get("dateutc")), _competition_and_season(match)
     return {
-        "match_id": f"wyscout:{match['wyId']}",
+        "match_id": _id(match["wyId"]),
+        "competition": competition,
+        "season": season,
         "date": day and datetime.combine(day, time()),
-        "home_id": f"wyscout:{home}",
-        "away_id": f"wyscout:{away}",
+        "home_id": _id(home),
+        "away_id": _id(away),
         "home_score": home_score,
         "away_score": away_score,
     }
+
+
+def _id(own_id: int | str) -> str:
+    return f"wyscout:{own_id}"
+
+
+def _role(player: Json) -> str | None:
+    role = (player.get("role") or {}).get("name")
+    return role if role in tables.POSITIONS else None
 
 
 def _name(record: Json) -> str:

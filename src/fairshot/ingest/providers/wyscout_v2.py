@@ -1,120 +1,219 @@
-"""What Wyscout's version 2 keeps in tags."""
+"""Wyscout's version 2, which keeps most of what happened in tags."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
+from itertools import pairwise
 from typing import Any
 
-from fairshot import pitch, tables
-from fairshot.ingest.providers import wyscout_zones
-from fairshot.ingest.providers.game import Game, Play
+import msgspec
 
-NAME = "V2"
+from fairshot import pitch, tables
+from fairshot.ingest.providers import places, wyscout_terms
+from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.ingest.providers.wyscout_terms import PERIODS, Period, Place
+
 UNRECORDED = ("pressure", "block", "recovery")
 
 
+class Kind(IntEnum):
+    DUEL, FOUL, RESTART, OFFSIDE, ON_THE_BALL, PASS, SAVE, SHOT = 1, 2, 3, 6, 7, 8, 9, 10
+
+
+class Detail(IntEnum):
+    ATTACKING_DUEL, DEFENDING_DUEL, LATE_CARD, OUT_OF_GAME, PROTEST, TIME_LOST = 11, 12, 22, 23, 24, 26
+    CORNER, FREE_KICK, FREE_KICK_CROSS, FREE_KICK_SHOT, GOAL_KICK, PENALTY, THROW_IN = 30, 31, 32, 33, 34, 35, 36
+    BALL_OUT, ACCELERATION, CLEARANCE, CROSS, HAND_PASS, HEAD_PASS, HIGH_PASS = 50, 70, 71, 80, 81, 82, 83
+
+
 class Tag(IntEnum):
-    GOAL, OWN_GOAL, TAKE_ON_LEFT, TAKE_ON_RIGHT, WON, INTERCEPTION = 101, 102, 503, 504, 703, 1401
-    SLIDING_TACKLE, RED, SECOND_YELLOW, NOT_ACCURATE = 1601, 1701, 1703, 1802
+    GOAL, OWN_GOAL, LEFT_FOOT, RIGHT_FOOT, HEAD_OR_BODY = 101, 102, 401, 402, 403
+    TAKE_ON_LEFT, TAKE_ON_RIGHT, WON, HIGH, THROUGH, MISSED_BALL = 503, 504, 703, 801, 901, 1302
+    INTERCEPTION, SLIDING_TACKLE, RED, SECOND_YELLOW = 1401, 1601, 1701, 1703
+    ACCURATE, NOT_ACCURATE, COUNTER_ATTACK, BLOCKED = 1801, 1802, 1901, 2101
 
 
-_DUEL, _ATTACKING_DUEL, _DEFENDING_DUEL, _FREE_KICK_CROSS, _ACCELERATION = 1, 11, 12, 32, 70
-_CORNER_FLAGS = ((0, 0), (100, 100))  # what it writes for a place that it does not know
-_KICK_OFF_M = 5
+_CARDS_WITHOUT_A_FOUL = (Detail.LATE_CARD, Detail.OUT_OF_GAME, Detail.PROTEST, Detail.TIME_LOST)
+_SHOTS: dict[int, str] = {
+    Detail.PENALTY: "shot_penalty",
+    **dict.fromkeys((Detail.FREE_KICK_SHOT, Detail.FREE_KICK, Detail.FREE_KICK_CROSS), "shot_freekick"),
+}
+_PASSES: dict[int, str] = {
+    Detail.CORNER: "corner_short",
+    Detail.FREE_KICK: "freekick_short",
+    Detail.FREE_KICK_CROSS: "freekick_crossed",
+    Detail.GOAL_KICK: "goalkick",
+    Detail.THROW_IN: "throw_in",
+    Detail.CROSS: "cross",
+}
+_PASSED_WITH: dict[int, str] = {Detail.HAND_PASS: "other", Detail.HEAD_PASS: "head"}
+_BODY_PARTS = {Tag.LEFT_FOOT: "left_foot", Tag.RIGHT_FOOT: "right_foot", Tag.HEAD_OR_BODY: "head"}
+_CORNER_FLAGS = (Place(0, 0), Place(100, 100))  # what it writes for a place that it does not know
+_KICK_OFF_M, _KEEPER_BEATEN_S = 5, 10
 
 
-def actors(event: dict[str, Any]) -> tuple[str, str, str, str]:
-    """The team and the player, each with its name, which this version does not give."""
-    return str(event["teamId"]), "", str(event.get("playerId") or 0), ""
+class _Tagged(msgspec.Struct, gc=False):
+    id: int
 
 
-def period_s(event: dict[str, Any]) -> float:
-    return max(float(event["eventSec"]), 0)
+class Event(msgspec.Struct, rename="camel"):
+    """The API gives the codes as `eventName` and `subEventName`, where the public data has words."""
+
+    id: int | str
+    team_id: int | str
+    match_period: Period
+    event_sec: float
+    tagged: list[_Tagged] = msgspec.field(name="tags")
+    player_id: int | str | None = None
+    positions: list[Place | None] | None = None
+    event_id: int | None = None
+    sub_event_id: int | str | None = None
+    event_name: int | str = ""
+    sub_event_name: int | str | None = None
+    # Worked out from the above.
+    kind: int = 0
+    detail: int = 0
+    tags: frozenset[int] = msgspec.field(default=frozenset(), name="_tags")
+
+    def __post_init__(self) -> None:
+        self.kind = self.event_id or int(self.event_name)
+        self.detail = int((self.sub_event_id if self.event_id else self.sub_event_name) or 0)
+        self.tags = frozenset([tag.id for tag in self.tagged])
+
+    def place(self, which: int) -> places.Point | None:
+        """0 is its start and 1 its end."""
+        place = self.positions[which] if self.positions and which < len(self.positions) else None
+        if place is None or (place in _CORNER_FLAGS and (which, self.detail) != (0, Detail.CORNER)):
+            return None
+        return places.WYSCOUT.point_m(self.id, place.x, place.y)
 
 
-def sent_off(event: dict[str, Any]) -> bool:
-    return bool(_tags(event) & {Tag.RED, Tag.SECOND_YELLOW})
+def add_events(game: Game, records: list[dict[str, Any]]) -> None:
+    events = msgspec.convert(records, list[Event], strict=False)
+    events.sort(key=lambda event: (PERIODS[event.match_period], event.event_sec))
+    tagged_goals, keepers_beaten = [], []
+    for event, following in pairwise([*events, None]):
+        assert event is not None
+        player = str(event.player_id) if event.player_id not in (None, 0, "0") else None
+        period, period_s = PERIODS[event.match_period], max(event.event_sec, 0)
+        play = Play(str(event.id), period, period_s, str(event.team_id), player, "", "success", event.place(0))
+        game.teams.setdefault(play.team, "")
+        game.whistles_s[period] = period_s
+        game.plays += _plays(play, event, following)
+        if player and not event.tags.isdisjoint((Tag.RED, Tag.SECOND_YELLOW)):
+            game.moves.append(Move(period, period_s, play.team, player, False, sent_off=True))
+        if Tag.GOAL in event.tags and event.kind == Kind.SAVE:
+            keepers_beaten.append(play)
+        elif Tag.GOAL in event.tags and play.type in tables.SHOT_TYPES:
+            tagged_goals.append((len(game.plays) - 1, event))
+    for at, event in tagged_goals:
+        _weigh_goal(game, at, event, keepers_beaten)
+    for kick, next_play in pairwise(game.plays):
+        if kick.type == "goalkick" and kick.result is None:  # it has no tag for whether a goal kick arrived
+            kick.result = "success" if next_play.team == kick.team else "fail"
 
 
-def for_kloppy(event: dict[str, Any]) -> dict[str, Any]:
-    """At a duel that is an interception, kloppy deletes the event before, even a goal. So it is not told."""
-    duel = event.get("eventId", event.get("eventName")) == _DUEL
-    return event | {
-        "playerId": event.get("playerId") or 0,
-        "positions": [*filter(None, event.get("positions") or ()), *[{"x": 0, "y": 0}] * 2][:2],
-        "tags": [tag for tag in event["tags"] if not (duel and tag["id"] == Tag.INTERCEPTION)],
-        "all_tags": sorted(_tags(event)),
-    }
-
-
-def plays(play: Play, raw: dict[str, Any]) -> Iterator[Play]:
-    tags, detail = set(raw["all_tags"]), raw["subEventId"]
-    start, end = ((float(place["x"]), float(place["y"])) for place in raw["positions"])
-    if play.type == "keeper_save":
-        play.start = pitch.WYSCOUT.point_m(*end)
-        play.type = "" if Tag.GOAL in tags else play.type  # the attempt on a goal carries the goal's tag
-    elif start in _CORNER_FLAGS and not play.type.startswith("corner"):
-        play.start = None
-    if end in _CORNER_FLAGS:
-        play.end = None
-    if Tag.OWN_GOAL in tags:
-        if play.id == str(raw["id"]):  # and not the interception or the card that kloppy adds to it
-            yield replace(play, type="bad_touch", result="owngoal")
-        return
-    if play.type in tables.SHOT_TYPES:
-        wyscout_zones.place(play, next((zone for tag, zone in wyscout_zones.BY_TAG.items() if tag in tags), None))
-        if Tag.GOAL in tags:
-            missed = Tag.NOT_ACCURATE in tags or play.outcome in ("off_target", "post")
-            play.result, play.outcome = "success", "off_target" if missed else "goal"  # see `check_goals`
-    elif raw["eventId"] == _DUEL:
-        play.type = _duel(tags, detail)
+def _plays(play: Play, event: Event, following: Event | None) -> Iterator[Play]:
+    """An interception is a tag on whatever the player did with the ball."""
+    tags, kind = event.tags, event.kind
+    if kind == Kind.DUEL and Tag.OWN_GOAL not in tags:
+        play.type = _duel(event)
         play.result = "success" if Tag.WON in tags or play.type == "interception" else "fail"
-    elif detail == _ACCELERATION and play.type == "recovery":
-        play.type, play.end = "dribble", None if end in _CORNER_FLAGS else pitch.WYSCOUT.point_m(*end)
-    elif play.type == "recovery":  # kloppy's name for any touch
-        play.type = ""
-    elif detail == _FREE_KICK_CROSS or (play.type == "corner_short" and play.end and pitch.in_box(*play.end)):
+    elif kind == Kind.SAVE and Tag.OWN_GOAL not in tags:  # it is drawn from the shot to the keeper
+        play.type, play.start = "" if Tag.GOAL in tags else "keeper_save", event.place(1)
+    elif Tag.OWN_GOAL in tags:
+        play.type, play.result = "bad_touch", "owngoal"
+    elif kind == Kind.FOUL:
+        play.type, play.result = "" if event.detail in _CARDS_WITHOUT_A_FOUL else "foul", "fail"
+    elif kind == Kind.SHOT or event.detail in (Detail.PENALTY, Detail.FREE_KICK_SHOT) or Tag.GOAL in tags:
+        _as_shot(play, event)  # a corner or a cross that goes straight in is one too
+    elif kind in (Kind.PASS, Kind.RESTART) or event.detail == Detail.CLEARANCE:
+        if Tag.INTERCEPTION in tags:
+            yield replace(play, id=f"interception-{play.id}", type="interception", result=_kept(event, following))
+        if event.detail == Detail.CLEARANCE:
+            play.type = "clearance"
+        else:
+            _as_pass(play, event, following)
+    elif kind == Kind.ON_THE_BALL and Tag.INTERCEPTION in tags:
+        play.type, play.result = "interception", _kept(event, following)
+    elif event.detail == Detail.ACCELERATION:
+        play.type, play.end = "dribble", event.place(1)
+    elif kind == Kind.ON_THE_BALL and Tag.MISSED_BALL in tags:
+        play.type, play.result = "bad_touch", "fail"
+    if play.type:
+        yield play
+
+
+def _as_pass(play: Play, event: Event, following: Event | None) -> None:
+    tags = event.tags
+    high = event.detail == Detail.HIGH_PASS or Tag.HIGH in tags
+    play.type = _PASSES.get(event.detail, "pass")
+    play.end = play.start if Tag.BLOCKED in tags else event.place(1)
+    if high or (play.type == "corner_short" and play.end and pitch.in_box(*play.end)):
         play.type = play.type.replace("_short", "_crossed")
-    yield play
+    play.assist = "through_ball" if Tag.THROUGH in tags else "high_pass" if high else "pass"
+    play.body_part = _PASSED_WITH.get(event.detail) or _body_part(event)
+    play.result = "success" if Tag.ACCURATE in tags else "fail" if Tag.NOT_ACCURATE in tags else None
+    if following and following.kind == Kind.OFFSIDE:
+        play.result = "offside"
+    elif following and following.detail == Detail.BALL_OUT:
+        play.result = "fail"
 
 
-def check_goals(game: Game) -> None:
-    """A shot can be tagged as a goal by mistake. It takes two of three: on target, a kick-off after, the score."""
-    played = [play for play in game.plays if play.period < tables.SHOOT_OUT]
-    for side, team in enumerate(game.teams):
-        tagged = [
-            at
-            for at, play in enumerate(played)
-            if play.team == team and play.type in tables.SHOT_TYPES and play.result == "success"
-        ]
-        gifts = sum(play.result == "owngoal" and play.team != team for play in played)
-        too_many = None if game.score is None else len(tagged) + gifts > game.score[side]
-        for at in tagged:
-            shot = played[at]
-            on_target, restarted = shot.outcome == "goal", _kick_off_follows(played, at)
-            goal = on_target + restarted + (on_target or restarted if too_many is None else not too_many) >= 2
-            shot.result = "success" if goal else "fail"
-            shot.outcome = "goal" if goal else "saved" if on_target else shot.outcome
+def _as_shot(play: Play, event: Event) -> None:
+    """As if it did not go in: see `_weigh_goal`."""
+    tags = event.tags
+    play.type, play.result = _SHOTS.get(event.detail, "shot"), "fail"
+    play.body_part = _PASSED_WITH.get(event.detail) or _body_part(event)
+    play.situation = "corner" if event.detail == Detail.CORNER else "counter" if Tag.COUNTER_ATTACK in tags else None
+    play.outcome = "blocked" if Tag.BLOCKED in tags else None
+    wyscout_terms.aim(play, next((zone for tag, zone in wyscout_terms.ZONES.items() if tag in tags), None))
 
 
-def _kick_off_follows(played: list[Play], at: int) -> bool:
-    """Or the whistle."""
-    shot = played[at]
-    after = next((play for play in played[at + 1 :] if play.type in (*tables.PASS_TYPES, *tables.SHOT_TYPES)), None)
-    if after is None or after.period != shot.period:
-        return shot.outcome == "goal"
-    centre = (pitch.LENGTH_M / 2, pitch.CENTRE_Y)
-    return after.team != shot.team and after.start is not None and math.dist(after.start, centre) <= _KICK_OFF_M
+def _weigh_goal(game: Game, at: int, event: Event, keepers_beaten: Sequence[Play]) -> None:
+    """A miss can have the goal's tag by mistake, so the tag needs one sign that bears it out, and two to be sure.
+
+    The signs are that the ball was within the frame, that the keeper's attempt has the tag too, and a kick-off.
+    """
+    shot = game.plays[at]
+    framed = shot.outcome in ("saved", "post") or (shot.outcome is None and Tag.NOT_ACCURATE not in event.tags)
+    beaten = any(
+        keeper.team != shot.team
+        and keeper.period == shot.period
+        and 0 <= keeper.period_s - shot.period_s <= _KEEPER_BEATEN_S
+        for keeper in keepers_beaten
+    )
+    signs = framed + beaten + _kick_off_follows(shot, game.plays[at + 1 :])
+    if signs < 2:
+        game.doubtful_goals[shot.id] = (signs, shot.outcome)
+    if signs:
+        shot.result, shot.outcome = "success", "goal"
 
 
-def _duel(tags: set[int], detail: int) -> str:
-    if Tag.INTERCEPTION in tags:
+def _kick_off_follows(shot: Play, later: Sequence[Play]) -> bool:
+    after = next((play for play in later if play.type in (*tables.PASS_TYPES, *tables.SHOT_TYPES)), None)
+    if after is None or after.start is None or after.period != shot.period or after.team == shot.team:
+        return False
+    return math.dist(after.start, (pitch.LENGTH_M / 2, pitch.CENTRE_Y)) <= _KICK_OFF_M
+
+
+def _kept(interception: Event, following: Event | None) -> str:
+    if following and following.detail == Detail.BALL_OUT:
+        return "fail"
+    if interception.kind == Kind.PASS:
+        return "fail" if Tag.NOT_ACCURATE in interception.tags else "success"
+    lost = following and following.kind in (Kind.PASS, Kind.SHOT) and following.team_id != interception.team_id
+    return "fail" if lost else "success"
+
+
+def _duel(event: Event) -> str:
+    if Tag.INTERCEPTION in event.tags:
         return "interception"
-    if detail == _ATTACKING_DUEL and tags & {Tag.TAKE_ON_LEFT, Tag.TAKE_ON_RIGHT}:
+    if event.detail == Detail.ATTACKING_DUEL and event.tags & {Tag.TAKE_ON_LEFT, Tag.TAKE_ON_RIGHT}:
         return "take_on"
-    return "tackle" if detail == _DEFENDING_DUEL and tags & {Tag.WON, Tag.SLIDING_TACKLE} else ""
+    return "tackle" if event.detail == Detail.DEFENDING_DUEL and event.tags & {Tag.WON, Tag.SLIDING_TACKLE} else ""
 
 
-def _tags(event: dict[str, Any]) -> set[int]:
-    return {tag["id"] for tag in event["tags"]}
+def _body_part(event: Event) -> str | None:
+    return next((part for tag, part in _BODY_PARTS.items() if tag in event.tags), None)

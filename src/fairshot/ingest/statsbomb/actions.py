@@ -1,11 +1,14 @@
 """A match's events as actions. Receipts, lost aerial duels, stoppages and the like are not actions."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import compress
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
+from fairshot.ingest.providers.possession import had_the_ball
 from fairshot.ingest.reading import from_columns
 from fairshot.ingest.statsbomb.columns import all_qualified, few_qualified, in_metres
 from fairshot.ingest.statsbomb.schema import BODY_PARTS, SENDINGS_OFF, Detail, Event, Location, Pass, Shot
@@ -23,25 +26,41 @@ _KEEPER_TYPES = {
     "Keeper Sweeper": "keeper_pick_up",
     "Smother": "keeper_pick_up",
 }
+# A pass that wins the ball is one event, whose type of pass says how. Type of action -> its own type of event.
+WON_WITH_A_PASS = {"interception": "Interception", "recovery": "Ball Recovery"}
+
+
+def in_control(event: Event) -> bool:
+    action = read(event) if (read := _READERS.get(event.type.name)) else None
+    return action is not None and had_the_ball(action[0], action[1], action[2] == "Head")
 
 
 def actions(match: Timeline) -> pa.Table:
     """Column by column, since this is the hot path of an import."""
-    found: list[_Action | None] = [None] * len(match.events)
+    by_event: list[_Action | None] = [None] * len(match.events)
     for name, places in match.found.of_type.items():
         if read := _READERS.get(name):
             for at in places:
-                found[at] = read(match.events[at])
-    order = np.fromiter(compress(range(len(found)), found), np.int64)
-    events, done = list(compress(match.events, found)), list(filter(None, found))
-    (x, y), (end_x, end_y) = in_metres([event.location for event in events]), in_metres([action[3] for action in done])
+                by_event[at] = read(match.events[at])
+    order = list(compress(range(len(by_event)), by_event))
+    events, done = list(compress(match.events, by_event)), list(filter(None, by_event))
+    for at in reversed(match.found.of_type["Pass"]):
+        event = match.events[at]
+        if event.pass_ and (kind := event.pass_.type.name.lower()) in WON_WITH_A_PASS:
+            nth = bisect_left(order, at)
+            order.insert(nth, at)
+            events.insert(nth, replace(event, id=f"{event.id}-{kind}", duration=0.0))
+            done.insert(nth, (kind, "success", event.pass_.body_part.name, None))
+    ids = [event.id for event in events]
+    x, y = in_metres([event.location for event in events], ids)
+    end_x, end_y = in_metres([action[3] for action in done], ids)
     # StatsBomb already draws every event from the acting team's side, whoever is in possession.
     return from_columns(
         "actions",
         {
-            "action_id": all_qualified([event.id for event in events]),
+            "action_id": all_qualified(ids),
             "match_id": pa.repeat(pa.scalar(match.match_id, pa.string()), len(events)),
-            "order": order,
+            "order": np.arange(len(events)),
             "period": np.fromiter([event.period for event in events], np.int64),
             "elapsed_s": match.elapsed_s[order],
             "duration_s": [event.duration for event in events],

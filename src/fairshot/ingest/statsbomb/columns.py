@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from fairshot import pitch
+from fairshot.ingest.providers.places import MARGIN, off_the_pitch
 from fairshot.ingest.statsbomb.schema import Location, qualified
 from fairshot.tables import TEXT, WHOLE
 
@@ -26,7 +27,11 @@ def few_qualified(ids: Sequence[Any]) -> pa.Array:
     return all_qualified(coded.dictionary.cast(TEXT)).take(coded.indices)
 
 
-def in_metres(places: Sequence[Location | None]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    nan = math.nan
+def in_metres(places: Sequence[Location | None], ids: Sequence[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """`ids` are those of the places' events."""
+    nan, drawing = math.nan, pitch.STATSBOMB
     x, y = (np.fromiter([place[axis] if place else nan for place in places], float, len(places)) for axis in (0, 1))
-    return pitch.STATSBOMB.x_m(x), pitch.STATSBOMB.y_m(y)
+    beyond = np.maximum(np.maximum(-x, x - drawing.length), np.maximum(-y, y - drawing.width))
+    for at in np.flatnonzero(beyond > MARGIN * drawing.length).tolist():
+        raise off_the_pitch(ids[at], x[at], y[at], drawing)
+    return drawing.x_m(x), drawing.y_m(y)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from fairshot.ingest import labels
 from fairshot.ingest.reading import Reading, from_rows
-from fairshot.ingest.statsbomb.actions import actions
+from fairshot.ingest.statsbomb.actions import WON_WITH_A_PASS, actions
 from fairshot.ingest.statsbomb.minutes import appearances
 from fairshot.ingest.statsbomb.schema import Event, decode, id_of, qualified
 from fairshot.ingest.statsbomb.shots import freeze_frames, shots
@@ -40,12 +40,14 @@ def read_match(events: list[Event], match_id: str | None, path: str, filtered: b
     summary = describe(events, match_id, path)
     match = timeline(summary["match_id"], events)
     played = actions(match)
+    absent = set(ACTION_TYPES) - set(played["type"].to_pylist()) if filtered else set()
+    absent |= {kind for kind, name in WON_WITH_A_PASS.items() if filtered and not match.found.of_type[name]}
     summary |= {
         "home_id": qualified(match.teams[0]),
         "away_id": qualified(match.teams[1]),
         "length_s": match.length_s,
         "actions": len(played),
-        "unrecorded": " ".join(sorted(set(ACTION_TYPES) - set(played["type"].to_pylist()))) if filtered else "",
+        "unrecorded": " ".join(sorted(absent)),
     }
     teams = match.found.teams
     return Reading(

@@ -49,7 +49,7 @@ def read_shots(played: list[Event], match_id: str | None, path: str, headings: C
     taken = [event for event in kept if event.type.name == "Shot"]
     assisted = np.array([bool(event.shot and event.shot.key_pass_id) for event in taken], dtype=bool)
     says_who_assisted = {"shotkeypassid", "keypassid"} & set(headings)
-    patterns = pd.Series([shots.PATTERNS.get(event.play_pattern.name) for event in taken], dtype="str")
+    patterns = pd.Series([shots.pattern(event) for event in taken], dtype="str")
     found = found.assign(
         opponent_id=found["opponent_id"].where(found["opponent_id"] != found["team_id"]),
         situation=found["situation"].mask((found["situation"] == "open_play") & patterns.notna(), patterns),

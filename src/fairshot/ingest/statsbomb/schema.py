@@ -9,8 +9,7 @@ from fairshot.errors import BadFile
 from fairshot.tables import SHOOT_OUT
 
 T = TypeVar("T")
-# Collectors can click a little beyond the lines. Anything further is in other units.
-Location = Annotated[tuple[Annotated[float, Meta(ge=-5, le=125)], ...], Meta(min_length=2, max_length=3)]
+Location = Annotated[tuple[float, ...], Meta(min_length=2, max_length=3)]
 Small = Annotated[int, Meta(ge=0, le=1_000_000)]
 
 

@@ -7,7 +7,10 @@ import pyarrow as pa
 
 from fairshot import pitch
 from fairshot.errors import BadFile
+from fairshot.ingest.providers.places import STATSBOMB
+from fairshot.ingest.providers.possession import LEAD_UP_S, SET_PIECE_S
 from fairshot.ingest.reading import from_columns, from_rows
+from fairshot.ingest.statsbomb.actions import in_control
 from fairshot.ingest.statsbomb.columns import all_qualified, few_qualified, in_metres
 from fairshot.ingest.statsbomb.schema import BODY_PARTS, Event, Location, Shot, id_of, qualified
 from fairshot.ingest.statsbomb.timeline import Timeline
@@ -25,7 +28,7 @@ _OUTCOMES = {
     "Saved Off T": "off_target",
 }
 _DEAD_BALLS = {"Penalty": "penalty", "Free Kick": "free_kick", "Corner": "corner"}
-PATTERNS = {
+_PATTERNS = {
     "From Corner": "corner",
     "From Free Kick": "set_piece",
     "From Throw In": "throw_in",
@@ -41,9 +44,6 @@ _TECHNIQUES = {
     "Diving Header": "diving_header",
     "Backheel": "backheel",
 }
-LEAD_UP_S = 5.0
-# StatsBomb keeps a restart's label for the whole possession. After this long it is open play again.
-SET_PIECE_S = 15.0
 _CROSSBAR = 2.67
 
 
@@ -59,7 +59,7 @@ def freeze_frames(match: Timeline) -> pa.Table:
                 shot_ids.append(event.id)
                 seen.append(other)
                 places.append(other.location)
-    x, y = in_metres(places)
+    x, y = in_metres(places, shot_ids)
     return from_columns(
         "freeze_frames",
         {
@@ -88,9 +88,9 @@ def _shot(match: Timeline, at: int) -> dict[str, Any]:
             raise BadFile(
                 f"shot {event.id} is marked {code.name!r}, which is none of {', '.join(filter(None, known))}."
             )
-    x, y = _metres(event.location)
+    x, y = _metres(event, event.location)
     key_pass = match.found.passes.get(shot.key_pass_id or "")
-    assist_x, assist_y = _metres(key_pass.location if key_pass else None)
+    assist_x, assist_y = _metres(key_pass, key_pass.location) if key_pass else (None, None)
     just_before = _events_before(match, at, LEAD_UP_S)
     end = shot.end_location or ()
     return {
@@ -120,16 +120,14 @@ def _shot(match: Timeline, at: int) -> dict[str, Any]:
         "goal": int(shot.outcome.name == "Goal"),
         "outcome": _OUTCOMES[shot.outcome.name],
         "deflected": float(shot.deflected),
-        "end_y": pitch.STATSBOMB.y_m(end[1]) if end else None,
+        "end_y": _metres(event, end)[1],
         "end_z": end[2] * pitch.GOAL_HEIGHT_M / _CROSSBAR if len(end) == 3 else None,
         "provider_xg": shot.statsbomb_xg,
     }
 
 
-def _metres(location: Location | None) -> tuple[float, float] | tuple[None, None]:
-    if location is None:
-        return None, None
-    return float(pitch.STATSBOMB.x_m(location[0])), float(pitch.STATSBOMB.y_m(location[1]))
+def _metres(event: Event, location: Location | None) -> tuple[float, float] | tuple[None, None]:
+    return STATSBOMB.point_m(event.id, location[0], location[1]) if location else (None, None)
 
 
 def _events_before(match: Timeline, at: int, within_s: float) -> list[Event]:
@@ -140,15 +138,27 @@ def _events_before(match: Timeline, at: int, within_s: float) -> list[Event]:
     return match.events[start:at][::-1]
 
 
+def pattern(shot: Event) -> str | None:
+    """How the possession began, if it is the shooter's team's. StatsBomb's possessions outlast a short turnover."""
+    ours = shot.possession_team is None or shot.possession_team.id == shot.team.id
+    return _PATTERNS.get(shot.play_pattern.name) if ours else None
+
+
 def _phase(match: Timeline, at: int) -> str:
-    phase = PATTERNS.get(match.events[at].play_pattern.name, "open_play")
+    """A set piece is the team's own, and ends when the other side has had the ball."""
+    shot = match.events[at]
+    phase = pattern(shot) or "open_play"
     if phase in ("open_play", "counter"):
         return phase
-    recent = _events_before(match, at, SET_PIECE_S)
-    restarted = any(
-        (e.pass_ and e.pass_.type.name in _RESTARTS) or (e.shot and e.shot.type.name in _DEAD_BALLS) for e in recent
-    )
-    return phase if restarted else "open_play"
+    for event in _events_before(match, at, SET_PIECE_S):
+        if event.team.id != shot.team.id:
+            if in_control(event):
+                break
+        elif (event.pass_ and event.pass_.type.name in _RESTARTS) or (
+            event.shot and event.shot.type.name in _DEAD_BALLS
+        ):
+            return phase
+    return "open_play"
 
 
 def _lead_up(event: Event, shot: Shot, just_before: list[Event]) -> str:
@@ -176,7 +186,7 @@ def _carry_m(match: Timeline, at: int) -> float | None:
         if earlier.team.id == shot.team.id:
             if not (earlier.carry and earlier.player == shot.player):
                 break
-            (x0, y0), (x1, y1) = _metres(earlier.location), _metres(earlier.carry.end_location)
+            (x0, y0), (x1, y1) = _metres(earlier, earlier.location), _metres(earlier, earlier.carry.end_location)
             return None if x0 is None or y0 is None or x1 is None or y1 is None else math.hypot(x1 - x0, y1 - y0)
     return 0.0
 
