@@ -74,11 +74,13 @@ class Dataset:
         if match_ids is not None:
             copies = copies[copies["match_id"].isin(match_ids)]
         sources = self.table("files", ["source"])["source"]
-        ids = ["action_id"] if errors else []
+        overruled = self.table("overruled").set_index("action_id")["result"]
+        ids = ["action_id", "result"] if errors or len(overruled) else []
         for part in self._parts_with(sources[sources.isin(copies["source"])].tolist()):
             read = part.arrow("actions", list(dict.fromkeys(["source", "match_id", *ids, *wanted]))).to_pandas()
             if ids:
                 read = read[~read["action_id"].isin(errors)]
+                read = read.assign(result=read["action_id"].map(overruled).astype("str").fillna(read["result"]))
             if len(kept := from_kept(read, copies)):
                 yield with_merges(kept[wanted], changes.merges(self.changes))
 
@@ -220,6 +222,9 @@ def _build_tables(dataset: Dataset) -> Output:
         "loose_frames",
         "player_seasons",
         "squads",
+        "line_ups",
+        "roles",
+        "sendings_off",
     ):
         read[name] = merges.with_merges(read[name], changes.merges(dataset.changes))
     built = assemble.assemble(read, changes.labels(dataset.changes))

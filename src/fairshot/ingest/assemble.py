@@ -15,6 +15,7 @@ from fairshot.ingest.duplicates import (
 )
 from fairshot.ingest.labels import BATCH_FOLDER
 from fairshot.ingest.passers import with_passers
+from fairshot.ingest.providers import wyscout_lists
 from fairshot.ingest.totals.join import join_totals
 
 _ORDER = {
@@ -61,8 +62,9 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
     result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(labels))
     result["shots"] = _with_opponents(result["shots"], result["matches"])
+    result |= wyscout_lists.joined(result, best_first, kept)
     result["teams"] = _teams(best_first["teams"], result)
-    result["players"] = _players(best_first["players"], best_first["known_as"])
+    result["players"] = _players(result["players"], best_first["known_as"])
     result["player_seasons"] = _player_seasons(best_first["player_seasons"], result["shots"], result["matches"])
     result["shots"] = with_passers(
         result["shots"], best_first["passers"], best_first["squads"], result["matches"], result["player_seasons"]
@@ -82,6 +84,7 @@ def assemble(read: Mapping[str, pd.DataFrame], labels: Mapping[str, tuple[str, s
     )
     return canonical | {
         "files": files.sort_values(["batch", "file"], ignore_index=True),
+        "overruled": result["overruled"],
         "copies": copies[["source", "read_as", "match_id", "kept"]],
     }
 

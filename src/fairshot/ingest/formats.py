@@ -132,7 +132,7 @@ def _read_json(content: bytes | str, head: str, path: str) -> Reading:
 
 
 def _read_parsed(parsed: Any, path: str) -> Reading | None:
-    """The formats whose telling keys can be anywhere in the file. kloppy is imported only for these."""
+    """The formats whose telling keys can be anywhere in the file."""
     keys = parsed.keys() if isinstance(parsed, dict) else set()
     listed: Any = parsed.get("events") if isinstance(parsed, dict) else parsed
     first = listed[0].keys() if isinstance(listed, list) and listed and isinstance(listed[0], dict) else set()
@@ -159,6 +159,8 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
             for one in (described if isinstance(described, list) else [described])
         ]
         return Reading(MAPPING, {"mappings": from_columns("mappings", {"mapping": found})})
+    if reading := spadl.read_json(parsed, path):
+        return reading
     if records := understat.records_in(parsed):
         text = workbooks.as_text([list(records[0]), *([record.get(key) for key in records[0]] for record in records)])
         return understat.read_shots(text, path) or understat.read_players(text, path)

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from fairshot import tables
-from fairshot.tables import TEXT
+from fairshot.tables import NUMBER, TEXT
 
 SCHEMAS = {
     **tables.SCHEMAS,
@@ -26,6 +26,14 @@ SCHEMAS = {
     "fixtures": tables.SCHEMAS["matches"],
     # What a player is usually called, which is preferred to the name in the events.
     "known_as": tables.schema(player_id=TEXT, name=TEXT),
+    # What `wyscout_lists` joins: line-ups by the minute and players' roles, and from the events what times them.
+    "line_ups": tables.schema(
+        match_id=TEXT, team_id=TEXT, player_id=TEXT, on_minute=NUMBER, off_minute=NUMBER, red_minute=NUMBER
+    ),
+    "roles": tables.schema(player_id=TEXT, position=TEXT),
+    "periods": tables.schema(match_id=TEXT, period=tables.WHOLE, length_s=NUMBER),
+    "sendings_off": tables.schema(match_id=TEXT, player_id=TEXT, elapsed_s=NUMBER),
+    "doubtful_goals": tables.schema(match_id=TEXT, shot_id=TEXT, signs=tables.WHOLE, outcome=TEXT),
     # The analyst's own competitions and seasons, coming back from an export.
     "labels": tables.schema(match_id=TEXT, competition=TEXT, season=TEXT),
     # StatsBomb freeze frames in a file of their own.
