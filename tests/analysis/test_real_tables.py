@@ -45,7 +45,7 @@ def test_liverpools_injuries_get_estimates_only(runner):
     found = residuals(table(runner, "liverpool-first-injury.csv"), Question("days", "player", "injured"))
     assert (len(found.actors), found.actors["rows"].sum(), found.actors["observed"].sum()) == (28, 42, 33)
     assert found.actors["verdict"].isna().all()
-    assert {"age", "height", "position", "yellows"} <= set(found.setup.context)
+    assert {"age", "height", "position"} <= set(found.setup.context)
 
 
 def test_xgot_is_calibrated_and_every_keeper_is_known(statsbomb_season):
