@@ -7,7 +7,8 @@ from fairshot.views import any_sport as views
 
 strip, top = st.container(), st.container()
 table = table_controls.chosen_table()
-question, min_rows = table_controls.question(table.read()) if table else (None, None)
+asked, min_rows = table_controls.question(table.read()) if table else (None, None)
+question = table_controls.with_doubts_settled(table, asked) if table and asked else None
 
 if table and question:
     found = any_sport.residuals(table, question, min_rows)
@@ -18,6 +19,9 @@ if table and question:
     else:
         view = views.tests(any_sport.table_tests(table, question, table_controls.groups(found.setup)))
     ui.present(view, top)
+elif table and asked:
+    with top:
+        ui.paragraph("One question before the leaderboard.", "headline")
 else:
     with top:
         ui.paragraph(
@@ -28,5 +32,5 @@ else:
             "The outcome may be a yes or no, such as a completed pass; a number, such as points; or a time, such as "
             "days until an injury."
         )
-    if table:
-        st.dataframe(table.read().cells.head(20), alt="The first rows of the table")
+if table and not question:
+    st.dataframe(table.read().cells.head(20), alt="The first rows of the table")

@@ -132,9 +132,29 @@ def test_typographic_minus_signs_and_other_keyboards_change_nothing(run):
     pd.testing.assert_frame_equal(run(typed)[0], run(plain)[0])
 
 
-def test_a_column_named_as_coming_afterwards_is_left_out_if_it_follows_the_outcome(run):
+def test_columns_named_as_coming_afterwards_stay_out_until_vouched_for(run):
     rng = np.random.default_rng(0)
-    noise = rng.normal(size=(2, len(TABLE)))
-    final = TABLE["y"].groupby(TABLE.index % 60).transform("sum") // 2
-    _, err = run(TABLE.assign(qb_epa=TABLE["y"] + noise[0], after_timeout=noise[1] > 0, h_goals=final))
-    assert "Context: after_timeout, kind, range." in err and "qb_epa seems, by its name" in err
+    later = ["qb_epa", "h_goals", "goalCrossedY", "shot.end_location.x", "duration", "season_total"]
+    earlier = ["after_timeout", "total_before", "end_quarter_seconds_remaining"]
+    table = TABLE.assign(**{name: rng.normal(size=len(TABLE)) for name in (*later, *earlier)})
+    _, err = run(table)
+    assert "Context: after_timeout, end_quarter_seconds_remaining, kind, range, total_before." in err
+    assert all(f"put it in: --beforehand {name}\n" in err for name in later)
+    _, err = run(table, f"{ASK} --beforehand H_GOALS")
+    assert "remaining, h_goals, kind" in err and "--beforehand h_goals" not in err and "--beforehand qb_epa" in err
+
+
+@pytest.mark.parametrize("kind", ["binary", "normal"])
+def test_a_neutral_column_that_follows_the_outcome_does_not_hide_the_skill(run, kind):
+    table = any_table(kind, 12, 60, seed=1, skill_sd=1)[["actor", "range", "y"]]
+    leaky = table.assign(c7=table["y"] + table["y"].std() * np.random.default_rng(0).normal(size=len(table)))
+    board, err = run(leaky)
+    pd.testing.assert_frame_equal(board, run(table)[0])
+    assert "c7 foretells much of the outcome" in err
+    assert run(leaky, f"{ASK} --beforehand c7")[0]["residual"].std() < 0.8 * board["residual"].std()
+
+
+def test_what_piles_up_over_a_season_is_no_context_for_a_waiting_time(run):
+    squad = any_table("time", 21, 2, seed=0)[["actor", "y", "event"]]
+    _, err = run(squad.assign(yellows=squad.index % 5, minutes_last_season=squad.index % 4), f"{ASK} --event event")
+    assert "Context: minutes_last_season." in err and "--beforehand yellows" in err

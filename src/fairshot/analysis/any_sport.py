@@ -10,7 +10,7 @@ from fairshot.analysis import own_table
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.own_table import OwnTable, Prepared, Question
 from fairshot.errors import FairshotError
-from fairshot.residual import fit_quality, screening
+from fairshot.residual import fit_quality
 from fairshot.residual.any_outcome import rank_any
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.expectation import Context, Kind, expected
@@ -19,7 +19,7 @@ from fairshot.workspace import results
 from fairshot.workspace.own_tables import Kept
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 Groups = dict[str, tuple[str, ...]]
 
 
@@ -33,7 +33,6 @@ class Setup:
     rows: int
     context: list[str]
     objections: dict[str, str]
-    suspicious: list[str]
     notes: list[str]
 
 
@@ -124,7 +123,6 @@ def _facts(dataset: Dataset, ready: Prepared) -> dict[str, Any]:
         "rows": len(ready.actor),
         "context": list(ready.features),
         "objections": ready.objections,
-        "suspicious": screening.suspicious(ready.features, ready.outcome),
         "notes": ready.notes,
     }
 
@@ -132,5 +130,5 @@ def _facts(dataset: Dataset, ready: Prepared) -> dict[str, Any]:
 def _setup(table: OwnTable, stored: Result) -> Setup:
     facts = stored.facts
     question = msgspec.convert(facts["question"], Question)
-    described = (facts[name] for name in ("rows", "context", "objections", "suspicious", "notes"))
+    described = (facts[name] for name in ("rows", "context", "objections", "notes"))
     return Setup(table, question, Kind(facts["kind"]), *described)

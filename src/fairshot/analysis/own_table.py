@@ -19,7 +19,7 @@ from fairshot.workspace import own_tables, results
 from fairshot.workspace.own_tables import Kept
 from fairshot.workspace.results import Output
 
-READER_VERSION = 2
+READER_VERSION = 3
 _LEAST_ROWS, _LEAST_EVENTS = 20, 5
 _MANY_REPEATS = 0.02
 
@@ -48,6 +48,7 @@ class Question:
     context: tuple[str, ...] = ()  # by default, every other column to which there is no objection
     ignore: tuple[str, ...] = ()
     group: str | None = None  # rows that are alike in it stay in one fold
+    beforehand: tuple[str, ...] = ()  # columns in doubt, which the analyst says were known before the outcome
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,9 @@ def prepared(table: OwnTable, question: Question) -> Prepared:
     features = any_columns.context(read, sorted(set(question.context or read.cells) - named))[known]
     group = any_columns.labels(read, question.group)[known] if question.group else None
     objections = screening.objections(features, outcome, actor)
-    features = features if question.context else features.drop(columns=list(objections))
+    chosen = {*question.context, *question.beforehand}
+    objections = {name: why for name, why in objections.items() if name not in chosen or why not in screening.DOUBTS}
+    features = features.drop(columns=list(objections.keys() - chosen))
     notes = [*read.notes, *notes, *_gaps(read, known, actor, features)]
 
     keys = pd.concat([actor, features, y[known], time[known], group], axis=1, ignore_index=True)
@@ -107,6 +110,21 @@ def prepared(table: OwnTable, question: Question) -> Prepared:
     fold = _folds(None if group is None else group.iloc[order], len(order))
     actor, features = (part.iloc[order].reset_index(drop=True) for part in (actor, features))
     return Prepared(question, outcome.of(order), actor, features, fold, objections, notes)
+
+
+def doubts(table: OwnTable, question: Question) -> dict[str, str]:
+    """Column -> why it may have been recorded after the outcome. The analyst's answer is `Question.beforehand`."""
+    if question.context:
+        return {}
+    plain = Question(question.outcome, question.actor, question.event, question.success)
+    stored = table.dataset.at_once(
+        results.key_for("objections", READER_VERSION, plain),
+        lambda: Output({}, {"objections": prepared(table, plain).objections}),
+    )
+    placed = {question.group, *question.ignore}
+    return {
+        name: why for name, why in stored.facts["objections"].items() if why in screening.DOUBTS and name not in placed
+    }
 
 
 def _opened(runner: Runner, kept: Kept) -> OwnTable:
@@ -142,6 +160,7 @@ def _as_spelt(read: AnyTable, asked: Question) -> Question:
         group=asked.group and column(asked.group),
         context=tuple(map(column, asked.context)),
         ignore=tuple(map(column, asked.ignore)),
+        beforehand=tuple(map(column, asked.beforehand)),
     )
     for outcome in filter(None, (question.outcome, question.event)):
         if [question.outcome, question.actor, question.event, question.group].count(outcome) > 1:

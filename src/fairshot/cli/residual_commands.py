@@ -1,6 +1,7 @@
 """The commands that rank keepers, teams and the actors of any table, forecast finishing, and test features."""
 
 import argparse
+import shlex
 
 import pandas as pd
 
@@ -86,19 +87,30 @@ def residual(arguments: argparse.Namespace) -> int:
             _columns(table, arguments.context),
             _columns(table, arguments.ignore),
             arguments.group,
+            _columns(table, arguments.beforehand),
         )
         if arguments.test_features or arguments.test_together:
             groups = {listed: _columns(table, [listed]) for listed in arguments.test_together}
             tested = any_sport.table_tests(table, question, groups)
             notes(table_views.of_setup(tested.setup))
+            _ask_about_doubts(tested.setup)
             print_csv(tested.tests[_FEATURE_TESTS])
             return 0
         found = any_sport.residuals(table, question, arguments.min_rows)
     note(f"Outcome: {found.setup.kind}. Context: {', '.join(found.setup.context) or 'none'}.")
     notes(table_views.notes(found))
+    _ask_about_doubts(found.setup)
     columns = ["name", "rows", "observed", "expected", "raw", "residual", *_TEST, "r", "no_verdict_because"]
     print_csv(found.actors.rename(columns={"R": "r"})[columns])
     return 0
+
+
+def _ask_about_doubts(setup: any_sport.Setup) -> None:
+    for name in table_views.in_doubt(setup):
+        note(
+            f"{name} {setup.objections[name]}. If it was known before the outcome, put it in: "
+            f"--beforehand {shlex.quote(name)}"
+        )
 
 
 def _columns(table: OwnTable, lists: list[str]) -> tuple[str, ...]:

@@ -1,4 +1,7 @@
-"""Columns that must stay out of the context: those that give the outcome or the actor away, and mere labels."""
+"""Columns that must stay out of the context: those that give the outcome or the actor away, and mere labels.
+
+Others are in doubt, and stay out until the analyst says that they were known before the outcome.
+"""
 
 import re
 
@@ -9,35 +12,43 @@ from fairshot.residual.expectation import Kind, Outcome
 
 OUTCOME, ACTOR = "gives the outcome away", "gives the actor away"
 LABEL, TOO_MANY, CONSTANT = "is an id or a row number", "has too many different values", "never varies"
-LATER = "seems, by its name and its link to the outcome, to be recorded afterwards"
+# Doubts, which only the analyst can settle.
+NAMED_AS_LATER = "has the name of something recorded afterwards"
+FORETELLS = "foretells much of the outcome on its own"
+DOUBTS = (NAMED_AS_LATER, FORETELLS)
 _AFTERWARDS = re.compile(
-    r"\b(epa|wpa|cpoe|yac|gained|added|result|outcome|success|after|post (shot|play)|xgot|psxg|days (out|lost))\b"
+    r"\b(epa|wpa|cpoe|yac|gained|result|outcome|success\w*|after (the )?(catch|contact)|post (shot|play)|duration"
+    r"|xgot|psxg|on (target|goal)|off target|goal ?(mouth|crossed|zone)|end ?(location|loc|point|[xyz])|[xyz] end|[xy]2"
+    r"|blocked|saved|missed|miss|deflected|deflection|own goal|days (out|lost)|total|totals"
+    r"|(h|a|home|away|final|ft|full time|season) ?(team )?(goals|score|points))\b"
+    r"|\b(after|added|left|remaining) (distance|dist)\b|\b(distance|dist) (left|remaining)\b"
+    r"|\b(after|(?<!min )added)$|^out$|^ft[ha]g$"
 )
-_SCORE_SHEET = re.compile(r"\b(h|a|home|away|final|ft|full time) ?(team )?(goals|score|points)\b|^ft[ha]g$")
+_PILES_UP = re.compile(r"\b(minutes|mins|matches|games|apps|appearances|starts|goals|assists|cards|yellows?|reds?)\b")
+_EARLIER = re.compile(r"\b(before|pre|prev|previous|prior|last)\b")
+# What sets an attempt, and so may well foretell it: where it is made from, of what kind it is, and its stated chance.
+_SETTING = re.compile(
+    r"\b(dist\w*|range|length|feet|ft|metres|meters|angle|difficulty|situation|pattern|shot type)\b"
+    r"|xg\b|\bexpected\b|^[xy]$"
+)
 _ID = re.compile(r"(^|[\W_])(id|ids|uuid|guid|url|index|idx)$|^id[\W_]|^unnamed|^(row|no|nr)\W*$|^#$", re.IGNORECASE)
 _CAMEL_ID = re.compile(r"[a-z](Id|ID)$")
 _MOST_LEVELS, _FEW_LEVELS = 120, 10
 _MANY_TRAITS = 8
 _ROWS_PER_BIN, _MOST_BINS = 10, 100
-# Shares of the outcome's variance. Distance explains over half of whether a putt drops, and is no leak.
-_GIVES_AWAY, _COPIES, _SUSPICIOUS = 0.75, 0.97, 0.4
-# Enough, for a column whose name is against it too. Each attempt is only a small part of a final score.
-_LINKED, _BARELY_LINKED = 0.05, 0.003
+# Shares of the outcome's variance. Distance explains over half of whether a putt drops, and is no leak. A column
+# that follows the outcome hides about as large a share of each actor's skill as it explains.
+_GIVES_AWAY, _COPIES, _MUCH = 0.75, 0.97, 0.15
 _BARELY_VARIES = 0.9  # of a column's variance lies between actors
 _NEVER_BY_CHANCE = 40  # outcomes that a value's rows should have had, and did not
 
 
 def objections(features: pd.DataFrame, outcome: Outcome, actor: pd.Series) -> dict[str, str]:
-    """Column -> why it does not belong in the context."""
-    found = {str(name): _objection(column, outcome, actor) for name, column in features.items()}
-    return {name: why for name, why in found.items() if why}
-
-
-def suspicious(features: pd.DataFrame, outcome: Outcome) -> list[str]:
-    """Columns that alone foretell the outcome so well that they may have been recorded after it."""
-    y = pd.Series(outcome.observed if outcome.time is None else outcome.time, features.index).rank()
-    least = _GIVES_AWAY if outcome.kind == Kind.NUMERIC else _SUSPICIOUS
-    return [str(name) for name, column in features.items() if _explained(y, _binned(column)) >= least]
+    """Column -> why it does not belong in the context or, if that is one of the `DOUBTS`, why it may not."""
+    why = {
+        str(name): _objection(column, outcome, actor) or _doubt(column, outcome) for name, column in features.items()
+    }
+    return {name: reason for name, reason in why.items() if reason}
 
 
 def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | None:
@@ -46,8 +57,6 @@ def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | N
         return CONSTANT
     if _gives_outcome(column, outcome):
         return OUTCOME
-    if _comes_later(column, outcome):
-        return LATER
     # For injuries the context is the person: age and height belong in it, though they tell players apart.
     if not (numeric and outcome.kind == Kind.TIME) and _gives_actor(column, actor):
         return ACTOR
@@ -59,11 +68,22 @@ def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | N
     return TOO_MANY if not numeric and levels > min(_MOST_LEVELS, max(len(column) / 5, _FEW_LEVELS)) else None
 
 
-def _comes_later(column: pd.Series, outcome: Outcome) -> bool:
-    """A play's expected points added explains no more than an honest column can, so only its name tells them apart."""
-    words = re.sub(r"[\W_]+|(?<=[a-z]{2})(?=[A-Z])", " ", str(column.name)).lower()
-    least = _BARELY_LINKED if _SCORE_SHEET.search(words) else _LINKED if _AFTERWARDS.search(words) else None
-    return least is not None and _explained(pd.Series(outcome.observed, column.index).rank(), _binned(column)) >= least
+def _doubt(column: pd.Series, outcome: Outcome) -> str | None:
+    """The numbers cannot tell a cause of the outcome from its effect, so a strong column needs a name that does."""
+    words = re.sub(r"[\W_]+|(?<=[a-z]{2})(?=[A-Z])", " ", str(column.name)).lower().strip()
+    piles_up = outcome.kind == Kind.TIME and _PILES_UP.search(words)  # the event cuts a season's count short
+    if (piles_up or _AFTERWARDS.search(words)) and not _EARLIER.search(words):
+        return NAMED_AS_LATER
+    if _SETTING.search(words):
+        return None
+    measures = [outcome.observed] if outcome.time is None else [outcome.observed, outcome.time]
+    # Many bins catch a narrow band of values, and few are steadier in a short table.
+    shares = (
+        _explained(pd.Series(y, column.index).rank(), _binned(column, bins))
+        for y in measures
+        for bins in (_FEW_LEVELS, _MOST_BINS)
+    )
+    return FORETELLS if max(shares) >= _MUCH else None
 
 
 def _counts_rows(column: pd.Series) -> bool:
@@ -136,9 +156,9 @@ def _agreement(target: pd.Series, given: pd.Series) -> float:
     return float(((alike / others)[others > 0].mean() - chance) / (1 - chance))
 
 
-def _binned(column: pd.Series) -> pd.Series:
+def _binned(column: pd.Series, most: int = _MOST_BINS) -> pd.Series:
     """Equal values share a bin, and so do the missing ones. A value that fills a bin has one to itself."""
-    bins = int(np.clip(len(column) // _ROWS_PER_BIN, 2, _MOST_BINS))
+    bins = int(np.clip(len(column) // _ROWS_PER_BIN, 2, most))
     if pd.api.types.is_numeric_dtype(column) and column.nunique() > bins:
         common = column.map(column.value_counts()) >= len(column) / bins
         column = np.ceil(column.rank(pct=True) * bins) + 0.5 * common

@@ -1,6 +1,7 @@
 """Uploading a table of any sport, and saying which column is which. The choices live in the address."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -13,7 +14,11 @@ from fairshot.ingest.any_table import AnyTable
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.ui import filters, progress, text
 
-_CHOICES = ("outcome", "actor", "event", "success", "context", "leave_out", "group", "min_rows", "test_together")
+_CHOICES = (
+    *("outcome", "actor", "event", "success", "context", "leave_out", "group"),
+    *("known_beforehand", "min_rows", "test_together"),
+)
+_NONE_OF_THESE = "None of these"
 _TABLE = "_table"
 _MOST_VALUES = 30
 
@@ -71,8 +76,8 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
             context = filters.several(
                 "Context",
                 others,
-                "What was known beforehand. Automatic is every column but ids and those that give the "
-                "outcome or the actor away.",
+                "What was known beforehand. Automatic is every column but ids, those that give the "
+                "outcome or the actor away, and any that you are asked about and do not choose.",
                 empty="Automatic",
             )
             ignore = filters.several(
@@ -86,6 +91,31 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
             )
     asked = Question(outcome, actor, event, success, context, ignore, group) if outcome and actor else None
     return asked, min_rows
+
+
+def with_doubts_settled(table: OwnTable, asked: Question) -> Question | None:
+    """None until the analyst has said which of the doubtful columns were known before the outcome."""
+    doubts = own_table.doubts(table, asked)
+    if not doubts:
+        return asked
+    with st.container(border=True):
+        reasons = st.container()
+        chosen = filters.several(
+            "Known beforehand",
+            (_NONE_OF_THESE, *doubts),
+            "The columns that you choose go into the context. The others stay out.",
+            empty="Choose the columns, or none of these",
+        )
+        if not chosen:
+            with reasons:
+                text.paragraph("Which of these columns were known before the outcome?", "finding")
+                for name, why in doubts.items():
+                    text.paragraph(f"{name} {why}.")
+                text.caption(
+                    "One that was known, such as a distance, makes the comparison fair. "
+                    "One that was recorded afterwards would hide the differences that you are looking for."
+                )
+    return replace(asked, beforehand=tuple(name for name in chosen if name in doubts)) if chosen else None
 
 
 def groups(setup: Setup) -> Groups:

@@ -94,7 +94,7 @@ def tests(found: TableTests) -> View:
 
 def notes(found: Residuals) -> list[str]:
     said = of_setup(found.setup)
-    if found.scores.get("explained", 0) > _NEARLY_ALL and not found.setup.suspicious:
+    if found.scores.get("explained", 0) > _NEARLY_ALL:
         said.append("Together, the context all but settles the outcome. Leave out whatever is not known beforehand.")
     if found.lowered:
         said.append(f"Fewer than two have the usual {USUAL_MINIMUM} rows, so everyone is listed.")
@@ -109,7 +109,9 @@ def notes(found: Residuals) -> list[str]:
 
 def of_setup(setup: Setup) -> list[str]:
     """What was left out of the context, what was kept against advice, and how the table was read."""
-    reasons = {name: why for name, why in setup.objections.items() if why != screening.CONSTANT}
+    reasons = {
+        name: why for name, why in setup.objections.items() if why not in (screening.CONSTANT, *screening.DOUBTS)
+    }
     left_out = [f"{name} {why}" for name, why in reasons.items() if name not in setup.context]
     said = [f"Left out of the context: {'; '.join(left_out)}."] * bool(left_out)
     said += [
@@ -117,13 +119,15 @@ def of_setup(setup: Setup) -> list[str]:
         for name, why in reasons.items()
         if name in setup.context
     ]
-    if doubtful := [name for name in setup.suspicious if name not in reasons]:
-        said.append(
-            f"Alone, {listed(doubtful)} foretells much of the outcome. Leave it out unless it is known beforehand."
-        )
+    if doubtful := in_doubt(setup):
+        said.append(f"Left out as possibly recorded after the outcome: {', '.join(doubtful)}.")
     if not setup.context:
         said.append("There is no context, so everyone is compared with the plain average.")
     return [*said, *setup.notes]
+
+
+def in_doubt(setup: Setup) -> list[str]:
+    return [name for name, why in setup.objections.items() if why in screening.DOUBTS]
 
 
 def _allowed_for(setup: Setup) -> list[str]:
