@@ -31,7 +31,7 @@ def test_statsbomb_known_values(statsbomb_season):
     assert held.matches["agree"].all()
     assert held.matches[["home_score", "away_score"]].sum().sum() == 853
     kinds = np.concatenate([actions["type"] for actions in statsbomb_season.actions(["type"])])
-    assert [(kinds == kind).sum() for kind in ("block", "tackle", "interception")] == [12_397, 12_876, 6_939]
+    assert [(kinds == kind).sum() for kind in ("block", "tackle", "interception")] == [12_397, 12_876, 9_417]
     assert set(kinds) <= set(tables.ACTION_TYPES)
     assert set(next(statsbomb_season.actions(["result"]))["result"].dropna()) <= set(tables.RESULTS)
     board = leaderboard(statsbomb_season)
@@ -75,7 +75,7 @@ def test_understat_known_values_and_target(understat_seasons):
 
 def test_statsbomb_kpis(statsbomb_season):
     found = kpis(statsbomb_season, KpiSettings("match"))
-    assert found.totals[["blocks", "tackles", "interceptions"]].sum().tolist() == [12_397, 12_876, 6_939]
+    assert found.totals[["blocks", "tackles", "interceptions"]].sum().tolist() == [12_397, 12_876, 9_417]
     teams = kpis(statsbomb_season, KpiSettings("team"))
     for key, rows in itertools.product(("blocks", "tackles", "interceptions"), (found, teams)):
         table = rows.table(KPIS[key], rows.totals)

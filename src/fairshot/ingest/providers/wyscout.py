@@ -27,7 +27,7 @@ def wyscout_games(parsed: Json | list[Json]) -> Iterator[Game]:
     for event in details["events"]:
         by_match[stated or event.get("matchId")].append(event)
     for match_id, events in by_match.items():
-        yield _game(match_id and str(match_id), events, details if len(by_match) == 1 else {})
+        yield _game(match_id and str(match_id).removesuffix(".0"), events, details if len(by_match) == 1 else {})
 
 
 def read_names(records: list[Json]) -> Reading:
