@@ -77,6 +77,12 @@ def test_a_strong_honest_feature_stays_in(run):
     assert "Context: feet, kind, range." in err
 
 
+def test_a_band_of_distance_that_never_misses_is_asked_about(run):
+    near = (TABLE["y"] == 1) & (TABLE["range"] < 0)
+    _, err = run(TABLE.assign(distance_band=np.where(near, "tap-in", "longer")))
+    assert "--beforehand distance_band" in err
+
+
 def test_gaps_are_counted_and_not_read_as_zeros(run):
     gaps = TABLE.astype(object)
     gaps.loc[:4, "y"], gaps.loc[5:7, "actor"], gaps.loc[8:50, "range"] = "NA", None, None

@@ -56,7 +56,8 @@ def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | N
     if column.nunique(dropna=False) < 2:
         return CONSTANT
     if _gives_outcome(column, outcome):
-        return OUTCOME
+        words = _words(column)  # every putt from the nearest band of distance may drop
+        return FORETELLS if _SETTING.search(words) and not _AFTERWARDS.search(words) else OUTCOME
     # For injuries the context is the person: age and height belong in it, though they tell players apart.
     if not (numeric and outcome.kind == Kind.TIME) and _gives_actor(column, actor):
         return ACTOR
@@ -70,7 +71,7 @@ def _objection(column: pd.Series, outcome: Outcome, actor: pd.Series) -> str | N
 
 def _doubt(column: pd.Series, outcome: Outcome) -> str | None:
     """The numbers cannot tell a cause of the outcome from its effect, so a strong column needs a name that does."""
-    words = re.sub(r"[\W_]+|(?<=[a-z]{2})(?=[A-Z])", " ", str(column.name)).lower().strip()
+    words = _words(column)
     piles_up = outcome.kind == Kind.TIME and _PILES_UP.search(words)  # the event cuts a season's count short
     if (piles_up or _AFTERWARDS.search(words)) and not _EARLIER.search(words):
         return NAMED_AS_LATER
@@ -84,6 +85,10 @@ def _doubt(column: pd.Series, outcome: Outcome) -> str | None:
         for bins in (_FEW_LEVELS, _MOST_BINS)
     )
     return FORETELLS if max(shares) >= _MUCH else None
+
+
+def _words(column: pd.Series) -> str:
+    return re.sub(r"[\W_]+|(?<=[a-z]{2})(?=[A-Z])", " ", str(column.name)).lower().strip()
 
 
 def _counts_rows(column: pd.Series) -> bool:
