@@ -17,6 +17,7 @@ from fairshot.ingest.duplicates import (
 from fairshot.ingest.labels import BATCH_FOLDER
 from fairshot.ingest.merges import with_merges
 from fairshot.ingest.passers import with_passers
+from fairshot.ingest.providers import wyscout_lists
 from fairshot.ingest.totals.join import join_totals
 
 _ORDER = {
@@ -81,8 +82,9 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
     result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(edits.labels))
     result["shots"] = _with_opponents(result["shots"], result["matches"])
+    result |= wyscout_lists.joined(result, best_first, kept)
     result["teams"] = _teams(best_first["teams"], result)
-    result["players"] = _players(best_first["players"], best_first["known_as"])
+    result["players"] = _players(result["players"], best_first["known_as"])
     result["player_seasons"] = _player_seasons(best_first["player_seasons"], result["shots"], result["matches"])
     result["shots"] = with_passers(
         result["shots"], best_first["passers"], best_first["squads"], result["matches"], result["player_seasons"]
@@ -121,6 +123,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
             team=waiting["team_id"].map(_one_name_each(best_first["teams"], "team_id").set_index("team_id")["name"]),
             player=waiting["player_id"].map(result["players"].set_index("player_id")["name"]),
         ).astype({"team": "str", "player": "str"}),
+        "overruled": result["overruled"],
     }
 
 
