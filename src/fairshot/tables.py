@@ -32,6 +32,8 @@ CREDITS = {provider: f"Data: {name}." for provider, name in PROVIDERS.items()} |
 }
 OWN_SHEET = "sheet"
 COARSE_PLACEMENT = ("wyscout",)  # these give the zone of the goal, and not the point
+HEAD_OR_OTHER = "head_or_other"
+_ONE_TAG_FOR_HEAD_AND_BODY = ("wyscout",)
 SIMULATED = "simulated"
 UNKNOWN_COMPETITION = "Unknown competition"
 UNKNOWN_SEASON = "Unknown season"
@@ -61,6 +63,7 @@ RESTARTS = (*PASS_TYPES[2:], "shot_freekick", "shot_penalty")
 RESULTS = ("success", "fail", "offside", "owngoal", "yellow_card", "red_card")
 SHOOT_OUT = 5  # its period
 KICK_OFF_MINUTE = {1: 0, 2: 45, 3: 90, 4: 105, SHOOT_OUT: 120}  # where each period's match clock starts
+KICK_OFFS = {period: f"kick_off_{period}_s" for period in range(2, SHOOT_OUT)}  # columns of `matches`
 
 TEXT, NUMBER, WHOLE, YES_NO, DAY = pa.string(), pa.float64(), pa.int64(), pa.bool_(), pa.timestamp("ms")
 
@@ -78,9 +81,11 @@ SCHEMAS = {
         date=DAY,
         home_id=TEXT,
         away_id=TEXT,
+        home_known=YES_NO,  # no where the files do not say which side was at home; missing means yes
         home_score=NUMBER,  # from the score sheet, not counted from events
         away_score=NUMBER,
         length_s=NUMBER,
+        **dict.fromkeys(KICK_OFFS.values(), NUMBER),  # `length_s`, or missing, for a period that was not played
         events=NUMBER,  # missing where a file holds shots alone
         actions=NUMBER,
         shootout_kicks=NUMBER,
@@ -118,13 +123,15 @@ SCHEMAS = {
         opponent_id=TEXT,
         player_id=TEXT,
         period=NUMBER,
-        minute=NUMBER,
+        minute=NUMBER,  # as the file counts, for models and ids; `match_clock.minute_labels` is for showing
+        typed_minute=TEXT,  # of an own sheet: 23 or 45+2
         elapsed_s=NUMBER,
         period_s=NUMBER,  # since the period's kick-off
         possession=NUMBER,
         x=NUMBER,
         y=NUMBER,
-        body_part=TEXT,
+        body_part=TEXT,  # for models; `stated_body_parts` is for showing
+        body_part_known=YES_NO,  # no where it is only the likeliest; missing means yes
         situation=TEXT,
         technique=TEXT,
         first_time=NUMBER,
@@ -147,7 +154,9 @@ SCHEMAS = {
         shot_id=TEXT, match_id=TEXT, player_id=TEXT, x=NUMBER, y=NUMBER, teammate=YES_NO, keeper=YES_NO
     ),
     # `team_id` is the team that was given the goal; `player_id` is the opponent who put it in.
-    "own_goals": schema(match_id=TEXT, team_id=TEXT, player_id=TEXT, minute=NUMBER, elapsed_s=NUMBER),
+    "own_goals": schema(
+        match_id=TEXT, team_id=TEXT, player_id=TEXT, period=NUMBER, minute=NUMBER, typed_minute=TEXT, elapsed_s=NUMBER
+    ),
     # Uploaded tables of totals, a row per cell. `level` is team, match or player; `who` stands in for an id.
     "totals": schema(
         level=TEXT,
@@ -208,6 +217,23 @@ def main_provider(shots: pd.DataFrame) -> str:
 
 def of_main_provider(shots: pd.DataFrame) -> pd.DataFrame:
     return shots[provider_of(shots["shot_id"]) == main_provider(shots)]
+
+
+def home_known(matches: pd.DataFrame) -> pd.Series:
+    """Whether `home_id` was at home, and not just named first."""
+    return _unless_denied(matches["home_known"])
+
+
+def stated_body_parts(shots: pd.DataFrame) -> pd.Series:
+    """No more than the files say: a likely header is `HEAD_OR_OTHER`, and a likely kick is missing."""
+    part = shots["body_part"].astype("str")
+    lumped = (part == "head") & provider_of(shots["shot_id"]).isin(_ONE_TAG_FOR_HEAD_AND_BODY)
+    guessed = lumped | ~_unless_denied(shots["body_part_known"])
+    return part.mask(guessed).mask(guessed & (part == "head"), HEAD_OR_OTHER)
+
+
+def _unless_denied(flag: pd.Series) -> pd.Series:
+    return flag.astype("boolean").fillna(True).astype(bool)
 
 
 def without_provider(ids: pd.Series) -> pd.Series:
