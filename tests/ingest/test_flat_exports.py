@@ -159,7 +159,7 @@ def soccerdata(row):
 )
 def test_understat_reads_the_same_from_every_scraper(load, content):
     plain, other = load({"ligue1.csv": as_csv(SHOTS)}, "Plain"), load({"ligue1": content}, "Other")
-    pd.testing.assert_frame_equal(other.table("shots"), plain.table("shots"))
+    pd.testing.assert_frame_equal(*(it.table("shots").drop(columns="body_part_known") for it in (other, plain)))
     columns = ["competition", "season", "date", "home", "away"]
     pd.testing.assert_frame_equal(contents(other).matches[columns], contents(plain).matches[columns])
 

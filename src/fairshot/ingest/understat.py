@@ -53,7 +53,9 @@ _SITUATIONS = {
     "DirectFreekick": "free_kick",
     "Penalty": "penalty",
 }
+_HEAD_OR_OTHER = "HeadOrOther"
 _BODY_PARTS = {
+    _HEAD_OR_OTHER: "head",
     "RightFoot": "right_foot",
     "LeftFoot": "left_foot",
     "Head": "head",
@@ -196,7 +198,7 @@ def _from_soccerdata(text: str) -> pd.DataFrame:
         map(_sides, games, _names(cells.filled(sheet["team"]))), sheet.index, ["h_a", "h_team", "a_team"], dtype="str"
     )
     cells.refuse(sheet["team"], sides["h_a"].isna(), "which is neither of the teams under game. Correct the row.")
-    return sheet.assign(**sides).fillna({"situation": "Penalty", "shotType": "Head"})
+    return sheet.assign(**sides).fillna({"situation": "Penalty", "shotType": _HEAD_OR_OTHER})
 
 
 def _sides(game: str, team: str) -> tuple[str | None, str | None, str | None]:
@@ -232,6 +234,7 @@ def _shots(sheet: pd.DataFrame) -> pd.DataFrame:
             "x": pitch.UNDERSTAT.x_m(x),
             "y": pitch.UNDERSTAT.y_m(y),
             "body_part": cells.words(sheet["shotType"], _BODY_PARTS),
+            "body_part_known": sheet["shotType"] != _HEAD_OR_OTHER,
             "situation": situation.mask(situation.isna() & on_the_spot, "penalty"),
             "lead_up": cells.known_words(last_action, _LEAD_UPS).fillna(unlisted),
             "assist": cells.known_words(last_action, _ASSISTS).fillna(unlisted),

@@ -186,7 +186,9 @@ class Match:
     def _own_goal(self, defender: Player) -> None:
         self._record(self.defence, defender, "bad_touch", "owngoal")
         scorer = {"match_id": self.id, "team_id": self.attack.club.id, "player_id": defender.id}
-        self.rows["own_goals"].append(scorer | {"minute": self._minute(), "elapsed_s": self.now_s})
+        self.rows["own_goals"].append(
+            scorer | {"period": self.period, "minute": self._minute(), "elapsed_s": self.now_s}
+        )
         self._goal()
 
     def _goal(self) -> None:

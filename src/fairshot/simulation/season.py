@@ -44,6 +44,7 @@ def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35)
                 }
                 | {
                     "length_s": match.now_s,
+                    "kick_off_2_s": match.period_start_s,
                     "events": len(actions[-1]),
                     "actions": len(actions[-1]),
                     "shootout_kicks": 0,

@@ -22,6 +22,7 @@ class Play:
     start: tuple[float, float] | None = None
     end: tuple[float, float] | None = None
     body_part: str | None = None
+    body_part_known: bool = True
     assist: str = "pass"  # what kind of assist a pass would be
     # For shots.
     outcome: str | None = None
@@ -61,6 +62,7 @@ class Game:
     positions: dict[str, str | None] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     whistles_s: dict[int, float] = field(default_factory=dict)  # by period
+    home_known: bool = True
 
 
 @contextmanager

@@ -104,7 +104,14 @@ def _games(actions: pd.DataFrame) -> Iterator[Game]:
         names = own.groupby("player")["player_name"].max().to_dict()
         absent = set(tables.ACTION_TYPES) - set(own["type"]) if len(own) < 500 else set()  # a filtered table
         yield Game(
-            "spadl", game_id, teams, list(_plays(own)), len(own), tuple(sorted({*_UNRECORDED, *absent})), names=names
+            "spadl",
+            game_id,
+            teams,
+            list(_plays(own)),
+            len(own),
+            tuple(sorted({*_UNRECORDED, *absent})),
+            names=names,
+            home_known=False,
         )
 
 
@@ -119,6 +126,7 @@ def _plays(actions: pd.DataFrame) -> Iterator[Play]:
             f"{row.game}-{row.number:.0f}", row.period, row.period_s, row.team, player, kind, row.result, start, end
         )
         play.body_part = _BODY_PARTS.get(row.bodypart, row.bodypart) if pd.notna(row.bodypart) else None
+        play.body_part_known = row.bodypart != "head/other"
         if kind in tables.SHOT_TYPES:
             play.outcome = "goal" if row.result == "success" else "saved" if row.following == "keeper_save" else None
         yield play

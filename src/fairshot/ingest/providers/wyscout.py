@@ -66,6 +66,7 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
         version.UNRECORDED,
         _score(sides),
         opta.day_in(match.get("dateutc")),
+        home_known=any(side.get("side") == "home" for side in sides.values()),
         names={player: name for _, _, player, name in map(version.actors, events)}
         | {str(p["wyId"]): _name(p) for p in squad},
         positions={

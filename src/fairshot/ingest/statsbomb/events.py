@@ -14,7 +14,7 @@ from fairshot.ingest.statsbomb.minutes import appearances
 from fairshot.ingest.statsbomb.schema import Event, decode, id_of, qualified
 from fairshot.ingest.statsbomb.shots import freeze_frames, shots
 from fairshot.ingest.statsbomb.timeline import Timeline, timeline
-from fairshot.tables import ACTION_TYPES, SHOOT_OUT
+from fairshot.tables import ACTION_TYPES, KICK_OFFS, SHOOT_OUT
 
 
 def read_events(content: bytes | str, path: str) -> Reading:
@@ -43,7 +43,9 @@ def read_match(events: list[Event], match_id: str | None, path: str, filtered: b
     summary |= {
         "home_id": qualified(match.teams[0]),
         "away_id": qualified(match.teams[1]),
+        "home_known": not filtered,  # it goes by the order of the line-ups
         "length_s": match.length_s,
+        **{column: match.period_ends_s[period - 1] for period, column in KICK_OFFS.items()},
         "actions": len(played),
         "unrecorded": " ".join(sorted(set(ACTION_TYPES) - set(played["type"].to_pylist()))) if filtered else "",
     }
@@ -95,6 +97,7 @@ def own_goals(match: Timeline) -> pa.Table:
                 "match_id": match.match_id,
                 "team_id": match.opponent_id(match.events[at]),
                 "player_id": id_of(match.events[at].player),
+                "period": match.events[at].period,
                 "minute": match.events[at].minute,
                 "elapsed_s": match.elapsed_s[at],
             }

@@ -60,8 +60,10 @@ def read_shots(played: list[Event], match_id: str | None, path: str, headings: C
         **{column: np.nan for column, needs in _NEEDS.items() if not set(needs) & set(headings)},
     )
     sides = {"home_id": qualified(teams[0]), "away_id": qualified(teams[1]) if teams[1:] else None}
+    summary["home_known"] = False
     names = {event.team.id: event.team.name for event in played}
     own_goals = events.own_goals(match).to_pandas().assign(elapsed_s=np.nan)
+    own_goals = own_goals if "period" in headings else own_goals.drop(columns="period")
     return Reading(
         "",
         {

@@ -60,6 +60,7 @@ class Timeline:
     period_s: NDArray[np.float64]
     length_s: float
     teams: tuple[int, int]  # home, away
+    period_ends_s: tuple[float, ...] = ()  # by period, after a zero
 
     def opponent_id(self, event: Event) -> str:
         home, away = self.teams
@@ -96,4 +97,5 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
     whistles = found.of_type["Half End"]
     lengths[period[whistles]] = seconds[whistles]  # a card or a substitution can come after the whistle
     elapsed = np.cumsum(lengths)[period - 1] + np.minimum(seconds, lengths[period])
-    return Timeline(match_id, played, found, elapsed, seconds, float(np.cumsum(lengths)[-1]), (teams[0], teams[1]))
+    ends_s = tuple(np.cumsum(lengths).tolist())
+    return Timeline(match_id, played, found, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)
