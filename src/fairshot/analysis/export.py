@@ -29,6 +29,7 @@ def shot_table(dataset: Dataset) -> pd.DataFrame:
         match=public_ids(dataset, shots["match_id"]),
         player_id=public_ids(dataset, shots["player_id"]),
         date=shots["date"].dt.strftime("%Y-%m-%d"),
+        body_part=tables.stated_body_parts(shots),
     ).round({"x": 3, "y": 3})[_SHOT_COLUMNS]
 
 

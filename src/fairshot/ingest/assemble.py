@@ -97,7 +97,7 @@ def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, 
     copies = copies[copies["match_id"].isin(copies.loc[copies["kept"], "match_id"])]
     # One team's shots do not name its opponent, so the two sides are taken from a file that has both.
     copies = copies.assign(lacking=2 * ~copies["kept"] + copies["away_id"].isna()).sort_values("lacking", kind="stable")
-    matches = copies.groupby("match_id").first()
+    matches = copies.assign(home_known=tables.home_known(copies)).groupby("match_id").first()
     alone = copies[copies["away_id"].isna()].groupby("match_id")["home_id"].last().reindex(matches.index)
     matches["away_id"] = matches["away_id"].fillna(alone.where(alone != matches["home_id"]))
     if len(fixtures):
@@ -106,6 +106,7 @@ def _matches(copies: pd.DataFrame, fixtures: pd.DataFrame, labels: Mapping[str, 
         known = sides.eq(listed["home_id"], axis=0) | sides.eq(listed["away_id"], axis=0) | sides.isna()
         for column in _FROM_FIXTURES:
             matches[column] = listed[column].where(known.all(axis=1) & listed[column].notna(), matches[column])
+        matches["home_known"] |= known.all(axis=1) & listed["home_id"].notna()
     if labels:
         matches.update(pd.DataFrame(list(labels.values()), list(labels), ["competition", "season"], dtype="str"))
     return matches.fillna({"competition": tables.UNKNOWN_COMPETITION, "season": tables.UNKNOWN_SEASON}).reset_index()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import match_clock, tables
 from fairshot.analysis.checks import Checks
 from fairshot.views.view import Column, Table
 from fairshot.views.wording import count
@@ -14,7 +14,7 @@ _SHOT_COLUMNS = [
     Column("team", "Team"),
     Column("opponent", "Opponent"),
     Column("player", "Player"),
-    Column("minute", "Minute", "%d"),
+    Column("clock", "Minute"),
     Column("x", "x", "%.1f", "Metres from the team's own goal line."),
     Column("y", "y", "%.1f", "Metres from the attacker's right touchline."),
     Column("goal", "Goal", "%d"),
@@ -51,7 +51,10 @@ def doubts(found: Checks) -> list[Doubt]:
         ),
     ]
     return [
-        Doubt(Table(title, _dated(rows), _SHOT_COLUMNS, caption, "shot_id"), reason)
+        Doubt(
+            Table(title, _dated(rows).assign(clock=match_clock.minute_labels(rows)), _SHOT_COLUMNS, caption, "shot_id"),
+            reason,
+        )
         for rows, title, reason, caption in listed
         if len(rows)
     ]
@@ -72,7 +75,7 @@ def notes(found: Checks) -> list[str]:
 
 def covered_twice(found: Checks) -> Table:
     rows = _dated(found.covered_twice).replace({"provider": tables.PROVIDERS, "provider_other": tables.PROVIDERS})
-    labels = {"day": "Date", "home": "Home", "away": "Away", "provider": "From", "provider_other": "And from"}
+    labels = {"day": "Date", "home": "Team", "away": "Against", "provider": "From", "provider_other": "And from"}
     return Table(
         "Matches from two providers",
         rows,

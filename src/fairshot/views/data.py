@@ -16,7 +16,7 @@ from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, Vi
 from fairshot.views.wording import count, listed
 from fairshot.workspace.changes import Added, Change, ColumnsChosen, Excluded, Merged
 
-_MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "minute", "x", "y", "goal"]
+_MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "period", "minute", "typed_minute", "x", "y", "goal"]
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
 
@@ -46,7 +46,7 @@ def preview_summary(preview: Preview) -> str:
     parts = [
         count(len(shots), "shot"),
         count(shots["goal"].sum(), "goal") if shots["goal"].count() else "no outcomes",
-        count((shots["body_part"] == "head").sum(), "header"),
+        count((tables.stated_body_parts(shots) == "head").sum(), "header"),
         count((shots["situation"] == "penalty").sum(), "penalty", "penalties"),
         *[count(preview.own_goals, "own goal")] * bool(preview.own_goals),
         *[count(preview.other_rows, "other row")] * bool(preview.other_rows),

@@ -40,7 +40,8 @@ class ColumnsChosen(msgspec.Struct, frozen=True, tag="columns"):
     minutes_each: int  # 90 if that column counts matches
     possession: str | None
     outcome: str | None
-    averages: bool = False  # the counts are per match or per 90, not totals
+    averages: bool = False  # all the counts are per match or per 90, not totals
+    per_90: tuple[str, ...] | None = None  # otherwise, the columns that are; None leaves it to their numbers
 
     @property
     def columns(self) -> set[str]:
