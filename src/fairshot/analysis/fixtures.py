@@ -26,6 +26,7 @@ def sides(dataset: Dataset) -> pd.DataFrame:
             team_id=matches[f"{own}_id"],
             opponent_id=matches[f"{other}_id"],
             home=own == "home",
+            home_known=tables.home_known(matches),
             score=matches[f"{own}_score"],
             score_against=matches[f"{other}_score"],
         )

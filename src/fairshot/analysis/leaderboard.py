@@ -135,7 +135,7 @@ def selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.
     if len(matches) < len(dataset.table("matches")):
         shots = shots[shots["match_id"].isin(matches["match_id"])]
     if selection.body_parts:
-        shots = shots[shots["body_part"].isin(selection.body_parts)]
+        shots = shots[tables.stated_body_parts(shots).isin(selection.body_parts)]
     if selection.provider_xg:
         shots = shots[shots["provider_xg"].notna()]
         shots = shots.assign(xg=shots["provider_xg"], outside_xg=shots["provider_xg"], source="provider")

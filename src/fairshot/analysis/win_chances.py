@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from fairshot.analysis import own_goals
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.stats import folds
@@ -14,7 +15,7 @@ from fairshot.values.win_probability import RESULTS, Rates
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 LEAST_MATCHES = 30
 _JUST_AFTER_MIN = 1e-3
 
@@ -59,15 +60,17 @@ def win_chances(dataset: Dataset) -> WinChances:
     stored = dataset.at_once(key, lambda: _fit(dataset))
     if "rates" not in stored.facts:
         raise NeedsData(
-            f"Win probability is learnt from {LEAST_MATCHES} whole matches with each goal's minute, and the data has "
-            f"{stored.facts['matches']}. Add matches."
+            f"Win probability is learnt from {LEAST_MATCHES} whole matches with the minute of each goal and own goal, "
+            f"and the data has {stored.facts['matches']}. Add matches."
         )
     return WinChances(dataset, stored)
 
 
 def _fit(dataset: Dataset) -> Output:
     shots = pd.concat([dataset.table("shots"), dataset.table("excluded_shots")], ignore_index=True)
-    played = timelines(dataset.table("matches"), shots, dataset.table("own_goals"), dataset.table("appearances"))
+    matches = dataset.table("matches")
+    matches = matches[~matches["match_id"].isin(own_goals.unknown_in(dataset))]
+    played = timelines(matches, shots, dataset.table("own_goals"), dataset.table("appearances"))
     if len(played.matches) < LEAST_MATCHES:
         return Output(facts={"matches": len(played.matches)})
     stretches = played.stretches()

@@ -19,7 +19,7 @@ from fairshot.xg.recipe import Recipe
 METHOD_VERSION = 2
 GROWTH_BEFORE_REFIT = 1.25
 _BRIEF = (
-    *("shot_id", "match_id", "team_id", "opponent_id", "player_id", "body_part"),
+    *("shot_id", "match_id", "team_id", "opponent_id", "player_id", "body_part", "body_part_known"),
     *("goal", "xg", "outside_xg", "provider_xg", "source"),
 )
 

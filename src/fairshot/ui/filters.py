@@ -51,7 +51,10 @@ def leaderboard_settings(dataset: Dataset, without: Collection[str] = ()) -> tup
             test = Alternative.EITHER if "test" in without else _test()
             opponents = "opponents" not in without and _opponents(strength.has_results(dataset))
             body_parts = several(
-                "Body part", tables.BODY_PARTS, _CHOOSES_SHOTS, lambda part: part.replace("_", " ").capitalize()
+                "Body part",
+                (*tables.BODY_PARTS, tables.HEAD_OR_OTHER),
+                _CHOOSES_SHOTS,
+                lambda part: part.replace("_", " ").capitalize(),
             )
             first_day, last_day = (_day(label, Has.DATES in has) for label in ("From", "Until"))
     selection = Selection(

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import streamlit as st
 
-from fairshot import pitch
+from fairshot import pitch, tables
 from fairshot.analysis import what_if
 from fairshot.analysis.explain import ShotExplanation
 from fairshot.analysis.what_if import DEFENDER, Piece
@@ -24,6 +24,8 @@ def board(shot: ShotExplanation) -> tuple[list[Piece], str | None]:
     held, real = f"_pieces {key}", what_if.pieces_of(shot)
     pieces: list[Piece] = st.session_state.get(held, real)
     own_part = shot.features["body_part"] if shot.features["body_part"] in _BODY_PARTS else None
+    if tables.stated_body_parts(shot.shot.to_frame().T).iloc[0] not in tables.BODY_PARTS:
+        own_part = None
 
     def put(new: list[Piece]) -> None:
         st.session_state[held] = new

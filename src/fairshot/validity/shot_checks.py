@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairshot import pitch
+from fairshot import pitch, tables
 
 _MOST_SURPRISES = 50
 
@@ -24,7 +24,7 @@ def likely_errors(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
     keeper_x = keepers["x"].reindex(shots["shot_id"]).to_numpy()
     off_the_spot = np.hypot(pitch.LENGTH_M - pitch.PENALTY_SPOT_M - x, pitch.CENTRE_Y - y)
     checks = {
-        "A header from over 25 m": (shots["body_part"] == "head") & (distance > 25),
+        "A header from over 25 m": (tables.stated_body_parts(shots) == "head") & (distance > 25),
         "A penalty away from the spot": (shots["situation"] == "penalty") & (off_the_spot > 2),
         "The same shot twice": shots.duplicated(["match_id", "player_id", "minute", "elapsed_s", "x", "y", "outcome"])
         & x.notna(),
