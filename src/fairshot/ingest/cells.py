@@ -11,6 +11,7 @@ from fairshot.ingest.sheets import column_key
 
 # A weekday or a kick-off time can stand in front.
 _DAY_MONTH = r"(?:^|[ ,(])(\d{1,2})(?: ?[-/.] ?| )(\d{1,2})(?: ?[-/.] ?| )(\d{4}|\d\d)(?![\d:])"
+_FLAG = r"^[a-z]{2,3} (?=[^\Wa-z])"
 
 
 def refuse(cells: pd.Series, wrong: pd.Series, why: str) -> None:
@@ -70,6 +71,12 @@ def known_words(cells: pd.Series, meanings: Mapping[str, str]) -> pd.Series:
     """As `words`, but a word without a meaning is missing."""
     by_key = {column_key(word): meaning for word, meaning in meanings.items()}
     return cells.map({cell: by_key.get(column_key(cell)) for cell in cells.dropna().unique()}).astype("str")
+
+
+def without_flags(names: pd.Series) -> pd.Series:
+    """FBref writes "ar Argentina". A code in front of every name is a flag; in front of a few, part of the name."""
+    flagged = names.dropna().str.contains(_FLAG)
+    return names.str.replace(_FLAG, "", regex=True) if flagged.mean() > 0.8 else names
 
 
 def order_unclear(cells: pd.Series) -> pd.Series:

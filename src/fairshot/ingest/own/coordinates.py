@@ -32,6 +32,10 @@ _SLACK = 0.025  # of the pitch: a click can land a little beyond the line
 _FARTHEST_MEDIAN_M = 35
 _BY_THE_TOUCHLINE_M = 30.5
 _MOST_LOPSIDED_M = 14  # per cent read as metres puts the middle 16 m to one side
+# Shots lie about this far to either side of the middle, and their distance from the goal line is about gamma.
+_ASIDE_SD_M, _DEPTH_SHAPE, _DEPTH_SCALE_M = 9.0, 3.5, 4.5
+# How many times likelier the numbers must be as metres. Most of a 120 x 80 pitch's shots are beyond 105 m anyway.
+_ODDS_FOR_METRES: dict[System, float] = {"0-100": 3, "120x80": 0.05}
 
 
 class Coordinates(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -105,6 +109,30 @@ def check_believable(placed: pd.DataFrame) -> None:
     at_the_flags = len(placed) >= 2 and aside.abs().min() > _BY_THE_TOUCHLINE_M
     if at_the_flags or (len(placed) >= 12 and abs(aside.median()) > _MOST_LOPSIDED_M):
         raise BadFile("would have most of its shots far to one side of the goal. Choose other coordinates.")
+
+
+def rival_to_metres(x: pd.Series, y: pd.Series) -> System | None:
+    """Another system that these numbers could well be in, if they do not settle that they are metres."""
+    as_metres = log_likelihood(x, y, Coordinates("metres"))
+    return next(
+        (
+            system
+            for system, odds in _ODDS_FOR_METRES.items()
+            if as_metres - log_likelihood(x, y, Coordinates(system)) < np.log(odds)
+        ),
+        None,
+    )
+
+
+def log_likelihood(x: pd.Series, y: pd.Series, written: Coordinates) -> float:
+    """Of ordinary shots being written as these numbers, up to a constant. Minus infinity if any is off the pitch."""
+    try:
+        placed = to_metres(x, y, written).dropna()
+    except BadFile:
+        return -np.inf
+    depth = np.maximum(pitch.LENGTH_M - placed["x"], 0.5) / _DEPTH_SCALE_M
+    aside = (placed["y"] - pitch.CENTRE_Y) / _ASIDE_SD_M
+    return float(((_DEPTH_SHAPE - 1) * np.log(depth) - depth - aside**2 / 2 - np.log(np.prod(written.ranges))).sum())
 
 
 def candidates(x: pd.Series, y: pd.Series) -> list[Coordinates]:

@@ -1,5 +1,6 @@
 """A sheet and its mapping as canonical tables."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pyarrow as pa
 from fairshot import tables
 from fairshot.errors import BadFile
 from fairshot.ingest import cells, labels, sheets
-from fairshot.ingest.own import blanks, clock, coordinates, fixtures, grid, vocabulary
+from fairshot.ingest.own import blanks, clock, coordinates, fbref, fixtures, grid, shot_signs, vocabulary, whoscored
 from fairshot.ingest.own.coordinates import Coordinates
 from fairshot.ingest.own.mapping import ROLES, SheetMapping, is_template, layout_of, proposed_columns
 from fairshot.ingest.reading import SCHEMAS, Reading, from_columns
@@ -17,7 +18,14 @@ from fairshot.stats.folds import digest
 
 FORMAT = "Own sheet of shots"
 AS_TEMPLATE = SheetMapping(Coordinates("metres"))
+# Among an upload's mappings, this vouches that its templates are in metres. It is offered to no other sheet.
+TEMPLATES_IN_METRES = SheetMapping(Coordinates("metres"), layout="<template>")
 _NO_TEAM = "Unnamed team"
+_CLEARLY_LIKELIER = 3  # in log odds
+_ASK_FOR_COLUMNS = (
+    "looks like a sheet of shots, but has no columns x and y. Map it on the Data page, or give --mapping a JSON "
+    "file that names them."
+)
 _THEM = r"(?i)them|opp|opponents?|opposition|against|gegner|rival"
 _HEADS = ("match", "date", "opponent", "home_team", "away_team", "competition", "season", "period")
 
@@ -31,32 +39,71 @@ class NeedsMapping(BadFile):
 
 
 def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading | None:
-    """None if it names no x and y, and no mapping does for it."""
+    """None if it does not look like a sheet of shots, and no mapping does for it."""
     if (above := grid.header_row(text)) is None:
-        return None
+        return _read_fbref(text, path)
     headings = grid.headings(text, above)
     layout = layout_of(headings)
     offered = [mapping for mapping in mappings if mapping.offered_to(layout, path)]
     mapping = next((mapping for mapping in offered if not _lacking(mapping, headings)), None)
-    mapping = mapping or (AS_TEMPLATE if is_template(headings) else None)
     proposal = proposed_columns(headings)
     if mapping is None and not {"x", "y"} <= proposal.keys():
-        return None
+        if (reading := _read_fbref(text, path)) or not shot_signs.has_a_row_per_shot(text, above):
+            return reading
+        raise NeedsMapping(_why_not(offered, headings) or _ASK_FOR_COLUMNS, layout)
     sheet = grid.cells_under(text, above)
     sheets.require(sheet, (), "a sheet of shots")
+    kind, assumed = FORMAT, mapping is None
+    if mapping is None and is_template(headings):
+        mapping = AS_TEMPLATE
+    elif mapping is None and whoscored.is_events(sheet):
+        kind, (sheet, mapping) = whoscored.FORMAT, whoscored.as_own_sheet(sheet)
     try:
         if mapping is None:
-            if offered:
-                raise BadFile(f"has no column {_lacking(offered[0], headings)[0]}, which the mapping names.")
-            raise BadFile(_ask_for_coordinates(sheet[proposal["x"]], sheet[proposal["y"]]))
-        rows = read_rows(sheet, mapping, path)
-        if "provider" not in columns_of(mapping, headings):  # Fairshot's own output is known to be right
+            raise BadFile(
+                _why_not(offered, headings) or _ask_for_coordinates(sheet[proposal["x"]], sheet[proposal["y"]])
+            )
+        rows, columns = read_rows(sheet, mapping, path), columns_of(mapping, headings)
+        if "provider" not in columns:  # Fairshot's own output is known to be right
             coordinates.check_believable(rows.loc[~rows["own_goal"], ["x", "y"]])
+            vouched = any(it.layout == TEMPLATES_IN_METRES.layout and it.only in path for it in mappings)
+            if assumed and not (vouched and mapping == AS_TEMPLATE):
+                shots = sheet.loc[rows.index[~rows["own_goal"]]]
+                _check_assumed(shots[columns["x"]], shots[columns["y"]], mapping.coordinates)
     except BadFile as error:
         raise NeedsMapping(str(error), layout) from error
-    dated = columns_of(mapping, headings).get("date")
+    return _reading(kind, sheet, rows, mapping, layout if kind == FORMAT else None)
+
+
+def _read_fbref(text: str, path: str) -> Reading | None:
+    if (log := fbref.shot_log(text)) is None:
+        return None
+    return _reading(fbref.FORMAT, log, read_rows(log, AS_TEMPLATE, path, needs_places=False), AS_TEMPLATE, None)
+
+
+def _reading(kind: str, sheet: pd.DataFrame, rows: pd.DataFrame, mapping: SheetMapping, layout: str | None) -> Reading:
+    dated = columns_of(mapping, list(sheet)).get("date")
     dates = cells.date_order(sheet[dated]) if dated else None
-    return Reading(FORMAT, _tables(rows.assign(row=rows.index), mapping), layout, dates)
+    return Reading(kind, _tables(rows.assign(row=rows.index), mapping), layout, dates)
+
+
+def _check_assumed(x: pd.Series, y: pd.Series, assumed: Coordinates) -> None:
+    """Headings suggest coordinates, but people paste other numbers under them, and a few shots fit several pitches."""
+    if assumed.system == "metres":
+        rival = coordinates.rival_to_metres(x, y)
+    else:
+        usual, in_metres = (coordinates.log_likelihood(x, y, it) for it in (assumed, Coordinates("metres")))
+        rival = "metres" if in_metres > usual + _CLEARLY_LIKELIER else None
+    if rival:
+        either = " or ".join(SheetMapping(it).to_json() for it in (assumed, Coordinates(rival)))
+        raise BadFile(
+            f"does not settle whether {x.name} and {y.name} are {assumed.system} or {rival}. Map it on the Data "
+            f"page, or give --mapping a JSON file that says, such as {either}"
+        )
+
+
+def _why_not(offered: Sequence[SheetMapping], headings: Sequence[str]) -> str | None:
+    return f"has no column {_lacking(offered[0], headings)[0]}, which the mapping names." if offered else None
 
 
 def columns_of(mapping: SheetMapping, headings: Sequence[str]) -> dict[str, str]:
@@ -67,12 +114,12 @@ def columns_of(mapping: SheetMapping, headings: Sequence[str]) -> dict[str, str]
     return {role: heading for role, heading in (proposed | named).items() if heading}
 
 
-def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataFrame:
+def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str, needs_places: bool = True) -> pd.DataFrame:
     """The shots and own goals, by row number, with names beside their ids."""
     columns = columns_of(mapping, list(sheet))
     sheet = sheet[~sheet.iloc[:, 0].str.fullmatch(r"(?i)(grand )?(totals?|sum|average|mean):?")]
     sheet = _without_remarks(sheet, columns)
-    words = vocabulary.described(sheet, columns, mapping)
+    words = whoscored.described(sheet) if whoscored.is_events(sheet) else vocabulary.described(sheet, columns, mapping)
     if not words["is_shot"].any():
         raise BadFile("has no row that is a shot.")
     sheet, words = blanks.filled_down(sheet, columns)[words["is_shot"]], words[words["is_shot"]]
@@ -81,16 +128,20 @@ def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataF
     provider = cells.known_words(given["provider"], {name: name for name in tables.PROVIDERS}).fillna(tables.OWN_SHEET)
     team, opponent = _sides(given)
     period = clock.periods(given["period"])
+    minute = clock.running_on(clock.minutes(given["minute"]), period)
+    with_seconds = any(re.fullmatch(r"sec(ond)?s?", sheets.column_key(heading)) for heading in sheet)
     rows = words.assign(
         provider=provider,
         team=team,
         opponent=opponent,
         team_id=provider + ":" + _keys(team),
         opponent_id=provider + ":" + _keys(opponent),
-        home_id=provider + ":" + _keys(given["home_team"]),
+        home_id=provider + ":" + _keys(given["home_team"]).fillna("home"),
+        away_id=provider + ":" + _keys(given["away_team"]).fillna("away"),
         player=_players(given["player"]),
         period=period,
-        minute=clock.running_on(clock.minutes(given["minute"]), period),
+        minute=minute,
+        typed_minute=clock.typed_minutes(given["minute"], minute, with_seconds).where(provider == tables.OWN_SHEET),
         date=cells.days(given["date"], None if mapping.dates is None else mapping.dates == "day-first"),
         competition=given["competition"],
         season=cells.ids(given["season"])
@@ -108,8 +159,9 @@ def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str) -> pd.DataF
         if in_name and rows[fact].isna().all():
             rows[fact] = in_name
     rows = fixtures.with_matches(rows.join(coordinates.to_metres(given["x"], given["y"], mapping.coordinates, spells)))
-    if rows["x"].isna().all():
+    if needs_places and rows["x"].isna().all():
         raise BadFile(f"has no row with both {columns['x']} and {columns['y']}.")
+    rows["period"] = rows["period"].mask(clock.shoot_out_kicks(rows), tables.SHOOT_OUT)
     return rows.assign(player_id=_player_ids(rows), shot_id=_shot_ids(rows))
 
 
@@ -207,14 +259,17 @@ def _shot_ids(rows: pd.DataFrame) -> pd.Series:
 
 def _tables(rows: pd.DataFrame, mapping: SheetMapping) -> dict[str, pa.Table]:
     kicks = rows["period"] == tables.SHOOT_OUT
-    at_home = (rows["team_id"] == rows["home_id"]) | (
-        ~(rows["opponent_id"] == rows["home_id"]) & ~(rows["opponent_id"] < rows["team_id"])
-    )
+    hosts = (rows["team_id"] == rows["home_id"]) | (rows["opponent_id"] == rows["away_id"])
+    visitors = (rows["opponent_id"] == rows["home_id"]) | (rows["team_id"] == rows["away_id"])
+    visitors &= rows["opponent_id"].notna()
+    at_home = hosts | (~visitors & ~(rows["opponent_id"] < rows["team_id"]))
     matches = rows.assign(
         home_id=rows["team_id"].where(at_home, rows["opponent_id"]),
         away_id=rows["opponent_id"].where(at_home, rows["team_id"]),
+        home_known=hosts | visitors,
         shootout_kicks=kicks.groupby(rows["match_id"]).transform("sum"),
-    ).drop_duplicates("match_id")
+    )
+    matches = matches.sort_values("home_known", ascending=False, kind="stable").drop_duplicates("match_id").sort_index()
     own_goals = rows[rows["own_goal"] & ~kicks]
     if mapping.own_goals_under == "conceding team":
         own_goals = own_goals.assign(team_id=own_goals["opponent_id"])

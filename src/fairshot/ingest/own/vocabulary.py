@@ -16,11 +16,12 @@ _WORDS = {
     "goal": r"goal|scored?|gol|tor|but",
     "own_goal": r"owngoal|og|eigentor|autogol",
     "no_goal": r"no(t|ta|n)?goal|notscored",
-    "saved": r"saved?|keepersave|gehalten",
+    "saved": r"saved?|savedofftarget|keepersave|gehalten",
     "blocked": r"block(ed)?",
     "post": r"(shoton|hit|hitthe)?(post|bar|crossbar|woodwork)",
     "off_target": r"miss(ed)?|wide|over|off(t|target)?|wayward|missedshots?",
     "head": r"head(er|ed)?|kopf(ball)?|cabeza|tete",
+    tables.HEAD_OR_OTHER: r"head(or)?(other|body)",
     "right_foot": r"right(foot(ed)?|leg)?|rf",
     "left_foot": r"left(foot(ed)?|leg)?|lf",
     "foot": r"foot|feet",
@@ -88,7 +89,7 @@ def meaning(word: str, role: str, heading: str, mapping: SheetMapping) -> Senses
 
 
 def described(sheet: pd.DataFrame, columns: Mapping[str, str], mapping: SheetMapping) -> pd.DataFrame:
-    """`is_shot`, `own_goal`, `goal`, `outcome`, `body_part` and `situation` for each row."""
+    """`is_shot`, `own_goal`, `goal`, `outcome`, `body_part`, `body_part_known` and `situation` for each row."""
     senses = pd.Series([frozenset()] * len(sheet), sheet.index)
     known = pd.Series(False, sheet.index)
     for role in sorted(columns.keys() & set(WORD_ROLES), key=WORD_ROLES.index):
@@ -118,14 +119,16 @@ def described(sheet: pd.DataFrame, columns: Mapping[str, str], mapping: SheetMap
             both,
             "but another cell of the row says the opposite. Correct the row.",
         )
-    outcome = first(tables.OUTCOMES)
+    outcome, stated = first(tables.OUTCOMES), first(("head", *tables.BODY_PARTS))
+    likely = _with_rest(stated.mask(stated.isna() & first((tables.HEAD_OR_OTHER,)).notna(), "head"), "head", "foot")
     return pd.DataFrame(
         {
             "is_shot": first(("not_a_shot",)).isna(),
             "own_goal": first(("own_goal",)).notna(),
             "goal": (outcome == "goal").astype(float).where(known | outcome.notna()),
             "outcome": outcome,
-            "body_part": _with_rest(first(("head", *tables.BODY_PARTS)), "head", "foot"),
+            "body_part": likely,
+            "body_part_known": stated.notna() | likely.isna(),
             "situation": first(tables.SITUATIONS[::-1]),
         }
     )
@@ -140,7 +143,7 @@ def _tells_outcome(column: pd.Series, meanings: list[Senses], mapping: SheetMapp
 
 
 def _with_rest(marked: pd.Series, exception: str, rule: str) -> pd.Series:
-    """Where only headers are marked, the rest were kicked."""
+    """Where only headers are marked, models take the rest as kicked."""
     return marked.fillna(rule) if set(marked.dropna()) == {exception} else marked
 
 
