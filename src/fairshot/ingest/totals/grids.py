@@ -89,17 +89,32 @@ def _under_headings(rows: dict[int, list[str]]) -> pd.DataFrame | None:
         if any(map(headings.of_events, header)):
             return None
         above = rows[numbers[at - 1]] if at else []
-        names = _headings(above, header)
+        over = [rows[n] for n in numbers[max(at - 2, 0) : at]]
+        names = _headings(*(_with_index_row(over, header) or (above, header)))
         body = {n: rows[n] for n in numbers[at + 1 :] if rows[n] != above and not _repeats(header, rows[n])}
     if len(names) > MOST_COLUMNS or len(body) > MOST_ROWS:
         raise BadFile(f"is beyond the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns for a table of totals.")
     return sheets.as_table(body, names)
 
 
+def _with_index_row(over: list[list[str]], header: list[str]) -> tuple[list[str], list[str]] | None:
+    """The groups and the headings, where pandas has put the names of its index in a row of their own under both."""
+    named = sum(bool(_named(cell)) for cell in header)
+    over = [list(map(_named, row)) for row in over if len(row) == len(header) and not any(map(_named, row[:named]))]
+    if not over or any(map(_named, header[named:])):
+        return None
+    groups, lowest = over[0], over[-1]
+    return groups, [*header[:named], *(own or group for own, group in zip(lowest[named:], groups[named:], strict=True))]
+
+
+def _named(cell: str) -> str:
+    return "" if sheets.column_key(cell).startswith("unnamed") else cell.strip()
+
+
 def _headings(above: list[str], header: list[str]) -> list[str]:
     """ "Sh" under "Blocks" becomes "Sh (Blocks)". A merged cell names its group once, so it is carried along."""
     header = [re.sub(r"[▲▼△▽↑↓]", "", cell).strip() for cell in header]
-    groups = ["" if sheets.column_key(cell).startswith("unnamed") else cell.strip() for cell in above]
+    groups = list(map(_named, above))
     if not any(groups[1:]) or len(groups) != len(header):  # a title
         groups = [""] * len(header)
     repeated = Counter(map(sheets.column_key, header))

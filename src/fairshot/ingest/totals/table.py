@@ -16,7 +16,7 @@ from fairshot.spelling import name_key
 FORMAT = "Table of totals"
 IDENTITY = ["level", "who", "season", "competition", "match"]
 _SUMMARY_ROW = r"(?i)((squad|opponent|league|grand) )?(totals?|average|mean|sum)|\d+ (clubs|seasons|squads)"
-_FLAG = r"^[a-z]{2,3} (?=[^\Wa-z])"
+_ON_THE_BENCH = r"(?i)did not play|unused sub"
 # Of the first position that a cell names. The first pattern that fits wins.
 _POSITIONS = {
     "Goalkeeper": r"gk?|.*keeper",
@@ -28,7 +28,7 @@ _VENUES = {"Home": "Home", "H": "Home", "Away": "Away", "A": "Away"}
 
 
 class RepeatedRows(BadFile):
-    pass
+    """A table in which someone has several rows that nothing tells apart, as in a sheet of shots."""
 
 
 def read_totals(text: str, path: str) -> Reading | None:
@@ -39,6 +39,7 @@ def read_totals(text: str, path: str) -> Reading | None:
 def _long(grid: Grid, path: str) -> pd.DataFrame | None:
     table = grid.cells[grid.cells.count(axis=1) > 1]  # a credit line under the table has one cell
     table = table[~table.iloc[:, 0].str.fullmatch(_SUMMARY_ROW)]
+    table = table[~table.apply(lambda column: column.str.contains(_ON_THE_BENCH)).any(axis=1)]
     keys: dict[str, pd.Series] = {}
     for heading in table:
         if (key := headings.key_of(heading)) and table[heading].notna().any():
@@ -52,8 +53,19 @@ def _long(grid: Grid, path: str) -> pd.DataFrame | None:
     if len(measures) < 2 or table.empty or not keys.keys() & {*headings.NAME_KEYS, "opponent"}:
         return None
 
-    rows = _describe(keys, path)
-    values = _values(table.loc[rows.index, measures], grid.delimiter)
+    if (
+        {"date", "position"} <= keys.keys()
+        and not keys.keys() & {"player", "name"}
+        and "start" in map(column_key, table)
+    ):
+        keys["player"] = pd.Series(PurePosixPath(path).stem, table.index, dtype="str")  # one player's match log
+
+    try:
+        rows = _describe(keys, path)
+        values = _values(table.loc[rows.index, measures], grid.delimiter)
+    except BadFile as error:
+        described = pd.DataFrame(keys)[~table.duplicated()].dropna()
+        raise RepeatedRows(str(error)) if described.duplicated().any() else error from None
     rows = _distinct(rows, values)
     long = values.loc[rows.index].melt(var_name="column", ignore_index=False).join(rows)
     long["column"] = long["column"].mask(long.pop("against"), long["column"].map(_against))
@@ -110,7 +122,7 @@ def _describe(keys: dict[str, pd.Series], path: str) -> pd.DataFrame:
     against = given["side"].str.casefold().isin(["opponent", "against"]) | team.str.contains(
         r"(?i)^(?:[a-z]{2,3} )?vs\.? "
     )
-    team = _without_flags(team.str.replace(r"(?i)^([a-z]{2,3} )?vs\.? ", r"\1", regex=True))
+    team = cells.without_flags(team.str.replace(r"(?i)^([a-z]{2,3} )?vs\.? ", r"\1", regex=True))
     name = team if player is None else player
     real = name.notna() & ~name.str.fullmatch(_SUMMARY_ROW)
 
@@ -120,7 +132,9 @@ def _describe(keys: dict[str, pd.Series], path: str) -> pd.DataFrame:
         parts = [cells.days(keys["date"][real]).dt.strftime("%Y-%m-%d").reindex(given.index)]
     if "opponent" in keys:
         parts.append(
-            "v " + _without_flags(given["opponent"]) + ("" if "date" in keys else (" " + given["venue"]).fillna(""))
+            "v "
+            + cells.without_flags(given["opponent"])
+            + ("" if "date" in keys else (" " + given["venue"]).fillna(""))
         )
     match = pd.concat(parts, axis=1).fillna("").apply(" ".join, axis=1).str.strip() if parts else ""
     who = team.fillna("").map(name_key) + ("" if player is None else "/" + player.fillna("").map(name_key))
@@ -132,10 +146,10 @@ def _describe(keys: dict[str, pd.Series], path: str) -> pd.DataFrame:
             "name": name,
             "team": team,
             "season": _seasons(keys, path),
-            "competition": _without_flags(given["competition"]),
+            "competition": cells.without_flags(given["competition"]),
             "named_competition": labels.competition_from(path),
             "match": match,
-            "opponent": _without_flags(given["opponent"]),
+            "opponent": cells.without_flags(given["opponent"]),
             "venue": cells.known_words(given["venue"], _VENUES),
             "position": given["position"].map(_line, na_action="ignore").astype("str"),
             "against": against,
@@ -160,12 +174,6 @@ def _seasons(keys: dict[str, pd.Series], path: str) -> pd.Series | str | None:
             lambda cell: labels.season_from(cell.replace("/", "-")) or re.sub(r"[.,]0+$", "", cell), na_action="ignore"
         )
     return labels.season_from(path)
-
-
-def _without_flags(names: pd.Series) -> pd.Series:
-    """FBref writes "ar Argentina". A code in front of every name is a flag; in front of a few, part of the name."""
-    flagged = names.dropna().str.contains(_FLAG)
-    return names.str.replace(_FLAG, "", regex=True) if flagged.mean() > 0.8 else names
 
 
 def _distinct(rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
