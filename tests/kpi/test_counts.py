@@ -88,6 +88,7 @@ def test_cells_add_up_to_the_league(league):
         ((spells["length_s"] - spells["off_s"]) * spells["sent_off"] / 60).groupby([spells[key] for key in side]).sum()
     )
     assert lost.any()
-    assert players.groupby(side)["minutes"].sum().to_numpy() == pytest.approx(
-        11 * teams.groupby(side)["minutes"].sum() - lost
+    assert players.groupby(side)["clock_minutes"].sum().to_numpy() == pytest.approx(
+        11 * teams.groupby(side)["clock_minutes"].sum() - lost
     )
+    assert teams.groupby(side)["minutes"].sum().to_numpy() == pytest.approx(90)

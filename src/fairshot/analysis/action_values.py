@@ -16,10 +16,10 @@ from fairshot.values import atoms, evaluation, states, stream, stress, threat, v
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 VERSIONS = (METHOD_VERSION, win_chances.METHOD_VERSION)
 CELL = ["match_id", "team_id", "player_id", "kind"]
-_KEPT = [*CELL, "period", "minute", "type", "result", "goal", "fold", *stress.GEOMETRY]
+_KEPT = [*CELL, "period", "elapsed_s", "minute", "type", "result", "goal", "fold", *stress.GEOMETRY]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 from fairshot.xg.model import PENALTY_XG
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _ACTION_COLUMNS = (
     *("match_id", "order", "period", "elapsed_s", "duration_s", "possession", "possession_team_id"),
     *("team_id", "player_id", "type", "result", "x", "y", "end_x", "end_y"),

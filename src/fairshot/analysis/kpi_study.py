@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 import pandas as pd
 
+from fairshot.analysis import kpi_totals
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpis import KpiFilter, Kpis
 from fairshot.errors import NeedsData
@@ -13,7 +14,7 @@ from fairshot.kpi.study import Study
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _PAPERS_KPIS = ("blocks", "tackles_plus_interceptions")
 # Beyond this, rows differ more in how long they played than in how they played, and every total predicts every other.
 _UNEVEN_MINUTES = 1.5
@@ -54,13 +55,15 @@ def kpi_study(
     minutes = rows["minutes"].where(rows["minutes"] > 0)
     if per_90 is None:
         usable = minutes[table.notna().all(axis=1) & target.notna()]
-        averages = found.settings.columns and found.settings.columns.averages
-        per_90 = bool(averages or usable.max() > _UNEVEN_MINUTES * usable.min())
+        per_90 = bool(found.averaged or usable.max() > _UNEVEN_MINUTES * usable.min())
     if per_90:
         table = table.assign(**{kpi.key: 90 * table[kpi.key] / minutes for kpi in kpis})
     # A total grows with the minutes. A rate, such as a share of wins, would only start to if it were divided.
     divided = per_90 and (not found.settings.columns or _link(target / minutes, minutes) <= _link(target, minutes))
-    if divided:
+    columns = found.settings.columns
+    if columns and outcome in kpi_totals.averaged(found.outcomes, columns):
+        divided = True
+    elif divided:
         target = 90 * target / minutes
 
     key = results.key_for(

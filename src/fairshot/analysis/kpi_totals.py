@@ -6,6 +6,8 @@ import pandas as pd
 
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
+from fairshot.ingest.totals import headings
+from fairshot.kpi import averages
 from fairshot.kpi.definitions import KPIS, Kpi
 from fairshot.tables import Has
 from fairshot.workspace import changes
@@ -17,7 +19,8 @@ OWN_COLUMN = "column:"  # in front of the key of a KPI that is not one of ours, 
 _ROW = ["who", "season", "competition", "match"]
 _DESCRIBED = ["name", "team", "opponent", "venue", "position"]
 _KNOWN = {kpi.label: kpi for kpi in KPIS.values()}
-_MINUTES_IN = {"Minutes": 1, "90s": 90, "Matches": 90}
+_MINUTES_IN = {"Minutes": 1, "Duration": 1, "90s": 90, "Matches": 90}
+_COUNTS = {"Goals", "Goals against", "Points", *(label for label, kpi in _KNOWN.items() if kpi.whole)}
 _OUTCOMES = ("xG against", "Goals against", "Points", "xG", "Goals")
 
 
@@ -41,7 +44,8 @@ def wide(dataset: Dataset, level: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     numbers = (
         long.assign(row=row).pivot(index="row", columns="column", values="value").rename_axis(index=None, columns=None)
     )
-    if {"Tackles", "Interceptions"} <= set(numbers):
+    both = numbers.filter(["Tackles", "Interceptions"])
+    if both.shape[1] == 2 and both.apply(averages.has_fractions).nunique() == 1:  # not a total plus an average
         added = numbers["Tackles"] + numbers["Interceptions"]
         label = KPIS["tackles_plus_interceptions"].label
         numbers[label] = numbers[label].fillna(added) if label in numbers else added
@@ -59,24 +63,45 @@ def wide(dataset: Dataset, level: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def proposed(dataset: Dataset, level: str) -> ColumnsChosen:
-    """From the headings alone."""
+    """From the headings, and from the numbers for which are averages."""
     numbers = wide(dataset, level)[1]
     filled = set(numbers.columns[numbers.notna().any()])
-    known = [kpi for label, kpi in _KNOWN.items() if label in numbers]
+    standing_for = _standing_for(numbers)
+    known = {standing_for[label]: kpi for label, kpi in _KNOWN.items() if label in standing_for}
     # A player's matches are not ninety minutes each, and a gap or two is no reason to pass over real minutes.
-    times = [name for name in _MINUTES_IN if name in filled and (name, level) != ("Matches", "player")]
+    spelt = {name.capitalize() if name.capitalize() == "Duration" else name: name for name in filled}
+    each = {
+        spelt[name]: unit
+        for name, unit in _MINUTES_IN.items()
+        if name in spelt and (name, level) != ("Matches", "player")
+    }
+    times = list(each)
     minutes = next((name for name in times if numbers[name].count() >= 0.5 * numbers[times].count().max()), None)
-    events = numbers[[kpi.label for kpi in known if kpi.whole]].melt()["value"].dropna()
     return ColumnsChosen(
         level,
-        defensive=tuple(kpi.label for kpi in known if kpi.defensive),
-        attacking=tuple(kpi.label for kpi in known if not kpi.defensive),
+        defensive=tuple(name for name, kpi in known.items() if kpi.defensive),
+        attacking=tuple(name for name, kpi in known.items() if not kpi.defensive),
         minutes=minutes,
-        minutes_each=_MINUTES_IN[minutes] if minutes else 1,
+        minutes_each=each[minutes] if minutes else 1,
         possession=next((name for name in ("Possession", TEAMS_POSSESSION) if name in filled), None),
         outcome=next((name for name in _OUTCOMES if name in filled), None),
-        averages=bool((events % 1 != 0).mean() > 0.5),
     )
+
+
+def averaged(numbers: pd.DataFrame, chosen: ColumnsChosen) -> list[str]:
+    """The columns that are per 90 or per match already. One whose heading says so always is."""
+    if chosen.averages:
+        told = {*chosen.defensive, *chosen.attacking}
+    elif chosen.per_90 is not None:
+        told = set(chosen.per_90)
+    else:
+        labels = {name: label for name in numbers if (label := _label(name, numbers))}
+        xg = [name for name, label in labels.items() if label.startswith("xG")]
+        counts = {name: label for name, label in labels.items() if label in _COUNTS}
+        nineties = _minutes(numbers, chosen) / 90
+        told = averages.of_table(numbers, counts, xg, nineties, chosen.level != "player")
+        told -= {name for name, label in labels.items() if label in _MINUTES_IN} | {chosen.minutes, chosen.possession}
+    return [name for name in numbers if name in told or averages.said_by(name)]
 
 
 def confirmed(dataset: Dataset, level: str) -> ColumnsChosen | None:
@@ -94,27 +119,54 @@ def rows_and_kpis(dataset: Dataset, chosen: ColumnsChosen) -> tuple[pd.DataFrame
     """The rows with `minutes`, `possession` and a column per KPI; the KPIs; and every column, as possible outcomes."""
     rows, numbers = wide(dataset, chosen.level)
     _check(numbers, chosen)
-    kpis = [_kpi(name, numbers[name], name in chosen.defensive) for name in (*chosen.defensive, *chosen.attacking)]
-    nothing = pd.Series(float("nan"), rows.index)
-    minutes = numbers[chosen.minutes] * chosen.minutes_each if chosen.minutes else nothing
-    possession = numbers[chosen.possession] if chosen.possession else nothing
+    names, minutes = [*chosen.defensive, *chosen.attacking], _minutes(numbers, chosen)
+    per_90, timed = set(averaged(numbers, chosen)).intersection(names), bool(minutes.notna().any())
+    if not timed and per_90 == set(names):
+        minutes = minutes.fillna(90.0)
+    possession = numbers[chosen.possession] if chosen.possession else pd.Series(float("nan"), rows.index)
     if not re.fullmatch(rf"(Possession|{TEAMS_POSSESSION})( \[.*\])?", chosen.possession or ""):
         possession = possession.mask(possession > 1, possession / 100)  # the reader has done so for the usual headings
-    rows = rows.assign(
-        id=rows["who"],
-        possession=possession,
-        minutes=90.0 if chosen.level == "match" and not chosen.minutes else minutes,
-    )
-    counts = pd.DataFrame({kpi.key: numbers[kpi.label] for kpi in kpis})
-    if chosen.averages:
-        rows["minutes"] = rows["minutes"] if chosen.minutes else 90.0
-        counts = counts.mul(rows["minutes"] / 90, axis=0)
-    return rows.join(counts), kpis, numbers
+    ours = {name: _KNOWN[label] for label, name in _standing_for(numbers).items() if label in _KNOWN}
+    kpis, counts = [], {}
+    for name in names:
+        per_match = averages.is_per_match(name) and timed and "Matches" in numbers
+        times = 1 if name not in per_90 else numbers["Matches"] if per_match else minutes / 90
+        whole = (
+            (numbers[name].dropna() % 1 == 0).all()
+            if name not in per_90
+            else timed and _label(name, numbers) in _COUNTS
+        )
+        key, label = (ours[name].key, ours[name].label) if name in ours else (f"{OWN_COLUMN}{name}", name)
+        kpis.append(Kpi(key, label, name in chosen.defensive, whole=bool(whole)))
+        counts[key] = numbers[name] * times
+    return rows.assign(id=rows["who"], possession=possession, minutes=minutes).join(pd.DataFrame(counts)), kpis, numbers
 
 
-def _kpi(column: str, values: pd.Series, defensive: bool) -> Kpi:
-    key = _KNOWN[column].key if column in _KNOWN else f"{OWN_COLUMN}{column}"
-    return Kpi(key, column, defensive, whole=bool((values.dropna() % 1 == 0).all()))
+def _minutes(numbers: pd.DataFrame, chosen: ColumnsChosen) -> pd.Series:
+    if chosen.minutes:
+        return numbers[chosen.minutes] * chosen.minutes_each
+    return pd.Series(90.0 if chosen.level == "match" else float("nan"), numbers.index)
+
+
+def _label(heading: str, numbers: pd.DataFrame) -> str | None:
+    """What a column counts, whether as a total or as an average.
+
+    Wyscout heads three columns "Shots / on target", of which the first has all shots. FBref's "Sh" can be blocks of
+    shots too, but not beside goals or shots on target.
+    """
+    plain = re.sub(r" / .*|, column \d+$|\.1$| \[.*\]$", "", averages.without_rate(heading)).strip()
+    if "padj" in heading.casefold() or "%" in heading:
+        return None
+    if plain.casefold() == "sh" and {"Goals", "SoT"} & set(numbers):
+        return "Shots"
+    return plain if plain in _KNOWN else headings.label_of(plain)
+
+
+def _standing_for(numbers: pd.DataFrame) -> dict[str, str]:
+    """Label -> the column for it: the one of that name, or else a total before an average, which is rounded."""
+    usable = [name for name in numbers if not name.endswith("]")]  # files disagree on those
+    best_last = sorted(usable, key=lambda name: (name in _KNOWN, not averages.said_by(name), -len(name)))
+    return {label: name for name in best_last if (label := _label(name, numbers))}
 
 
 def _check(numbers: pd.DataFrame, chosen: ColumnsChosen) -> None:

@@ -19,7 +19,7 @@ from fairshot.workspace import results
 from fairshot.workspace.changes import ColumnsChosen
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")
 USUAL_ADJUSTMENTS = ("opponent", "venue", "state", "role")
 EXPECTED = "expected:"
@@ -51,6 +51,13 @@ class Kpis:
     totals: pd.DataFrame  # a row per team, match or player
     outcomes: pd.DataFrame  # row for row with `totals`, by name
     scored: Scored | None
+
+    @property
+    def averaged(self) -> list[str]:
+        """The chosen columns of a table that were averages already."""
+        chosen = self.settings.columns
+        counts = (*chosen.defensive, *chosen.attacking) if chosen else ()
+        return [name for name in kpi_totals.averaged(self.outcomes, chosen) if name in counts] if chosen else []
 
     @property
     def splits(self) -> list[str]:
@@ -163,9 +170,8 @@ def _from_cells(dataset: Dataset, settings: KpiSettings, counted: Result) -> Kpi
     unit = cells["team_id"] + cells["season"] + cells.get("player_id", "")
     # The match's share, not the cell's: a few minutes in one game state say little about who had the ball.
     in_match = cells.filter(regex="^(own|rival)_").groupby([unit, cells["match_id"]]).transform("sum")
-    rows = cells[
-        [*KPIS, "minutes", "team_id", *_SEASON, *(key for key in (*adjusted_for, "position") if key in cells)]
-    ].assign(
+    rows = cells[[*KPIS, "team_id", *_SEASON, *(key for key in (*adjusted_for, "position") if key in cells)]].assign(
+        minutes=cells["clock_minutes"],
         possession=_possession(in_match, settings.possession, at_least=0.1),
         unit=unit,
         match=cells["match_id"],
@@ -208,8 +214,9 @@ def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
         count, shares = rows[kpi.key], possessions.apply(opportunity, kpi=kpi)
         own = adjust.expected_counts(count, rows["minutes"], shares, circumstances, rows["fold"])
         spread = rates.dispersion(count, own, rows["unit"], rows["match"])
-        # A count is at least as noisy as a Poisson one, which is all that a single total can be held to.
-        spread = np.fmax(spread, 1.0) if kpi.whole else spread
+        if np.isnan(spread):
+            spread = adjust.dispersion_of_totals(count, own, rows["minutes"], rows.get("who", rows["unit"]))
+        spread = np.fmax(spread, 1.0) if kpi.whole else spread  # a count is at least as noisy as a Poisson one
         expected[EXPECTED + kpi.key], spreads[kpi.key] = own, float(spread) if spread > 0 else None
         dataset.runner.report(len(expected) / len(chosen))
     return Output({"expected": pd.DataFrame(expected)}, {"spreads": spreads})

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from fairshot import match_clock
 from fairshot.analysis import leaderboard, metrics, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.metrics import MINUTES, PLAYER_MATCH, Metric
@@ -12,7 +13,7 @@ from fairshot.tables import Has
 from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 _LEAST_SHARE, _FEW = 0.85, 2
 _SEASON = ["competition", "season"]
 
@@ -64,7 +65,7 @@ def share_held(held: pd.Series, listed: pd.Series) -> pd.Series:
 def _build(dataset: Dataset, chosen: list[int]) -> Output:
     shots, matches = xg.scored(dataset).brief, dataset.table("matches")
     spells = dataset.table("appearances")
-    played = spells.assign(minutes=(spells["off_s"] - spells["on_s"]) / 60, spread=False)
+    played = spells.assign(minutes=match_clock.minutes_played(spells, matches), spread=False)
     without_line_ups = shots[~shots["match_id"].isin(spells["match_id"].unique())].dropna(subset="player_id")
     rows = pd.concat([played[[*PLAYER_MATCH, "team_id", MINUTES, "spread"]], _from_shots(dataset, without_line_ups)])
     rows = rows.drop_duplicates(PLAYER_MATCH).merge(matches[["match_id", *_SEASON, "date"]])

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from fairshot import match_clock
 from fairshot.analysis import kpis, leaderboard, names
 from fairshot.analysis.action_values import Valued
 from fairshot.analysis.dataset import Dataset
@@ -13,7 +14,7 @@ from fairshot.values import stream, stress, totals
 from fairshot.workspace import results
 from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 SHOTS = "Shots"
 _KEEPER = "Goalkeeper"
 
@@ -129,11 +130,11 @@ class ValueTables:
         cells = self.valued.stored.table("cells").merge(ids)
         sums = cells.groupby([*keys, "kind"])["value"].sum().unstack().reindex(columns=self.kinds).reset_index()
         if level == "team":
-            played = self.valued.stored.table("matches").merge(self.matches[["match_id", "length_s"]])
-            played["minutes"] = played["length_s"] / 60
+            whole = self.matches[["match_id"]].assign(minutes=match_clock.match_minutes(self.matches))
+            played = self.valued.stored.table("matches").merge(whole)
         else:
             played = dataset.table("appearances").merge(ids)
-            played["minutes"] = (played["off_s"] - played["on_s"]) / 60
+            played["minutes"] = match_clock.minutes_played(played, self.matches)
         rows = sums.merge(played[[*keys, "minutes"]], "outer", keys).fillna(dict.fromkeys(self.kinds, 0.0))
         return rows.assign(id=rows[who], value=rows[self.kinds].sum(axis=1))
 
@@ -159,11 +160,13 @@ class ValueTables:
 
 
 def described(dataset: Dataset, actions: pd.DataFrame) -> pd.DataFrame:
-    """With the `player`, `team`, `match` and `date`."""
+    """With the `player`, `team`, `match`, `date` and the minute to show, `clock`."""
     rows = actions.astype(dict.fromkeys(("match_id", "team_id", "player_id", "type", "result"), "str"))
     teams, matches = names.teams(dataset), dataset.table("matches").set_index("match_id").reindex(rows["match_id"])
     home, away = (matches[side].map(teams).astype("str").fillna("Unnamed") for side in ("home_id", "away_id"))
+    minute = match_clock.minute_at(rows, dataset.table("matches"))
     return rows.assign(
+        clock=match_clock.minute_labels(rows.assign(minute=minute)),
         player=names.of_players(dataset, rows["player_id"]),
         team=rows["team_id"].map(teams),
         match=(home + " v " + away).to_numpy(),

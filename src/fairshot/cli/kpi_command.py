@@ -49,6 +49,10 @@ def run(dataset: Dataset, arguments: argparse.Namespace) -> None:
         min_minutes=arguments.min_minutes,
     )
     by_name = {kpi.key.removeprefix(kpi_totals.OWN_COLUMN): kpi for kpi in found.kpis}
+    if columns and (arguments.defensive or arguments.attacking):  # a column that was asked for keeps its heading
+        asked = zip((*columns.defensive, *columns.attacking), by_name.items(), strict=True)
+        by_name = {name if heading == kpi.label else heading: kpi for heading, (name, kpi) in asked}
+    notes([f"Taken as averages per 90 or per match already: {', '.join(found.averaged)}."] * bool(found.averaged))
     wanted = among("KPI", arguments.kpi, by_name)
     chosen = {name: kpi for name, kpi in by_name.items() if name in wanted or not wanted}
     notes(dict.fromkeys(note for kpi in chosen.values() for note in caveats.of_kpis(found, kpi)))
@@ -84,8 +88,8 @@ def _columns(dataset: Dataset, level: str, arguments: argparse.Namespace) -> Col
         if heading:
             chosen = msgspec.structs.replace(chosen, **{field: among("column", [heading], headings)[0]}, **more)
     time = f"{chosen.minutes} (x {chosen.minutes_each})" if chosen.minutes_each > 1 else chosen.minutes
-    chosen = chosen if arguments.averages is None else msgspec.structs.replace(chosen, averages=arguments.averages)
-    notes(["The counts are taken as averages per 90."] * chosen.averages)
+    if arguments.averages is not None:
+        chosen = msgspec.structs.replace(chosen, averages=arguments.averages, per_90=())
     notes([f"Minutes from: {time or 'no column'}. Possession from: {chosen.possession or 'no column'}."])
     return chosen
 

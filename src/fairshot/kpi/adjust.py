@@ -7,7 +7,7 @@ Poisson regression learns the power, with log minutes as its offset.
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import sparse, special
 
 from fairshot.stats import folds, rates
 
@@ -16,6 +16,7 @@ _LEAST_IN_A_SEASON = 5
 # Prior standard deviations of effects on the log rate. Opponents are many and each is seen seldom, so they are shrunk.
 _OPPONENT_SD, _WIDE_SD = 0.1, 2.0
 _LEAST_EXPECTED = 0.5  # events
+_ENOUGH_ROWS = 100  # to measure a dispersion within about 15%
 
 
 def expected_counts(
@@ -70,6 +71,27 @@ def against_expected(observed: pd.Series, expected: pd.Series, spread: float) ->
     expected = expected.where(expected >= _LEAST_EXPECTED * np.nan_to_num(spread, nan=1))
     low, high = rates.poisson_limits(observed, spread)
     return pd.DataFrame({"adjusted": observed / expected, "low": low / expected, "high": high / expected})
+
+
+def dispersion_of_totals(observed: pd.Series, expected: pd.Series, minutes: pd.Series, who: pd.Series) -> float:
+    """An upper bound on the dispersion from match to match, which totals do not show.
+
+    A total's scatter around its expectation is that noise plus real differences, and all of it is taken for noise.
+    Real differences weigh least between two seasons of the same `who`, and among the rows with the fewest minutes.
+    The scatter is itself an estimate, so the upper end of its one-sided 90% interval is taken.
+    """
+    rows = pd.DataFrame({"observed": observed, "expected": expected, "minutes": minutes, "who": who}).dropna()
+    rows = rows[(rows["expected"] > 0) & (rows["observed"] >= 0)]
+    own = rows.groupby("who")[["observed", "expected"]].transform("sum")
+    if (spare := rows["who"].duplicated().sum()) >= _ENOUGH_ROWS:
+        share = rows["expected"] / own["expected"]
+        squares, poisson = (rows["observed"] - share * own["observed"]) ** 2, own["observed"] * share * (1 - share)
+    else:
+        rows = rows.nsmallest(max(_ENOUGH_ROWS, len(rows) // 2), "minutes", keep="all")
+        squares, poisson, spare = (rows["observed"] - rows["expected"]) ** 2, rows["expected"], len(rows) - 1
+    if spare < 2 or not poisson.sum() > 0:
+        return np.nan
+    return float(squares.sum() / poisson.sum() * spare / special.chdtri(spare, 0.9))
 
 
 def _design(shares: pd.DataFrame, circumstances: pd.DataFrame) -> sparse.csr_array:

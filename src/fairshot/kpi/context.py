@@ -1,8 +1,8 @@
 """The circumstances of a cell, by which KPIs can be split or adjusted."""
 
-import numpy as np
 import pandas as pd
 
+from fairshot import tables
 from fairshot.kpi.spells import STATES
 
 # Column -> its name, and its levels in order.
@@ -21,7 +21,7 @@ def of_matches(team_cells: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
     """A row per team and match. Opponents are in thirds by xG difference per match, and matches in thirds by date."""
     season = ["competition", "season"]
     played = team_cells.groupby(["match_id", "team_id", "opponent_id"], as_index=False)[["xg", "xg_against"]].sum()
-    played = played.merge(matches[["match_id", *season, "date", "home_id"]])
+    played = played.merge(matches[["match_id", *season, "date", "home_id", "home_known"]])
     form = (
         (played["xg"] - played["xg_against"])
         .groupby([played[key] for key in (*season, "team_id")])
@@ -30,7 +30,9 @@ def of_matches(team_cells: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
     rated = form.loc[form["size"] >= _MATCHES_TO_RATE, "mean"].groupby(season)
     standing = _midpoint_rank(rated).where(rated.transform("size") >= _TEAMS_TO_RANK).rename("standing")
     return played[["match_id", "team_id", *season, "date"]].assign(
-        venue=np.where(played["team_id"] == played["home_id"], "Home", "Away"),
+        venue=(played["team_id"] == played["home_id"])
+        .map({True: "Home", False: "Away"})
+        .where(tables.home_known(played)),
         opponent_strength=_third(played.join(standing, on=[*season, "opponent_id"])["standing"], "opponent_strength"),
         phase=_third(_midpoint_rank(played.groupby(season)["date"]), "phase"),
     )

@@ -5,7 +5,7 @@ Every table on the KPIs page is a sum of cells, so nothing after this looks at a
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import match_clock, tables
 from fairshot.kpi.ball_in_play import seconds_in_play
 from fairshot.kpi.definitions import KPIS
 from fairshot.kpi.spells import in_spells, spells
@@ -24,7 +24,10 @@ def cells(
     shots: pd.DataFrame,
     own_goals: pd.DataFrame,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The teams' cells and the players', for `matches`. `shots` carries `xg`."""
+    """The teams' cells and the players', for `matches`. `shots` carries `xg`.
+
+    `clock_minutes` are those that passed. `minutes` share out the 90 that providers count in proportion to them.
+    """
     goals = pd.concat([shots[shots["goal"] == 1], own_goals])[["match_id", "team_id", "elapsed_s"]]
     cut = spells(matches, appearances, goals)
     counted = actions.assign(
@@ -41,7 +44,7 @@ def cells(
     events = in_spells(events, cut).dropna(subset="spell")
 
     by_spell = _team_spells(cut, events)
-    exposures = ["minutes", "xg_against", *(f"{side}_{what}" for side in ("own", "rival") for what in SHARED)]
+    exposures = ["clock_minutes", "xg_against", *(f"{side}_{what}" for side in ("own", "rival") for what in SHARED)]
     keys = ["match_id", "team_id", "opponent_id", "state"]
     teams = by_spell.groupby(keys, as_index=False)[[*exposures, *_PERSONAL]].sum()
 
@@ -58,6 +61,10 @@ def cells(
     players = players.merge(appearances[["match_id", "team_id", "player_id", "position", "starter"]], how="left")
     # Someone who acts without being in a line-up played for an unknown time, not for none.
     players.loc[players["starter"].isna(), exposures] = float("nan")
+    whole = matches.assign(minutes=match_clock.match_minutes(matches))
+    teams["minutes"] = _shared_out(teams, whole, ["match_id"], "team_id")
+    played = appearances.assign(minutes=match_clock.minutes_played(appearances, matches))
+    players["minutes"] = _shared_out(players, played, ["match_id", "team_id", "player_id"], "player_id")
     unrecorded = matches.set_index("match_id")["unrecorded"].fillna("").str.split().map(set)
     for key in _COUNTED:
         # Of a family of types, such as passes, a short match can lack some.
@@ -75,6 +82,12 @@ def cells(
     ).drop(columns="starter")
 
 
+def _shared_out(cells: pd.DataFrame, played: pd.DataFrame, keys: list[str], who: str) -> pd.Series:
+    own = cells.groupby(["match_id", who])["clock_minutes"]
+    share = (cells["clock_minutes"] / own.transform("sum")).fillna(1 / own.transform("size"))
+    return share * cells[keys].join(played.set_index(keys)["minutes"], on=keys)["minutes"]
+
+
 def _team_spells(cut: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     acted = events.groupby(["spell", "team_id"])[[*_PERSONAL, "goals"]].sum()
     held = events.groupby(["spell", "possession_team_id"])[["ball_minutes", "possessions"]].sum()
@@ -85,5 +98,5 @@ def _team_spells(cut: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     )
     shared = [own[list(SHARED)].add_prefix("own_"), rival[list(SHARED)].add_prefix("rival_")]
     return cut.join([own[_PERSONAL], *shared]).assign(
-        minutes=(cut["end_s"] - cut["start_s"]) / 60, xg_against=rival["xg"]
+        clock_minutes=(cut["end_s"] - cut["start_s"]) / 60, xg_against=rival["xg"]
     )

@@ -8,7 +8,7 @@ from fairshot.kpi.definitions import Kpi
 # Column -> its name and what it is. For an attacking count, read "own" for "the opponent's".
 NORMALISATIONS = {
     "count": ("Raw", "The count itself."),
-    "per_90": ("Per 90", "Per 90 minutes played, stoppage time included."),
+    "per_90": ("Per 90", "Per 90 minutes played. A whole match is 90, as providers count it."),
     "per_minute_in_play": ("Per minute in play", "Per minute that the ball was in play."),
     "per_possession": ("Per possession", "Defensive: per possession of the opponent's. Attacking: of the team's."),
     "per_action": ("Per action", "Defensive: per on-ball action of the opponent's. Attacking: of one's own."),

@@ -10,6 +10,7 @@ from fairshot.analysis import kpi_study, kpi_totals, kpis
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpis import ADJUSTMENTS, USUAL_ADJUSTMENTS, KpiFilter, Kpis, KpiSettings
 from fairshot.errors import NeedsData
+from fairshot.kpi import averages
 from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import Kpi
 from fairshot.kpi.normalise import NORMALISATIONS
@@ -150,7 +151,7 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
             columns,
             start.defensive,
             key=f"defensive {key}",
-            help="Totals, made without the ball.",
+            help="Made without the ball.",
             wrap=True,
         )
         attacking = st.multiselect(
@@ -158,7 +159,7 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
             columns,
             start.attacking,
             key=f"attacking {key}",
-            help="Totals, made with the ball.",
+            help="Made with the ball.",
             wrap=True,
         )
         with st.container(horizontal=True):
@@ -172,15 +173,29 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
             )
             possession = column("Possession", start.possession, "The team's own: 54.3, 54.3% or 0.543.")
             outcome = column("Outcome", start.outcome, "What the KPIs are meant to explain.")
-        averages = st.checkbox(
-            "The counts are averages per match or per 90, not totals", start.averages, f"averages {key}"
+        unsaid = [name for name in columns if not averages.said_by(name)]
+        per_90 = st.multiselect(
+            "Already per 90 or per match",
+            unsaid,
+            [name for name in kpi_totals.averaged(numbers, start) if name in unsaid],
+            key=f"averages {key}",
+            help="These are not divided by minutes again, and nor is a column whose heading says per 90.",
+            placeholder="None, unless a heading says so",
+            wrap=True,
         )
         if st.form_submit_button("Confirm the columns", type="primary"):
             with progress.guarded():
                 kpi_totals.confirm(
                     dataset,
                     ColumnsChosen(
-                        level, tuple(defensive), tuple(attacking), minutes, each, possession, outcome, averages
+                        level,
+                        tuple(defensive),
+                        tuple(attacking),
+                        minutes,
+                        each,
+                        possession,
+                        outcome,
+                        per_90=tuple(per_90),
                     ),
                 )
                 st.rerun()

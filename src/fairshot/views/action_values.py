@@ -203,10 +203,7 @@ def notes(found: ValueTables, keepers: bool = True) -> list[str]:
 def in_words(actions: pd.DataFrame) -> pd.DataFrame:
     what = actions["type"].map(_WORDS).astype("str").fillna(actions["type"].str.replace("_", " ").str.capitalize())
     what = what.mask(actions["result"] == "fail", what + ", failed").mask(actions["goal"] > 0, "Goal")
-    minute = actions["minute"] // 1  # as the match clock shows it, and as shots have it
-    due = (actions["period"] + 1).map(tables.KICK_OFF_MINUTE)
-    clock = [f"{at:.0f}" if at <= end else f"{end}+{at - end:.0f}" for at, end in zip(minute, due, strict=True)]
-    return actions.assign(what=what, clock=clock, day=actions["date"].dt.strftime("%Y-%m-%d"))
+    return actions.assign(what=what, day=actions["date"].dt.strftime("%Y-%m-%d"))
 
 
 def sentence(action: pd.Series) -> str:

@@ -237,8 +237,8 @@ def _method(found: Kpis) -> str:
         "" if settings.columns else " (share of passes)" if settings.possession == "passes" else " (time on the ball)"
     )
     noise = (
-        " With one total per row, intervals allow for counting noise alone, and are on the narrow side."
-        if settings.columns and settings.level != "match"
+        " Totals do not show how a count varies from match to match, so intervals err on the wide side."
+        if settings.columns and (found.totals["match"] == "").all()
         else ""
     )
     return (
