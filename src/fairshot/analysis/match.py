@@ -43,7 +43,7 @@ class MatchStory:
 
 
 def match_story(dataset: Dataset, match_id: str, team_id: str | None = None) -> MatchStory:
-    """From the home team's side, unless another is given."""
+    """From the side of the team that is named first, unless another is given."""
     every = team_matches(dataset)
     sides = every.sides.query("match_id == @match_id").sort_values("home", ascending=False)
     side = sides.query("team_id == @team_id") if team_id else sides

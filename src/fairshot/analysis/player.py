@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from fairshot import tables
 from fairshot.analysis import names
 from fairshot.analysis.forecast import Forecast
 from fairshot.residual import skill
@@ -56,7 +57,7 @@ def profile(found: Forecast, player_id: str) -> Profile:
         player,
         shots,
         _split(shots, shots["season"]),
-        _split(shots, shots["body_part"].fillna("not recorded")),
+        _split(shots, tables.stated_body_parts(shots).fillna("not recorded")),
         skill.rows_to_tell(player["shots"], player["xg"], player["variance"]),
         player["shots"] * (special.ndtri(ALPHA / 2) / max(z, 1e-6)) ** 2,
     )

@@ -33,11 +33,22 @@ def season(dataset: Dataset, competition: str, name: str) -> Season:
     every = team_matches(dataset)
     sides = every.sides.query("competition == @competition and season == @name")
     whole = sides[sides["gap"].isna()]
+    margin = (whole["goals"] - whole["goals_against"]).mask(whole["own_goals_unknown"])
     whole = whole.assign(
-        points=np.sign(whole["goals"] - whole["goals_against"]).map({1: 3.0, 0: 1.0, -1: 0.0}).astype(float),
+        points=np.sign(margin).map({1: 3.0, 0: 1.0, -1: 0.0}).astype(float),
         variance=9 * whole["win"] + whole["draw"] - whole["expected_points"] ** 2,
     )
-    summed = ["points", "expected_points", "variance", "goals", "goals_against", "xg", "xg_against"]
+    summed = [
+        "points",
+        "expected_points",
+        "variance",
+        "shot_goals",
+        "shot_goals_against",
+        "goals",
+        "goals_against",
+        "xg",
+        "xg_against",
+    ]
     teams = fixtures.covered(dataset, sides, sides["gap"].isna()).join(
         whole.groupby("team_id")[summed].sum(skipna=False)
     )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairshot import tables
-from fairshot.analysis import fixtures, xg
+from fairshot.analysis import fixtures, own_goals, xg
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.xg import Scored
 from fairshot.team import game_state, result_chances
@@ -14,7 +13,7 @@ from fairshot.workspace import results
 from fairshot.workspace.results import Output, Result
 from fairshot.xg.model import PENALTY_XG
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 ONE_SIDED, GOALS_DIFFER, UNPLACED = "one side", "goals differ", "unplaced"
 _MOSTLY = 0.9
 
@@ -59,7 +58,7 @@ def _build(dataset: Dataset, rated: Scored) -> Output:
 
     sides = _with_sums(sides, shots, other_goals)
     sides["gap"] = _gaps(dataset, sides, shots)
-    sides["own_goals_unknown"] = _own_goals_unknown(dataset, sides)
+    sides["own_goals_unknown"] = sides["match_id"].isin(own_goals.unknown_in(dataset)) & sides["goals"].notna()
     whole = sides[sides["gap"].isna()]
     sides = sides.join(result_chances.result_chances(whole, shots.dropna(subset="xg")))
 
@@ -72,22 +71,17 @@ def _build(dataset: Dataset, rated: Scored) -> Output:
 
 
 def _with_sums(sides: pd.DataFrame, shots: pd.DataFrame, other_goals: pd.DataFrame) -> pd.DataFrame:
-    events = pd.concat([shots.assign(shots=1), other_goals.assign(goal=1, shots=0)], ignore_index=True)
-    sums = events.groupby(["match_id", "team_id"])[["shots", "xg", "goal"]].sum()
+    events = pd.concat(
+        [shots.assign(shots=1, shot_goals=shots["goal"]), other_goals.assign(goal=1, shots=0)], ignore_index=True
+    )
+    sums = events.groupby(["match_id", "team_id"])[["shots", "xg", "goal", "shot_goals"]].sum()
     judged = ~sides["match_id"].isin(shots.loc[shots["goal"].isna(), "match_id"])
     for team, end in (("team_id", ""), ("opponent_id", "_against")):
         own = sides[["match_id", team]].join(sums, on=["match_id", team]).fillna(dict.fromkeys(sums, 0))
         sides[f"shots{end}"], sides[f"xg{end}"] = own["shots"], own["xg"]
         sides[f"counted{end}"] = own["goal"].where(judged)
+        sides[f"shot_goals{end}"] = own["shot_goals"].where(judged)
     return sides
-
-
-def _own_goals_unknown(dataset: Dataset, sides: pd.DataFrame) -> pd.Series:
-    """Files of shots without a score sheet. Those that list an own goal anywhere are taken to list them all."""
-    ids = sides["match_id"]
-    shots_alone = sides["score"].isna() & ~ids.isin(dataset.fully_recorded()["match_id"])
-    has_one = shots_alone & ids.isin(dataset.table("own_goals")["match_id"])
-    return shots_alone & sides["goals"].notna() & ~has_one.groupby(tables.provider_of(ids)).transform("any")
 
 
 def _gaps(dataset: Dataset, sides: pd.DataFrame, shots: pd.DataFrame) -> pd.Series:

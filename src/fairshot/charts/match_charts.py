@@ -9,12 +9,12 @@ from fairshot.charts import theme
 _FULL_TIME_MIN = 90
 
 
-def race(events: pd.DataFrame, team_id: str, names: tuple[str, str], length_min: float) -> go.Figure:
-    """`events` are shots and own goals, with `at` in minutes, `xg`, `goal` and the `words` to show on hover."""
-    end = np.nanmax([_FULL_TIME_MIN, length_min, events["at"].max() + 1])
+def race(events: pd.DataFrame, team_id: str, names: tuple[str, str]) -> go.Figure:
+    """`events` are shots and own goals, in order, with their minute `at`, `xg`, `goal` and `words` for hover."""
+    end = max(_FULL_TIME_MIN, events["at"].max() + 1)
     chart = theme.figure(
         380,
-        xaxis={"title": "Minutes played", "range": [0, end + 2], "showgrid": False, "zeroline": False},
+        xaxis=_minutes(end + 2),
         yaxis={"title": "xG so far", "rangemode": "tozero"},
     )
     events = events.sort_values("at", kind="stable")
@@ -45,26 +45,38 @@ def race(events: pd.DataFrame, team_id: str, names: tuple[str, str], length_min:
 
 
 def win_chances(rows: pd.DataFrame, events: pd.DataFrame, names: tuple[str, str]) -> go.Figure:
-    """`rows` has `win`, `draw` and `loss` `at` each time, and `events` the `words` for each goal or sending-off."""
+    """`rows` has `win`, `draw` and `loss` `at` each time, and `events` the `words` for each goal or sending-off.
+
+    Both have the minute to show, `clock`, and its place on the axis, `x`.
+    """
     chart = theme.figure(
         340,
-        xaxis={"title": "Minutes played", "range": [0, rows["at"].max() + 1], "showgrid": False, "zeroline": False},
+        xaxis=_minutes(rows["x"].max() + 1),
         yaxis={"title": "Chance", "range": [-0.04, 1.04], "tickformat": ".0%", "zeroline": False},
-        hovermode="x unified",
-    ).update_xaxes(hoverformat=".0f")
+    )
+    own, rival = map(theme.text, names)
+    chances = [
+        f"{row.clock}′<br>{own} {row.win:.0%}, draw {row.draw:.0%}, {rival} {row.loss:.0%}" for row in rows.itertuples()
+    ]
     for key, name, line in (
         ("win", f"{names[0]} win", {"color": theme.BLUE, "width": 2.5}),
         ("draw", "Draw", {"color": theme.GREY, "width": 2, "dash": "dot"}),
         ("loss", f"{names[1]} win", {"color": theme.ORANGE, "width": 2.5}),
     ):
         chart.add_scatter(
-            x=rows["at"], y=rows[key], mode="lines", name=theme.text(name), line=line, hovertemplate="%{y:.0%}"
+            x=rows["x"],
+            y=rows[key],
+            mode="lines",
+            name=theme.text(name),
+            line=line,
+            hoverinfo="text",
+            hovertext=chances,
         )
-    for (ours, goal), own in events.groupby(["ours", "goal"]):
+    for (ours, goal), marks in events.groupby(["ours", "goal"]):
         chart.add_scatter(
-            x=own["at"],
+            x=marks["x"],
             y=rows["win" if ours else "loss"].iloc[
-                np.minimum(rows["at"].searchsorted(own["at"], "right"), len(rows) - 1)
+                np.minimum(rows["at"].searchsorted(marks["at"], "right"), len(rows) - 1)
             ],
             mode="markers",
             marker={
@@ -74,9 +86,21 @@ def win_chances(rows: pd.DataFrame, events: pd.DataFrame, names: tuple[str, str]
             },
             showlegend=False,
             hoverinfo="text",
-            hovertext=[theme.text(words) for words in own["words"]],
+            hovertext=[theme.text(words) for words in marks["words"]],
         )
     return chart
+
+
+def _minutes(end: float) -> dict[str, object]:
+    ticks = list(range(0, int(end), 15))
+    return {
+        "title": "Minute",
+        "range": [0, end],
+        "tickvals": ticks,
+        "ticktext": list(map(str, ticks)),
+        "showgrid": False,
+        "zeroline": False,
+    }
 
 
 def rolling_xg(form: pd.DataFrame) -> go.Figure:

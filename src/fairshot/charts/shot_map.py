@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairshot import pitch
+from fairshot import match_clock, pitch
 from fairshot.charts import theme
 
 MOST_SHOTS = 1_000
@@ -17,7 +17,7 @@ _ENDINGS = (
 
 def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
     """`shots` carries names, as from `names.with_names`. If it has `xg`, that sets each marker's area."""
-    shots = shots.dropna(subset=["x", "y"])
+    shots = _placed(shots)
     sized = "xg" in shots
     nearest = min(pitch.LENGTH_M - 38, shots["x"].min() - 2) if len(shots) else pitch.LENGTH_M / 2
     chart = theme.figure(
@@ -53,7 +53,7 @@ def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
 
 def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> go.Figure:
     """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
-    shots, half = shots.dropna(subset=["x", "y"]), markings()
+    shots, half = _placed(shots), markings()
     chart = theme.figure(
         380,
         xaxis={"range": [-2.5, pitch.LENGTH_M + 2.5], "visible": False, "constrain": "domain"},
@@ -90,9 +90,14 @@ def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> go.F
     return chart.update_layout(legend_itemsizing="constant", showlegend=True)
 
 
+def _placed(shots: pd.DataFrame) -> pd.DataFrame:
+    placed = shots.dropna(subset=["x", "y"])
+    return placed.assign(clock=match_clock.minute_labels(placed))
+
+
 def _details(shot: pd.Series, with_xg: bool) -> str:
     who = f"<b>{theme.text(shot.player)}</b><br>" if pd.notna(shot.player) else ""
-    when = "" if pd.isna(shot.minute) else f", {shot.minute:.0f}′"
+    when = "" if pd.isna(shot.minute) else f", {shot.clock}′"
     day = "" if pd.isna(shot.date) else f"<br>{shot.date:%d %b %Y}"
     teams = " v ".join(theme.text(team) for team in (shot.team, shot.opponent) if pd.notna(team))
     return f"{who}{teams}{when}{day}" + (f"<br>xG {shot.xg:.2f}" if with_xg else "")

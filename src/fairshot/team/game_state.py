@@ -5,6 +5,7 @@ import pandas as pd
 
 STATES = ("trailing", "level", "leading")
 _USUAL_LENGTH_MIN = 94  # on a clock that gives the minute alone, where first-half stoppage is counted twice
+_LONGEST_MIN = 118  # anything longer had extra time
 
 
 def clock_min(events: pd.DataFrame) -> pd.Series:
@@ -23,7 +24,7 @@ def states(shots: pd.DataFrame, own_goals: pd.DataFrame) -> pd.Series:
 
 
 def minutes_in_states(sides: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFrame) -> pd.DataFrame:
-    """A column for each state, for rows of `match_id`, `team_id` and `length_s`."""
+    """A column for each state, for rows of `match_id`, `team_id` and `length_s`. They add up to 90, or 120."""
     goals = _in_order(pd.concat([shots[shots["goal"] == 1], own_goals], ignore_index=True))
     scored: dict[str, list[tuple[float, str]]] = {}
     for match, at, team in zip(goals["match_id"], goals["at"], goals["team_id"], strict=True):
@@ -37,7 +38,9 @@ def minutes_in_states(sides: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.Da
             minutes[row, 1 + np.sign(margin)] += at - since
             since, margin = at, margin + (1 if scorer == team else -1)
         minutes[row, 1 + np.sign(margin)] += max(length - since, 0)
-    return pd.DataFrame(minutes, sides.index, STATES)
+    extra_time = sides["match_id"].isin(shots.loc[shots["period"] > 2, "match_id"]) | (lengths > _LONGEST_MIN)
+    counted = np.where(extra_time, 120, np.minimum(lengths, 90))
+    return pd.DataFrame(minutes * np.asarray(counted / lengths)[:, None], sides.index, STATES)
 
 
 def _in_order(events: pd.DataFrame) -> pd.DataFrame:

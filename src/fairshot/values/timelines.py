@@ -1,11 +1,11 @@
-"""Matches as the states of `win_probability`, seen from the home team, up to the end of normal time."""
+"""Matches as the states of `win_probability`, seen from the team named first, up to the end of normal time."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fairshot import tables
+from fairshot import match_clock, tables
 from fairshot.values import ratings
 from fairshot.values.win_probability import CONTEXT, USUAL_END_MIN
 
@@ -18,8 +18,12 @@ _LATEST_MINUTE = 105  # likewise, on a clock that gives the minute alone
 class Timelines:
     """Times are in minutes played."""
 
-    matches: pd.DataFrame  # `match_id`, `date`, `half_time`, `full_time`, `strength`, `lined_up` and the final `margin`
-    events: pd.DataFrame  # `match_id`, `at`, `player_id`, and the change in the home team's `lead` or `players`
+    matches: (
+        pd.DataFrame
+    )  # `match_id`, `date`, `half_time`, `full_time`, `strength`, `venue`, `lined_up`, the final `margin`
+    events: (
+        pd.DataFrame
+    )  # `match_id`, `at`, `player_id`, its `clock`, and the change in that team's `lead` or `players`
 
     def states(self, moments: pd.DataFrame) -> pd.DataFrame:
         """At each `match_id` and `at`, from what had happened before then."""
@@ -31,7 +35,7 @@ class Timelines:
         rows = rows.fillna({"lead": 0, "players": 0}).merge(self.matches, on="match_id")
         second = rows["at"] >= rows["half_time"]
         minute = rows["at"].mask(second, rows["at"] - rows["half_time"] + _HALF_MIN)
-        return rows.assign(period=1 + second, minute=minute, venue=1).sort_values(["match_id", "at"], ignore_index=True)
+        return rows.assign(period=1 + second, minute=minute).sort_values(["match_id", "at"], ignore_index=True)
 
     def every(self, step_min: float) -> pd.DataFrame:
         grid = pd.DataFrame({"at": np.arange(0, _LONGEST_MIN, step_min, dtype=float)})
@@ -50,7 +54,6 @@ class Timelines:
             conceded=ends["lead"] < 0,
             players=by_match["players"].cumsum() - ends["players"],
             period=1 + (ends["at"] > ends["half_time"]),
-            venue=1,
         )[["match_id", "date", "period", "minutes", "scored", "conceded", *CONTEXT]]
 
 
@@ -59,9 +62,10 @@ def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFram
     matches = matches.dropna(subset=["home_id", "away_id"]).set_index("match_id").sort_index()
     shots = shots.assign(at=_played(shots))
     goals = pd.concat([shots[shots["goal"] == 1], own_goals.assign(at=_played(own_goals))]).assign(lead=1, players=0)
+    goals["clock"] = match_clock.minute_labels(goals.reset_index(drop=True)).array
     off = spells[spells["sent_off"].fillna(False).astype(bool)]
     events = pd.concat([goals, off.assign(at=off["off_s"] / 60, lead=0, players=-1)], ignore_index=True)
-    events = events[["match_id", "team_id", "player_id", "at", "lead", "players"]].join(
+    events = events[["match_id", "team_id", "player_id", "at", "clock", "lead", "players"]].join(
         matches[["home_id", "away_id"]], on="match_id", how="inner"
     )
     side = (events["team_id"] == events["home_id"]).astype(int) - (events["team_id"] == events["away_id"])
@@ -86,15 +90,16 @@ def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFram
     found = matches.assign(
         half_time=half_time.fillna(length * 0 + USUAL_END_MIN[1]).fillna(_HALF_MIN),
         full_time=full_time,
+        venue=tables.home_known(matches).astype(int),
         extra_time=extra_time.notna(),
         lined_up=matches.index.isin(spells["match_id"].unique()),
     )[vouched.astype(bool) & ~unclear & whole]
     events = events[events["at"] <= found["full_time"].reindex(events["match_id"]).to_numpy()]
     found = found.assign(margin=of_match(events["lead"], events, "sum").fillna(0)[found.index]).reset_index()
-    kept = ["match_id", "date", "half_time", "full_time", "extra_time", "lined_up", "margin"]
+    kept = ["match_id", "date", "half_time", "full_time", "extra_time", "lined_up", "venue", "margin"]
     return Timelines(
         found[kept].assign(strength=ratings.gaps(found)),
-        events[["match_id", "player_id", "at", "lead", "players"]].astype({"at": float, "match_id": "str"}),
+        events[["match_id", "player_id", "at", "clock", "lead", "players"]].astype({"at": float, "match_id": "str"}),
     )
 
 

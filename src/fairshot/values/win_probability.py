@@ -3,8 +3,8 @@
 Each side scores as a Poisson process, with log rate = its half's level + effects x (venue, strength, players).
 The goals still to come are two Poisson counts, so the final margin is the lead plus a Skellam variable.
 
-A state has one team's `lead`, `venue` (1 at home, -1 away), `strength` and `players` over the other's, the `period`
-and the `minute` on the match clock.
+A state has one team's `lead`, `venue` (1 at home, -1 away, 0 if not known), `strength` and `players` over the other's,
+the `period` and the `minute` on the match clock.
 """
 
 from collections.abc import Sequence

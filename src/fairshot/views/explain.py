@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import expit
 
+from fairshot import match_clock, tables
 from fairshot.analysis import memory
 from fairshot.analysis.explain import Explanation, ShotExplanation
 from fairshot.charts import pitch_images, shap_plots
@@ -45,8 +46,15 @@ _SAID = {
     "lead_up": "the lead-up ({})",
     "carry_m": "a run of {} with the ball",
 }
+_LIKELY_KICKED = "likely_kicked"
 _PLAIN = {
-    "body_part": {"foot": "kicked", "head": "headed", "other": "neither kicked nor headed"},
+    "body_part": {
+        "foot": "kicked",
+        "head": "headed",
+        "other": "neither kicked nor headed",
+        tables.HEAD_OR_OTHER: "headed or off the body",
+        _LIKELY_KICKED: "not marked as a header",
+    },
     "assist": {"none": "unassisted", "pass": "ordinary pass"},
     "situation": {
         "free_kick": "direct free kick",
@@ -106,8 +114,19 @@ def waterfall(explained: ShotExplanation) -> go.Figure:
 
 def _by_size(explained: ShotExplanation) -> pd.DataFrame:
     shap = explained.shap.sort_values(key=abs, ascending=False)
-    values = [describe(name, explained.features.get(name)) for name in shap.index]
+    facts = _facts(explained)
+    values = [describe(name, facts.get(name)) for name in shap.index]
     return pd.DataFrame({"name": shap.index.map(LABELS), "value": values, "shap": shap})
+
+
+def _facts(explained: ShotExplanation) -> pd.Series:
+    """The model's features, but a body part that it only assumes is not given as a fact."""
+    facts, stated = explained.features.copy(), tables.stated_body_parts(explained.shot.to_frame().T).iloc[0]
+    if stated == tables.HEAD_OR_OTHER and facts["body_part"] == "head":
+        facts["body_part"] = stated
+    elif pd.isna(stated) and facts["body_part"] == explained.shot["body_part"] == "foot":
+        facts["body_part"] = _LIKELY_KICKED
+    return facts
 
 
 def one_shot(explained: ShotExplanation) -> View:
@@ -142,16 +161,16 @@ def where_and_when(shot: pd.Series) -> str:
         shot["player"] if pd.notna(shot["player"]) else "",
         f"for {shot['team']}" + (f" against {shot['opponent']}" if pd.notna(shot["opponent"]) else ""),
         f"{shot['date']:%d %b %Y}" if pd.notna(shot["date"]) else "",
-        f"minute {shot['minute']:.0f}" if pd.notna(shot["minute"]) else "",
+        f"minute {match_clock.minute_labels(shot.to_frame().T).iloc[0]}" if pd.notna(shot["minute"]) else "",
     ]
     return ", ".join(filter(None, parts))
 
 
 def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
     """By shot id, best chance first. They go into bookmarks, so they hold nothing that a refit or a new match moves."""
-    when = (", " + shots["minute"].astype("Int64").astype("str") + "′").fillna("") + shots["date"].dt.strftime(
-        ", %d %b %Y"
-    ).fillna("")
+    when = (", " + match_clock.minute_labels(shots) + "′").fillna("") + shots["date"].dt.strftime(", %d %b %Y").fillna(
+        ""
+    )
     labels = told_apart(
         shots["goal"].map({1: "Goal", 0: "No goal"}).astype("str").fillna("Shot")
         + (" v " + shots["opponent"]).fillna("")
@@ -188,7 +207,7 @@ def _reasons(explained: ShotExplanation) -> str:
 
 
 def _phrase(explained: ShotExplanation, group: str, helps: bool) -> str:
-    facts = explained.features
+    facts = _facts(explained)
     if group == "position":
         tight = facts["off_centre_deg"] > 55 and facts["angle_deg"] < 30
         return f"the position ({facts['distance_m']:.0f} m out{', at a tight angle' if tight else ''})"

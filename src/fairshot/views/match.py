@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fairshot import tables
+from fairshot import match_clock, tables
 from fairshot.analysis import fixtures, team_matches
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.match import LEAST_OTHER_MATCHES, MatchStory, against_usual
@@ -38,7 +38,7 @@ _GAPS = {
 _SHOT_COLUMNS = [
     Column("player", "Player"),
     Column("team", "Team"),
-    Column("minute", "Minute", "%d"),
+    Column("clock", "Minute"),
     Column("xg", "xG", "%.2f", "How often an average finisher scores from such a shot."),
     Column("how", "How"),
     Column("ending", "Outcome"),
@@ -62,7 +62,7 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
     usual += _form(story) if "form" in parts else []
     shots = _shots(story)
     rows: list[Sequence[Block]] = [top, wins, chances, [shots], usual, counts]
-    best = Table("Best shots", shots.rows[:5], shots.columns, brief=("player", "team", "minute", "xg", "ending"))
+    best = Table("Best shots", shots.rows[:5], shots.columns, brief=("player", "team", "clock", "xg", "ending"))
     when = [f"{side['date']:%d %b %Y}"] if pd.notna(side["date"]) else []
     sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []
     return Briefing(
@@ -95,7 +95,8 @@ def whole_percentages(chances: Sequence[float]) -> list[int]:
 
 
 def _fixture(side: pd.Series) -> str:
-    return " v ".join((side["team"], side["opponent"])[:: 1 if side["home"] else -1])
+    """The home side first, or where that is not known the team whose match it is."""
+    return " v ".join((side["team"], side["opponent"])[:: -1 if side["home_known"] and not side["home"] else 1])
 
 
 def answer(side: pd.Series) -> tuple[str, str]:
@@ -103,10 +104,11 @@ def answer(side: pd.Series) -> tuple[str, str]:
     conceded = f"{count(side['shots_against'], 'shot')} worth {side['xg_against']:.1f} xG"
     detail = f"{team} had {made}, and {opponent} had {conceded}."
     played = f"{team} played {opponent}"
-    if pd.notna(side["goals"]) and pd.notna(side["goals_against"]):
+    if side["own_goals_unknown"]:
+        played += f", with {count(side['goals'], 'goal')} from shots to {side['goals_against']:.0f}"
+    elif pd.notna(side["goals"]) and pd.notna(side["goals_against"]):
         verb = {1: "beat", 0: "drew with", -1: "lost to"}[int(np.sign(side["goals"] - side["goals_against"]))]
         played = f"{team} {verb} {opponent} {side['goals']:.0f}–{side['goals_against']:.0f}"
-        played = f"Going by the shots, {played}" if side["own_goals_unknown"] else played
     if side["gap"] == team_matches.ONE_SIDED:
         held = f"{made} by {team}" if side["shots"] else f"{conceded} by {opponent}"
         return f"{played}. The files have {held if side['shots'] + side['shots_against'] else 'no shots'}.", ""
@@ -171,12 +173,14 @@ def _race(story: MatchStory, notes: list[str]) -> list[Chart]:
     side = story.side
     shots = story.shots.assign(words=story.shots["player"].fillna("Goal"))
     events = pd.concat([shots, story.own_goals.assign(goal=1, xg=0.0, words="Own goal")], ignore_index=True)
-    events["at"] = game_state.clock_min(events)
+    events = events.assign(at=game_state.clock_min(events)).sort_values("at", kind="stable")
+    labels = match_clock.minute_labels(events)
+    events = events.assign(at=match_clock.on_axis(labels), words=events["words"] + ", " + labels + "′")
     if untimed := int(events["at"].isna().sum()):
         notes.append(f"The xG race needs each shot's minute, which is missing for {untimed}. Add a column of minutes.")
     if untimed or events.empty:
         return []
-    figure = match_charts.race(events, side["team_id"], (side["team"], side["opponent"]), side["length_s"] / 60)
+    figure = match_charts.race(events, side["team_id"], (side["team"], side["opponent"]))
     return [Chart("xG race", figure, "Each step is a shot, as tall as its xG. Dots are goals.")]
 
 
@@ -191,7 +195,7 @@ def _chances(story: MatchStory, notes: list[str]) -> list[Chart]:
         return []
     charts = []
     for number, ((_, shot), frame) in enumerate(zip(best.iterrows(), frames, strict=True), start=1):
-        who = ", ".join([*shot[["player", "team"]].dropna(), *(f"{at:.0f}′" for at in shot[["minute"]].dropna())])
+        who = ", ".join([*shot[["player", "team"]].dropna(), *(f"{at}′" for at in shot[["clock"]].dropna())])
         caption = ". ".join(
             filter(None, [who, *shot[["how", "ending"]].dropna(), "" if len(frame) else "No freeze frame"])
         )
@@ -221,7 +225,8 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
         1,
         ".0%",
     )
-    how = "possession, opponent, venue and the score" if known["fitted"].all() else "possession"
+    context = ["opponent", *["venue"] * bool(side["home_known"]), "the score"] * bool(known["fitted"].all())
+    how = listed(["possession", *context], 4)
     caption = (
         f"Allowing for {how}; they had {known['possession'].iloc[0]:.0%} of the passes. Counts are in brackets. "
         f"Usual is their {known['others'].max()} other matches in the data that season. "
@@ -249,6 +254,7 @@ def _described(shots: pd.DataFrame) -> pd.DataFrame:
     def in_words(codes: pd.Series) -> pd.Series:
         return codes.astype("str").str.replace("_", " ").str.capitalize()
 
-    how = (shots["body_part"] + ", " + shots["situation"]).fillna(shots["body_part"]).fillna(shots["situation"])
+    part = tables.stated_body_parts(shots)
+    how = (part + ", " + shots["situation"]).fillna(part).fillna(shots["situation"])
     ending = shots["outcome"].fillna(shots["goal"].map({1: "goal", 0: "no_goal"}).astype("str"))
-    return shots.assign(how=in_words(how), ending=in_words(ending))
+    return shots.assign(clock=match_clock.minute_labels(shots), how=in_words(how), ending=in_words(ending))

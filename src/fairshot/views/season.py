@@ -19,6 +19,8 @@ _COLUMNS = [
     Column("expected_points", "Expected points", "%.1f", _EXPECTED),
     Column("above", "Difference", "%+.1f", "Points minus expected points."),
     Column("luck", "Reach of luck", "%.1f", "With average finishing, the difference stays within this 19 times in 20."),
+    Column("shot_goals", "Goals from shots", "%d", "Without own goals, which these files do not list."),
+    Column("shot_goals_against", "Conceded from shots", "%d"),
     Column("xg", "xG", "%.1f"),
     Column("xg_against", "xG against", "%.1f"),
     _BALANCE,
@@ -42,10 +44,17 @@ def season_table(found: Season, team_id: str) -> Briefing:
     own = teams.loc[team_id]
     ranked = teams[~teams["partial"] & (teams["held"] > 0)]
     partial = teams.drop(ranked.index).sort_values("team")
-    charts, tables, notes = [], [], without_own_goals(found.sides, "the goals and points")
+    charts, tables, notes = [], [], []
+    if found.sides["own_goals_unknown"].any():
+        notes.append(
+            "Some of these files have shots but neither a score sheet nor own goals, so those results and points are "
+            "not known. Add the provider's match file, or the own goals as rows."
+        )
     if len(ranked):
         rows = ranked.assign(remark=pd.Series(_of_due(ranked), ranked.index, dtype="str").where(ranked["lacking"]))
-        columns = [column for column in _COLUMNS if rows[column.key].notna().any()]
+        if rows["points"].notna().all():
+            rows = rows.drop(columns=["shot_goals", "shot_goals_against"])
+        columns = [column for column in _COLUMNS if column.key in rows and rows[column.key].notna().any()]
         tables.append(Table("Expected points", rows, columns, "In order of expected points per match.", brief=_BRIEF))
         if ranked["points"].notna().all():
             charts.append(_points_chart(ranked[:MOST_ROWS]))
@@ -92,7 +101,7 @@ def form_chart(form: pd.DataFrame, warning: str) -> Chart:
 def without_own_goals(sides: pd.DataFrame, what: str) -> list[str]:
     if not sides["own_goals_unknown"].any():
         return []
-    return [f"These files have shots but no score sheet, so any own goal is missing from {what}."]
+    return [f"These files have shots but neither a score sheet nor own goals, which could change {what}."]
 
 
 def incomplete(covered: pd.Series) -> str:

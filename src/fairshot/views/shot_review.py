@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from fairshot import match_clock, tables
 from fairshot.analysis import shot_review
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import pitch_images
@@ -55,11 +56,13 @@ def queue(dataset: Dataset, shots: pd.DataFrame) -> View:
         Column("player", "Player"),
         Column("fixture", "Match"),
         Column("day", "Date"),
-        Column("minute", "Minute", "%d"),
+        Column("clock", "Minute"),
         Column("xg", "xG", "%.3f"),
     ]
     rows = shots.assign(
-        fixture=shots["team"] + " against " + shots["opponent"], day=shots["date"].dt.strftime("%Y-%m-%d")
+        clock=match_clock.minute_labels(shots),
+        fixture=shots["team"] + " against " + shots["opponent"],
+        day=shots["date"].dt.strftime("%Y-%m-%d"),
     )
     return View(dataset, "", blocks=[Table("The queue", rows, columns, id_column="shot_id")])
 
@@ -69,5 +72,7 @@ def _ending(shot: pd.Series) -> str:
 
 
 def _circumstances(shot: pd.Series) -> str:
-    facts = [describe(key, shot[key]) for key in ("body_part", "situation", "assist") if pd.notna(shot[key])]
+    stated = shot[["situation", "assist"]].to_dict()
+    stated = {"body_part": tables.stated_body_parts(shot.to_frame().T).iloc[0], **stated}
+    facts = [describe(key, value) for key, value in stated.items() if pd.notna(value)]
     return f"{', '.join(facts).capitalize()}." if facts else ""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairshot import match_clock, tables
 from fairshot.analysis import names, team_effects
 from fairshot.analysis.bayes_plan import PRIORS, Plan
 from fairshot.analysis.team_effects import BAYES, PROVIDER, TeamEffects
@@ -183,12 +184,13 @@ def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
     known, unit = found.plan.bench.features.loc[[row]], measure(found.plan)
     made = [f"{it.label} made {it.xg:.2f} {unit} ({it.low:.2f} to {it.high:.2f})" for it in sides.itertuples()]
     shares = design.matrix(known, found.plan.features)[0, 1:] * means.iloc[1:] + 0.0
-    described = [f"{LABELS[name]}: {_value(name, known)}" for name in shares.index]
+    part = tables.stated_body_parts(shots)[row]
+    described = [f"{LABELS[name]}: {_value(name, known, part)}" for name in shares.index]
     steps = shares.set_axis(described).sort_values(key=abs, ascending=False)
     if found.plan.spec.varying:
         steps[listed(list(dict.fromkeys(by for by, _ in found.plan.spec.varying))).capitalize()] = shot["own"]
     columns = [
-        Column("minute", "Minute", "%d"),
+        Column("clock", "Minute"),
         Column("team", "Team"),
         Column("player", "Player"),
         Column("goal", "Goal", "%d"),
@@ -211,7 +213,9 @@ def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
                 ),
                 Chart(f"The match's {unit}", ranges(sides, unit, "Estimate", "90% interval")),
             ),
-            Table("Shots", shots.sort_values("minute"), columns),
+            Table(
+                "Shots", shots.assign(clock=match_clock.minute_labels(shots)).sort_values(["period", "minute"]), columns
+            ),
         ],
     )
 
@@ -312,8 +316,10 @@ def _typical(plan: Plan) -> str:
     ) + ", and is kicked" * ("head" in plan.features)
 
 
-def _value(name: str, known: pd.DataFrame) -> str:
+def _value(name: str, known: pd.DataFrame, stated_part: str) -> str:
     value = known[design.source_feature(name)].iloc[0]
+    if name == "head" and stated_part == tables.HEAD_OR_OTHER:
+        return "or off the body"
     if name in ("head", "deflected") and pd.notna(value):
         return "yes" if value in ("head", 1) else "no"
     return explain.describe(name, value)
