@@ -38,6 +38,10 @@ DATASETS = {
         ),
         "m.json": b'{"coordinates": {"system": "metres"}}',
     },
+    "no locations": {
+        "a.csv": b"Minute,Player,Squad,xG,Outcome,Distance,Body Part,Notes\n"
+        b"7,Ada,Reds,0.4,Goal,8,Head,\n45+2,Bea,Blues,0.03,Blocked,26,Left Foot,\n"
+    },
     "another provider": whoscored_files([*(opta(1, 105 + n % 2 * 100, n) for n in range(90)), *OPTA_MATCH]),
     "one team": {"a.csv": as_csv([row for row in understat_season() if row["player_id"] < 5])},
     "a season of shots": {"a.csv": as_csv(understat_season())},
