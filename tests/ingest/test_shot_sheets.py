@@ -83,8 +83,12 @@ def test_a_table_of_totals_is_not_taken_for_shots(text):
     assert len(read(text, table="totals"))
 
 
-@pytest.mark.parametrize("separator", ",;")
-def test_fbrefs_shot_log_needs_no_mapping(load, separator):
+def as_html(text):
+    return "<table>" + "".join(f"<tr><td>{line.replace(',', '</td><td>')}</td></tr>" for line in text.splitlines())
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: text.replace(",", ";"), as_html])
+def test_fbrefs_shot_log_needs_no_mapping(load, saved):
     log = """,,,,,,,,,SCA 1,SCA 1
 Minute,Player,Squad,xG,PSxG,Outcome,Distance,Body Part,Notes,Player,Event
 7,Ada (pen),Reds,0.79,0.9,Goal,12,Right Foot,,Cat,Fouled
@@ -92,7 +96,7 @@ Minute,Player,Squad,xG,PSxG,Outcome,Distance,Body Part,Notes,Player,Event
 ,,,,,,,,,,
 67,Ada,Reds,0.12,,Saved off Target,14,Head,,Eve,Pass (Live)
 """
-    shots = load({"log.csv": log.replace(",", separator).encode()}).table("shots").fillna({"situation": ""})
+    shots = load({"log.csv": saved(log).encode()}).table("shots").fillna({"situation": ""})
     assert shots[["typed_minute", "player_id", "provider_xg", "outcome", "situation"]].values.tolist() == [
         ["7", "sheet:reds/ada", 0.79, "goal", "penalty"],
         ["45+2", "sheet:blues/bea", 0.03, "post", "free_kick"],

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from fairshot.ingest import cells, sheets
+from fairshot.ingest import cells, sheets, workbooks
+from fairshot.ingest.totals.grids import html_tables
 
 FORMAT = "FBref shot log"
 _TELLING = {"minute", "player", "outcome", "distance", "bodypart", "notes", "squad"}
@@ -12,6 +13,8 @@ _PENALTY = r"(?i)\s*\(pen\)$"
 
 def shot_log(text: str) -> pd.DataFrame | None:
     """As an own sheet, or None for any other table. Player is there again for those who set the shot up."""
+    if text.lstrip().startswith("<"):  # its "Excel" download
+        text = workbooks.as_text(list(next(html_tables(text), {}).values()))
     above = sheets.find_header(text, lambda keys: keys >= _TELLING and not keys & {"x", "y"})
     if above is None:
         return None

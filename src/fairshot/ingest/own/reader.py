@@ -41,14 +41,14 @@ class NeedsMapping(BadFile):
 def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading | None:
     """None if it does not look like a sheet of shots, and no mapping does for it."""
     if (above := grid.header_row(text)) is None:
-        return _read_fbref(text, path)
+        return read_fbref(text, path)
     headings = grid.headings(text, above)
     layout = layout_of(headings)
     offered = [mapping for mapping in mappings if mapping.offered_to(layout, path)]
     mapping = next((mapping for mapping in offered if not _lacking(mapping, headings)), None)
     proposal = proposed_columns(headings)
     if mapping is None and not {"x", "y"} <= proposal.keys():
-        if (reading := _read_fbref(text, path)) or not shot_signs.has_a_row_per_shot(text, above):
+        if (reading := read_fbref(text, path)) or not shot_signs.has_a_row_per_shot(text, above):
             return reading
         raise NeedsMapping(_why_not(offered, headings) or _ASK_FOR_COLUMNS, layout)
     sheet = grid.cells_under(text, above)
@@ -75,7 +75,7 @@ def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading 
     return _reading(kind, sheet, rows, mapping, layout if kind == FORMAT else None)
 
 
-def _read_fbref(text: str, path: str) -> Reading | None:
+def read_fbref(text: str, path: str) -> Reading | None:
     if (log := fbref.shot_log(text)) is None:
         return None
     return _reading(fbref.FORMAT, log, read_rows(log, AS_TEMPLATE, path, needs_places=False), AS_TEMPLATE, None)

@@ -25,7 +25,7 @@ class Grid:
 def grids(text: str) -> Iterator[Grid]:
     """FBref's "Excel" download is HTML, and a saved page can hold several tables."""
     if text.lstrip().startswith("<"):
-        found = [(rows, ",") for rows in _html_tables(text)]
+        found = [(rows, ",") for rows in html_tables(text)]
     else:
         lines = sheets.lines_of(text)
         top = [line[:10_000] for line in lines[: sheets.ROWS_ABOVE_HEADER] if line.strip()]
@@ -39,7 +39,7 @@ def grids(text: str) -> Iterator[Grid]:
             yield Grid(cells, delimiter)
 
 
-def _html_tables(text: str) -> Iterator[dict[int, list[str]]]:
+def html_tables(text: str) -> Iterator[dict[int, list[str]]]:
     import lxml.html
 
     page = lxml.html.etree.fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
