@@ -9,7 +9,7 @@ from fairshot.errors import BadFile
 from fairshot.ingest import labels, pairs, simulated, statsbomb, totals, understat, workbooks
 from fairshot.ingest.own import grid, mapping
 from fairshot.ingest.own.mapping import SheetMapping
-from fairshot.ingest.own.reader import NeedsMapping, read_own
+from fairshot.ingest.own.reader import NeedsMapping, read_fbref, read_own
 from fairshot.ingest.providers import game, game_tables, spadl
 from fairshot.ingest.reading import Reading, from_columns, joined
 from fairshot.ingest.statsbomb import flat
@@ -92,7 +92,7 @@ def read_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Readin
     markup = text.lstrip().startswith("<")
     if flat.is_companion(text):
         raise NotNeeded("is a table of related events or of tactics, which is not needed.")
-    for reader in () if markup else (*_SHEET_READERS, lambda text, path: read_own(text, path, mappings)):
+    for reader in (read_fbref,) if markup else (*_SHEET_READERS, lambda text, path: read_own(text, path, mappings)):
         if reading := reader(text, path):
             return reading
     above = None if markup else grid.header_row(text)
