@@ -50,7 +50,7 @@ def leaderboard_settings(dataset: Dataset, without: Collection[str] = ()) -> tup
             opponents = "opponents" not in without and _opponents(strength.has_results(dataset))
             body_parts = choices.several(
                 "Body part",
-                tables.BODY_PARTS,
+                (*tables.BODY_PARTS, tables.HEAD_OR_OTHER),
                 _CHOOSES_SHOTS,
                 lambda part: part.replace("_", " ").capitalize(),
             )

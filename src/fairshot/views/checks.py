@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fairshot import match_clock
 from fairshot.analysis.checks import Checks
 from fairshot.views.view import Column, Table
 from fairshot.views.wording import count
@@ -13,7 +14,7 @@ _SHOT_COLUMNS = [
     Column("team", "Team"),
     Column("opponent", "Opponent"),
     Column("player", "Player"),
-    Column("minute", "Minute", "%d"),
+    Column("clock", "Minute"),
     Column("x", "x", "%.1f", "Metres from the team's own goal line."),
     Column("y", "y", "%.1f", "Metres from the attacker's right touchline."),
     Column("goal", "Goal", "%d"),
@@ -50,7 +51,10 @@ def doubts(found: Checks) -> list[Doubt]:
         ),
     ]
     return [
-        Doubt(Table(title, _dated(rows), _SHOT_COLUMNS, caption, "shot_id"), reason)
+        Doubt(
+            Table(title, _dated(rows).assign(clock=match_clock.minute_labels(rows)), _SHOT_COLUMNS, caption, "shot_id"),
+            reason,
+        )
         for rows, title, reason, caption in listed
         if len(rows)
     ]

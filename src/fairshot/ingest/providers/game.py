@@ -23,6 +23,7 @@ class Play:
     start: tuple[float, float] | None = None
     end: tuple[float, float] | None = None
     body_part: str | None = None
+    body_part_known: bool = True
     assist: str = "pass"  # what kind of assist a pass would be
     # For shots.
     outcome: str | None = None
@@ -67,6 +68,7 @@ class Game:
     # and shot -> how many signs say that it went in, and its outcome if it did not.
     line_ups: list[dict[str, Any]] | None = None
     doubtful_goals: dict[str, tuple[int, str | None]] = field(default_factory=dict)
+    home_known: bool = True
 
 
 @contextmanager

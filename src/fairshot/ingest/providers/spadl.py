@@ -132,7 +132,15 @@ def _games(actions: pd.DataFrame) -> Iterator[Game]:
         absent = set(tables.ACTION_TYPES) - set(own["type"]) if len(own) < 500 else set()  # a filtered table
         unrecorded = tuple(sorted({*_UNRECORDED, *absent}))
         yield Game(
-            "spadl", game_id, teams, list(_plays(own)), len(own), unrecorded, names=names, carries_recorded=carries
+            "spadl",
+            game_id,
+            teams,
+            list(_plays(own)),
+            len(own),
+            unrecorded,
+            names=names,
+            carries_recorded=carries,
+            home_known=False,
         )
 
 
@@ -147,6 +155,7 @@ def _plays(actions: pd.DataFrame) -> Iterator[Play]:
             f"{row.game}-{row.number:.0f}", row.period, row.period_s, row.team, player, kind, row.result, start, end
         )
         play.body_part = _BODY_PARTS.get(row.bodypart, row.bodypart) if pd.notna(row.bodypart) else None
+        play.body_part_known = row.bodypart != "head/other"
         if kind in tables.SHOT_TYPES:
             play.outcome = "goal" if row.result == "success" else "saved" if row.following == "keeper_save" else None
         yield play

@@ -66,6 +66,7 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
         *_competition_and_season(match),
         names={str(player["wyId"]): _name(player) for player in squad},
         positions={str(player["wyId"]): _role(player) for player in squad},
+        home_known=any(side.get("side") == "home" for side in sides.values()),
     )
     version.add_events(game, events)
     if len(game.teams) != 2:
