@@ -15,7 +15,7 @@ if settings := kpi_controls.settings(dataset, row):
     with strip:
         tab = ui.open_tab(kpi_controls.tabs(found))
     with row:
-        kpi, normalisation, split_by, shown = kpi_controls.choices(found, tab)
+        kpi, normalisation, split_by, shown = kpi_controls.measure_and_rows(found, tab)
     if tab == kpi_controls.STUDY:
         view = does_it_help(kpi_study(found, shown, *kpi_controls.study_choices(found)))
     elif tab == kpi_controls.PROFILE:

@@ -80,12 +80,12 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=own, args=["--disable-quic"])
 
 
-def settle(page):
+def settle(page, quiet_s=0.6):
     """Waits until the page has been drawn in full, with no job under way."""
     quiet_since = time.monotonic()
     deadline = quiet_since + PATIENCE_MS / 1000
     busy = "[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]"
-    while time.monotonic() - quiet_since < 0.6:
+    while time.monotonic() - quiet_since < quiet_s:
         assert time.monotonic() < deadline, page.inner_text("body")
         idle = page.locator("[data-testid=stApp][data-test-script-state=notRunning] h1").count()
         if not idle or page.locator(busy).count():

@@ -1,12 +1,10 @@
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from fairshot.simulation.any_table import any_table
 from tests.browser.driving import choose, download, file, headline, running, settle
 
 
-@pytest.mark.slow
 def test_an_own_table_survives_a_reload_and_is_shared_as_itself(page, home):
     table = any_table("binary", 12, 40, seed=0)[["actor", "range", "y"]]
     table.loc[table["actor"] == "Actor 5", ["actor", "y"]] = ["<b>Zoë</b>", 1]

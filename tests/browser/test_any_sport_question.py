@@ -1,12 +1,10 @@
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from fairshot.simulation.any_table import any_table
 from tests.browser.driving import choose, file, headline, running, settle
 
 
-@pytest.mark.slow
 def test_a_doubtful_column_is_asked_about_before_anyone_is_ranked(page, home):
     table = any_table("binary", 12, 40, seed=0)[["actor", "range", "y"]]
     table["*c7*"] = table["y"] + np.random.default_rng(0).normal(0, 0.5, len(table))

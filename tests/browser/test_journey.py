@@ -89,7 +89,6 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         expect(page.get_by_text("From version 1 to version 2")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_managing_a_statsbomb_dataset(page, home, add):
     add({"1001.json": Match().shot(outcome="Goal", frame=[("keeper", [119, 40])]).bytes()}, "Derby")
     with running(home) as app:
@@ -161,7 +160,6 @@ def test_an_address_gives_its_own_numbers_or_says_that_it_cannot(page, home, add
         assert ("min_shots=5" in page.url) == (page.get_by_label("Minimum shots", exact=True).input_value() == "5")
 
 
-@pytest.mark.slow
 def test_reloading_during_an_import_loses_neither_it_nor_its_report(page, home, add):
     add({"1001.json": Match().shot().bytes()})
     with running(home) as app:

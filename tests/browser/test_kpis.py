@@ -1,12 +1,10 @@
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
 from tests.inputs import team_totals
 
 
-@pytest.mark.slow
 def test_kpis_from_events_and_from_an_uploaded_table(page, home):
     with running(home) as app:
         page.goto(app.signed_in)

@@ -101,7 +101,6 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         assert (gone.status, gone.text()) == (404, unknown.text())
 
 
-@pytest.mark.slow
 def test_a_coachs_answers_reach_the_analyst(page, coach, home, add):
     add(SEASON)
     with running(home) as app:

@@ -29,7 +29,7 @@ _SHOT_COLUMNS = [
 ]
 _MATCH_COLUMNS = [
     *("match", "date", "competition", "season", "home", "away", "home_goals", "away_goals"),
-    *("goals_from", "home_score", "away_score"),
+    *("goals_from", "home_score", "away_score", "home_known"),
 ]
 
 
@@ -54,6 +54,7 @@ def match_table(held: Contents) -> pd.DataFrame:
         match=public_ids(held.dataset, matches["match_id"]),
         date=matches["date"].dt.strftime("%Y-%m-%d"),
         goals_from=source.mask(from_sheet, "score sheet"),
+        home_known=tables.home_known(matches).astype(int),
     )
     for side in ("home", "away"):
         counted = matches[f"{side}_goals"].where(matches["counted"] & matches[f"{side}_id"].notna())

@@ -65,7 +65,11 @@ class Prepared:
 
 
 def listed(runner: Runner) -> dict[str, OwnTable]:
-    return {kept.name: _opened(runner, kept) for kept in own_tables.listed(runner.workspace)}
+    """By name. One that was deleted and brought back can have a namesake, and then gets its id as well."""
+    tables: dict[str, OwnTable] = {}
+    for kept in own_tables.listed(runner.workspace):
+        tables[f"{kept.name} [{kept.dataset_id}]" if kept.name in tables else kept.name] = _opened(runner, kept)
+    return tables
 
 
 def add(runner: Runner, file_name: str, content: bytes) -> OwnTable:

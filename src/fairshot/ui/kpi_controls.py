@@ -15,11 +15,24 @@ from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import Kpi
 from fairshot.kpi.normalise import NORMALISATIONS
 from fairshot.ui import choices, filters, progress, text
+from fairshot.views.wording import listed
 from fairshot.workspace.changes import ColumnsChosen
 
 RANKING, PROFILE, STUDY = "Ranking", "Player profile", "Does it help?"
 _LEVELS = {"team": "Teams", "match": "Matches", "player": "Players"}
 _FROM_EVENTS_ONLY = ("per_minute_in_play", "per_possession", "per_action")
+_OF_THE_ROWS = (
+    "tab",
+    "kpi",
+    "normalisation",
+    "split",
+    "team",
+    "position",
+    "player",
+    "least_minutes",
+    "study",
+    "outcome",
+)
 _SCALES = {"Automatic": None, "Totals": False, "Per 90": True}
 
 
@@ -27,34 +40,36 @@ def settings(dataset: Dataset, row: DeltaGenerator) -> KpiSettings | None:
     """Which rows, and how their expectations are fitted. None while a table's columns await confirmation."""
     sources = kpis.sources(dataset)
     with row:
-        source = choices.one_of("Source", {name: name.title() for name in sources}) if len(sources) > 1 else sources[0]
+        source = sources[0]
+        if len(sources) > 1:
+            source = choices.one_of("Source", {it: it.title() for it in sources}, resets=("rows", *_OF_THE_ROWS))
         levels = kpi_totals.levels(dataset) if source == "totals" else list(_LEVELS)
         level = levels[0]
         if len(levels) > 1:
-            level = st.radio(
-                "Rows", levels, format_func=_LEVELS.__getitem__, horizontal=True, key="rows", bind="query-params"
-            )
+            level = choices.one_of("Rows", {it: _LEVELS[it] for it in levels}, radio=True, resets=_OF_THE_ROWS)
         if source == "events":
-            with st.popover("Context", icon=":material/tune:"):
-                measure = st.radio(
-                    "Possession as", ["Share of passes", "Time on the ball"], key="possession", bind="query-params"
-                )
+            with choices.Menu("Context").opened():
+                measures = {"passes": "Share of passes", "time": "Time on the ball"}
+                measure = choices.one_of("Possession as", measures, name="possession", radio=True)
                 names = {key: name for key, (name, _) in CIRCUMSTANCES.items()} | {"opponent": "Opponent"}
                 text.caption("Adjusted always allows for possession, the season and a player's position, and also for:")
                 ticked = [
                     key
                     for key in ADJUSTMENTS
-                    if st.checkbox(names[key], key in USUAL_ADJUSTMENTS, f"for_{key}", bind="query-params")
+                    if choices.yes_no(names[key], f"for_{key}", key in USUAL_ADJUSTMENTS, tick=True)
                 ]
-            return KpiSettings(level, None, "passes" if measure == "Share of passes" else "time", tuple(ticked))
+            return KpiSettings(level, None, "time" if measure == "time" else "passes", tuple(ticked))
     columns = _confirm_columns(dataset, level)
     return KpiSettings(level, columns) if columns else None
 
 
-def choices(found: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
+def measure_and_rows(found: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
     """The KPI, its normalisation, the circumstance to split by, and the rows to compare."""
     totals = found.totals
-    kpi, way, split_by = (found.kpis[0], "adjusted", "") if tab == STUDY else _measure(found)
+    kpi = _kpi(found) if tab == RANKING else found.kpis[0]
+    way = "adjusted" if tab == STUDY else _normalisation(found)
+    splits = {key: CIRCUMSTANCES[key][0] for key in found.splits if tab == RANKING}
+    split_by = choices.at_most_one("Split", splits, "A row for each circumstance.", "Nothing") if splits else None
     competitions, seasons = filters.competitions_and_seasons(totals, "Chooses the rows that are compared.")
     positions: tuple[str, ...] = ()
     if found.settings.level == "player":
@@ -62,25 +77,15 @@ def choices(found: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
         positions = choices.several("Position", known, "Chooses the rows that are compared.")
     teams = (
         choices.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
-        if found.settings.level != "team"
+        if found.settings.level != "team" and tab != STUDY
         else ()
     )
     shown = KpiFilter(competitions, seasons, positions, teams=teams)
     usual = kpis.usual_minimum(shown.of(totals), found.settings.level)
     if found.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
-        typed = st.number_input(
-            "Minimum minutes",
-            0,
-            None,
-            None,
-            90,
-            key="least_minutes",
-            placeholder=str(usual),
-            width=150,
-            bind="query-params",
-        )
+        typed = choices.number("Minimum minutes", "least_minutes", None, 0, step=90, placeholder=str(usual), width=150)
         shown = replace(shown, min_minutes=usual if typed is None else typed)
-    return kpi, way, split_by or None, shown
+    return kpi, way, split_by, shown
 
 
 def tabs(found: Kpis) -> list[str]:
@@ -93,35 +98,35 @@ def player(found: Kpis, shown: KpiFilter) -> str:
     if players.empty:
         raise NeedsData("No players are left with these filters.")
     outfielder = int((players["position"] != "Goalkeeper").argmax())
-    return choices.one_of("Player", {label: label for label in players["label"]}, outfielder)
+    ids = players["id"].str.cat(players[["season", "competition", "team_id"]], sep="|", na_rep="")
+    labels = players["label"].set_axis(ids)
+    return str(labels[choices.one_of("Player", labels, outfielder, pin=True)])
 
 
 def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
-    by_label, outcomes, usual = (
-        {kpi.label: kpi for kpi in found.kpis},
-        list(found.outcomes),
-        kpi_study.usual_outcome(found),
-    )
+    by_key, usual = {kpi.key: kpi for kpi in found.kpis}, kpi_study.usual_kpis(found)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.multiselect(
+        chosen = choices.several(
             "KPIs to study",
-            list(by_label),
-            [kpi.label for kpi in kpi_study.usual_kpis(found)],
-            key="study",
-            bind="query-params",
+            tuple(by_key),
+            "Each is studied alone.",
+            lambda key: by_key[key].label,
+            listed([kpi.label for kpi in usual], 2) or "Choose",
+            name="study",
         )
-        outcome = st.selectbox(
-            "Outcome", outcomes, outcomes.index(usual) if usual else None, key="outcome", width=220, bind="query-params"
+        outcome = choices.at_most_one(
+            "Outcome",
+            list(found.outcomes),
+            "What the KPIs are meant to explain.",
+            kpi_study.usual_outcome(found) or "Choose",
         )
-        scale = st.selectbox(
-            "Scale",
-            list(_SCALES),
-            key="scale",
-            width=150,
-            bind="query-params",
-            help="Automatic uses totals, as the paper does, unless the rows' minutes are very uneven.",
-        )
-    return [by_label[label] for label in chosen], outcome, _SCALES[scale]
+        why = "Automatic uses totals, as the paper does, unless the rows' minutes are very uneven."
+        scale = choices.one_word("Scale", _SCALES, help=why, width=150)
+    return (
+        [kpi for kpi in found.kpis if kpi.key in chosen] or usual,
+        outcome or kpi_study.usual_outcome(found),
+        _SCALES[scale],
+    )
 
 
 def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
@@ -209,29 +214,26 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
     return confirmed
 
 
-def _measure(found: Kpis) -> tuple[Kpi, str, str]:
-    totals, by_key = found.totals, {kpi.key: kpi for kpi in found.kpis}
+def _with_numbers(found: Kpis) -> int:
+    return next((place for place, kpi in enumerate(found.kpis) if found.totals[kpi.key].notna().any()), 0)
+
+
+def _kpi(found: Kpis) -> Kpi:
+    by_key = {kpi.key: kpi for kpi in found.kpis}
+    return by_key[
+        choices.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, _with_numbers(found), pin=True)
+    ]
+
+
+def _normalisation(found: Kpis) -> str:
     ways = {
         key: name
         for key, (name, _) in NORMALISATIONS.items()
         if key != "count" and not (found.settings.columns and key in _FROM_EVENTS_ONLY)
     }
-    with_numbers = next((place for place, key in enumerate(by_key) if totals[key].notna().any()), 0)
-    kpi = by_key[choices.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, with_numbers)]
+    table = found.table(found.kpis[_with_numbers(found)], found.totals)
     best = next(
-        (
-            way
-            for way in ("adjusted", "per_opportunity_90", "per_opportunity")
-            if found.table(found.kpis[with_numbers], totals)[way].notna().any()
-        ),
-        "per_90",
+        (it for it in ("adjusted", "per_opportunity_90", "per_opportunity") if table[it].notna().any()), "per_90"
     )
-    way = choices.one_of(
-        "Normalisation",
-        ways,
-        list(ways).index(best),
-        help="\n\n".join(f"**{name}.** {NORMALISATIONS[key][1]}" for key, name in ways.items()),
-    )
-    splits = {"": "Nothing"} | {key: CIRCUMSTANCES[key][0] for key in found.splits}
-    split_by = choices.one_of("Split", splits) if found.splits else ""
-    return kpi, way, split_by
+    why = "\n\n".join(f"**{name}.** {NORMALISATIONS[key][1]}" for key, name in ways.items())
+    return choices.one_of("Normalisation", ways, list(ways).index(best), why)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -12,44 +13,29 @@ from fairshot.errors import FairshotError
 from fairshot.ingest import any_columns
 from fairshot.ingest.any_table import AnyTable
 from fairshot.residual.binary import USUAL_MINIMUM
-from fairshot.ui import choices, progress, text
+from fairshot.ui import address, choices, deleting, progress, text
 
-_CHOICES = (
-    *("outcome", "actor", "event", "success", "context", "leave_out", "group"),
-    *("known_beforehand", "min_rows", "test_together"),
-)
 _NONE_OF_THESE = "None of these"
-_TABLE = "_table"
+_OF_THE_OUTCOME = ("success", "context", "leave_out", "known_beforehand", "test_together")
 _MOST_VALUES = 30
 
 
 def chosen_table() -> OwnTable | None:
-    tables = own_table.listed(progress.runner())
+    tables = {table.dataset.id: table for table in own_table.listed(progress.runner()).values()}
     with st.expander("Upload a table", expanded=not tables):
         st.file_uploader("A CSV, Excel or Parquet file with one row per attempt", key=_uploader(), on_change=_uploaded)
     if problem := st.session_state.pop("_table_problem", None):
         text.note(problem, "error")
-    addressed = st.query_params.get("table")
-    if st.session_state.get(_TABLE) not in tables:  # an address never gets another table's numbers for those it names
-        st.session_state[_TABLE] = (
-            (addressed if addressed in tables else None) if addressed else next(iter(tables), None)
-        )
-    if addressed and not st.session_state[_TABLE]:
-        text.note(f"There is no table called {addressed}.", "warning")
     if not tables:
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kept = "Kept in the workspace until you delete it."
-        name = st.selectbox(
-            "Table", list(tables), 0 if st.session_state[_TABLE] else None, key=_TABLE, help=kept, on_change=_forget
+        labels, kept = (
+            {key: table.kept.name for key, table in tables.items()},
+            "Kept in the workspace until you delete it.",
         )
-        table = tables[name] if name else None
-        if name and name != addressed:
-            st.query_params["table"] = name
-        if table:
-            with st.popover("Delete", icon=":material/delete:"):
-                text.paragraph("This deletes the table, its results and its links, for good.")
-                st.button("Delete this table", type="primary", on_click=_delete, args=(table,))
+        table = tables[choices.one_of("Table", labels, help=kept, pin=True, resets=address.EVERYTHING)]
+        goes = deleting.with_a_dataset(table.dataset.workspace, table.dataset.id)
+        deleting.button(f"the table {table.kept.name}", table.dataset.id, partial(_delete, table), goes)
     return table
 
 
@@ -57,15 +43,16 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
     """None until an outcome and an actor are chosen; and the minimum of rows, if one is."""
     columns = tuple(read.cells)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        outcome = choices.at_most_one("Outcome", columns, "A yes or no, a number, or a time.")
-        actor = choices.at_most_one("Actor", columns, "Who is judged: a player, a team.")
+        outcome = choices.at_most_one("Outcome", columns, "A yes or no, a number, or a time.", resets=_OF_THE_OUTCOME)
+        actor = choices.at_most_one("Actor", columns, "Who is judged: a player, a team.", resets=_OF_THE_OUTCOME[1:])
         event = choices.at_most_one(
             "Event",
             columns,
             "Only if the outcome is a time: 1 where it ended in the event, such as an injury, and 0 if not.",
             "None",
+            _OF_THE_OUTCOME,
         )
-        with st.popover("More", icon=":material/tune:"), st.container(width=380):
+        with choices.Menu("More").opened():
             success = choices.several(
                 "Success",
                 _values(read, event or outcome),
@@ -86,9 +73,7 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
             group = choices.at_most_one(
                 "Group", columns, "Rows that are alike in it, as of one match, stay in one fold.", "None"
             )
-            min_rows = st.number_input(
-                "Minimum rows", 1, None, None, 5, key="min_rows", placeholder=str(USUAL_MINIMUM), bind="query-params"
-            )
+            min_rows = choices.number("Minimum rows", "min_rows", None, 1, step=5, placeholder=str(USUAL_MINIMUM))
     asked = Question(outcome, actor, event, success, context, ignore, group) if outcome and actor else None
     return asked, min_rows
 
@@ -100,7 +85,7 @@ def with_doubts_settled(table: OwnTable, asked: Question) -> Question | None:
         return asked
     with st.container(border=True):
         reasons = st.container()
-        chosen = filters.several(
+        chosen = choices.several(
             "Known beforehand",
             (_NONE_OF_THESE, *doubts),
             "The columns that you choose go into the context. The others stay out.",
@@ -139,20 +124,12 @@ def _uploaded() -> None:
     if file := st.session_state[_uploader()]:
         st.session_state["_tables_uploaded"] += 1
         try:
-            st.session_state[_TABLE] = own_table.add(progress.runner(), file.name, file.getvalue()).kept.name
-            _forget()
+            table = own_table.add(progress.runner(), file.name, file.getvalue())
+            address.put("table", table.dataset.id, resets=address.EVERYTHING)
         except FairshotError as error:
             st.session_state["_table_problem"] = str(error)
 
 
 def _delete(table: OwnTable) -> None:
     own_table.delete(table)
-    st.query_params.pop("table", None)
-    _forget()
-
-
-def _forget() -> None:
-    """One table's choices say nothing of another's, even where the columns have the same names."""
-    for key in _CHOICES:
-        if key in st.session_state:
-            st.session_state[key] = [] if isinstance(st.session_state[key], list) else None
+    address.put("table", resets=address.EVERYTHING)

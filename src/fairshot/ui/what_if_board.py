@@ -74,7 +74,10 @@ def board(shot: ShotExplanation) -> tuple[list[Piece], str | None]:
 
 def _addressed() -> list[Piece]:
     try:
-        places = msgspec.json.decode(address.last("pieces") or "[]", type=list[tuple[str, float, float]])
+        places = msgspec.json.decode(
+            address.last("pieces") or "[]",
+            type=list[tuple[str, float, float]],
+        )
     except msgspec.DecodeError as error:
         raise NeedsData("The address is cut short in its list of players. Choose the shot again.") from error
     return [Piece(*place) for place in places]

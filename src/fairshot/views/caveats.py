@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from fairshot import tables
 from fairshot.analysis.contents import Contents
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpi_totals import TEAMS_POSSESSION
@@ -59,6 +60,8 @@ def of_scores(contents: Contents) -> list[str]:
         f"{it.home_goals}-{it.away_goals}, and its score sheet {it.home_score:.0f}-{it.away_score:.0f}."
         for it in differing.itertuples()
     ]
+    if guessed := int((~tables.home_known(matches)).sum()):
+        notes.append(f"In {count(guessed, 'match', 'matches')} the files do not say who was at home: see home_known.")
     if shots_alone := int((matches["events"].isna() & ~matches["checked"] & matches["counted"]).sum()):
         notes.append(
             f"{count(shots_alone, 'match has', 'matches have')} shots and no score sheet. Their goals are those in "

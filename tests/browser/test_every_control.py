@@ -1,0 +1,134 @@
+"""The address gives the screen back, whatever was changed: after a reload, in another browser, and on Back."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from fairshot import simulation
+from fairshot.analysis import first_start, named_models, own_table, player_lists, xg
+from fairshot.analysis.dataset import open_dataset
+from fairshot.jobs import Runner
+from fairshot.workspace import Workspace
+from fairshot.xg.recipe import Recipe
+from tests.browser.driving import PATIENCE_MS, running, settle
+from tests.inputs import as_csv
+
+PAGES = sorted(page.stem for page in (Path(__file__).parents[2] / "pages").glob("*.py"))
+KINDS = ("stSelectbox", "stMultiSelect", "stRadio", "stNumberInput", "stCheckbox", "stTextInput")
+CONTROLS = ", ".join(f"[data-testid={kind}]:visible" for kind in KINDS)
+MENUS = re.compile(r"(More|Context|Age|Metrics|Features and shots|Model)\s*(expand_\w+)?$")
+# These are not choices of what to show: they are typed to be saved.
+TYPED = re.compile(r"Reviewer's name|Name of the model|Does that match|These players|will, in later")
+START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player"}
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    home, league = tmp_path_factory.mktemp("walk") / "home", simulation.league(seed=3, teams=6, seasons=2)
+    runner = Runner(Workspace.open(home))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(simulation, "league", lambda _seed: league)
+        dataset = open_dataset(runner, first_start.simulated_league(runner))
+        shooters = list(xg.scored(dataset).shots["player_id"].value_counts().index)
+    for name in ("Plain", "Other"):
+        player_lists.create(dataset, name, shooters[: len(name) - (name == "Other")])
+        named_models.save(dataset, name, Recipe("logistic"))
+    rows = [{"kicker": "ABC"[n % 3], "yards": 20 + n % 31, "wind": n % 7, "made": int(n % 5 > 0)} for n in range(150)]
+    own_table.add(runner, "kicks.csv", as_csv(rows))
+    with running(home) as app:
+        yield app
+
+
+def answer(page):
+    """The headline or, where there is none, what the page says in its place."""
+    settle(page, quiet_s=0.3)
+    said = page.locator(".fairshot.headline").all_inner_texts() or page.locator(".fairshot.info").all_inner_texts()
+    assert said, page.url
+    return said
+
+
+def label_of(control):
+    return control.get_by_test_id("stWidgetLabel").first.text_content()
+
+
+def change(page, control):
+    """To some other value. False if it has none."""
+    kind = control.get_attribute("data-testid")
+    if control.locator("input:disabled").count():
+        return False
+    if kind in ("stSelectbox", "stMultiSelect"):
+        control.get_by_role("combobox").click()
+        page.get_by_role("listbox").wait_for()
+        others = page.locator("[role=option][aria-selected=false]").filter(has_not_text="Select all")
+        if offered := others.count():
+            others.first.click()
+        if kind == "stMultiSelect" or not offered:
+            page.keyboard.press("Tab")
+        return bool(offered)
+    if kind == "stRadio":
+        others = control.locator("label:has(input:not(:checked))")
+        return bool(others.count()) and not others.first.click()
+    if kind == "stCheckbox":
+        control.locator("label").first.click()
+    else:
+        box = control.locator("input")
+        box.fill("a" if kind == "stTextInput" else "0.4" if "." in box.input_value() else "7")
+        box.press("Enter")
+    return True
+
+
+def controls(page, menu):
+    if not menu:
+        return page.get_by_test_id("stMain").locator(CONTROLS)
+    page.get_by_role("button", name=menu).click()
+    page.get_by_test_id("stPopoverBody").locator(CONTROLS).first.wait_for()
+    return page.get_by_test_id("stPopoverBody").locator(CONTROLS)
+
+
+def close_menu(page):
+    if page.get_by_test_id("stPopoverBody").is_visible():
+        page.get_by_role("heading", level=1, include_hidden=True).click(force=True)
+        page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name):
+    path = "" if name == "overview" else name
+    page.goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
+    other = browser.new_context(storage_state=page.context.storage_state())
+    other.set_default_timeout(PATIENCE_MS)
+    tried = set()
+
+    def check(what):
+        shown, url = answer(page), page.url
+        fresh = other.new_page()
+        fresh.goto(url, wait_until="commit")
+        page.reload(wait_until="commit")
+        assert (answer(page), answer(fresh), page.url) == (shown, shown, url), what
+        fresh.close()
+
+    check("arriving")
+    for tab in page.get_by_role("tab").all_inner_texts() or [None]:
+        if tab and page.get_by_role("tab", name=tab, exact=True).get_attribute("aria-selected") != "true":
+            page.get_by_role("tab", name=tab, exact=True).click()
+            check(tab)
+        before, url = answer(page), page.url
+        menus = [MENUS.search(it) for it in page.get_by_test_id("stPopoverButton").all_inner_texts()]
+        for menu in [None, *(it[1] for it in menus if it)]:
+            labels = [label_of(control) for control in controls(page, menu).all()]
+            close_menu(page)
+            for at, label in enumerate(labels):
+                if label in tried or TYPED.match(label):
+                    continue
+                tried.add(label)
+                if changed := change(page, controls(page, menu).nth(at)):
+                    apply = page.get_by_test_id("stPopoverBody").get_by_role("button", name="Apply")
+                    apply.click() if apply.count() else None
+                    page.wait_for_url(lambda now, url=url: now != url, timeout=60_000)
+                close_menu(page)
+                if changed:
+                    check(f"{tab}: {label}")
+                    page.go_back()
+                    assert (answer(page), page.url) == (before, url), f"Back from {tab}: {label}"
+    other.close()
