@@ -57,7 +57,7 @@ def test_a_player_is_never_swapped_for_another(page, home, add):
         visit(page, "Leaderboard")
         assert "season" not in page.url  # another page's filter does not act here
         page.get_by_role("button", name="More").click()
-        page.get_by_label("Find a player").fill("aguero")
+        page.get_by_role("textbox", name="Find a player").fill("aguero")
         page.keyboard.press("Enter")
         expect(page.locator(".fairshot.set")).to_have_text("Find a player: aguero")
         page.go_back()
@@ -82,6 +82,8 @@ def test_a_tables_order_reaches_its_download_and_a_typed_note_outlasts_a_tab(pag
         page.get_by_role("button", name="Create the link").click()
         expect(page.get_by_text("Made at")).to_be_visible()
         page.keyboard.press("Escape")
+        expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+        settle(page)
 
         table = page.get_by_test_id("stDataFrame").last
         for rising in (True, False):
@@ -120,7 +122,7 @@ def test_behind_an_https_proxy_the_analyst_uploads_and_a_coach_opens_the_link(br
         page.goto(f"{public}/data?key={app.key}")
         settle(page)
         assert [cookie["secure"] for cookie in analyst.cookies() if cookie["name"].startswith("fairshot")] == [True]
-        upload(page, [file("a.csv", as_csv(understat_season(20)))], "Club")
+        upload(page, [file("a.csv", as_csv(understat_season(45)))], "Club")
         visit(page, "Leaderboard")
         shown = headline(page).inner_text()
         page.get_by_role("button", name="Share").click()

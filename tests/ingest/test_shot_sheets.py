@@ -195,7 +195,7 @@ def test_win_probability_takes_neither_a_guessed_venue_nor_goals_that_may_lack_o
 def test_a_guessed_body_part_serves_the_model_and_is_not_named(load):
     dataset = load({"a.csv": (TEMPLATE + row(part="head") + row(minute=20)).encode()})
     assert dataset.table("shots")["body_part"].tolist() == ["head", "foot"]
-    assert export.shot_table(dataset)["body_part"].fillna("").tolist() == ["head", ""]
+    assert export.shot_table(dataset)[["body_part", "body_part_known"]].values.tolist() == [["head", 1], ["foot", 0]]
     lumped = read(TEMPLATE + row(part=tables.HEAD_OR_OTHER))
     assert (lumped["body_part"][0], tables.stated_body_parts(lumped)[0]) == ("head", "head_or_other")
     wyscout = pd.DataFrame({"shot_id": "wyscout:1", "body_part": ["head", "left_foot"], "body_part_known": None})

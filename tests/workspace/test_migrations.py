@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 import pytest
 
@@ -27,10 +28,11 @@ from fairshot.analysis import (
     xg,
 )
 from fairshot.analysis.dataset import open_dataset
+from fairshot.ingest.own.mapping import TEMPLATE
 from fairshot.jobs import Runner
 from fairshot.reports import match_reports
 from fairshot.reports.review_form import ReviewForm
-from fairshot.workspace import Workspace, connections, datasets, links, migrations, saved
+from fairshot.workspace import Workspace, changes, connections, datasets, files, links, migrations, saved
 from fairshot.xg import reference, stored_format
 from tests.ingest.test_reading_again import in_per_cent
 from tests.inputs import zipped
@@ -50,9 +52,9 @@ def stored(home):
 @pytest.fixture
 def old_backup(tmp_path):
     with zipfile.ZipFile(FORMAT_1 / "workspace.zip") as folder:
-        files = {name: folder.read(name) for name in json.loads(OUTPUTS["backup/fairshot-backup.json"])["files"]}
-    files |= {name: OUTPUTS[f"backup/{name}"] for name in ("catalogue.sqlite", "fairshot-backup.json")}
-    (tmp_path / "old.zip").write_bytes(zipped(files))
+        held = {name: folder.read(name) for name in json.loads(OUTPUTS["backup/fairshot-backup.json"])["files"]}
+    held |= {name: OUTPUTS[f"backup/{name}"] for name in ("catalogue.sqlite", "fairshot-backup.json")}
+    (tmp_path / "old.zip").write_bytes(zipped(held))
     return tmp_path / "old.zip"
 
 
@@ -119,6 +121,15 @@ def test_an_export_of_format_1_comes_back_with_its_reviews(load, run):
 def test_a_correction_of_format_1_outlasts_another_mapping(stored, runner):
     sheets = in_per_cent(open_dataset(runner, "Sheets"), "week 1.csv", "opta")
     assert (len(sheets.table("shots")), overlaps.questions(sheets)) == (32, [])
+
+
+def test_a_template_that_format_1_took_for_metres_stays_in(stored, runner, add):
+    sheet = f"{','.join(TEMPLATE)}\n,,,,,Reds,,,Ada,,5,88,47,,,1,\n".encode()
+    assert "does not settle" in add({"t.csv": sheet}).problems[0]
+    dataset = open_dataset(runner, "Events")
+    upload = {"name": "t.csv", "sha256": files.keep(io.BytesIO(sheet), dataset.folder / "uploads")}
+    added = changes.Added((msgspec.convert(upload | migrations.AS_IN_FORMAT_1, changes.Upload),))
+    assert dataset.after(added).table("shots")["y"].max() == 47
 
 
 def test_a_mapping_of_format_1_reads_the_next_sheet(stored, run, tmp_path):

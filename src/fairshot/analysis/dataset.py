@@ -161,6 +161,7 @@ def as_it_stands(runner: Runner, name: str, dataset_id: str) -> Dataset:
 def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[StoredPart]]:
     """What the readers made of each batch of uploads, some of which may still be `incoming`."""
     from fairshot.ingest import pairs, parts
+    from fairshot.ingest.own.reader import TEMPLATES_IN_METRES
 
     found, halves, shelf = [], [], dataset._shelf(incoming)
     for batch in changes.batches(dataset.changes):
@@ -168,8 +169,9 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
         for upload in batch:
             file = dataset.folder / "uploads" / upload.sha256
             file = incoming / upload.sha256 if incoming and (incoming / upload.sha256).exists() else file
+            mappings = (*upload.mappings, *[TEMPLATES_IN_METRES.to_json()] * upload.templates_in_metres)
             sources += [
-                parts.Source(upload.name, upload.sha256, file, member, upload.mappings, upload.encoding_of(member.path))
+                parts.Source(upload.name, upload.sha256, file, member, mappings, upload.encoding_of(member.path))
                 for member in _members(file, upload.name)
             ]
         found.append(_read(dataset, shelf, sources))

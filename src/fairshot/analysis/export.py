@@ -26,6 +26,7 @@ _PACKED = (".zip", ".xlsx", ".parquet")
 _SHOT_COLUMNS = [
     *("shot_id", "competition", "season", "match", "date", "team", "opponent", "player_id", "player"),
     *("period", "minute", "x", "y", "body_part", "situation", "goal", "provider_xg", "outcome", "provider"),
+    "body_part_known",
 ]
 _MATCH_COLUMNS = [
     *("match", "date", "competition", "season", "home", "away", "home_goals", "away_goals"),
@@ -41,7 +42,7 @@ def shot_table(dataset: Dataset) -> pd.DataFrame:
         match=public_ids(dataset, shots["match_id"]),
         player_id=public_ids(dataset, shots["player_id"]),
         date=shots["date"].dt.strftime("%Y-%m-%d"),
-        body_part=tables.stated_body_parts(shots),
+        body_part_known=(tables.stated_body_parts(shots) == shots["body_part"]).astype(int),
     ).round({"x": 3, "y": 3})[_SHOT_COLUMNS]
 
 

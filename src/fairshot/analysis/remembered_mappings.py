@@ -28,7 +28,8 @@ def used_by(file: Any, mappings: Sequence[str]) -> SheetMapping | None:
 
 
 def learn(workspace: Workspace, file: Any, mappings: Sequence[str]) -> None:
-    if used := used_by(file, mappings):
+    """Not for a template: the next one is in metres again, or is asked about."""
+    if (used := used_by(file, mappings)) and not mapping.is_template(file.layout.split()):
         earlier = meant_for(list(by_layout(workspace).values()), file.layout, file.file) if not used.dates else None
         text = msgspec.structs.replace(
             used, layout=file.layout, only="", dates=used.dates or (earlier and earlier.dates)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from fairshot import tables
+from fairshot.analysis import own_goals
 from fairshot.analysis.contents import Contents
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.kpi_totals import TEAMS_POSSESSION
@@ -62,7 +63,9 @@ def of_scores(contents: Contents) -> list[str]:
     ]
     if guessed := int((~tables.home_known(matches)).sum()):
         notes.append(f"In {count(guessed, 'match', 'matches')} the files do not say who was at home: see home_known.")
-    if shots_alone := int((matches["events"].isna() & ~matches["checked"] & matches["counted"]).sum()):
+    if shots_alone := int(
+        matches.loc[matches["counted"], "match_id"].isin(own_goals.unknown_in(contents.dataset)).sum()
+    ):
         notes.append(
             f"{count(shots_alone, 'match has', 'matches have')} shots and no score sheet. Their goals are those in "
             "the files, which may lack own goals, and may not be the result."

@@ -17,6 +17,7 @@ class Upload(msgspec.Struct, frozen=True, order=True):
     mappings: tuple[str, ...] = ()  # as JSON, for the analyst's own sheets in it
     encodings: tuple[tuple[str, str], ...] = ()  # a file's path, or "" for any, and the encoding chosen for it
     format_1: bool = False  # stored when Fairshot guessed what a sheet replaces; those guesses stand
+    templates_in_metres: bool = False  # as format 1 took them to be, without asking
 
     @property
     def id(self) -> tuple[str, str]:

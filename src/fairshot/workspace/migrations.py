@@ -7,7 +7,8 @@ import json
 import sqlite3
 from collections.abc import Callable
 
-AS_IN_FORMAT_1 = {"format_1": True, "encodings": [["", "windows-1252"]]}  # the fields of an upload stored then
+# The fields of an upload that was stored then.
+AS_IN_FORMAT_1 = {"format_1": True, "templates_in_metres": True, "encodings": [["", "windows-1252"]]}
 _DATASET = "dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE"
 
 

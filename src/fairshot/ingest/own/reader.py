@@ -120,6 +120,8 @@ def read_rows(sheet: pd.DataFrame, mapping: SheetMapping, path: str, needs_place
     sheet = sheet[~sheet.iloc[:, 0].str.fullmatch(r"(?i)(grand )?(totals?|sum|average|mean):?")]
     sheet = _without_remarks(sheet, columns)
     words = whoscored.described(sheet) if whoscored.is_events(sheet) else vocabulary.described(sheet, columns, mapping)
+    if "body_part_known" in sheet:  # as `fairshot shots` prints it
+        words["body_part_known"] &= cells.ids(sheet["body_part_known"]).ne("0") | words["body_part"].isna()
     if not words["is_shot"].any():
         raise BadFile("has no row that is a shot.")
     sheet, words = blanks.filled_down(sheet, columns)[words["is_shot"]], words[words["is_shot"]]
