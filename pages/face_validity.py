@@ -15,7 +15,8 @@ top = st.container()
 with st.container(horizontal=True):
     metric = filters.metric("Metric", metrics.available(dataset), resets=("player", "against"))
     desk.reviewer_box()
-summary = views.summary(reviews.summary(dataset, metric.key), metric)
+answers = reviews.summary(dataset, metric.key)
+summary = views.summary(answers, metric)
 
 with top:  # a running score would teach a blind reviewer the metric, answer by answer
     ui.answer(views.invitation(dataset, tab) or summary)
@@ -29,6 +30,7 @@ elif tab == "Shots":
 elif tab == "Predictions":
     claims.review(dataset, metric)
 else:
+    desk.shown(dataset, answers.placed)
     ui.blocks(summary)
     ui.footer(summary)
     share(views.without_reviewers(summary))

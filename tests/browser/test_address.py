@@ -1,5 +1,6 @@
 """A screen shows what was asked for, or says that it cannot."""
 
+import re
 import ssl
 
 import pandas as pd
@@ -87,7 +88,9 @@ def test_a_tables_order_reaches_its_download_and_a_typed_note_outlasts_a_tab(pag
 
         table = page.get_by_test_id("stDataFrame").last
         for rising in (True, False):
-            table.click(position={"x": 90, "y": 18})
+            table.hover(position={"x": 100, "y": 18})
+            table.click(position={"x": 90, "y": 18}, delay=100)
+            expect(page).to_have_url(re.compile(f"sort_leaderboard={'' if rising else '-'}name"))
             settle(page)
             table.hover()
             names = list(pd.read_csv(download(page, "CSV", -1))["Player"])

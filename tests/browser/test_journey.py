@@ -121,8 +121,12 @@ def test_managing_a_statsbomb_dataset(page, home, add):
         assert sorted(competition for competition, _ in labels.values()) == ["Test League", "Youth Cup"]
 
         page.get_by_role("button", name="Delete").click()
-        page.get_by_role("button", name="Delete for good").click()
+        page.get_by_role("button", name="Delete it").click()
         expect(page.get_by_role("button", name="Export")).to_have_count(0)
+        page.get_by_text("Recently deleted").click()
+        page.get_by_role("button", name="Delete for good").click()
+        page.get_by_role("button", name="Yes, for good").click()
+        expect(page.get_by_text("Recently deleted")).to_have_count(0)
         visit(page, "Leaderboard")
         expect(page.get_by_text("There is no dataset yet")).to_be_visible()
     assert not list((home / "datasets").iterdir())
@@ -149,7 +153,7 @@ def test_an_address_gives_its_own_numbers_or_says_that_it_cannot(page, home, add
         expect(headline(page)).to_have_count(0)
 
         page.goto(f"{app.address}/leaderboard?dataset=One&season=2018/2019")
-        expect(page.get_by_text("the address asks for 2018/2019, which is not here")).to_be_visible()
+        expect(page.get_by_text("Season: 2018/2019 is not here")).to_be_visible()
 
         page.goto(f"{app.address}/leaderboard?dataset=Two&season=2018/2019&min_shots=5")
         expect(page.get_by_text("on 720 non-penalty shots")).to_be_visible()

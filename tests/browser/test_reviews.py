@@ -37,6 +37,14 @@ def test_two_reviewers_at_once_and_a_restart_lose_nothing(page, browser, home, a
             who.get_by_role("button", name="Save and next").click()
         for who in (page, other):
             expect(who.get_by_text("is 2nd of 40")).to_be_visible()
+        page.get_by_role("combobox", name="Player").click()
+        placed = [label.partition(" (")[0] for label in page.get_by_role("option").all_inner_texts()]
+        page.keyboard.press("Escape")
+        press(page, "tab", "Blind")
+        for _ in range(4):  # nobody whose place was shown comes up, and nothing of the metric is left on the page
+            assert len(placed) > 5 and not set(placed) & set(page.locator(".fairshot.headline").all_inner_texts())
+            assert "of 40" not in page.inner_text("body")
+            press(page, "button", "Cannot say")
     other.close()
 
     with running(home) as app:

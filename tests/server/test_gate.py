@@ -9,20 +9,23 @@ from fairshot.server import gate
 from fairshot.workspace import Workspace, address
 
 
-def request(path="/", query="", kind="http", method="GET", **headers):
-    """The status, or the websocket's fate, and the headers."""
-    sent = []
-
-    async def behind(scope, receive, send):
+def gated():
+    async def app(scope, receive, send):
         assert b"origin" not in dict(scope["headers"])
         await send({"type": "http.response.start", "status": 200, "headers": []})
+
+    for layer in reversed(gate.middleware(Workspace.open())):
+        app = layer.cls(app, **layer.kwargs)
+    return app
+
+
+def request(path="/", query="", kind="http", method="GET", app=None, **headers):
+    """The status, or the websocket's fate, and the headers."""
+    sent, app = [], app or gated()
 
     async def send(message):
         sent.append(message)
 
-    app = behind
-    for layer in reversed(gate.middleware(Workspace.open())):
-        app = layer.cls(app, **layer.kwargs)
     pairs = [(name.encode(), value.encode()) for name, value in ({"host": "127.0.0.1:8501"} | headers).items()]
     scope = {
         "type": kind,
@@ -87,6 +90,16 @@ def test_the_public_address_is_accepted_as_host_and_as_origin(cookie):
 def test_nothing_under_links_reaches_the_app(cookie, path):
     assert request(path, cookie=cookie)[0] == 404
     assert request(path, kind="websocket")[0] == "websocket.close"
+
+
+def test_only_the_form_that_changed_the_key_may_be_sent_twice(cookie):
+    app = gated()
+    posted = [
+        request("/key", method="POST", cookie=cookie, origin="http://127.0.0.1:8501", query=f"form={form}", app=app)
+        for form in ("mine", "mine", "another", "")
+    ]
+    assert [status for status, *_ in posted] == [303, 303, 401, 401]
+    assert posted[0][1]["set-cookie"] == posted[1][1]["set-cookie"]
 
 
 def test_changing_the_key_signs_out_everyone_else(cookie):

@@ -31,6 +31,7 @@ class Summary:
     disagreements: pd.DataFrame
     blind_comments: pd.DataFrame
     guesses: pd.DataFrame
+    placed: set[str]  # the players whose place on the metric it gives
 
 
 def save(dataset: Dataset, reviewer: str, answer: Answer, seen: Snapshot | None = None) -> None:
@@ -94,15 +95,17 @@ def summary(dataset: Dataset, metric: str) -> Summary:
         ],
         columns=["reviewer", "shot_id", "chance", "xg", "goal"],
     ).drop_duplicates(["reviewer", "shot_id"])  # the first: after it they had seen the answer
+    disagreements = book.disagreements(marks)
     return Summary(
         dataset,
         agreement.kendall(judgements),
         pd.DataFrame(rows, columns=["reviewer", "tau", "low", "high", "pairs", *MARKS]),
         agreement.between_reviewers(judgements, marks),
         marks,
-        book.disagreements(marks),
+        disagreements,
         book.blind_comments(),
         guesses,
+        set(marks["player_id"]).union(*disagreements["player_ids"]),
     )
 
 
@@ -184,6 +187,7 @@ class _Book:
                 f"Disagrees with place {m.place} of {m.players}",
                 m.comment,
                 0.5 + abs(m.place / m.players - 0.5),
+                (m.player_id,),
             )
             for m in marks[marks["mark"] == "disagree"].itertuples()
         ]
@@ -193,15 +197,24 @@ class _Book:
                 if a["value"] < b["value"]:
                     said = f"Prefers them (place {a['place']}) to {b['name']} (place {b['place']})"
                     rows.append(
-                        (self.who(e), a["name"], said, e.answer.comment, (a["place"] - b["place"]) / a["players"])
+                        (
+                            self.who(e),
+                            a["name"],
+                            said,
+                            e.answer.comment,
+                            (a["place"] - b["place"]) / a["players"],
+                            e.answer.players,
+                        )
                     )
         for r in self.rankings():
             seen, theirs = self.seen(r.snapshot_id), pd.Series(r.answer.ranks).rank(method="min")
             ours = pd.Series({player: seen[player]["place"] for player in theirs.index}).rank(method="min")
             for player, size in ((theirs - ours).abs() / len(theirs)).loc[lambda gap: gap >= 0.25].items():
                 said = f"Has them at {theirs[player]:.0f} of {len(theirs)}; the metric at {ours[player]:.0f}"
-                rows.append((self.who(r), seen[player]["name"], said, r.answer.comments.get(player, ""), size))
-        table = pd.DataFrame(rows, columns=["reviewer", "name", "said", "comment", "size"])
+                rows.append(
+                    (self.who(r), seen[player]["name"], said, r.answer.comments.get(player, ""), size, (player,))
+                )
+        table = pd.DataFrame(rows, columns=["reviewer", "name", "said", "comment", "size", "player_ids"])
         return table.drop_duplicates().sort_values("size", ascending=False, kind="stable")
 
     def blind_comments(self) -> pd.DataFrame:

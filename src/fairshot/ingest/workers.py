@@ -79,7 +79,7 @@ def _cluster(address: str) -> Iterator[joblib.Parallel]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise refusal("Dask is not installed", "Install fairshot[dask]") from error
+        raise refusal("Dask is not installed", 'Run pip install "dask[distributed]"') from error
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
