@@ -88,8 +88,7 @@ def test_a_tables_order_reaches_its_download_and_a_typed_note_outlasts_a_tab(pag
 
         table = page.get_by_test_id("stDataFrame").last
         for rising in (True, False):
-            table.hover(position={"x": 100, "y": 18})
-            table.click(position={"x": 90, "y": 18}, delay=100)
+            table.click(position={"x": 50, "y": 18})
             expect(page).to_have_url(re.compile(f"sort_leaderboard={'' if rising else '-'}name"))
             settle(page)
             table.hover()

@@ -28,6 +28,8 @@ STYLE = """<style>
 [data-testid="stLayoutWrapper"]:has(> .st-key-script) { display: none; }
 /* A table's own toolbar would cover ours, and its search and its download know nothing of accents or of the order. */
 [data-testid="stDataFrame"] > [data-testid="stElementToolbar"] { display: none; }
+/* Nor would they know of a sort from a column's menu, whose first two entries and their rule these are. */
+[data-testid="stDataFrameColumnMenu"] > [role="menu"] > :nth-child(n + 2):nth-child(-n + 4) { display: none; }
 /* Charts side by side stack before they get too narrow for their labels. */
 [data-testid="stColumn"] { min-width: min(100%, 340px); }
 [data-testid="stColumn"]:has([data-testid="stImage"]) { min-width: min(100%, 280px); }
