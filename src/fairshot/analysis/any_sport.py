@@ -15,7 +15,6 @@ from fairshot.residual.any_outcome import rank_any
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.expectation import Context, Kind, expected
 from fairshot.residual.feature_tests import feature_tests
-from fairshot.workspace import results
 from fairshot.workspace.own_tables import Kept
 from fairshot.workspace.results import Output, Result
 
@@ -58,7 +57,7 @@ class TableTests:
 def residuals(table: OwnTable, question: Question, min_rows: int | None = None) -> Residuals:
     """Without `min_rows`, those with the usual number of rows are listed, or everyone if fewer than two have it."""
     tested_from = None if min_rows is None else min(min_rows, USUAL_MINIMUM)  # a higher minimum only hides rows
-    key = results.key_for("residuals", METHOD_VERSION, own_table.READER_VERSION, question, tested_from)
+    key = table.key("residuals", METHOD_VERSION, question, tested_from)
     stored = table.dataset.in_job(
         key, "Working out what to expect of each row", _residuals, table.kept, question, tested_from
     )
@@ -78,7 +77,7 @@ def residuals(table: OwnTable, question: Question, min_rows: int | None = None) 
 
 
 def table_tests(table: OwnTable, question: Question, groups: Groups | None = None) -> TableTests:
-    key = results.key_for("table-tests", METHOD_VERSION, own_table.READER_VERSION, question, groups or {})
+    key = table.key("table-tests", METHOD_VERSION, question, groups or {})
     stored = table.dataset.in_job(key, "Testing each column", _tests, table.kept, question, groups or {})
     return TableTests(_setup(table, stored), stored.table("tests"))
 

@@ -10,7 +10,7 @@ from fairshot.analysis import ages, names, player_lists, shortlist
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.shortlist import Measure, Pool, Wanted
 from fairshot.ingest.player_table import MOST_MB
-from fairshot.ui import address, choices, deleting, filters, progress, text
+from fairshot.ui import address, choices, deleting, filters, progress, reread, text
 from fairshot.views.wording import count
 from fairshot.workspace import saved
 from fairshot.workspace.saved import PlayerList
@@ -135,13 +135,18 @@ def _edit(dataset: Dataset, kept: PlayerList, labels: pd.Series) -> None:
 
 
 def _player_table(dataset: Dataset) -> None:
-    turn = st.session_state.get(_ROUND, 0)
+    turn, last = st.session_state.get(_ROUND, 0), f"_ages {dataset.id}"
     label = "A table of players, as CSV or Excel: Player, Date of birth or Age, and if you can, Team or Id"
     if file := st.file_uploader(label, key=f"ages {dataset.id} {turn}", max_upload_size=MOST_MB):
-        with progress.guarded():
-            ages.upload(dataset, file.name, file.getvalue())
-            st.session_state[_ROUND] = turn + 1
-            st.rerun()
+        st.session_state[_ROUND], st.session_state[last] = turn + 1, (file.name, file.getvalue(), "unread")
+        st.rerun()
+    if last in st.session_state:
+        file_name, content, read_as = st.session_state[last]
+        if (encoding := reread.encoding_for(file_name, content)) != read_as:
+            st.session_state[last] = file_name, content, encoding
+            with progress.guarded():
+                ages.upload(dataset, file_name, content, encoding)
+                st.rerun()
     if (rows := ages.uploaded(dataset)) is not None:
         lost = rows.loc[rows["player_id"].isna(), ["row", "player", "team", "problem"]]
         text.note(

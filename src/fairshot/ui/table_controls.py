@@ -13,7 +13,7 @@ from fairshot.errors import FairshotError
 from fairshot.ingest import any_columns
 from fairshot.ingest.any_table import AnyTable
 from fairshot.residual.binary import USUAL_MINIMUM
-from fairshot.ui import address, choices, deleting, progress, text
+from fairshot.ui import address, choices, deleting, progress, reread, text
 
 _NONE_OF_THESE = "None of these"
 _OF_THE_OUTCOME = ("success", "context", "leave_out", "known_beforehand", "test_together")
@@ -36,6 +36,7 @@ def chosen_table() -> OwnTable | None:
         table = tables[choices.one_of("Table", labels, help=kept, pin=True, resets=address.EVERYTHING)]
         goes = deleting.with_a_dataset(table.dataset.workspace, table.dataset.id)
         deleting.button(f"the table {table.kept.name}", table.dataset.id, partial(_delete, table), goes)
+    reread.accents_of_table(table)
     return table
 
 

@@ -22,6 +22,7 @@ class Kept:
     dataset_id: str
     name: str
     sha256: str
+    encoding: str | None = None  # if the analyst has chosen one
 
     def path(self, workspace: Workspace) -> Path:
         return uploads.checked(workspace.dataset_folder(self.dataset_id) / "uploads" / self.sha256, self.name)
@@ -48,8 +49,12 @@ def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
     _, dataset_id = datasets.reserve(workspace, f"{name} [{sha256[:8]}]")
     files.keep(io.BytesIO(content), workspace.dataset_folder(dataset_id) / "uploads")
     kept = Kept(dataset_id, name, sha256)
-    workspace.store_setting(datasets.TABLE_SETTING + dataset_id, msgspec.json.encode(kept).decode())
+    record(workspace, kept)
     return kept
+
+
+def record(workspace: Workspace, kept: Kept) -> None:
+    workspace.store_setting(datasets.TABLE_SETTING + kept.dataset_id, msgspec.json.encode(kept).decode())
 
 
 def delete(workspace: Workspace, kept: Kept) -> None:

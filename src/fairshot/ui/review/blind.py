@@ -10,7 +10,7 @@ from fairshot.analysis import names, reviews, standings
 from fairshot.analysis.standings import Standings
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest.rankings import read_ranking
-from fairshot.ui import choices, text
+from fairshot.ui import choices, reread, text
 from fairshot.ui.review import by_link, desk
 from fairshot.validity.name_matching import match_name
 from fairshot.views.wording import count, listed
@@ -96,7 +96,7 @@ def _upload(found: Standings) -> None:
         return
     file_name, content = st.session_state[kept]
     try:
-        rows = read_ranking(content)
+        rows = read_ranking(content, reread.encoding_for(file_name, content))
     except BadFile as error:
         del st.session_state[kept]
         raise BadFile(f"{file_name}: {error}") from error
