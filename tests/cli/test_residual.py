@@ -164,3 +164,13 @@ def test_what_piles_up_over_a_season_is_no_context_for_a_waiting_time(run):
     squad = any_table("time", 21, 2, seed=0)[["actor", "y", "event"]]
     _, err = run(squad.assign(yellows=squad.index % 5, minutes_last_season=squad.index % 4), f"{ASK} --event event")
     assert "Context: minutes_last_season." in err and "--beforehand yellows" in err
+
+
+def test_the_encoding_is_reported_and_can_be_chosen(run):
+    content = TABLE.replace("Actor 5", "Szczęsny").to_csv(index=False).encode("windows-1250")
+    board, said = run(content)
+    assert "is not Unicode, and was read as" in said
+    assert f": {board.loc[0, 'name']}. If those are wrong, give --encoding." in said
+    for encoding, name in (("cp1250", "Szczęsny"), ("cp1252", "Szczêsny")):
+        board, said = run(content, f"{ASK} --encoding {encoding}")
+        assert (board.loc[0, "name"], "Unicode" in said) == (name, False)

@@ -16,12 +16,12 @@ from fairshot.workspace.saved import Person, PlayerTable
 METHOD_VERSION = 2
 
 
-def upload(dataset: Dataset, file_name: str, content: bytes) -> None:
+def upload(dataset: Dataset, file_name: str, content: bytes, encoding: str | None = None) -> None:
     """It takes the place of the last one, unless it is bad or names nobody here."""
     from fairshot.ingest.player_table import read_player_table
 
     try:
-        read = read_player_table(content)
+        read = read_player_table(content, encoding)
     except BadFile as error:
         raise BadFile(f"{file_name}{',' if str(error).startswith('row ') else ':'} {error}") from error
     table = PlayerTable(

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fairshot.analysis import export_reading, remembered_mappings, renaming
 from fairshot.analysis.dataset import Dataset, readings
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, formats, parts
+from fairshot.ingest import archives, formats, parts, zip_limits
 from fairshot.workspace import changes
 from fairshot.workspace.changes import Added, Change, File, Overlap, Reread, Upload
 
@@ -47,6 +47,8 @@ def take_in(before: Dataset, delivered: Sequence[Upload], folder: Path) -> Intak
             if not (members := archives.members(folder / upload.sha256, upload.name)):
                 raise BadFile("is a zip with nothing in it.")
             export_reading.refuse_if_nested(members)
+            if upload.id not in held:
+                zip_limits.check(folder / upload.sha256, members)
             uploads[upload.id] = _on_top_of(held[upload.id], upload) if upload.id in held else upload
         except BadFile as error:
             problems.append(problem(upload.name, str(error)))

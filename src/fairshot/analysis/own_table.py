@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from fairshot.analysis.dataset import Dataset
 from fairshot.errors import BadFile, FairshotError
-from fairshot.ingest import any_columns, any_table, cells
+from fairshot.ingest import any_columns, any_table, archives, cells
 from fairshot.ingest.any_table import AnyTable
 from fairshot.jobs import Runner
 from fairshot.residual import screening
@@ -19,7 +20,7 @@ from fairshot.workspace import own_tables, results
 from fairshot.workspace.own_tables import Kept
 from fairshot.workspace.results import Output
 
-READER_VERSION = 3
+READER_VERSION = 4
 _LEAST_ROWS, _LEAST_EVENTS = 20, 5
 _MANY_REPEATS = 0.02
 
@@ -31,12 +32,17 @@ class OwnTable:
 
     def read(self) -> AnyTable:
         with _naming(self.kept.name):
-            stored = self.dataset.at_once(
-                _key(), lambda: _as_output(any_table.read(self.kept.path(self.dataset.workspace).read_bytes()))
-            )
+            stored = self.dataset.at_once(self.key("table"), self._as_read)
         rows = pd.Index(stored.table("rows")["row"].to_numpy())
         numbers = stored.table("numbers").reindex(range(len(rows)))
-        return AnyTable(stored.table("cells").set_axis(rows), numbers.set_axis(rows), stored.facts["notes"])
+        return AnyTable(stored.table("cells").set_axis(rows), numbers.set_axis(rows), **stored.facts)
+
+    def key(self, kind: str, *settings: object) -> str:
+        """For a result that depends on how the table was read."""
+        return results.key_for(kind, READER_VERSION, self.kept.encoding, *settings)
+
+    def _as_read(self) -> Output:
+        return _as_output(any_table.read(self.kept.path(self.dataset.workspace).read_bytes(), self.kept.encoding))
 
 
 @dataclass(frozen=True)
@@ -72,13 +78,28 @@ def listed(runner: Runner) -> dict[str, OwnTable]:
     return tables
 
 
-def add(runner: Runner, file_name: str, content: bytes) -> OwnTable:
+def content_of(file: Path) -> bytes:
+    """A file past the limits is never held."""
+    with _naming(file.name):
+        archives.check_upload_size(file.stat().st_size)
+        return archives.Packed(file).within_limits() if file.is_file() else file.read_bytes()
+
+
+def add(runner: Runner, file_name: str, content: bytes, encoding: str | None = None) -> OwnTable:
     """A file that cannot be read is not kept."""
     with _naming(file_name):
-        read = any_table.read(content)
+        read = any_table.read(content, encoding)
     table = _opened(runner, own_tables.keep(runner.workspace, file_name, content))
-    table.dataset.at_once(_key(), lambda: _as_output(read))
+    table = with_encoding(table, encoding) if encoding else table
+    if table.kept.encoding == encoding:  # the same bytes may be here already, with an encoding chosen
+        table.dataset.at_once(table.key("table"), lambda: _as_output(read))
     return table
+
+
+def with_encoding(table: OwnTable, encoding: str) -> OwnTable:
+    kept = replace(table.kept, encoding=encoding)
+    own_tables.record(table.dataset.workspace, kept)
+    return replace(table, kept=kept)
 
 
 def delete(table: OwnTable) -> None:
@@ -122,7 +143,7 @@ def doubts(table: OwnTable, question: Question) -> dict[str, str]:
         return {}
     plain = Question(question.outcome, question.actor, question.event, question.success)
     stored = table.dataset.at_once(
-        results.key_for("objections", READER_VERSION, plain),
+        table.key("objections", plain),
         lambda: Output({}, {"objections": prepared(table, plain).objections}),
     )
     placed = {question.group, *question.ignore}
@@ -135,13 +156,10 @@ def _opened(runner: Runner, kept: Kept) -> OwnTable:
     return OwnTable(Dataset(runner, kept.dataset_id, kept.name, ()), kept)
 
 
-def _key() -> str:
-    return results.key_for("table", READER_VERSION)
-
-
 def _as_output(read: AnyTable) -> Output:
     rows = pd.DataFrame({"row": read.cells.index})
-    return Output({"cells": read.cells, "numbers": read.numbers, "rows": rows}, {"notes": read.notes})
+    facts = {"notes": read.notes, "encoding": read.encoding, "accented": read.accented}
+    return Output({"cells": read.cells, "numbers": read.numbers, "rows": rows}, facts)
 
 
 @contextmanager

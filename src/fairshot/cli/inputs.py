@@ -35,12 +35,16 @@ def import_files(runner: Runner, name: str, arguments: argparse.Namespace) -> Im
     mapping = _mapping_in(arguments.mapping) if arguments.mapping else None
     report = importing.import_paths(runner, name, arguments.files, mapping, arguments.encoding, arguments.on_overlap)
     for used in () if arguments.encoding else report.encodings:
-        note(f"{encoding_used(*used)} If those are wrong, give --encoding.")
+        note_encoding(*used)
     for problem in report.problems:
         note(f"fairshot: left out {problem}")
     for file in report.remembered:
         note(f"{file} was read with the mapping that is remembered for its columns.")
     return report
+
+
+def note_encoding(file: str, encoding: str, accented: str) -> None:
+    note(f"{encoding_used(file, encoding, accented)} If those are wrong, give --encoding.")
 
 
 def _mapping_in(file: Path) -> SheetMapping:

@@ -159,6 +159,7 @@ def _residual_options(residual: argparse.ArgumentParser) -> None:
     columns("--ignore", "columns to leave out of the context")
     columns("--beforehand", "columns that were left out as doubtful, but were known before the outcome")
     columns("--context", "exactly these; default: all but ids, the doubtful, and those that give something away")
+    residual.add_argument("--encoding", **_ENCODING)
     residual.add_argument("--group", metavar="C", help="rows that are alike in it stay in one fold")
     residual.add_argument(
         "--min-rows", type=_between(1, 10**9), metavar="N", help="default: 20, or 1 if fewer than two have that many"

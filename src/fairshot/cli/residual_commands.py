@@ -21,7 +21,7 @@ from fairshot.analysis import (
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.leaderboard import RowFilter, Selection
 from fairshot.analysis.own_table import OwnTable, Question
-from fairshot.cli.inputs import runner_in
+from fairshot.cli.inputs import note_encoding, runner_in
 from fairshot.cli.output import among, note, notes, print_csv
 from fairshot.errors import FairshotError
 from fairshot.residual.intervals import Alternative
@@ -78,7 +78,9 @@ def xg_feature_tests(dataset: Dataset, arguments: argparse.Namespace) -> None:
 def residual(arguments: argparse.Namespace) -> int:
     with scratch.workspace() as workspace:
         name = arguments.file.name.encode(errors="replace").decode()
-        table = own_table.add(runner_in(workspace), name, arguments.file.read_bytes())
+        table = own_table.add(runner_in(workspace), name, own_table.content_of(arguments.file), arguments.encoding)
+        if not arguments.encoding and (read := table.read()).encoding:
+            note_encoding(name, read.encoding, read.accented)
         question = Question(
             arguments.outcome,
             arguments.actor,

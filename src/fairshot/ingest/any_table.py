@@ -1,6 +1,5 @@
 """A table from any sport, as Parquet, Excel or delimited text, whose columns the analyst will name."""
 
-import io
 import itertools
 import re
 from collections import Counter
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from fairshot.errors import BadFile
 from fairshot.ingest import sheets, workbooks
@@ -28,25 +26,27 @@ class AnyTable:
     cells: pd.DataFrame  # as written: text, or numbers where the file has types
     numbers: pd.DataFrame  # the columns that are numbers but for a stray cell or so, which is missing here
     notes: list[str]
+    encoding: str | None = None  # unless the file is Unicode
+    accented: str = ""  # some of the words that depend on the encoding
 
 
-def read(content: bytes) -> AnyTable:
+def read(content: bytes, encoding: str | None = None) -> AnyTable:
     if content.startswith(b"PAR1"):
         cells = _parquet(content)
         return AnyTable(cells, _numbers(cells, ","), [])
-    texts = [text for text in workbooks.texts_of(content) if text.strip()]
+    texts = [it for it in workbooks.decoded(content, encoding) if it.text.strip()]
     if not texts:
         raise BadFile("is empty, or is not a CSV, Excel or Parquet file.")
-    cells, delimiter, notes = _delimited(max(texts, key=len))
+    largest = max(texts, key=lambda it: len(it.text))
+    cells, delimiter, notes = _delimited(largest.text)
     if len(texts) > 1:
         notes.append(f"The workbook has {len(texts)} sheets, and only the largest was read.")
-    return AnyTable(cells, _numbers(cells, delimiter), notes)
+    return AnyTable(cells, _numbers(cells, delimiter), notes, largest.encoding, largest.accented)
 
 
 def _parquet(content: bytes) -> pd.DataFrame:
     try:
-        workbooks.check_parquet(file := pq.ParquetFile(io.BytesIO(content)))
-        table = file.read()
+        table = workbooks.opened_parquet(content).read()
     except (pa.ArrowException, OSError) as error:
         raise BadFile(f"is a damaged Parquet file ({error}).") from error
     columns = {}

@@ -107,18 +107,18 @@ class Packed:
     fault: str | None = None  # why it could not be taken out
 
     def content(self) -> bytes:
-        with self._opened() as (stream, size):
+        with self.opened() as (stream, size):
             return stream.read(size + 1)  # never more than the size that was checked
 
     def within_limits(self) -> bytes:
         """The content. A large file is gone through once beforehand, so that one past the limits is never held."""
-        with self._opened() as (stream, size):
+        with self.opened() as (stream, size):
             content = stream.read(size + 1) if size <= _HELD_UNCHECKED_BYTES else None
             limits.check(stream if content is None else io.BytesIO(content), size)
         return self.content() if content is None else content
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[Any, int]]:
+    def opened(self) -> Iterator[tuple[Any, int]]:
         if self.fault:
             raise BadFile(self.fault)
         if isinstance(self.stored, Path):

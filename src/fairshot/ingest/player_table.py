@@ -24,11 +24,11 @@ _SUMMARY = r"(grand |squad |opponent )?(totals?|sum|average|mean):?"
 _HOW = "A player table needs a column called Player or Name, and one called Date of birth, Born or Age."
 
 
-def read_player_table(content: bytes) -> pd.DataFrame:
+def read_player_table(content: bytes, encoding: str | None = None) -> pd.DataFrame:
     """`row`, `player`, `team`, `id`, and `born`, `age` or `birth_year`, for the rows that give any of those."""
     if len(content) > MOST_MB * 2**20:
         raise BadFile(f"is over the limit of {MOST_MB} MB. Keep only the names, clubs and ages.")
-    found = [_people(sheet) for text in workbooks.texts_of(content) if (sheet := _sheet(text)) is not None]
+    found = [_people(sheet) for text in workbooks.texts_of(content, encoding) if (sheet := _sheet(text)) is not None]
     if not found:
         raise BadFile(f"has no such headings. {_HOW}")
     people = pd.concat(found, ignore_index=True).dropna(subset=["born", "age", "birth_year"], how="all")

@@ -19,11 +19,11 @@ _COLUMNS = {
 }
 
 
-def read_ranking(content: bytes) -> pd.DataFrame:
+def read_ranking(content: bytes, encoding: str | None = None) -> pd.DataFrame:
     """`name`, `team`, `comment`, and `rank`, where 1 is best: from a Rank column, a Rating column, or the order."""
     if content.startswith(b"PK") or len(content) > _MOST_BYTES:
         raise BadFile("must be a CSV or text file of under 1 MB. In Excel, save the sheet as CSV.")
-    lines = sheets.lines_of(encodings.decode(content).text)
+    lines = sheets.lines_of(encodings.decode(content, encoding).text)
     above = next((at for at, line in enumerate(lines) if "name" in map(_meaning, sheets.rough_cells(line))), None)
     table = _plain_list(lines) if above is None else _under_header(lines, above)
     table = table.reindex(columns=list(_COLUMNS)).astype("str").dropna(subset="name")

@@ -1,11 +1,14 @@
 """Reading a file of the dataset in another way. A wrong mapping or encoding may show only once it is used."""
 
+import hashlib
+
 import streamlit as st
 
-from fairshot.analysis import mapping_step
+from fairshot.analysis import mapping_step, own_table
 from fairshot.analysis.dataset import Dataset
 from fairshot.analysis.export import safe_name
-from fairshot.ingest import encodings
+from fairshot.analysis.own_table import OwnTable
+from fairshot.ingest import encodings, workbooks
 from fairshot.ui import text, upload
 from fairshot.views import data
 
@@ -35,10 +38,33 @@ def accents(dataset: Dataset) -> None:
             if several
             else files.index[0]
         )
-        file, choices = files.loc[source], list(encodings.CHOICES)
-        text.paragraph(data.encoding_used(file["file"], file["encoding"], file["accented"]))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            now, key = choices.index(file["encoding"]), f"encoding {source}"
-            chosen = st.selectbox("Read it as", choices, now, encodings.CHOICES.__getitem__, key, width=320)
-            if st.button("Read it again", f"read again {source}", disabled=chosen == file["encoding"]):
-                upload.start(mapping_step.with_encoding(dataset, file, chosen))
+        file = files.loc[source]
+        if chosen := _other_encoding(file["file"], file["encoding"], file["accented"], source):
+            upload.start(mapping_step.with_encoding(dataset, file, chosen))
+
+
+def accents_of_table(table: OwnTable) -> None:
+    read = table.read()
+    if read.encoding and (chosen := _other_encoding(table.kept.name, read.encoding, read.accented, table.dataset.id)):
+        own_table.with_encoding(table, chosen)
+        st.rerun()
+
+
+def encoding_for(file_name: str, content: bytes) -> str | None:
+    """For a small file that is not kept in the workspace. None until the analyst chooses."""
+    key = f"_encoding {hashlib.sha256(content).hexdigest()}"
+    if not workbooks.is_binary(content):
+        read = encodings.decode(content, st.session_state.get(key))
+        if read.encoding and (chosen := _other_encoding(file_name, read.encoding, read.accented, key)):
+            st.session_state[key] = chosen
+            st.rerun()
+    return st.session_state.get(key)
+
+
+def _other_encoding(file_name: str, encoding: str, accented: str, key: str) -> str | None:
+    """Says which was used, and returns another once the analyst asks for it."""
+    text.paragraph(data.encoding_used(file_name, encoding, accented))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices, names = list(encodings.CHOICES), encodings.CHOICES.__getitem__
+        chosen = st.selectbox("Read it as", choices, choices.index(encoding), names, f"encoding {key}", width=320)
+        return chosen if st.button("Read it again", f"read again {key}", disabled=chosen == encoding) else None

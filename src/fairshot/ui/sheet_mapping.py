@@ -182,6 +182,8 @@ def _other_answers(sheet: Sheet, columns: Mapping[str, str], values: Mapping[Mea
         answers["dates"] = _one_of("Dates are written", _DATES, earlier.dates, f"{key} dates", 320)
         if not answers["dates"]:
             raise BadFile("Say whether the day or the month comes first in the dates.")
+    elif "date" in columns:
+        answers["dates"] = cells.date_order(sheet.cells[columns["date"]]) or earlier.dates
     if "own_goal" in values:
         teams = {"conceding team": "The team that conceded it", "scoring team": "The team that was given the goal"}
         answers["own_goals_under"] = _one_of(

@@ -70,6 +70,9 @@ def _format_2(catalogue: sqlite3.Connection) -> None:
         if (change := json.loads(body))["type"] == "added":
             change["uploads"] = [upload | AS_IN_FORMAT_1 for upload in change["uploads"]]
             catalogue.execute("UPDATE changes SET body = ? WHERE number = ?", (json.dumps(change), number))
+    catalogue.execute(  # Any-sport tables
+        "UPDATE settings SET value = json_set(value, '$.encoding', 'windows-1252') WHERE name LIKE 'table %'"
+    )
 
 
 STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2]

@@ -1,5 +1,6 @@
 """A CSV or HTML file as grids of text cells under one heading each."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -33,7 +34,7 @@ def grids(text: str) -> Iterator[Grid]:
         if header is None and not _numbers_mostly(sheets.rough_cells("".join(top[-1:]))):
             return
         delimiter = sheets.delimiter_of(header or "".join(top[-_ROWS_WITHOUT_HEADER:]))
-        found = [(sheets.rows_of(lines, delimiter), delimiter)]
+        found = [(dict(itertools.islice(sheets.each_row(lines, delimiter), MOST_ROWS + 1)), delimiter)]
     for rows, delimiter in found:
         if (cells := _under_headings(rows)) is not None:
             yield Grid(cells, delimiter)
@@ -91,9 +92,10 @@ def _under_headings(rows: dict[int, list[str]]) -> pd.DataFrame | None:
         above = rows[numbers[at - 1]] if at else []
         over = [rows[n] for n in numbers[max(at - 2, 0) : at]]
         names = _headings(*(_with_index_row(over, header) or (above, header)))
-        body = {n: rows[n] for n in numbers[at + 1 :] if rows[n] != above and not _repeats(header, rows[n])}
-    if len(names) > MOST_COLUMNS or len(body) > MOST_ROWS:
+    if len(names) > MOST_COLUMNS or len(rows) > MOST_ROWS:
         raise BadFile(f"is beyond the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns for a table of totals.")
+    if at is not None:
+        body = {n: rows[n] for n in numbers[at + 1 :] if rows[n] != above and not _repeats(header, rows[n])}
     return sheets.as_table(body, names)
 
 
