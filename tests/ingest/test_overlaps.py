@@ -61,6 +61,9 @@ CORRECTIONS = {
     "the minutes, dated": (shots(**DATED), later(shots(**DATED), 1), (1, 16)),
     "every place": (shots(), shots(y=34.5), (2, 16)),
     "the team's name": (shots(team="Rdes"), shots(team="Reds"), (2, 16)),
+    "the team's name and the minutes": (shots(team="Rdes"), later(shots(team="Reds"), 1), (2, 16)),
+    "the side, without minutes": (shots(minute=""), [row | {"y": 68 - row["y"]} for row in shots(minute="")], (2, 16)),
+    "the shooter of one shot": (shots(1, **DATED), shots(1, **DATED, player="Q"), (1, 2)),
     "rows removed": (shots(), shots(3), (2, 11)),
     "rows removed, dated": (shots(**DATED), shots(2, **DATED), (1, 8)),
     "a match removed": (shots(match=1) + shots(start=20, match=2), shots(match=1), (2, 16)),
@@ -90,8 +93,22 @@ def test_a_sheet_that_differs_waits_and_then_replaces_or_adds(after, load, first
         (shots(match=1, shot_id=1), shots(start=50, match=1, shot_id=1), (1, 16)),
         (shots(match=1) + shots(start=20, match=2), shots(start=20, match=2) + shots(start=40, match=3), (3, 24)),
         (shots(match=1, team="A", opponent="B"), shots(match=1, team="B", opponent="A", y=40), (1, 16)),
+        (shots(**DATED, player="A"), shots(**DATED, player="B", y=40), (1, 16)),
+        (shots(1, player="A", x=95, y=34) + shots(7, 1), shots(8, 40, player="A", x=95, y=34), (2, 16)),
+        (shots(**DATED, opponent="A"), later(shots(date="2024-03-09", team="Reds", opponent="B"), 9), (2, 16)),
     ],
-    ids=["next week", "grown", "sorted", "match 1 again", "second half", "last two matches", "the other team"],
+    ids=[
+        "next week",
+        "grown",
+        "sorted",
+        "match 1 again",
+        "second half",
+        "last two matches",
+        "other team",
+        "other player",
+        "one zone",
+        "the same zones on another day against others",
+    ],
 )
 def test_a_sheet_that_takes_nothing_away_is_not_asked_about(after, first, second, expected):
     dataset = after(("shots.csv", first), ("shots.csv", second))
@@ -111,6 +128,13 @@ def test_the_question_shows_the_rows_that_differ_and_leaves_other_matches_alone(
     overlaps.answer(dataset, question, "replace")
     overlaps.answer(dataset, question, "add")  # a second click
     assert size(dataset.as_it_is_now()) == (2, 15) and len(editing.history(dataset)) == 3
+
+
+@pytest.mark.parametrize(("name", "left"), [("season.csv", (2, 16)), ("two to correct.csv", (3, 24))])
+def test_a_match_removed_from_the_same_sheet_goes_though_a_row_is_corrected_too(after, name, left):
+    one, two, three = (shots(start=20 * n, match=n) for n in (1, 2, 3))
+    waiting = after(("season.csv", one + two + three), (name, [one[0] | {"x": 99}, *one[1:], *three]))
+    assert size(answered(waiting, "replace")) == left
 
 
 def test_no_order_of_undoing_counts_a_shot_twice(after):

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import pitch, tables
 
 COPY = ["source", "match_id"]
 _CONTENT = ["team_id", "player_id", "period", "minute", "x", "y", "goal", "outcome", "body_part", "situation"]
@@ -46,6 +46,7 @@ class _Row(NamedTuple):
     player_id: str
     period: float
     minute: float
+    moment: int  # equal for shots from one place in one minute, whoever took them
     identity: int  # equal for one shot in two files, though its details may differ
     content: int  # equal if nothing at all differs
 
@@ -61,6 +62,7 @@ class _Copy:
     fingerprint: str
     own: bool
     unnamed: bool
+    of_one_player: bool  # its whole file is
     rows: list[_Row]
 
 
@@ -137,6 +139,7 @@ def _overlaps(rows: pd.DataFrame, files: pd.DataFrame) -> list[_Overlap]:
     files = files.set_index("source").assign(place=range(len(files)))
     rows = rows.assign(
         copy=rows.groupby(COPY).ngroup(),
+        of_one_player=rows.groupby("source")["player_id"].transform("nunique").eq(1) & rows["player_id"].notna(),
         place=rows["source"].map(files["place"]),
         own=rows["provider"] == tables.OWN_SHEET,
     )
@@ -173,15 +176,22 @@ def _repeating(rows: pd.DataFrame) -> set[tuple[int, int]]:
     """The pairs of copies in which half of the shots are the same, whatever match they are said to be from.
 
     That is half of the smaller copy, alike in player, minute and place; or half of the larger, alike in two of them.
+    A player's id begins with their team, whose name may be what was corrected. So may the side that y is counted from.
+    Shots that are tagged by zone are often that much alike, so the second takes the same day or the same teams.
     """
     if rows["source"].nunique() < 2:
         return set()
+    rows = rows.assign(name=rows["player_id"].str.replace(r".*/", "", regex=True))
     size, placed = rows["copy"].value_counts(), rows[rows["x"].notna()]
 
-    def shared(among: pd.DataFrame, *columns: str) -> pd.DataFrame:
-        marked = among.assign(mark=_hashed(among[list(columns)]))
-        both = _later_and_earlier(marked[marked.groupby("mark")["copy"].transform("nunique") <= _TOO_COMMON], "mark")
-        return both[["copy", "copy_earlier", "shot"]]
+    def shared(among: pd.DataFrame, *columns: str, earlier: pd.DataFrame | None = None) -> pd.DataFrame:
+        ours, theirs = (
+            it[["copy", "place"]].assign(mark=_numbered(it, list(columns)))
+            for it in (among, among if earlier is None else earlier)
+        )
+        theirs = theirs[theirs.groupby("mark")["copy"].transform("size") <= _TOO_COMMON]
+        both = ours.reset_index(names="shot").merge(theirs, on="mark", suffixes=("", "_earlier"))
+        return both.loc[both["place"] > both["place_earlier"], ["copy", "copy_earlier", "shot"]]
 
     def counted(*tables: pd.DataFrame) -> Iterator[tuple[int, int, int]]:
         return (
@@ -190,19 +200,35 @@ def _repeating(rows: pd.DataFrame) -> set[tuple[int, int]]:
 
     exactly = counted(shared(placed, "x", "y", "player_id", "minute"))
     loosely = counted(
-        shared(placed, "x", "y", "player_id"),
+        shared(placed, "x", "y", "name"),
         shared(placed.dropna(subset="minute"), "x", "y", "minute"),
         shared(rows.dropna(subset=["player_id", "minute"]), "player_id", "minute"),
     )
+    mirrored = counted(shared(placed, "x", "y", "name", "minute", earlier=placed.assign(y=pitch.WIDTH_M - placed["y"])))
+    day = rows.groupby("copy")["date"].first().dropna().to_dict()
+    teams = rows.melt("copy", ["team_id", "opponent_id"]).dropna().groupby("copy")["value"].agg(set).to_dict()
+
+    def may_be_one(one: int, other: int) -> bool:
+        return one not in day or other not in day or day[one] == day[other] or teams[one] == teams[other]
+
     return {(one, other) for one, other, count in exactly if 2 * count >= min(size[one], size[other])} | {
-        (one, other) for one, other, count in loosely if count > 1 and 2 * count >= max(size[one], size[other])
+        (one, other)
+        for one, other, count in itertools.chain(loosely, mirrored)
+        if count > 1 and 2 * count >= max(size[one], size[other]) and may_be_one(one, other)
     }
 
 
+def _numbered(rows: pd.DataFrame, columns: list[str]) -> pd.Series:
+    """A mark for rows that are alike in `columns`. The second such row of a copy is like another copy's second only."""
+    mark = _hashed(rows[columns])
+    return mark + mark.groupby([rows["copy"], mark]).cumcount().astype("uint64")
+
+
 def _copies(rows: pd.DataFrame, files: pd.DataFrame) -> dict[int, _Copy]:
-    for name, columns in (("identity", ["player_id", "minute", "x", "y"]), ("content", [*_CONTENT, "provider_xg"])):
-        mark = _hashed(rows[columns])
-        rows = rows.assign(**{name: mark + mark.groupby([rows["copy"], mark]).cumcount().astype("uint64")})
+    moment = ["minute", "x", "y"]
+    marks = {"moment": moment, "identity": ["player_id", *moment], "content": [*_CONTENT, "provider_xg"]}
+    for name, columns in marks.items():
+        rows = rows.assign(**{name: _numbered(rows, columns)})
     held = defaultdict(list)
     named = rows.assign(player_id=rows["player_id"].fillna(""))
     for number, *row in zip(*(named[column].tolist() for column in ("copy", *_Row._fields)), strict=True):
@@ -210,15 +236,24 @@ def _copies(rows: pd.DataFrame, files: pd.DataFrame) -> dict[int, _Copy]:
     described = rows.drop_duplicates("copy").join(files[["batch", "file"]], on="source")
     return {
         it.copy: _Copy(
-            it.source, it.place, it.batch, it.file, it.fingerprint, it.own, it.unnamed is True, held[it.copy]
+            it.source,
+            it.place,
+            it.batch,
+            it.file,
+            it.fingerprint,
+            it.own,
+            it.unnamed is True,
+            it.of_one_player,
+            held[it.copy],
         )
         for it in described.itertuples()
     }
 
 
 def _of_sheets(later: _Copy, earlier: _Copy, repeating: bool) -> _Overlap | None:
-    """The other half, or the other team's shots, do not overlap."""
-    if not repeating and not any(_same_stretch(later, earlier, team) for team in {row.team_id for row in later.rows}):
+    """The other half, the other team's shots, or a sheet of another player's, do not overlap."""
+    same_stretch = any(_same_stretch(later, earlier, team) for team in {row.team_id for row in later.rows})
+    if not repeating and (not same_stretch or _of_other_players(later, earlier)):
         return None
     same_match = later.fingerprint == earlier.fingerprint or earlier.unnamed
     lost, new = (
@@ -241,6 +276,12 @@ def _same_stretch(one: _Copy, other: _Copy, team: str) -> bool:
     )
 
 
+def _of_other_players(one: _Copy, other: _Copy) -> bool:
+    """Whether these are the sheets of two players, and no shot has gone from one to the other."""
+    ours, theirs = ({mark for row in copy.rows for mark in (row.player_id, row.moment)} for copy in (one, other))
+    return one.of_one_player and other.of_one_player and ours.isdisjoint(theirs)
+
+
 def _of_provider(later: _Copy, earlier: _Copy) -> _Overlap | None:
     """A provider's shots have ids, so its files add up. One team's file, or one player's, stands for theirs."""
     teams, players = {row.team_id for row in later.rows}, {row.player_id for row in later.rows}
@@ -261,15 +302,21 @@ def _lacking(rows: Sequence[_Row], others: Sequence[_Row]) -> frozenset[str]:
 
 
 def _matches_taken_out(overlaps: Sequence[_Overlap], rows: pd.DataFrame, files: pd.DataFrame) -> list[_Overlap]:
-    """A sheet that only repeats some of an earlier one's matches is an excerpt of it, or has had the others removed."""
-    repeats = defaultdict(list)
+    """A sheet that repeats some of an earlier one's matches, and has no new one, may have had the others removed.
+
+    If it corrects something too, it takes the same name to raise that doubt: it may be an excerpt to correct them.
+    """
+    between = defaultdict(list)
     for it in overlaps:
-        if it.later.own and not it.lost and not it.new and it.later.batch != it.earlier.batch:
-            repeats[it.later.source, it.earlier.source].append(it)
+        if it.later.own and it.later.batch != it.earlier.batch:
+            between[it.later.source, it.earlier.source].append(it)
     matches_in, taken_out = rows.groupby("source")["copy"].nunique(), []
-    for (later, earlier), same in repeats.items():
-        if matches_in[later] == len(same) < matches_in[earlier]:
-            others = rows[(rows["source"] == earlier) & ~rows["key"].isin({key for it in same for key in it.covered})]
+    for (later, earlier), shared in between.items():
+        same = [it for it in shared if not it.lost and not it.new]
+        standing = shared if _name(shared[0].later.file) == _name(shared[0].earlier.file) else same
+        if same and matches_in[later] == len({id(it.later) for it in standing}) < matches_in[earlier]:
+            covered = {key for it in shared for key in it.covered}
+            others = rows[(rows["source"] == earlier) & ~rows["key"].isin(covered)]
             for copy in _copies(others, files).values():
                 lost = frozenset(row.key for row in copy.rows)
                 taken_out.append(_Overlap(same[0].later, copy, lost, lost, frozenset(), unasked=False))
