@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from fairshot import simulation
 from fairshot.analysis import first_start, named_models, own_table, player_lists, xg
@@ -40,10 +41,18 @@ def app(tmp_path_factory):
         yield app
 
 
+def without_drawings(page):
+    """Loading the chart and table libraries would take most of the time of each of several hundred visits."""
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.setBlockedURLs", {"urls": ["*/PlotlyChart.*", "*/DataFrame.*"]})
+    return page
+
+
 def answer(page):
     """The headline or, where there is none, what the page says in its place."""
     settle(page, quiet_s=0.3)
-    said = page.locator(".fairshot.headline").all_inner_texts() or page.locator(".fairshot.info").all_inner_texts()
+    said = page.locator(".fairshot.headline").all_inner_texts() or page.locator(".fairshot.note").all_inner_texts()
     assert said, page.url
     return said
 
@@ -95,18 +104,16 @@ def close_menu(page):
 @pytest.mark.parametrize("name", PAGES)
 def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name):
     path = "" if name == "overview" else name
-    page.goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
+    without_drawings(page).goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
     other = browser.new_context(storage_state=page.context.storage_state())
     other.set_default_timeout(PATIENCE_MS)
-    tried = set()
+    tried, fresh = set(), without_drawings(other.new_page())
 
     def check(what):
         shown, url = answer(page), page.url
-        fresh = other.new_page()
         fresh.goto(url, wait_until="commit")
         page.reload(wait_until="commit")
         assert (answer(page), answer(fresh), page.url) == (shown, shown, url), what
-        fresh.close()
 
     check("arriving")
     for tab in page.get_by_role("tab").all_inner_texts() or [None]:
@@ -125,7 +132,7 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
                 if changed := change(page, controls(page, menu).nth(at)):
                     apply = page.get_by_test_id("stPopoverBody").get_by_role("button", name="Apply")
                     apply.click() if apply.count() else None
-                    page.wait_for_url(lambda now, url=url: now != url, timeout=60_000)
+                    expect(page, f"{tab}: {label}").not_to_have_url(url)
                 close_menu(page)
                 if changed:
                     check(f"{tab}: {label}")

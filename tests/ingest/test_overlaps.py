@@ -176,7 +176,12 @@ def test_the_command_line_refuses_until_it_is_told(tmp_path, capsys, runner):
     assert status == 2 and "--replace" in err and "earlier,2024-03-02 reds,1,P0,Reds,80,20,saved" in err
     assert len(open_dataset(runner, "Club").changes) == 1
     status, _, err = run("import", "b.csv", "--name", "Club", "--replace")
-    assert status == 0 and "a.csv gives way" in err and size(open_dataset(runner, "Club")) == (1, 6)
+    assert (
+        status == 0
+        and "a.csv gives way" in err
+        and "in the earlier: 8" in err
+        and size(open_dataset(runner, "Club")) == (1, 6)
+    )
     assert run("import", "b.csv", "a.csv", "--name", "Club")[0] == 0
 
     assert run("shots", "a.csv", "b.csv")[:2] == (2, "")

@@ -61,6 +61,7 @@ class ImportReport:
     replaced: list[str] = field(default_factory=list)  # earlier files, of which these are corrections
     remembered: list[str] = field(default_factory=list)  # sheets that were read with the mapping of an earlier one
     waiting: list[str] = field(default_factory=list)  # files that overlap others, and wait for an answer
+    differences: list[str] = field(default_factory=list)  # those that were answered beforehand
     from_two_providers: int = 0  # matches
     unknown: list[str] = field(default_factory=list)  # files in a zip or a folder that are in no known format
     encodings: list[tuple[str, str, str]] = field(default_factory=list)  # a file, its encoding, its accented words
@@ -223,9 +224,10 @@ def _read(before: Dataset, delivery: Delivery) -> tuple[ImportReport, list[Expor
     restored = before.after(*(change for export in exports for _, change in export.log))
     try:
         made = intake.changes_for(restored, taken)
-        made += _answers(restored.after(*made), {it.sha256 for it in taken.useful}, delivery.on_overlap)
+        answers, differences = _answers(restored.after(*made), {it.sha256 for it in taken.useful}, delivery.on_overlap)
+        made += answers
         after = restored.after(*made)
-        report = _report(before, after, brought)
+        report = replace(_report(before, after, brought), differences=differences)
     except BadFile as error:
         names = ", ".join(upload.name for upload in delivery.uploads[:3]) + ", ..." * (len(delivery.uploads) > 3)
         return replace(nothing, problems=[*problems, intake.problem(names, str(error))], unmapped=[]), [], []
@@ -238,16 +240,17 @@ def _read(before: Dataset, delivery: Delivery) -> tuple[ImportReport, list[Expor
     return replace(report, problems=problems, unmapped=unmapped, remembered=remembered), exports, made
 
 
-def _answers(dataset: Dataset, delivered: set[str], on_overlap: OnOverlap) -> list[Change]:
-    """To the questions that these uploads raise. An answer can raise the next one."""
-    made = list[Change]()
+def _answers(dataset: Dataset, delivered: set[str], on_overlap: OnOverlap) -> tuple[list[Change], list[str]]:
+    """To the questions that these uploads raise, and what each was about. An answer can raise the next question."""
+    made, differences = list[Change](), list[str]()
     while on_overlap != "ask" and (
         asked := [it for it in overlaps.questions(dataset.after(*made)) if delivered & it.uploads]
     ):
         if on_overlap == "refuse" or (on_overlap == "replace" and any(it.same_upload for it in asked)):
             raise FairshotError(overlaps.refusal(asked))
         made.append(overlaps.answered(dataset.after(*made), asked, on_overlap))
-    return made
+        differences += [question.summary for question in asked]
+    return made, differences
 
 
 def _report(before: Dataset, after: Dataset, delivered: set[str]) -> ImportReport:

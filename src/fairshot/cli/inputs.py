@@ -10,7 +10,7 @@ from pathlib import Path
 from fairshot.analysis import importing
 from fairshot.analysis.dataset import Dataset, open_dataset
 from fairshot.analysis.importing import ImportReport
-from fairshot.cli.output import note
+from fairshot.cli.output import note, notes
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest import encodings
 from fairshot.ingest.own.mapping import SheetMapping, from_json
@@ -36,6 +36,7 @@ def import_files(runner: Runner, name: str, arguments: argparse.Namespace) -> Im
     report = importing.import_paths(runner, name, arguments.files, mapping, arguments.encoding, arguments.on_overlap)
     for used in () if arguments.encoding else report.encodings:
         note_encoding(*used)
+    notes(report.differences)
     for problem in report.problems:
         note(f"fairshot: left out {problem}")
     for file in report.remembered:
