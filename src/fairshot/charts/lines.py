@@ -68,5 +68,5 @@ def cloud(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> go.Figure:
     )
     marker = {"color": theme.BLUE, "size": 4, "opacity": 0.45}
     return chart.add_scatter(
-        x=x.round(2), y=y.round(3), mode="markers", marker=marker, hovertemplate="%{x}: %{y:+.2f}<extra></extra>"
+        x=x.round(2), y=y.round(3), mode="markers", marker=marker, hovertemplate="%{x}: %{y:.2f}<extra></extra>"
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fairshot.charts import theme
 from fairshot.charts.pitch_images import INK, LINES, PAPER, png, when_needed
+from fairshot.charts.typography import typeset
 
 
 @when_needed
@@ -44,7 +45,14 @@ def pizza(
         },
     )
     figure.text(
-        0.5, 0.96, textwrap.fill(title, 62, max_lines=2), ha="center", va="top", color=INK, size=11, parse_math=False
+        0.5,
+        0.96,
+        typeset(textwrap.fill(title, 62, max_lines=2)),
+        ha="center",
+        va="top",
+        color=INK,
+        size=11,
+        parse_math=False,
     )
     keys = [Patch(color=theme.ORANGE, label="Defensive"), Patch(color=theme.BLUE, label="Attacking")]
     figure.legend(handles=keys, loc="lower left", ncols=2, frameon=False, labelcolor=INK, fontsize=9)

@@ -40,7 +40,7 @@ def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) 
             marker={"size": 4, "opacity": 0.7}
             | ({"color": theme.GREY} if rank is None else {"color": rank.round(2), "coloraxis": "coloraxis"}),
             text=described[name].map(theme.text),
-            hovertemplate="%{text}: %{x:+.2f}<extra></extra>",
+            hovertemplate="%{text}: %{x:.2f}<extra></extra>",
         )
     return chart
 
@@ -74,7 +74,7 @@ def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> go.Figure:
         y=list(range(1, len(steps) + 1)),
         orientation="h",
         marker_color=np.where(steps > 0, theme.BLUE, theme.ORANGE),
-        text=[f"{step:+.2f}" for step in steps],
+        text=[theme.text(f"{step:+.2f}") for step in steps],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",

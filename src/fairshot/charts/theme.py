@@ -6,6 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from fairshot.charts.typography import typeset
+
 BLUE, ORANGE, GREY = "#2b83c9", "#e07b00", "#8a919c"
 FAINT = "rgba(138,145,156,0.45)"
 PALE_BLUE = "rgba(43,131,201,0.18)"
@@ -13,7 +15,7 @@ PALE_BLUE = "rgba(43,131,201,0.18)"
 
 def text(words: object) -> str:
     """Plotly draws HTML tags, and fills in %{...}, in any label. Every name from a file passes through here."""
-    return html.escape(str(words), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+    return html.escape(typeset(str(words)), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
 def rows_axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:
