@@ -8,6 +8,8 @@ def to_csv(table: pd.DataFrame) -> str:
     safe = table.copy()
     for column in table.select_dtypes(include=["str", "object", "category"]):
         safe[column] = _as_text(table[column])
+    for column in table.select_dtypes(include="floating"):
+        safe[column] = table[column] + 0.0  # or a negative zero is written as -0
     header = list(_as_text(table.columns.to_series()))
     return str(safe.to_csv(index=False, header=header, lineterminator="\n", float_format="%.10g"))
 

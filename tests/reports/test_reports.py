@@ -5,18 +5,23 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import msgspec
 import pandas as pd
 import pytest
 from PIL import Image
 
 from fairshot import cli
-from fairshot.analysis import metrics, standings
+from fairshot.analysis import metrics, shortlist, standings
+from fairshot.charts.bars import bars
 from fairshot.errors import FairshotError
-from fairshot.reports import logos, report, sharing
+from fairshot.reports import briefing, logos, report, sharing, tabulation
+from fairshot.reports.content import Section
 from fairshot.reports.review_form import ReviewForm
-from fairshot.views.view import Column, Table, View
+from fairshot.views import shortlist as shortlist_views
+from fairshot.views.view import Chart, Column, Table, View
 from fairshot.workspace import address, datasets, links
 from fairshot.workspace.reviews import Mark, Pair
+from fairshot.workspace.saved import PlayerList
 from tests.inputs import as_csv, understat_season
 
 NAME = "<b>$x$</b> & =1+1"
@@ -32,10 +37,40 @@ def form_of(found, blind):
     return ReviewForm.from_json(gzip.decompress(links.open_link(found.dataset.workspace, link.token).gzipped))
 
 
-def test_a_shortened_table_keeps_both_ends_of_an_interval(dataset):
-    labels = ["Name", "A", "B", "C", "D", "Low", "High", "E"]
-    table = Table("T", pd.DataFrame(1.0, [0], labels), [Column(label, label, "%.1f") for label in labels])
-    assert report.freeze(View(dataset, "H", blocks=[table])).table.labels == labels[:-1]
+def test_a_report_has_every_picture_table_and_row_and_says_so_when_one_is_beyond_its_limit(dataset, monkeypatch):
+    monkeypatch.setattr(tabulation, "MOST_ROWS", 300)
+    tables = [Table("T", pd.DataFrame({"n": range(rows)}), [Column("n", "N", "row %d")]) for rows in (3, 300, 301)]
+    charts = [Chart("C", bars(pd.Series({"a": 1.0}), "x"))] * 7
+    section = report.freeze(View(dataset, "H", blocks=[*charts, *tables]))
+    page = report.html(dataset.workspace, "T", "", [section])
+    assert (page.count("<figure>"), page.count(">row "), page.count("The other 285 rows")) == (7, 603, 2)
+    assert [table.caption for table in section.tables[1:]] == [
+        "",
+        "A report holds 300 rows of a table, and this one has 301.",
+    ]
+
+
+def test_a_shortlist_shows_the_metric_that_ranks_it_even_on_paper(dataset):
+    pool = shortlist.pool(dataset)
+    keys = list(pool.measures)
+    by, kept = pool.measures[keys[-1]], PlayerList("Summer", dict.fromkeys(pool.players.index[:3], ""))
+    for chosen in (keys, keys[:1]):
+        for view in (
+            shortlist_views.shortlist(pool, shortlist.Wanted(), chosen, by),
+            shortlist_views.saved_list(pool, kept, chosen, by),
+        ):
+            section = briefing.freeze(view)
+            for table in (section.tables[0], section.rows[-1][0].table):
+                assert (
+                    next(label for label in table.labels if label in {it.label for it in pool.measures.values()})
+                    == by.label
+                )
+
+
+def test_a_card_that_an_earlier_review_link_stored_still_opens():
+    card = {"headline": "Ann is 1st", "detail": "", "warnings": [], "notes": [], "figures": [["rGAX", "+2.0"]]}
+    card |= {"pictures": [], "table": None, "method": "", "providers": [], "rows": [], "answers": []}
+    assert msgspec.convert(card, Section).figures == [("rGAX", "+2.0")]
 
 
 def test_a_report_is_one_small_page_in_the_coachs_order(dataset, tmp_path):
@@ -62,14 +97,6 @@ def test_a_report_is_one_small_page_in_the_coachs_order(dataset, tmp_path):
     assert [page.index(mark) for mark in marks] == sorted(page.index(mark) for mark in marks)
     [drawing] = re.findall(r"svg\+xml;base64,([^\"]+)", page)
     assert NAME in list(ElementTree.fromstring(base64.b64decode(drawing)).itertext())
-
-
-@pytest.mark.parametrize(
-    ("value", "style", "text"),
-    [(1234.0, "%,d", "1,234"), (1.26, "%+.1f", "+1.3"), (54.31, "%.1f%%", "54.3%"), (None, "%d", "–")],
-)
-def test_cells_are_written_as_in_the_app(value, style, text):
-    assert report.cell(value, style) == text
 
 
 def test_a_logo_must_be_a_picture(runner):

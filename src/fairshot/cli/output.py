@@ -8,13 +8,14 @@ import pandas as pd
 from fairshot import spreadsheet
 from fairshot.errors import FairshotError
 from fairshot.spelling import name_key
+from fairshot.views.audience import for_analyst
 
 PARTLY_BAD = 1
 
 
 def note(text: str) -> None:
     """Control characters in a file's text could drive the terminal, so they are left out."""
-    print("".join(letter for letter in text if letter.isprintable()), file=sys.stderr)
+    print("".join(letter for letter in for_analyst(text) if letter.isprintable()), file=sys.stderr)
 
 
 def among(what: str, wanted: Sequence[str], known: Iterable[str]) -> tuple[str, ...]:

@@ -17,21 +17,29 @@ class Picture(Struct, frozen=True):
     caption: str
 
 
-class ShortTable(Struct, frozen=True):
+class Layout(Struct, frozen=True):
+    """How a table's rows are set at one width of page."""
+
+    kind: str  # "line": all side by side; "under": words go under the numbers; "cards": each cell under its label
+    tracks: str  # the columns' widths, for CSS
+
+
+class FrozenTable(Struct, frozen=True):
     title: str
     labels: list[str]
-    numeric: list[bool]
+    kinds: list[str]  # of each column: "words", "number", or "number follows" for one that goes with the one before
     rows: list[list[str]]
-    remarks: list[str]  # one under each row's first cell
+    unfolded: int  # of the rows
     caption: str
-    terms: dict[str, str]
+    narrow: Layout
+    wide: Layout
 
 
 class Panel(Struct, frozen=True):
     """One of the two."""
 
     picture: Picture | None = None
-    table: ShortTable | None = None
+    table: FrozenTable | None = None
 
 
 class Answer(Struct, frozen=True):
@@ -43,7 +51,7 @@ class Answer(Struct, frozen=True):
 
 
 class Section(Struct, frozen=True):
-    """One view, frozen."""
+    """One view, frozen. Review links store theirs, so a new field needs a default."""
 
     headline: str
     detail: str
@@ -51,8 +59,10 @@ class Section(Struct, frozen=True):
     notes: list[str]
     figures: list[tuple[str, str]]
     pictures: list[Picture]
-    table: ShortTable | None
     method: str
     providers: list[str]
+    figures_caption: str = ""
+    tables: list[FrozenTable] = []
+    terms: dict[str, str] = {}
     rows: list[list[Panel]] = []  # of a briefing, whose panels stand side by side on paper
     answers: list[Answer] = []  # of a digest

@@ -1,13 +1,19 @@
-"""The HTML templates. Jinja escapes everything that goes into them."""
+"""The HTML templates. Jinja escapes everything that goes into them, and words it for the coach.
+
+What a person typed goes through the filter `e`, which leaves it as it was typed.
+"""
 
 import base64
 from typing import Any
 
 import jinja2
 
+from fairshot.views.audience import for_coach
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("fairshot.reports"),
     autoescape=True,
+    finalize=lambda value: for_coach(value) if type(value) is str else value,
     trim_blocks=True,
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from fairshot.views.audience import for_analyst
+
 # For a box whose text must outlast a change of tab or page. In a form it would not reach us until that was sent.
 KEPT: dict[str, Any] = {"on_change": "ignore", "persist_state": "session"}
 STYLE = """<style>
@@ -44,7 +46,7 @@ STYLE = """<style>
 
 def paragraph(text: str, style: Literal["plain", "headline", "finding", "title", "caption", "set"] = "plain") -> None:
     if text:
-        st.html(f'<p class="fairshot {style}">{html.escape(text)}</p>')
+        st.html(f'<p class="fairshot {style}">{_escaped(text)}</p>')
 
 
 def caption(text: str) -> None:
@@ -53,4 +55,8 @@ def caption(text: str) -> None:
 
 def note(text: str, kind: Literal["info", "warning", "error", "success"] = "info") -> None:
     role = "alert" if kind == "error" else "status"
-    st.html(f'<p class="fairshot note {kind}" role="{role}">{html.escape(text)}</p>')
+    st.html(f'<p class="fairshot note {kind}" role="{role}">{_escaped(text)}</p>')
+
+
+def _escaped(text: str) -> str:
+    return html.escape(for_analyst(text))

@@ -10,6 +10,7 @@ from fairshot.analysis.value_tables import SHOTS, Shown, ValueTables, kinds_of
 from fairshot.charts import value_maps
 from fairshot.charts.ranges import ranges
 from fairshot.values.totals import LEAST_MATCHES
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Table, View, scope_of, stamp
 from fairshot.views.win_chances import BIN_COLUMNS, calibration_chart
 from fairshot.views.wording import count, listed, ordinal, told_apart
@@ -70,7 +71,8 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
             f"Every {level}",
             rows.round({"minutes": 0}).reset_index(),
             columns,
-            "The types of action add up to the whole. Choose one under Actions for its own intervals.",
+            "The types of action add up to the whole. "
+            + analyst_only("Choose one under Actions for its own intervals."),
             "id",
             ("name", "estimate", "low", "high"),
         ),
@@ -131,7 +133,9 @@ def top_actions(found: ValueTables, shown: Shown) -> View:
     strange = int(best["unfamiliar"].sum())
     detail = f"Of the top {len(best)}, {count(strange, 'is', 'are') if strange else 'none is'} unfamiliar to the model."
     detail += " Check such values on video." * bool(strange)
-    detail += " Goals top this list: leave out shots to see what led to them." * bool((best["goal"] > 0).mean() > 0.5)
+    detail += (" Goals top this list. " + analyst_only("Leave out shots to see what led to them.")) * bool(
+        (best["goal"] > 0).mean() > 0.5
+    )
     picture = value_maps.where_added(actions, 1, stamp(found.valued.dataset))
     blocks: list[Block] = [
         Chart("Where value is added", picture, f"In {method.unit} in all, by where each action starts."),
@@ -187,7 +191,8 @@ def notes(found: ValueTables, keepers: bool = True) -> list[str]:
         said.append(f"Left out, for want of every pass and where it went: {count(left_out, 'match', 'matches')}.")
     if not found.timed:
         said.append(
-            f"Without minutes players have totals, which favour those who played most. Add {_LINE_UPS}.",
+            "Without minutes players have totals, which favour those who played most. "
+            + analyst_only(f"Add {_LINE_UPS}."),
         )
     elif untimed := int(
         (~found.matches["match_id"].isin(dataset.table("appearances", ["match_id"])["match_id"].unique())).sum()
@@ -245,7 +250,7 @@ def _unproven(valued: Valued) -> str:
     weak = [_MODELS[name].lower() for name, scores in valued.quality.items() if not scores["low"] > 0]
     return (
         f"On held-out matches, the chance of {listed(weak)} is not clearly better than the base rate, so these values "
-        "are rough. Add matches."
+        "are rough. " + analyst_only("Add matches.")
     ) * bool(weak)
 
 

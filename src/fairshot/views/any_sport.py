@@ -10,6 +10,7 @@ from fairshot.residual.any_outcome import FEW_EVENTS, FEW_ROWS, LEAST_EVENTS, LE
 from fairshot.residual.binary import USUAL_MINIMUM
 from fairshot.residual.expectation import Kind
 from fairshot.views import ranking
+from fairshot.views.audience import analyst_only
 from fairshot.views.feature_tests import feature_tests
 from fairshot.views.ranking import Measure
 from fairshot.views.view import Chart, Column, Table, View
@@ -95,11 +96,14 @@ def tests(found: TableTests) -> View:
 def notes(found: Residuals) -> list[str]:
     said = of_setup(found.setup)
     if found.scores.get("explained", 0) > _NEARLY_ALL:
-        said.append("Together, the context all but settles the outcome. Leave out whatever is not known beforehand.")
+        said.append(
+            "Together, the context all but settles the outcome. "
+            + analyst_only("Leave out whatever is not known beforehand.")
+        )
     if found.lowered:
         said.append(f"Fewer than two have the usual {USUAL_MINIMUM} rows, so everyone is listed.")
     if found.actors.empty:
-        said.append(f"The most rows that anyone has is {found.most_rows:,}. Lower the minimum.")
+        said.append(f"The most rows that anyone has is {found.most_rows:,}. " + analyst_only("Lower the minimum."))
     for why, number in found.actors["no_verdict_because"].value_counts().items():
         said.append(f"No interval or verdict for {number:,} of {len(found.actors):,}: {_NO_VERDICT[why]}.")
     if found.actors_in_effect < _FEW_ACTORS:
@@ -115,7 +119,7 @@ def of_setup(setup: Setup) -> list[str]:
     left_out = [f"{name} {why}" for name, why in reasons.items() if name not in setup.context]
     said = [f"Left out of the context: {'; '.join(left_out)}."] * bool(left_out)
     said += [
-        f"{name} {why}, and is in the context because you chose it. Real differences may be hidden."
+        f"{name} {why}, and is in the context by choice. Real differences may be hidden."
         for name, why in reasons.items()
         if name in setup.context
     ]

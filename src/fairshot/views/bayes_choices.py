@@ -138,7 +138,7 @@ def structures(plan: Plan, tried: pd.DataFrame) -> View:
     return View(
         plan.dataset,
         headline,
-        "A slope is kept if it gains more than its standard error, and more than 1. Once you adopt one, "
+        "A slope is kept if it gains more than its standard error, and more than 1. Once one is adopted, "
         "the held-out scores flatter it a little." * bool(tried["chosen"].any()),
         team_effects.notes(plan),
         [

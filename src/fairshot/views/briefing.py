@@ -5,15 +5,13 @@ from dataclasses import dataclass, field
 
 from fairshot.views.view import Chart, Table, View
 
-MOST_ROWS = 25
-
 
 @dataclass(frozen=True)
 class Briefing(View):
     """Laid out for two printed pages."""
 
     title: str = ""  # of its report
-    printed: Sequence[tuple[Chart | Table, ...]] = ()  # rows of panels, in place of the charts and tables of `blocks`
+    printed: Sequence[tuple[Chart | Table, ...]] = ()  # what goes on paper, as rows of panels
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from fairshot.charts.ranges import ranges
 from fairshot.stats import scores
 from fairshot.stats.recalibration import METHODS
 from fairshot.views import xg_model
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Chart, Column, Table, View
 from fairshot.views.wording import count, listed
 
@@ -108,8 +109,10 @@ def recalibration(found: Recalibrated) -> View:
                 "Held-out scores, before and after",
                 rows,
                 [Column("name", "Method"), *xg_model.SCORES[2:], *gaps, Column("off", "Subgroups off", "%d")],
-                "To use one, choose it under Compare and keep that model. There, multi-calibration goes "
-                "by the shot alone: by shooter, it would absorb finishing skill.",
+                analyst_only(
+                    "To use one, choose it under Compare and keep that model. There, multi-calibration goes "
+                    "by the shot alone: by shooter, it would absorb finishing skill."
+                ),
             ),
         ],
         method="Each correction is fitted inside the folds, on predictions that were held out within them.",

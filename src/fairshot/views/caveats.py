@@ -14,6 +14,7 @@ from fairshot.analysis.xg import Scored
 from fairshot.kpi.adjust import LEAST_GROUPS
 from fairshot.kpi.definitions import Kpi
 from fairshot.tables import UNKNOWN_SEASON, Has
+from fairshot.views.audience import analyst_only
 from fairshot.views.wording import count, listed
 from fairshot.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.xg.model import OWN
@@ -28,7 +29,8 @@ def of_dataset(dataset: Dataset) -> list[str]:
     unknown = int(dataset.table("shots", ["goal"])["goal"].isna().sum()) if Has.OUTCOMES in dataset.has else 0
     return (
         [SIMULATED] * dataset.simulated
-        + [f"Not counted until you answer on the Data page: {count(waiting, 'overlapping file')}."] * bool(waiting)
+        + [f"Not counted yet: {count(waiting, 'overlapping file')}. " + analyst_only("Answer on the Data page.")]
+        * bool(waiting)
         + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
         + [f"Left out of scores and rankings for want of an outcome: {count(unknown, 'shot')}."] * bool(unknown)
     )
@@ -92,7 +94,7 @@ def of_model(scored: Scored) -> list[str]:
     if scored.outgrown:
         notes.append(
             f"The data has grown from {scored.pin.shots:,} to {len(scored.brief):,} shots since the xG model was "
-            "fitted. Refit it on the xG model page, or with the xg command's --refit."
+            "fitted. " + analyst_only("Refit it on the xG model page, or with the xg command's --refit.")
         )
     return notes + _picked_by_outcome(scored)
 
@@ -105,18 +107,18 @@ def of_leaderboard(board: Leaderboard) -> list[str]:
     if most < board.selection.min_shots:
         notes.append(
             f"Nobody has {count(board.selection.min_shots, 'shot')}; the most is {most}. "
-            "Add matches, or lower the minimum."
+            + analyst_only("Add matches, or lower the minimum.")
         )
     listed_players = board.tested[board.tested["shots"] >= board.selection.min_shots]
     if board.shown.positions and (unplaced := int(listed_players["position"].isna().sum())):
         notes.append(
             f"The position filter hides {count(unplaced, 'player')} whose position is not known. "
-            "Understat's player file for their league and season would supply it."
+            + analyst_only("Understat's player file for their league and season would supply it.")
         )
     if board.shown.teams and (moved := int((board.players["teams"].map(len) > 1).sum())):
         notes.append(
             f"The numbers of {count(moved, 'player')} here include their shots for other clubs. "
-            "Choose seasons or dates to narrow them."
+            + analyst_only("Choose seasons or dates to narrow them.")
         )
     return notes + of_comparison(board)
 
@@ -153,7 +155,7 @@ def of_kpis(found: Kpis, kpi: Kpi) -> list[str]:
     if columns and found.totals["id"][undated].isin(found.totals["id"][~undated]).any():
         notes.append(
             "Some tables name their season and others do not, so they were not joined. "
-            "Put the season in each file's name, as in 2023-24, and upload it again."
+            + analyst_only("Put the season in each file's name, as in 2023-24, and upload it again.")
         )
     if not columns:
         matches, teams = found.cells["match_id"].nunique(), found.cells.groupby("team_id")["match_id"].nunique()

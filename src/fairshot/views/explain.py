@@ -16,7 +16,12 @@ from fairshot.views import caveats
 from fairshot.views.view import Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in, told_apart
 from fairshot.xg.features import LABELS
+from fairshot.xg.model import PENALTY_XG
 
+NO_PENALTIES = (
+    f"Penalties are not here: all are the same chance, so each counts a fixed {PENALTY_XG} xG and the model never "
+    "sees one."
+)
 _IN_BEESWARM = 200
 _IN_WATERFALL = 9
 _WORTH_A_MENTION = 0.15  # log-odds
@@ -77,7 +82,7 @@ def overall(explained: Explanation) -> View:
         explained.dataset,
         f"What moves xG most: {listed(top)}.",
         "These describe the model, not cause and effect. "
-        "Features that go together, such as distance and angle, share their credit.",
+        "Features that go together, such as distance and angle, share their credit. " + NO_PENALTIES,
         caveats.of_model(explained.scored),
         [
             (

@@ -15,6 +15,7 @@ from fairshot.analysis.standings import Standings
 from fairshot.analysis.value_tables import Choice, ValueTables
 from fairshot.charts import reliability_charts, shot_map, value_maps
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View, stamp
 from fairshot.views.wording import count, ordinal
 from fairshot.workspace.reviews import MARKS
@@ -105,7 +106,9 @@ def summary(found: Summary, metric: Metric) -> View:
         )
     else:
         headline = marked or f"Nobody has reviewed {metric.label} yet."
-        detail = "To measure agreement with the metric's order, answer under Blind, or upload a scout's ranking there."
+        detail = analyst_only(
+            "To measure agreement with the metric's order, answer under Blind, or upload a scout's ranking there."
+        )
     blocks: list[Block | tuple[Block, ...]] = []
     if len(judges := found.reviewers.dropna(subset="tau")):
         rows = judges.set_index("reviewer").rename(columns={"tau": "value"})

@@ -16,7 +16,8 @@ from fairshot.charts.lines import cloud, lines
 from fairshot.charts.ranges import ranges
 from fairshot.views import caveats
 from fairshot.views import explain as explaining
-from fairshot.views.explain import describe
+from fairshot.views.audience import analyst_only
+from fairshot.views.explain import NO_PENALTIES, describe
 from fairshot.views.view import Block, Chart, Column, Table, View, stamp
 from fairshot.views.wording import count, listed, one_in
 from fairshot.xg.features import LABELS
@@ -58,7 +59,8 @@ def what_if(explained: Explanation, doubts: Doubts, found: WhatIf) -> View:
         notes=_strangeness(remoteness, doubts),
         blocks=[*view.blocks, *_alike(alike)],
         scope=[f"A made-up change to a real shot: {explaining.where_and_when(found.real)}."],
-        method="Features are worked out again from the positions. The build-up stays, and nothing is refitted.",
+        method="Features are worked out again from the positions. The build-up stays, and nothing is refitted. "
+        + NO_PENALTIES,
     )
 
 
@@ -119,7 +121,7 @@ def curve(found: Curve) -> View:
         f"{label}: all else equal, xG goes from {dependence[worst]:.2f} at {describe(name, worst)} to "
         f"{dependence[best]:.2f} at {describe(name, best)}.",
         blocks=blocks,
-        method=f"M{explained.scored.title[1:]}. These describe the model, not cause and effect.",
+        method=f"M{explained.scored.title[1:]}. These describe the model, not cause and effect. {NO_PENALTIES}",
     )
 
 
@@ -154,7 +156,7 @@ def contrast(found: Contrast) -> View:
             ),
             Table("Feature by feature", gaps.assign(**usual), columns),
         ],
-        method="Against all other shots of the same competitions and seasons.",
+        method=f"Against all other shots of the same competitions and seasons. {NO_PENALTIES}",
     )
 
 
@@ -181,7 +183,7 @@ def zones(explained: Explanation) -> View:
                 Table("Zones", rows.assign(of_xg=100 * rows["of_xg"]).reset_index(), columns),
             )
         ],
-        method=f"Held-out xG of {explained.scored.title}, without penalties.",
+        method=f"Held-out xG of {explained.scored.title}. {NO_PENALTIES}",
     )
 
 
@@ -203,7 +205,7 @@ def rules(dataset: Dataset, leaves: pd.DataFrame, fidelity: dict[str, float]) ->
         "That is their fidelity (R²) on matches that they were not grown on. They miss a shot's xG by "
         f"{fidelity['error']:.3f} on average.",
         blocks=[Table("A small tree that mimics the model", rows, columns), Chart("Each rule's xG", chart)],
-        method="A regression tree of depth 3, grown on the model's xG and not on goals.",
+        method=f"A regression tree of depth 3, grown on the model's xG and not on goals. {NO_PENALTIES}",
     )
 
 
@@ -221,7 +223,13 @@ def odd_shots(explained: Explanation, doubts: Doubts) -> View:
     strange = explained.shots.join(doubts.shots).query("unfamiliar").sort_values("remoteness", ascending=False)
     blocks: list[Block | tuple[Block, ...]] = [
         charts,
-        Table("Worst-predicted shots", worst, [*_SHOT, *_RANGE], "Choose a row for its waterfall.", "shot_id"),
+        Table(
+            "Worst-predicted shots",
+            worst,
+            [*_SHOT, *_RANGE],
+            analyst_only("Choose a row for its waterfall."),
+            "shot_id",
+        ),
     ]
     if len(strange):
         blocks.append(
@@ -240,10 +248,10 @@ def odd_shots(explained: Explanation, doubts: Doubts) -> View:
             f"The {'least likely goal' if shot.goal else 'biggest miss'} had {shot.xg:.3f} xG."
             for shot in firsts.itertuples()
         ),
-        f"Among {count(len(explained.shots), 'shot')} some must surprise. Look for a fault in the "
-        "tagging, or for something that the model cannot see.",
+        f"Among {count(len(explained.shots), 'shot')} some must surprise. "
+        + analyst_only("Look for a fault in the tagging, or for something that the model cannot see."),
         blocks=blocks,
-        method=f"Held-out xG of {explained.scored.title}.",
+        method=f"Held-out xG of {explained.scored.title}. {NO_PENALTIES}",
     )
 
 

@@ -11,6 +11,7 @@ from fairshot.charts import bands, forest, goal_mouth
 from fairshot.charts.forest import Scale
 from fairshot.stats import scores
 from fairshot.views import ranking
+from fairshot.views.audience import analyst_only
 from fairshot.views.ranking import Measure
 from fairshot.views.view import Chart, Column, Table, View, scope_of
 from fairshot.views.wording import count, listed
@@ -140,7 +141,7 @@ def of_model(found: OnTarget) -> list[str]:
             f"on {found.reference}"
         )
     if found.bayesian:
-        said.append("xGOT comes from the Bayesian model that was chosen on the Team effects page.")
+        said.append("xGOT comes from a Bayesian model. " + analyst_only("It was chosen on the Team effects page."))
     if found.unplaced:
         said.append(f"Left out for want of a placement: {count(found.unplaced, 'shot')} on target.")
     if (tables.provider_of(shots["shot_id"]).isin(tables.COARSE_PLACEMENT)).any():

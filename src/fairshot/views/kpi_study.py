@@ -5,6 +5,7 @@ import pandas as pd
 from fairshot.analysis.kpi_study import KpiStudy
 from fairshot.charts.bars import bars
 from fairshot.kpi.study import NORMALISED, RAW, ROWS_TO_TELL, SHUFFLES, TEAMS_TO_TELL, Study
+from fairshot.views.audience import analyst_only
 from fairshot.views.kpis import scope
 from fairshot.views.view import Block, Chart, Column, Table, View
 from fairshot.views.wording import count, listed
@@ -99,7 +100,7 @@ def answer(done: KpiStudy) -> tuple[str, str]:
     results = done.results
     if results.boosting.empty:
         more = (
-            " Match by match there are more."
+            " " + analyst_only("Match by match there are more.")
             if done.found.settings.level == "team" and not done.found.settings.columns
             else ""
         )

@@ -13,6 +13,7 @@ from fairshot.kpi.context import CIRCUMSTANCES
 from fairshot.kpi.definitions import Kpi
 from fairshot.kpi.normalise import NORMALISATIONS, correlations_with_possession
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Table, View, scope_of, stamp
 from fairshot.views.wording import count, listed, ordinal
 
@@ -25,6 +26,7 @@ _ADJUSTED_FOR = {
     "role": "starting or coming on",
     "phase": "phase of the season",
 }
+_ONLY_ADJUSTED = "Adjusted, with its Low and High, allows for context. The counts and rates beside it do not."
 _ROWS = {"team": "teams", "match": "matches", "player": "players"}
 
 
@@ -40,12 +42,15 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
     if (hidden := len(replace(shown, min_minutes=0).of(found.totals)) - len(rows)) and found.settings.level != "player":
         notes.append(f"Hidden for having under {shown.min_minutes:,.0f} minutes: {count(hidden, 'row')}.")
     if normalisation == "per_opportunity" and rows["minutes"].max() > 1.1 * rows["minutes"].min():
-        notes.append("These rows played different minutes, which this total does not allow for. Its per 90 form does.")
+        notes.append(
+            "These rows played different minutes, which this total does not allow for. "
+            + analyst_only("Its per 90 form does.")
+        )
     if ranked.empty:
         return View(
             found.dataset,
             f"“{name}” cannot be worked out for {_lower(kpi)}.",
-            "Choose another normalisation. The table has those that can be.",
+            "The table has the normalisations that can be. " + analyst_only("Choose one of them."),
             notes=notes,
             blocks=[_table(table, kpi, normalisation)],
         )
@@ -212,7 +217,11 @@ def _table(table: pd.DataFrame, kpi: Kpi, normalisation: str) -> Table:
         f"{kpi.label}, every way",
         table.assign(**percent),
         filled,
-        kpi.meaning and f"{kpi.label}. {kpi.meaning}",
+        " ".join(
+            filter(
+                None, [kpi.meaning and f"{kpi.label}. {kpi.meaning}", _ONLY_ADJUSTED * bool(table["adjusted"].count())]
+            )
+        ),
         id_column="id",
         brief=(
             "label",

@@ -102,8 +102,8 @@ def selection(dataset: Dataset, steps: pd.DataFrame) -> View:
         dataset,
         f"{count(enough, 'feature gives', 'features give')} nearly all that a logistic regression can "
         f"get: {listed([name.lower() for name in rows['name'][:enough]], 6)}.",
-        "Features are chosen afresh inside each fold, so these scores are held out. Once you adopt this "
-        "list, the comparison's scores flatter it a little: it was chosen on those shots.",
+        "Features are chosen afresh inside each fold, so these scores are held out. Once this list is "
+        "adopted, the comparison's scores flatter it a little: it was chosen on those shots.",
         blocks=[
             (Chart("As features are added", chart, "Lower is better."), Table("In the order chosen", rows, columns))
         ],
@@ -155,7 +155,7 @@ def notes(dataset: Dataset, recipe: Recipe) -> list[str]:
     if len(lab.bench(dataset).shots) < ENOUGH_SHOTS:
         in_use = xg.scored(dataset).name or "a reference model"
         found.append(
-            f"With under {ENOUGH_SHOTS:,} shots the pages use {in_use}. These are fitted on your "
+            f"With under {ENOUGH_SHOTS:,} shots the xG in use is from {in_use}. These are fitted on these "
             "shots alone, to show what that would give."
         )
     if len(dataset.providers) > 1:

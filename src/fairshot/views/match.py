@@ -1,6 +1,7 @@
 """What happened in this match?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from fairshot.charts.ranges import ranges
 from fairshot.tables import Has
 from fairshot.team import game_state
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.briefing import Briefing
 from fairshot.views.season import form_chart, incomplete, without_own_goals
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, stamp
@@ -45,9 +47,9 @@ _SHOT_COLUMNS = [
 ]
 _KPI_COLUMNS = [
     Column("kpi", "KPI"),
-    Column("count", "This match", "%.1f"),
-    Column("usual_count", "Usual", "%.1f", "The mean of the team's other matches that season."),
-    Column("percent", "Normalised, against usual", "%.0f%%", "Once possession and context are taken out."),
+    Column("count", "Count", "%.1f"),
+    Column("usual_count", "Usual count", "%.1f", "The mean of the team's other matches that season."),
+    Column("percent", "Adjusted, against usual", "%.0f%%", "Once possession and context are taken out."),
 ]
 
 
@@ -62,7 +64,7 @@ def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
     usual += _form(story) if "form" in parts else []
     shots = _shots(story)
     rows: list[Sequence[Block]] = [top, wins, chances, [shots], usual, counts]
-    best = Table("Best shots", shots.rows[:5], shots.columns, brief=("player", "team", "clock", "xg", "ending"))
+    best = replace(shots, brief=("player", "team", "clock", "xg", "ending"), first_rows=5)
     when = [f"{side['date']:%d %b %Y}"] if pd.notna(side["date"]) else []
     sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []
     return Briefing(
@@ -125,12 +127,17 @@ def _figures(side: pd.Series) -> Figures:
             [
                 Figure("xG", f"{side['xg'] + side['xg_against']:.2f}"),
                 Figure("Shots", f"{side['shots'] + side['shots_against']:.0f}"),
-            ]
+            ],
+            f"Of {side['team'] if side['shots'] or not side['shots_against'] else side['opponent']} alone.",
         )
     items = [
-        Figure("xG", f"{side['xg']:.2f} – {side['xg_against']:.2f}", "For and against, with penalties."),
-        Figure("Shots", f"{side['shots']:.0f} – {side['shots_against']:.0f}", "For and against."),
+        Figure("xG", f"{side['xg']:.2f} – {side['xg_against']:.2f}", "With penalties."),
+        Figure("Shots", f"{side['shots']:.0f} – {side['shots_against']:.0f}"),
     ]
+    if pd.notna(side["goals"]) and pd.notna(side["goals_against"]):
+        label = "Goals from shots" if side["own_goals_unknown"] else "Score"
+        items.insert(0, Figure(label, f"{side['goals']:.0f} – {side['goals_against']:.0f}"))
+    whose = f"{side['team']} first, then {side['opponent']}."
     if pd.isna(side["gap"]):
         shares = whole_percentages(side[["win", "draw", "loss"]].astype(float))
         replayed = "If the same shots were taken again and again by average finishers."
@@ -139,7 +146,8 @@ def _figures(side: pd.Series) -> Figures:
             for end, share in zip(("win", "draw", "defeat"), shares, strict=True)
         ]
         items.append(Figure("Expected points", f"{side['expected_points']:.1f}", "Three for a win and one for a draw."))
-    return Figures(items)
+        whose += f" The chances and points are those of {side['team']}."
+    return Figures(items, whose)
 
 
 def _notes(story: MatchStory) -> list[str]:
@@ -153,7 +161,10 @@ def _notes(story: MatchStory) -> list[str]:
     if unplaced := int(shots["xg"].isna().sum()):
         notes.append(f"Without a location, and so without xG: {count(unplaced, 'shot')}.")
     if shots["goal"].isna().any():
-        notes.append(f"Goals are not marked where the outcome is not known. Add {tables.SUPPLIED_BY[Has.OUTCOMES]}.")
+        notes.append(
+            "Goals are not marked where the outcome is not known. "
+            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.OUTCOMES]}.")
+        )
     return notes + caveats.of_model(story.every.rated)
 
 
@@ -177,7 +188,10 @@ def _race(story: MatchStory, notes: list[str]) -> list[Chart]:
     labels = match_clock.minute_labels(events)
     events = events.assign(at=match_clock.on_axis(labels), words=events["words"] + ", " + labels + "′")
     if untimed := int(events["at"].isna().sum()):
-        notes.append(f"The xG race needs each shot's minute, which is missing for {untimed}. Add a column of minutes.")
+        notes.append(
+            f"The xG race needs each shot's minute, which is missing for {untimed}. "
+            + analyst_only("Add a column of minutes.")
+        )
     if untimed or events.empty:
         return []
     figure = match_charts.race(events, side["team_id"], (side["team"], side["opponent"]))
@@ -190,7 +204,8 @@ def _chances(story: MatchStory, notes: list[str]) -> list[Chart]:
     if not any(map(len, frames)):
         if len(best):
             notes.append(
-                f"Pictures of the biggest chances need freeze frames, from {tables.SUPPLIED_BY[Has.FREEZE_FRAMES]}."
+                "Pictures of the biggest chances need freeze frames. "
+                + analyst_only(f"Add {tables.SUPPLIED_BY[Has.FREEZE_FRAMES]}.")
             )
         return []
     charts = []
@@ -206,10 +221,18 @@ def _chances(story: MatchStory, notes: list[str]) -> list[Chart]:
 
 def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]]:
     if not story.has_events:
-        notes.append(f"KPIs need all of the match's events, from {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+        notes.append(
+            "KPIs need all of the match's events. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+        )
         return [], []
     rows, side = against_usual(story), story.side
-    table = Table("KPIs in this match", rows.assign(percent=100 * rows["ratio"]), _KPI_COLUMNS)
+    context = ["opponent", *["venue"] * bool(side["home_known"]), "the score"] * bool(
+        rows.dropna(subset="ratio")["fitted"].all()
+    )
+    how = listed(["possession", *context], 4)
+    about = f"The counts are of {side['team']}, and are not adjusted."
+    about += f" The percentage allows for {how}, so it is not one count over the other." * bool(rows["ratio"].count())
+    table = Table("KPIs in this match", rows.assign(percent=100 * rows["ratio"]), _KPI_COLUMNS, about)
     known = rows.dropna(subset="ratio")
     if known.empty:
         notes.append(
@@ -219,16 +242,15 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
     labels = [f"{row.kpi} ({row.count:.{0 if row.whole else 1}f})" for row in known.itertuples()]
     figure = ranges(
         known.assign(label=labels, value=known["ratio"]),
-        "Against their usual",
+        "Adjusted, against their usual",
         "This match",
         "8 matches in 10",
         1,
         ".0%",
     )
-    context = ["opponent", *["venue"] * bool(side["home_known"]), "the score"] * bool(known["fitted"].all())
-    how = listed(["possession", *context], 4)
     caption = (
-        f"Allowing for {how}; they had {known['possession'].iloc[0]:.0%} of the passes. Counts are in brackets. "
+        f"The dots allow for {how}; they had {known['possession'].iloc[0]:.0%} of the passes. "
+        "The counts in brackets are not adjusted. "
         f"Usual is their {known['others'].max()} other matches in the data that season. "
         "In any match, about one dot in five falls outside its band."
     )

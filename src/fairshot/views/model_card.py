@@ -50,7 +50,7 @@ def _limits(of: Card) -> list[str]:
     return [
         "It knows the shot as it is struck, and nothing of the shooter, the keeper's skill or where the ball went.",
         "It gives no xG for penalties.",
-        "Other leagues, levels and providers may differ: check its calibration there before trusting it.",
+        "Other leagues, levels and providers may differ, and its calibration with them.",
         *["It needs freeze frames."] * bool(set(of.features) & set(FROM_FRAMES)),
         *["Other kinds of shot get the default model."] * bool(of.recipe.situations),
         *["It may find that a defender or a longer range helps the shooter."] * (not of.recipe.monotone),

@@ -1,5 +1,7 @@
 """Where are they strong and weak?"""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from fairshot import tables
@@ -12,6 +14,7 @@ from fairshot.tables import Has
 from fairshot.team.differences import DRAWS, FALSE_ALARM_RATE
 from fairshot.team.traits import CONCEDED, MADE, TRAITS
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.briefing import Briefing
 from fairshot.views.season import incomplete, without_own_goals
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, stamp
@@ -62,7 +65,7 @@ def opponent(found: Opponent) -> Briefing:
     plays = tuple(chart for side, own in by_side for chart in _plays(found, side, own))
     players, keeper = _players(found, notes), _keeper(found, notes)
     blocks: list[Block | tuple[Block, ...]] = [_figures(found), *filter(None, (zones, plays)), *players, *keeper]
-    main = [Table(t.title, t.rows[:_MAIN_PLAYERS], t.columns, t.caption) for t in players]
+    main = [replace(table, first_rows=_MAIN_PLAYERS) for table in players]
     test = (
         f" Their matches are set against {DRAWS:,} random sets of as many from the league, on {len(rows)} measures at "
         f"once (Westfall and Young): about one ordinary team in {1 / FALSE_ALARM_RATE:.0f} shows a false finding. "
@@ -134,13 +137,17 @@ def _notes(found: Opponent) -> list[str]:
     if found.skipped:
         notes.append(f"Left out, because some of the shots are missing: {count(found.skipped, 'match', 'matches')}.")
     if not found.dated:
-        notes.append(f"Without dates, all their matches are used. Add {tables.SUPPLIED_BY[Has.DATES]}.")
+        notes.append(
+            "Without dates, all their matches are used. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.DATES]}.")
+        )
     if found.one_sided:
-        notes.append("The files lack some of these matches' shots. Add both teams' to see what they concede.")
+        notes.append(
+            "The files lack some of these matches' shots. " + analyst_only("Add both teams' to see what they concede.")
+        )
     elif not found.league_matches:
         notes.append(
             f"To say what is unusual takes a league: {LEAGUE_MATCHES} matches between other teams in that season, "
-            "not mostly one club's. Add them."
+            "not mostly one club's. " + analyst_only("Add them.")
         )
     if not (found.traits.index.get_level_values("trait") == "level").any():
         notes.append("Game states need both teams' shots, with the minute and outcome of each.")
@@ -158,7 +165,7 @@ def _figures(found: Opponent) -> Figures:
         items.append(Figure(label, f"{row['rate']:.{digits}f}", "A match, without penalties."))
     if not found.one_sided:
         won = found.shots.loc[found.shots["situation"] == "penalty", "team_id"] == found.team_id
-        items.append(Figure("Penalties", f"{won.sum()} – {(~won).sum()}", "For and against, in all."))
+        items.append(Figure("Penalties for – against", f"{won.sum()} – {(~won).sum()}", "In all."))
     return Figures(items)
 
 
@@ -189,11 +196,11 @@ def _plays(found: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
 def _players(found: Opponent, notes: list[str]) -> list[Table]:
     rows = found.players
     if rows.empty:
-        notes.append("The files do not say who took their shots. Add a column that does.")
+        notes.append("The files do not say who took their shots. " + analyst_only("Add a column that does."))
         return []
     caption = "Without penalties. A shot counts in the share of both its taker and its passer."
     if "created" not in rows:
-        notes.append(f"Creators need each shot's passer, from {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+        notes.append("Creators need each shot's passer. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}."))
     elif found.unnamed_passers:
         caption += f" The files do not say who set up {count(found.unnamed_passers, 'shot')} that followed a pass."
     rows = rows.assign(percent=100 * rows["share"])
@@ -205,7 +212,8 @@ def _keeper(found: Opponent, notes: list[str]) -> list[Table]:
         rows = in_goal(found)
     except NeedsData:
         notes.append(
-            f"Their keeper's record needs line-ups and shot placement. Add {tables.SUPPLIED_BY[Has.PLACEMENT]}."
+            "Their keeper's record needs line-ups and shot placement. "
+            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.PLACEMENT]}.")
         )
         return []
     side = (rows["rgsax"] > 0).map({True: "better", False: "worse"})

@@ -7,6 +7,7 @@ from fairshot.analysis.metrics import MINUTES, SHOTS, Metric
 from fairshot.analysis.reliability import Reliability
 from fairshot.charts import reliability_charts
 from fairshot.validity.retrieval import TOGETHER
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
 from fairshot.views.wording import count, listed
 
@@ -43,7 +44,7 @@ def of_metric(found: Reliability, key: str) -> View:
         return View(
             found.dataset,
             f"Too few players have a large enough sample of {metric.label}.",
-            "Add matches, or lower the minimums.",
+            analyst_only("Add matches, or lower the minimums."),
             notes(found),
             [table],
         )
@@ -115,7 +116,7 @@ def notes(found: Reliability) -> list[str]:
             "Minutes are not known for most of these players, so rates are per match of their team, or per "
             "appearance where there are line-ups. Playing time then counts as part of a metric, and "
             "lowers how well it repeats. "
-            "Add Understat's player files, or choose competitions that have them."
+            + analyst_only("Add Understat's player files, or choose competitions that have them.")
         )
     elif found.spread_minutes:
         said.append(
@@ -217,7 +218,9 @@ def _overview(found: Reliability, key: str) -> Chart:
         _MEANINGS[measure][0]: _with_limits(found, measure, keys) for measure in ("split_half", "season_to_season")
     }
     series = {name: rows for name, rows in series.items() if rows["value"].notna().any()}
-    caption = "Across positions a metric repeats partly because positions do. Choose one to see past that."
+    caption = "Across positions a metric repeats partly because positions do. " + analyst_only(
+        "Choose one to see past that."
+    )
     return Chart(
         "Beside the usual indicators",
         reliability_charts.intervals(series, "Correlation with itself", (-0.4, 1.02)),

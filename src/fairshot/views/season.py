@@ -1,15 +1,19 @@
 """Who has had the chances to be where in the table?"""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from fairshot.analysis.season import WINDOW, Season, xg_balance
 from fairshot.charts import match_charts
 from fairshot.charts.ranges import ranges
 from fairshot.views import caveats
-from fairshot.views.briefing import MOST_ROWS, Briefing
+from fairshot.views.audience import analyst_only
+from fairshot.views.briefing import Briefing
 from fairshot.views.view import Chart, Column, Table, scope_of
 from fairshot.views.wording import count, listed, ordinal
 
+_MOST_TEAMS = 25  # on a chart or on paper
 _EXPECTED = "Three times the chance of a win, plus the chance of a draw, from each match's shots."
 _BALANCE = Column("balance", "Balance", "%+.2f", "xG for minus xG against, a match.")
 _COLUMNS = [
@@ -48,7 +52,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
     if found.sides["own_goals_unknown"].any():
         notes.append(
             "Some of these files have shots but neither a score sheet nor own goals, so those results and points are "
-            "not known. Add the provider's match file, or the own goals as rows."
+            "not known. " + analyst_only("Add the provider's match file, or the own goals as rows.")
         )
     if len(ranked):
         rows = ranked.assign(remark=pd.Series(_of_due(ranked), ranked.index, dtype="str").where(ranked["lacking"]))
@@ -57,7 +61,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
         columns = [column for column in _COLUMNS if column.key in rows and rows[column.key].notna().any()]
         tables.append(Table("Expected points", rows, columns, "In order of expected points per match.", brief=_BRIEF))
         if ranked["points"].notna().all():
-            charts.append(_points_chart(ranked[:MOST_ROWS]))
+            charts.append(_points_chart(ranked[:_MOST_TEAMS]))
     if len(partial):
         why = "since only some of a season's matches are here"
         who = listed(list(partial["team"]), 3)
@@ -67,7 +71,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
                 if len(ranked)
                 else f"No team is ranked by points, {why}. "
             )
-            + "Add the others, with both teams' shots, to rank them."
+            + analyst_only("Add the others, with both teams' shots, to rank them.")
             + " In a tournament, these are simply the teams that went out early." * (not partial["listed"].all())
         )
         columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
@@ -89,7 +93,7 @@ def season_table(found: Season, team_id: str) -> Briefing:
         "match's shots with average finishers; a possession gives one goal at most.",
         scope_of(dataset, [found.competition], [found.season]),
         f"{own['team']}, {found.season}",
-        [tuple(charts), *((table,) for table in tables)],
+        [tuple(charts), *((replace(table, first_rows=_MOST_TEAMS),) for table in tables)],
     )
 
 

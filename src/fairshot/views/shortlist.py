@@ -12,6 +12,7 @@ from fairshot.charts.ranges import ranges
 from fairshot.scouting.peers import LEAST_PEERS
 from fairshot.tables import Has
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.briefing import Briefing
 from fairshot.views.view import Chart, Column, Table, scope_of
 from fairshot.views.wording import count, listed, told_apart
@@ -33,7 +34,7 @@ _GAP = Column("gap", "Gap", "%.0f", "The mean difference over the metrics shown,
 
 
 def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> Briefing:
-    keys = [*([] if by.key in keys else [by.key]), *keys]
+    keys = _led_by(by, keys)
     rows = in_order(pool, wanted, by)
     ranked = rows.dropna(subset=by.key)
     if ranked.empty:
@@ -65,8 +66,8 @@ def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -
     own, (near, ranks) = pool.players.loc[[player_id]], pool.most_like(player_id, list(keys), wanted)
     name = own["name"].iloc[0]
     if near.empty:
-        why = (
-            f"It takes two metrics besides the forecast, and {LEAST_PEERS} regulars in the position. Widen the filters."
+        why = f"It takes two metrics besides the forecast, and {LEAST_PEERS} regulars in the position. " + analyst_only(
+            "Widen the filters."
         )
         return _view(pool, wanted, f"Like {name}", f"Nobody here can be compared with {name}.", why)
     gaps, close = ranks[1:] - ranks.iloc[0], ranks[1:6]
@@ -102,8 +103,15 @@ def saved_list(pool: Pool, kept: PlayerList, keys: Sequence[str], by: Measure) -
     detail = " ".join(f"{words}: {listed(list(rows.loc[who, 'name']))}." for who, words in remarks if who.any())
     ranked = rows.dropna(subset=by.key).sort_values(by.key, ascending=False, kind="stable")
     chart = _chart(ranked, by) if len(ranked) else None
-    table = _table(pool, "The list", rows, keys, [Column("note", "Note", width_px=220)]) if len(rows) else None
+    table = (
+        _table(pool, "The list", rows, _led_by(by, keys), [Column("note", "Note", width_px=220)]) if len(rows) else None
+    )
     return _view(pool, None, kept.name, headline, detail, chart, table, len(rows))
+
+
+def _led_by(by: Measure, keys: Sequence[str]) -> list[str]:
+    """The metric that ranks the list comes first, so that it is among the few that fit on paper."""
+    return list(dict.fromkeys([by.key, *keys]))
 
 
 def _view(
@@ -149,9 +157,14 @@ def of_minutes(pool: Pool) -> list[str]:
     if not pool.real_minutes:
         stale = len(pool.dataset.table("player_seasons").merge(pool.seasons))
         supply = "shot and player files of the same date and teams" if stale else tables.SUPPLIED_BY[Has.MINUTES]
-        return [f"Without minutes these are totals, which favour those who played most. Add {supply}."]
+        return [
+            "Without minutes these are totals, which favour those who played most. " + analyst_only(f"Add {supply}.")
+        ]
     if (most := pool.players["minutes"].max()) < _FEW_MINUTES:
-        return [f"Nobody has played more than {count(most, 'minute')}, so the order is mostly luck. Add matches."]
+        return [
+            f"Nobody has played more than {count(most, 'minute')}, so the order is mostly luck. "
+            + analyst_only("Add matches.")
+        ]
     return []
 
 
@@ -164,10 +177,13 @@ def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
     ):
         notes.append(
             f"Left out: {count(untimed, 'player')} whose minutes are not known, or are for other matches than their "
-            "shots. Add line-ups, or a player file of the same date as the shots."
+            "shots. " + analyst_only("Add line-ups, or a player file of the same date as the shots.")
         )
     if not any(key.endswith("_adjusted") for key in pool.measures):
-        notes.append(f"Adjusted KPIs need ten matches or more from {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+        notes.append(
+            "Adjusted KPIs need ten matches or more with every event. "
+            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+        )
     if wanted and (wanted.youngest or wanted.oldest):
         ageless = int(pool.shown(replace(wanted, youngest=None, oldest=None))["age"].isna().sum())
         hidden = f" That hides {count(ageless, 'player')} whose age is not known." * bool(ageless)
@@ -214,13 +230,11 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
 
 
 def _for_print(table: Table, most_rows: int) -> Table:
-    """The first few metrics, with a short heading over each percentile."""
+    """With the first few metrics."""
     fixed = {column.key for column in (*_WHO, _GAP)} | {"note"}
     keys = [c.key for c in table.columns if c.key not in fixed and ":" not in c.key][:_PRINTED_MEASURES]
-    columns = [c for c in table.columns if c.key in fixed or c.key.partition(":")[0] in keys]
-    columns = [replace(c, label=c.heading or c.label) for c in sorted(columns, key=lambda c: c.key == "note")]
-    cut = f"The first {most_rows} of {len(table.rows):,}. " if len(table.rows) > most_rows else ""
-    return Table(table.title, table.rows[:most_rows], columns, f"{cut}Pct is the percentile within position.")
+    brief = [c.key for c in table.columns if c.key in fixed or c.key.partition(":")[0] in keys]
+    return replace(table, caption="Pct is the percentile within position.", brief=brief, first_rows=most_rows)
 
 
 def _sample(pool: Pool, least: float) -> str:

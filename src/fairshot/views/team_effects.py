@@ -15,6 +15,7 @@ from fairshot.charts.forest import Scale, forest_plot
 from fairshot.charts.ranges import ranges
 from fairshot.stats import scores
 from fairshot.views import explain, xg_model
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
 from fairshot.views.wording import count, listed, one_in, told_apart
 from fairshot.xg.bayes import design
@@ -37,7 +38,7 @@ def teams(found: TeamEffects) -> View:
     plan, groups = found.plan, _with_odds(found.groups)
     if groups.empty:
         headline = f"Team effects take {LEAST_GROUPS} teams, and these shots have fewer."
-        return _view(found, headline, "The other tabs show the model without them.", [])
+        return _view(found, headline, analyst_only("The other tabs show the model without them."), [])
     out = groups[groups["stands_out"]].sort_values("value", key=abs, ascending=False)
     whom, spread = " or ".join(dict.fromkeys(groups["grouping"])), found.spreads.iloc[0]
     who = list(dict.fromkeys(out["name"]))
@@ -229,7 +230,10 @@ def notes(plan: Plan) -> list[str]:
             "The prior's source has too little from other competitions, so it includes this one's other matches."
         )
     if (source := plan.settings.source) and set(source.providers).isdisjoint(plan.dataset.providers):
-        said.append("The prior is from another provider, who may record shots differently. Check it under Prior.")
+        said.append(
+            "The prior is from another provider, who may record shots differently. "
+            + analyst_only("Check it under Prior.")
+        )
     if plan.unshared:
         said.append(
             "Left out, since the prior's source lacks them: "
@@ -245,7 +249,7 @@ def doubts(shots: pd.DataFrame) -> list[str]:
     ours, base = (scores.score(shots["goal"], shots[name]).log_loss for name in (BAYES, team_effects.BASE_RATE))
     return [
         "On held-out matches this model does no better than giving every shot the same chance, so do not rely on its "
-        "numbers. Add matches, or choose another prior."
+        "numbers. " + analyst_only("Add matches, or choose another prior.")
     ] * (ours >= base)
 
 

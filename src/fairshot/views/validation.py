@@ -12,6 +12,7 @@ from fairshot.stats import comparison, scores, splits
 from fairshot.stats.learners import LEARNERS
 from fairshot.stats.splits import SPLITS
 from fairshot.views import lab, xg_model
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Table, View
 from fairshot.views.wording import count
 from fairshot.xg.recipe import Recipe
@@ -122,7 +123,7 @@ def learning_curves(dataset: Dataset, recipe: Recipe, amount: pd.DataFrame, age:
             "The same held-out shots, from more and more matches.",
         )
     ]
-    detail = f"By age: {age}" if isinstance(age, str) else ""
+    detail = analyst_only(f"By age: {age}") if isinstance(age, str) else ""
     if not isinstance(age, str):
         oldest = age.iloc[-1]
         detail = (

@@ -1,5 +1,6 @@
 """The shape of every result, whichever page or report draws it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,9 +12,12 @@ from fairshot.analysis import memory
 from fairshot.analysis.dataset import Dataset
 from fairshot.charts import theme
 from fairshot.charts.pitch_images import Picture
+from fairshot.charts.typography import unsigned_zeros
 from fairshot.views.wording import count, listed
 
+BLANK = "–"
 _STAMP = "Simulated data"
+_PRINTF = re.compile(r"%([+,]*(?:\.\d+)?[dfg])")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,14 @@ class Column:
     width_px: int | None = None  # for text that would otherwise push the numbers off the screen
     heading: str = ""  # on screen, where its neighbour says the rest; a download has the whole label
 
+    def written(self, values: pd.Series) -> list[str]:
+        """The cells as a page and a report both show them."""
+        known = zip(values, values.notna(), strict=True)
+        if not self.format:
+            return [str(value) if is_known else BLANK for value, is_known in known]
+        style = _PRINTF.sub(lambda it: f"{{:{it[1].replace('d', '.0f')}}}", self.format).replace("%%", "%")
+        return [unsigned_zeros(style.format(value)) if is_known else BLANK for value, is_known in known]
+
 
 @dataclass(frozen=True)
 class Table:
@@ -41,7 +53,8 @@ class Table:
     columns: Sequence[Column]
     caption: str = ""
     id_column: str | None = None  # what choosing a row stands for; also written to the CSV
-    brief: Sequence[str] = ()  # the columns that go into a report; by default the first few
+    brief: Sequence[str] = ()  # the columns that go into a report; by default all
+    first_rows: int = 15  # after which a report folds a long table, and a briefing's paper ends it
 
     def labelled(self, simulated: bool) -> pd.DataFrame:
         """As it is downloaded."""
@@ -62,6 +75,7 @@ class Figure:
 @dataclass(frozen=True)
 class Figures:
     items: Sequence[Figure]
+    caption: str = ""  # for names, which a label must not hold
 
 
 Block = Chart | Table | Figures

@@ -11,6 +11,7 @@ from fairshot.charts import match_charts
 from fairshot.charts.lines import lines
 from fairshot.errors import NeedsData
 from fairshot.team import game_state
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Chart, Column, Figure, Figures, Table, View, scope_of
 from fairshot.views.wording import count
 
@@ -33,7 +34,7 @@ def through_match(story: MatchStory, notes: list[str]) -> list[Chart]:
         found = win_chances(story.dataset)
         rows = found.through(side["match_id"], side["home"])
     except NeedsData as lacking:
-        notes.append(str(lacking))
+        notes.append("There is too little data for win probability. " + analyst_only(str(lacking)))
         return []
     events = found.played.events[found.played.events["match_id"] == side["match_id"]]
     goal, who = events["lead"] != 0, names.of_players(story.dataset, events["player_id"])
@@ -103,7 +104,8 @@ def quality(found: WinChances) -> View:
         f"{'The venue, sendings' if venues.any() else 'Sendings'}-off and earlier results take "
         f"{scores['skill']:.1%} off the error ({scores['low']:.1%} to "
         f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
-        "what happened; about one in twenty would by luck. Each match's own line is on the Matches page.",
+        "what happened; about one in twenty would by luck. "
+        + analyst_only("Each match's own line is on the Matches page."),
         blocks=[
             Figures(
                 [
