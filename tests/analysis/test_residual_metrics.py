@@ -149,7 +149,7 @@ def test_every_tab_answers_and_can_be_shared(planted, load, monkeypatch, small):
         assert not app.exception and "note error" not in text, (address, text)
         assert " nan" not in text and "+nan" not in text
     assert len({view.headline for view in drawn}) == 8 - small  # one match cannot train another xG
-    assert all(report.freeze(view).table for view in drawn)
+    assert all(report.freeze(view).tables for view in drawn)
 
 
 def test_a_keeper_comes_from_the_frame_and_else_from_the_line_ups(load):

@@ -222,7 +222,7 @@ def _gaps(read: AnyTable, known: pd.Series, actor: pd.Series, features: pd.DataF
     repeats = read.cells.duplicated()
     if repeats.mean() > _MANY_REPEATS and (read.cells.nunique() > (~repeats).sum() / 2).any():
         notes.append(
-            f"{repeats.sum():,} rows repeat another row exactly. If they were pasted twice, remove them: "
+            f"{repeats.sum():,} rows repeat another row exactly. If they were pasted twice, "
             "they make every interval too narrow."
         )
     return notes

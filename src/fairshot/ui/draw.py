@@ -61,6 +61,7 @@ def blocks(view: View, only: Sequence[Block | tuple[Block, ...]] | None = None, 
 
 def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
     if isinstance(block, Figures):
+        text.caption(block.caption)
         with st.container(horizontal=True):
             for figure in block.items:
                 st.metric(figure.label, figure.value, help=figure.help, border=True)

@@ -12,7 +12,7 @@ from fairshot.ui import address, choices
 from fairshot.views.briefing import Briefing
 from fairshot.views.view import Block, Column, Table, View
 
-_COLUMNS_ON_SCREEN, _WORTH_A_SEARCH, _USUALLY_IN_A_REPORT = 14, 30, 6
+_COLUMNS_ON_SCREEN, _WORTH_A_SEARCH = 14, 30
 
 
 def arranged(table: Table) -> Table:
@@ -25,8 +25,7 @@ def arranged(table: Table) -> Table:
     if column:
         key = None if column.format else lambda texts: texts.astype("str").map(name_key, na_action="ignore")
         rows = rows.sort_values(column.key, ascending=not falling, kind="stable", key=key)
-        usual = table.brief or [it.key for it in table.columns[:_USUALLY_IN_A_REPORT]]
-        table = table if column.key in usual else replace(table, brief=(*usual, column.key))
+        table = replace(table, brief=(*table.brief, column.key)) if table.brief else table
         told.append(f"Sorted by {column.label}.")
     return replace(table, rows=rows, caption=" ".join([*told, table.caption]).strip())
 
@@ -53,7 +52,7 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
         heading = column.heading or column.label
         heading += (" ↓" if falling else " ↑") if column == by else ""
         columns[column.key] = (
-            st.column_config.NumberColumn(heading, format=column.format, help=column.help, width=column.width_px)
+            st.column_config.TextColumn(heading, help=column.help, width=column.width_px, alignment="right")
             if column.format
             else st.column_config.TextColumn(heading, help=column.help, width=column.width_px, pinned=wide and at == 0)
         )
@@ -70,13 +69,12 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
             on_pick(ids[selection["rows"][0]])
 
     st.dataframe(
-        table.rows[list(columns)].reset_index(drop=True),
+        {column.key: column.written(table.rows[column.key]) for column in table.columns},
         hide_index=True,
         column_config=columns,
         key=key,
         on_select=picked,
         selection_mode=["single-column", "single-row"] if on_pick and ids else "single-column",
-        placeholder="–",
         alt=table.title,
     )
 

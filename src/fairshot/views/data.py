@@ -13,6 +13,7 @@ from fairshot.charts import shot_map
 from fairshot.ingest import encodings
 from fairshot.tables import Has
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed
 from fairshot.workspace.changes import Added, Answered, Change, ColumnsChosen, Excluded, Merged, Reread
@@ -118,10 +119,9 @@ def score_check(contents: Contents) -> str:
     matches = contents.matches
     checked, agreeing = int(matches["checked"].sum()), int(matches["agree"].sum())
     if not checked:
-        return (
-            "The files have no score sheets to check the goals against."
-            + " StatsBomb's match file would supply them." * ("statsbomb" in contents.dataset.providers)
-        )
+        return "The files have no score sheets to check the goals against." + analyst_only(
+            " StatsBomb's match file would supply them."
+        ) * ("statsbomb" in contents.dataset.providers)
     unchecked = len(matches) - checked
     rest = f" {count(unchecked, 'match has', 'matches have')} no score sheet." if unchecked else ""
     if agreeing < checked:
