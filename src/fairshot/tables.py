@@ -37,6 +37,7 @@ _ONE_TAG_FOR_HEAD_AND_BODY = ("wyscout",)
 SIMULATED = "simulated"
 UNKNOWN_COMPETITION = "Unknown competition"
 UNKNOWN_SEASON = "Unknown season"
+NO_TEAM = "Unnamed team"  # as stored for a sheet without teams; its id is made from this
 
 POSITIONS = ("Goalkeeper", "Defender", "Midfielder", "Forward")
 BODY_PARTS = ("right_foot", "left_foot", "foot", "head", "other")  # `foot` where a file does not say which

@@ -37,7 +37,10 @@ _MATCH_COLUMNS = [
 def shot_table(dataset: Dataset) -> pd.DataFrame:
     """One row per shot, penalties included."""
     shots = names.with_names(dataset, dataset.table("shots")).sort_values("date", kind="stable")
+    teams = names.stored_teams(dataset)  # which give the same ids when they are read again
     return shots.assign(
+        team=shots["team_id"].map(teams),
+        opponent=shots["opponent_id"].map(teams),
         shot_id=public_ids(dataset, shots["shot_id"]),
         match=public_ids(dataset, shots["match_id"]),
         player_id=public_ids(dataset, shots["player_id"]),

@@ -14,7 +14,6 @@ from fairshot.workspace.results import Output
 from fairshot.workspace.saved import MyTeam
 
 SEASON = ["competition", "season"]
-UNNAMED = "Unnamed opponent"
 
 
 @memory.remembered
@@ -33,7 +32,7 @@ def sides(dataset: Dataset) -> pd.DataFrame:
         for own, other in (("home", "away"), ("away", "home"))
     ).dropna(subset="team_id")
     rows["team"] = rows["team_id"].map(teams).astype("str").fillna(tables.without_provider(rows["team_id"]))
-    rows["opponent"] = rows["opponent_id"].map(teams).astype("str").fillna(UNNAMED)
+    rows["opponent"] = rows["opponent_id"].map(teams).astype("str").fillna(names.NO_OPPONENT)
     return rows.sort_values(["date", "season", "match_id", "team_id"], na_position="first", ignore_index=True)
 
 

@@ -4,9 +4,17 @@ import pandas as pd
 
 from fairshot import tables
 from fairshot.analysis.dataset import Dataset
+from fairshot.tables import NO_TEAM
+
+NO_OPPONENT = "the opposition"
 
 
 def teams(dataset: Dataset) -> pd.Series:
+    """The team of a sheet that names none is called what a person would call it."""
+    return stored_teams(dataset).replace(NO_TEAM, "This team")
+
+
+def stored_teams(dataset: Dataset) -> pd.Series:
     return dataset.table("teams").set_index("team_id")["name"]
 
 

@@ -163,7 +163,7 @@ def described(dataset: Dataset, actions: pd.DataFrame) -> pd.DataFrame:
     """With the `player`, `team`, `match`, `date` and the minute to show, `clock`."""
     rows = actions.astype(dict.fromkeys(("match_id", "team_id", "player_id", "type", "result"), "str"))
     teams, matches = names.teams(dataset), dataset.table("matches").set_index("match_id").reindex(rows["match_id"])
-    home, away = (matches[side].map(teams).astype("str").fillna("Unnamed") for side in ("home_id", "away_id"))
+    home, away = (matches[side].map(teams).astype("str").fillna(names.NO_OPPONENT) for side in ("home_id", "away_id"))
     minute = match_clock.minute_at(rows, dataset.table("matches"))
     return rows.assign(
         clock=match_clock.minute_labels(rows.assign(minute=minute)),

@@ -20,7 +20,6 @@ FORMAT = "Own sheet of shots"
 AS_TEMPLATE = SheetMapping(Coordinates("metres"))
 # Among an upload's mappings, this vouches that its templates are in metres. It is offered to no other sheet.
 TEMPLATES_IN_METRES = SheetMapping(Coordinates("metres"), layout="<template>")
-_NO_TEAM = "Unnamed team"
 _CLEARLY_LIKELIER = 3  # in log odds
 _ASK_FOR_COLUMNS = (
     "looks like a sheet of shots, but has no columns x and y. Map it on the Data page, or give --mapping a JSON "
@@ -211,7 +210,7 @@ def _ask_for_coordinates(x: pd.Series, y: pd.Series) -> str:
 
 def _sides(given: Mapping[str, pd.Series]) -> tuple[pd.Series, pd.Series]:
     """A team can be given as "home" or "away", beside columns that name the two, or as "them" beside an opponent."""
-    team, home, away = cells.ids(given["team"]).fillna(_NO_TEAM), given["home_team"], given["away_team"]
+    team, home, away = cells.ids(given["team"]).fillna(tables.NO_TEAM), given["home_team"], given["away_team"]
     opponent = cells.ids(given["opponent"])
     team = team.mask(team.str.fullmatch(_THEM) & opponent.notna(), opponent)
     if home.count() or away.count():
