@@ -52,7 +52,7 @@ def _plan(dataset: Dataset, arguments: argparse.Namespace) -> Plan:
         among("feature", arguments.feature, SCALES),
         arguments.by,
         among("feature", arguments.slope, SCALES),
-        arguments.prior_kind or "weak",
+        arguments.prior_kind or Settings.prior,
     )
     with contextlib.ExitStack() as stack:
         if arguments.prior or arguments.prior_dataset is not None:
