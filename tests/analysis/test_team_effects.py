@@ -131,7 +131,7 @@ def test_the_command_prints_the_fit_and_no_result_of_one_that_has_not_converged(
     report = json.loads(capsys.readouterr().out)
     assert (report["max_rhat"] <= 1.01, report["divergences"], report["teams"][0]["name"]) == (True, 0, STAR)
     assert report["model"]["log_loss"] < report["base_rate"]["log_loss"]
-    assert report["provider"]["shots"] == report["shots"]
+    assert (report["provider"]["shots"], report["prior"]) == (report["shots"], Settings().prior)
     assert {it["feature"]: it["high"] for it in report["effects"]}["intercept"] < 0
     monkeypatch.setattr(posterior.sample, "__defaults__", (posterior.Effort(2, 100, 1.01, 5_000), None, None))
     assert cli.main(["bayes", str(file)]) == 2

@@ -134,7 +134,7 @@ def _bayes_options(bayes: argparse.ArgumentParser) -> None:
         "--prior", nargs="+", type=Path, metavar="FILE", help="other matches, to transfer the prior from"
     )
     prior.add_argument("--prior-dataset", metavar="NAME", help="the same, from a dataset of the workspace")
-    prior.add_argument("--prior-kind", choices=["weak", "reference", "skew-normal"], help="default: weak")
+    prior.add_argument("--prior-kind", choices=["weak", "reference", "skew-normal"], help="default: reference")
     bayes.add_argument(
         "--by", choices=["team", "player", "position"], default="team", help="whose effects, beside teams'"
     )
