@@ -86,7 +86,7 @@ def test_an_exported_model_scores_another_dataset_and_still_holds_out_what_it_sa
     here, there = (xg.scored(dataset).shots.set_index("shot_id")["xg"] for dataset in (other, source))
     np.testing.assert_allclose(here, there[here.index])
     assert "<b>Mine, which was fitted on 80 Understat matches" in caveats.of_model(xg.scored(other))[0]
-    assert "the pages use <b>Mine." in lab_views.notes(other, Recipe())[0]
+    assert "the xG in use is from <b>Mine." in lab_views.notes(other, Recipe())[0]
     with pytest.raises(NeedsData, match="1,400"):
         named_models.check(other, "Too few", SMALL)
     for damaged in (exported[:-30], b"{}", exported.replace(b"model.json", b"other.json")):

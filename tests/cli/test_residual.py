@@ -67,7 +67,7 @@ def test_leaks_and_ids_stay_out_of_the_context_unless_chosen(run):
     ):
         assert said in err
     board, err = run(leaky, f"{ASK} --context range,shirt")
-    assert "shirt gives the actor away, and is in the context because you chose it" in err
+    assert "shirt gives the actor away, and is in the context by choice" in err
 
 
 def test_a_strong_honest_feature_stays_in(run):

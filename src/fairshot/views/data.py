@@ -68,14 +68,15 @@ def what_was_read(contents: Contents) -> View:
         return View(
             dataset,
             f"{dataset.name} holds {rows} of totals.",
-            "Work with them on the KPIs page.",
+            analyst_only("Work with them on the KPIs page."),
             blocks=[*totals, _files(contents.files)],
         )
     if matches.empty:
         return View(
             dataset,
             f"{dataset.name} has no matches yet.",
-            f"Line-up, match and player files only describe matches. Add {tables.SUPPLIED_BY[Has.SHOTS]}.",
+            "Line-up, match and player files only describe matches. "
+            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.SHOTS]}."),
             blocks=[_files(contents.files)] if len(contents.files) else [],
         )
     differing = matches[matches["checked"] & ~matches["agree"]]
@@ -156,7 +157,7 @@ def _what_it_has(contents: Contents) -> Table:
         & {"pressure", "block", "recovery", "tackle", "interception"}
     ):
         gaps += f" Not recorded in some or all matches, and so missing from the KPIs: {listed(unrecorded)}."
-    gaps += "".join(f" {what}: from {tables.SUPPLIED_BY[what]}." for what in Has if what not in has)
+    gaps += "".join(" " + analyst_only(f"{what}: from {tables.SUPPLIED_BY[what]}.") for what in Has if what not in has)
     return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps.strip())
 
 
@@ -167,7 +168,7 @@ def _totals(totals: pd.DataFrame) -> Table:
         "Tables of totals",
         totals,
         columns,
-        "Joined on team and season. A file without a Season column can name it, as in 2020-21.",
+        "Joined on team and season. " + analyst_only("A file without a Season column can name it, as in 2020-21."),
     )
 
 
