@@ -9,13 +9,16 @@ from fairshot.analysis import fixtures, player_lists, shortlist, xg
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.match import match_story
 from fairshot.analysis.opponent import opponent
+from fairshot.analysis.season import season
 from fairshot.ingest import simulated
 from fairshot.reports import briefing, report
 from fairshot.views import match as match_views
 from fairshot.views import opponent as opponent_views
+from fairshot.views import season as season_views
 from fairshot.views import shortlist as shortlist_views
 from fairshot.workspace.saved import PlayerList
 from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
+from tests.browser.measuring import misfits
 from tests.inputs import as_csv, understat_season
 
 ROWS = understat_season()
@@ -96,16 +99,17 @@ def test_each_report_prints_on_two_pages_and_fits_a_phone(page, load, monkeypatc
     keys, by = list(pool.measures), pool.measures["xg"]
     note = ("Quick over ten metres. " * 9)[: player_lists.LONGEST_NOTE]
     longest = PlayerList("Summer", dict.fromkeys(pool.players.index[: player_lists.MOST_PLAYERS], note))
+    side = fixtures.sides(dataset).iloc[0]
     views = {
         "against their usual": match_views.match(match_story(dataset, fixtures.newest(dataset, team), team)),
         "In goal": opponent_views.opponent(opponent(dataset, team)),
+        "Expected points": season_views.season_table(season(dataset, *side[["competition", "season"]]), team),
         "Finishing forecast": shortlist_views.shortlist(pool, shortlist.Wanted(), keys, by),
         note.strip(): shortlist_views.saved_list(pool, longest, keys, by),
     }
-    page.set_viewport_size({"width": 375, "height": 700})
     for part, view in views.items():
         page.set_content(report.html(dataset.workspace, view.title, "A note. " * 60, [briefing.freeze(view)]))
         assert part in page.inner_text("body") and "Simulated data" in page.inner_text("body")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert misfits(page, 360) == [], part
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) in (1, 2), (part, paper)

@@ -1,24 +1,16 @@
-"""Every page on awkward datasets: it works, or says what it needs."""
+"""Every page on awkward datasets: it draws or refuses as the table here says, and its report equals it."""
 
-import html
-import re
-import sys
 from pathlib import Path
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from fairshot import simulation
-from fairshot.jobs import Runner
-from fairshot.reports import briefing, report
-from fairshot.ui import progress, share
-from fairshot.views.view import Table
-from fairshot.workspace import Workspace
 from tests.ingest.test_providers import OPTA_MATCH
 from tests.inputs import Match, as_csv, fixtures, team_totals, understat_row, understat_season
 from tests.provider_inputs import opta, whoscored_files
+from tests.views import visiting
+from tests.views.visiting import DRAWS, PAGES, REFUSES
 
-PAGES = sorted((Path(__file__).parents[2] / "pages").glob("*.py"))
 DATASETS = {
     "one match": {"1001.json": Match().shot(frame=[("keeper", [119, 40])], outcome="Goal").shot(211).bytes()},
     "no shots": {"1001.json": Match().bytes()},
@@ -47,75 +39,67 @@ DATASETS = {
     "a season of shots": {"a.csv": as_csv(understat_season())},
 }
 
-# Here the analyst is asked, and nothing is shown that a coach's own review link would not.
-QUESTIONS = {("face_validity", tab) for tab in ("Blind", "Players", "Shots")}
-SAYS_WHAT_IT_NEEDS = re.compile(r'note info"[^<]*\b(Add|needs|takes) \w+')
-RAW_NAME = re.compile(r"\b[a-z]+_[a-z_0-9]+\b")
+QUICK = ("one match", "no goals", "one team", "a season of shots")  # the others' further tabs are in the slow run
+
+
+def expected(kind):
+    """By page and tab, from the table in `what_pages_draw.txt`."""
+    lines = Path(__file__).with_name("what_pages_draw.txt").read_text("utf-8").splitlines()
+    [letter] = [line[0] for line in lines if line[1:] == f" = {kind}"]
+    heading, *rows = ([cell.strip() for cell in line.split("|")] for line in lines if "|" in line)
+    cells = {}
+    for page, tab, outcomes in rows:
+        cells.setdefault(page, {})[tab] = dict(zip(heading[2].split(), outcomes.split(), strict=True))[letter]
+    return cells
 
 
 @pytest.fixture
-def shared(monkeypatch):
-    """The views that pages offer for sharing. Work is done at once, and not in the background."""
-    views = []
-    monkeypatch.setattr(progress, "runner", lambda: Runner(Workspace.open()))
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
-    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
-    monkeypatch.setattr(share, "share", lambda *offered: views.extend(offered))
-    return views
+def visit(monkeypatch):
+    return visiting.opener(monkeypatch)
 
 
-def answered(page, shared, **address):
-    script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))"
-    app, before = AppTest.from_string(script, default_timeout=600), len(shared)
-    app.query_params.update(address)
-    text = html.unescape(" ".join(element.proto.body for element in app.run().get("html")))
-    where = page.stem, address.get("tab") or next((tab.label for tab in app.tabs), "")
-    assert not app.exception
-    assert "note error" not in text, (where, text)
-    assert "fairshot headline" in text or SAYS_WHAT_IT_NEEDS.search(text), (where, text)
-    assert not re.search(r"\b(nan|None|inf)\b", text), (where, text)
-    if app.get("plotly_chart") and where not in QUESTIONS:
-        assert len(shared) > before, f"{where} has a chart, and no Share button"
-    return app
-
-
-def check_every_page(shared, every_tab=True):
-    for page in PAGES:
-        for tab in answered(page, shared).tabs[1 : None if every_tab else 1]:
-            searches = {"select": "true", "curves": "true"} if page.stem == "xg_model" else {}
-            answered(page, shared, tab=tab.label, **searches)
-    for view in shared:
-        headings = [column.label for it in view.every_block if isinstance(it, Table) for column in it.columns]
-        assert not RAW_NAME.search(" ".join([view.headline, view.detail, *headings])), view.headline
-    page = report.html(Workspace.open(), "Everything", "", [briefing.freeze(view) for view in shared])
-    assert all(html.escape(view.headline[:12], quote=False).split("'")[0] in page for view in shared)
-    assert not re.search(r">(nan|None|inf)<", page)
-
-
-def cases(quick):
-    """Outside the slow run, only the commonest kinds have their other tabs opened."""
-    return [
-        *((kind, kind in quick) for kind in DATASETS),
-        *(pytest.param(kind, True, marks=pytest.mark.slow) for kind in DATASETS if kind not in quick),
-    ]
-
-
-@pytest.mark.parametrize(("kind", "every_tab"), cases(quick=("one match", "no goals", "one team", "a season of shots")))
-def test_every_page_answers_or_says_what_it_needs(load, shared, kind, every_tab):
+@pytest.mark.parametrize(
+    ("kind", "every_tab"),
+    [
+        *((kind, kind in QUICK) for kind in DATASETS),
+        *(pytest.param(kind, True, marks=pytest.mark.slow) for kind in DATASETS if kind not in QUICK),
+    ],
+)
+def test_every_page_draws_or_refuses_as_expected_and_its_report_equals_it(load, visit, kind, every_tab):
     load(DATASETS[kind])
-    check_every_page(shared, every_tab)
+    wanted, seen = expected(kind), {}
+    for page in PAGES:
+        tabs = list(wanted[page])
+        visits = visiting.every_tab(visit, page) if every_tab else {tabs[0]: visit(page)}
+        if list(visits) == [""]:  # what a page says before it has drawn its tabs goes for all of them
+            visits = dict.fromkeys(tabs, visits[""])
+        seen[page] = {tab: visits[tab].outcome if tab in visits else "absent" for tab in [*tabs, *visits]}
+        if not every_tab:
+            wanted[page], seen[page] = wanted[page][tabs[0]], seen[page][tabs[0]]
+    assert seen == wanted
+
+
+def test_a_report_has_the_order_and_the_search_of_its_page(load, visit):
+    load(DATASETS["a season of shots"])
+    page = visit("shortlist", sort_shortlist="name", find_shortlist="player 1").report
+    assert "Sorted by Player." in page and ">Player 10<" in page and ">Player 20<" not in page
+
+
+def check_a_full_dataset(visit):
+    visits = {(page, tab): it for page in PAGES for tab, it in visiting.every_tab(visit, page).items()}
+    assert [where for where, it in visits.items() if it.outcome == REFUSES] == [("shortlist", "Saved lists")]
+    reports = [it.report for it in visits.values() if it.report and it.outcome == DRAWS]
+    assert len(reports) > 40
+    return reports
 
 
 @pytest.mark.slow
-def test_every_tab_of_every_page_on_a_simulated_league(monkeypatch, league, shared):
+def test_every_tab_of_every_page_on_a_simulated_league(monkeypatch, league, visit):
     monkeypatch.setattr(simulation, "league", lambda _seed: league)
-    check_every_page(shared)
-    assert len(shared) > 40
-    assert all(view.dataset.simulated for view in shared)
+    assert all("Simulated data" in page for page in check_a_full_dataset(visit))
 
 
 @pytest.mark.slow
-def test_every_tab_of_every_page_on_a_real_season(monkeypatch, statsbomb_season, shared):
+def test_every_tab_of_every_page_on_a_real_season(monkeypatch, statsbomb_season, visit):
     monkeypatch.setenv("FAIRSHOT_HOME", str(statsbomb_season.workspace.folder))
-    check_every_page(shared)
-    assert len(shared) > 40
+    check_a_full_dataset(visit)

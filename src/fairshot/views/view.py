@@ -71,6 +71,9 @@ class Figure:
     value: str
     help: str | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "value", unsigned_zeros(self.value))
+
 
 @dataclass(frozen=True)
 class Figures:
