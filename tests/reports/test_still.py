@@ -79,6 +79,11 @@ def test_a_waterfalls_bars_start_where_the_last_ended():
     assert {it.get_text(): it.get_ha() for it in axes.texts}["-0.50"] == "right"
 
 
+def test_a_shortened_label_keeps_its_number_whole():
+    axes = drawn(shap_plots.waterfall(-2, pd.Series({"The keeper's distance from the ball: 16.7 m": 1.0})))
+    assert list(ticks(axes.yaxis))[1] == "The keeper's distance from… 16.7 m"
+
+
 def test_an_annotation_stands_over_its_line():
     axes = drawn(belief_charts.shares(pd.Series(np.linspace(0, 0.4, 99)), "Share", 0.25))
     [words] = axes.texts

@@ -27,6 +27,7 @@ _LEGEND_LETTERS = 48  # that fit across the picture, beside two markers
 _WIDTH_IN, _PX_PER_IN = 4.3, 115
 _POINTS_PER_PX = 0.62
 _MANY_POINTS = 300  # beyond this a picture of the points is smaller than the points
+_CLOSING_NUMBER = re.compile(r" \(?[-+]?\d[\d.,]{0,9}\D{0,5}$")  # which a shortened label keeps whole
 _LONGEST_LABEL, _MOST_TICKS_ACROSS = 34, 6
 
 matplotlib.rcParams.update({"svg.fonttype": "none", "text.parse_math": False, "font.size": 8.5})
@@ -307,7 +308,10 @@ def _stroke(line: Any) -> dict[str, Any]:
 def _plain(words: object, room: int | None = None) -> str:
     """Undoes `theme.text`, and shortens to `room`. Our own tags go first, so that a name's are kept as text."""
     plain = "".join(filter(str.isprintable, html.unescape(re.sub(r"</?[bi]>", "", str(words)))))
-    return isolated(f"{plain[: room - 5]}…{plain[-4:]}" if room and len(plain) > room else plain)
+    if room and len(plain) > room:
+        end = number[0] if (number := _CLOSING_NUMBER.search(plain)) else plain[-4:]
+        plain = f"{plain[: room - len(end) - 1]}…{end}"
+    return isolated(plain)
 
 
 def _numbers(values: Any) -> np.ndarray:
