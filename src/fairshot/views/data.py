@@ -13,6 +13,7 @@ from fairshot.charts import shot_map
 from fairshot.ingest import encodings
 from fairshot.tables import Has
 from fairshot.views import caveats
+from fairshot.views.audience import analyst_only
 from fairshot.views.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.views.wording import count, listed
 from fairshot.workspace.changes import Added, Answered, Change, ColumnsChosen, Excluded, Merged, Reread
@@ -67,14 +68,15 @@ def what_was_read(contents: Contents) -> View:
         return View(
             dataset,
             f"{dataset.name} holds {rows} of totals.",
-            "Work with them on the KPIs page.",
+            analyst_only("Work with them on the KPIs page."),
             blocks=[*totals, _files(contents.files)],
         )
     if matches.empty:
         return View(
             dataset,
             f"{dataset.name} has no matches yet.",
-            f"Line-up, match and player files only describe matches. Add {tables.SUPPLIED_BY[Has.SHOTS]}.",
+            "Line-up, match and player files only describe matches. "
+            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.SHOTS]}."),
             blocks=[_files(contents.files)] if len(contents.files) else [],
         )
     differing = matches[matches["checked"] & ~matches["agree"]]
@@ -118,10 +120,9 @@ def score_check(contents: Contents) -> str:
     matches = contents.matches
     checked, agreeing = int(matches["checked"].sum()), int(matches["agree"].sum())
     if not checked:
-        return (
-            "The files have no score sheets to check the goals against."
-            + " StatsBomb's match file would supply them." * ("statsbomb" in contents.dataset.providers)
-        )
+        return "The files have no score sheets to check the goals against." + analyst_only(
+            " StatsBomb's match file would supply them."
+        ) * ("statsbomb" in contents.dataset.providers)
     unchecked = len(matches) - checked
     rest = f" {count(unchecked, 'match has', 'matches have')} no score sheet." if unchecked else ""
     if agreeing < checked:
@@ -156,7 +157,7 @@ def _what_it_has(contents: Contents) -> Table:
         & {"pressure", "block", "recovery", "tackle", "interception"}
     ):
         gaps += f" Not recorded in some or all matches, and so missing from the KPIs: {listed(unrecorded)}."
-    gaps += "".join(f" {what}: from {tables.SUPPLIED_BY[what]}." for what in Has if what not in has)
+    gaps += "".join(" " + analyst_only(f"{what}: from {tables.SUPPLIED_BY[what]}.") for what in Has if what not in has)
     return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps.strip())
 
 
@@ -167,7 +168,7 @@ def _totals(totals: pd.DataFrame) -> Table:
         "Tables of totals",
         totals,
         columns,
-        "Joined on team and season. A file without a Season column can name it, as in 2020-21.",
+        "Joined on team and season. " + analyst_only("A file without a Season column can name it, as in 2020-21."),
     )
 
 
