@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from fairshot.analysis import contents, fixtures, lab, overview, xg
+from fairshot.analysis import contents, fixtures, lab, names, overview, xg
 from fairshot.analysis.dataset import open_dataset
 from fairshot.analysis.leaderboard import leaderboard
 from fairshot.analysis.season import season, xg_balance
@@ -37,7 +37,7 @@ def test_findings_are_of_the_latest_season_and_in_the_words_of_their_pages(load)
     teams, finishing = (topic.find(dataset) for topic in TOPICS[:2])
     assert overview.balance(dataset).teams["matches"].sum() == 2 * 40
     assert "2019/2020" in teams.headline
-    assert teams.headline.startswith(teams.address["team"])
+    assert teams.headline.startswith(names.teams(dataset)[teams.address["team"]])
     assert finishing.headline == leaderboard_views.leaderboard(leaderboard(dataset)).headline
 
 
@@ -48,7 +48,7 @@ def test_the_teams_card_leads_to_the_season_that_gives_its_number(load):
     page = season_table(season(dataset, best.competition, best.season), team.name)
     assert f"{team['estimate']:+.2f} xG a match ({team['low']:+.2f} to {team['high']:+.2f})" in page.detail
     assert page.every_block[-1].rows.loc[team.name, "balance"] == pytest.approx(team["estimate"])
-    assert card.address == {"team": team["name"], "match": match_labels(dataset, team.name).iloc[0]}
+    assert card.address == {"team": team.name, "match": match_labels(dataset, team.name).index[0]}
 
 
 def test_a_sheet_claims_no_competition_season_or_own_goals_that_it_does_not_give(load):

@@ -7,7 +7,7 @@ import pytest
 from scipy.special import logit
 
 from fairshot import cli
-from tests.inputs import Match, as_csv, fixtures, understat_season
+from tests.inputs import Match, as_csv, fixtures, understat_row, understat_season
 
 
 @pytest.fixture
@@ -40,6 +40,35 @@ def test_shots_from_a_folder(run, tmp_path, home):
     )
     assert ",Test League,2023/2024,1001,2024-03-02,Reds,Blues,111,Player 111,1,10,94,34,right_foot,penalty,1,0.1" in row
     assert not home.exists()
+
+
+def test_matches_counts_goals_from_events_and_names_a_source_that_contradicts_itself(run, tmp_path):
+    game = Match().shot(outcome="Goal").add("Own Goal Against", 102).shot(211, outcome="Goal", period=5)
+    (tmp_path / "1001.json").write_bytes(game.bytes())
+    (tmp_path / "1002.json").write_bytes(Match("b").shot().bytes())
+    (tmp_path / "m.json").write_bytes(fixtures((1001, 1, 1), (1002, 0, 2)))
+    status, out, err = run("matches 1001.json 1002.json m.json")
+    assert out.splitlines() == [
+        "match,date,competition,season,home,away,home_goals,away_goals,goals_from,home_score,away_score,home_known",
+        "1001,2024-03-02,Test League,2023/2024,Reds,Blues,1,1,events,1,1,1",
+        "1002,2024-03-02,Test League,2023/2024,Reds,Blues,0,0,events,0,2,1",
+    ]
+    assert status == 0 and "Match 1002, Reds v Blues, contradicts itself" in err and "1001" not in err
+
+
+def test_matches_gives_no_result_that_a_file_of_shots_does_not_know(run, tmp_path):
+    (tmp_path / "part.csv").write_bytes(as_csv([understat_row(h_goals=3, a_goals=1)]))
+    assert table(run("matches part.csv")[1]).iloc[0, 6:9].tolist() == [3, 1, "score sheet"]
+    rows = [
+        {"match": match, "team": team, "x": 90 + len(team) + match, "y": 34, "result": result}
+        for match, results in enumerate([("Goal", "Saved"), ("Saved", "")])
+        for team, result in zip(("Reds", "Blues"), results, strict=True)
+    ]
+    (tmp_path / "own.csv").write_bytes(as_csv(rows))
+    (tmp_path / "map.json").write_text('{"coordinates": {"system": "metres"}}')
+    _, out, err = run("matches own.csv --mapping map.json")
+    assert [line.split(",", 4)[4] for line in out.splitlines()[1:]] == ["Blues,Reds,0,1,shots,,,0", "Blues,Reds,,,,,,0"]
+    assert "may lack own goals" in err and "who was at home" in err
 
 
 def test_xg_explain_and_leaderboard_agree(run):

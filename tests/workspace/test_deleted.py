@@ -56,6 +56,15 @@ def test_what_comes_back_never_takes_the_place_of_its_namesake(club, load):
     ]
 
 
+def test_a_player_who_was_taken_off_a_list_comes_back_with_their_note(club):
+    [targets] = player_lists.lists(club)
+    for _ in range(2):
+        player_lists.edit(club, targets, {}, without=[FIRST])
+    [thing] = deleted.listed(club.workspace)
+    deleted.bring_back(club.workspace, thing)
+    assert [it.notes for it in player_lists.lists(club)] == [{FIRST: "Watch again"}, {}]
+
+
 @pytest.mark.parametrize(("days", "kept"), [(29, True), (31, False)])
 def test_after_30_days_nothing_of_it_is_left(club, monkeypatch, days, kept):
     deleted.delete_dataset(club.workspace, club.id, "the dataset Club")

@@ -5,7 +5,7 @@ import itertools
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Literal
 
@@ -14,8 +14,9 @@ import msgspec
 from fairshot.analysis import export_reading, intake, overlaps, remembered_mappings
 from fairshot.analysis.dataset import Dataset, as_it_stands
 from fairshot.analysis.export_reading import Export
+from fairshot.analysis.import_report import ImportReport, Unmapped, report_on
 from fairshot.errors import BadFile, FairshotError
-from fairshot.ingest import archives, formats, open_data, parts, totals
+from fairshot.ingest import archives, formats, open_data, parts
 from fairshot.ingest.own.mapping import SheetMapping
 from fairshot.jobs import Runner
 from fairshot.workspace import changes, datasets, deliveries, files
@@ -38,33 +39,6 @@ class Delivery:
     download: open_data.Season | None = None  # to be fetched first
     to_map: str | None = None  # a sheet that was read before, and is to get another mapping
     on_overlap: OnOverlap = "ask"
-
-
-@dataclass(frozen=True)
-class Unmapped:
-    """A sheet that waits in its delivery for a mapping."""
-
-    upload: Upload
-    file: str
-    problem: str
-
-
-@dataclass(frozen=True)
-class ImportReport:
-    dataset_name: str
-    files_read: int
-    new_matches: int
-    known_matches: int  # in these files, and in the dataset already
-    tables_of_totals: int
-    problems: list[str]  # each names a file and the cause
-    unmapped: list[Unmapped] = field(default_factory=list)  # these are among the problems
-    replaced: list[str] = field(default_factory=list)  # earlier files, of which these are corrections
-    remembered: list[str] = field(default_factory=list)  # sheets that were read with the mapping of an earlier one
-    waiting: list[str] = field(default_factory=list)  # files that overlap others, and wait for an answer
-    differences: list[str] = field(default_factory=list)  # those that were answered beforehand
-    from_two_providers: int = 0  # matches
-    unknown: list[str] = field(default_factory=list)  # files in a zip or a folder that are in no known format
-    encodings: list[tuple[str, str, str]] = field(default_factory=list)  # a file, its encoding, its accented words
 
 
 def import_paths(
@@ -227,7 +201,7 @@ def _read(before: Dataset, delivery: Delivery) -> tuple[ImportReport, list[Expor
         answers, differences = _answers(restored.after(*made), {it.sha256 for it in taken.useful}, delivery.on_overlap)
         made += answers
         after = restored.after(*made)
-        report = replace(_report(before, after, brought), differences=differences)
+        report = replace(report_on(before, after, brought), differences=differences)
     except BadFile as error:
         names = ", ".join(upload.name for upload in delivery.uploads[:3]) + ", ..." * (len(delivery.uploads) > 3)
         return replace(nothing, problems=[*problems, intake.problem(names, str(error))], unmapped=[]), [], []
@@ -251,44 +225,6 @@ def _answers(dataset: Dataset, delivered: set[str], on_overlap: OnOverlap) -> tu
         made.append(overlaps.answered(dataset.after(*made), asked, on_overlap))
         differences += [question.summary for question in asked]
     return made, differences
-
-
-def _report(before: Dataset, after: Dataset, delivered: set[str]) -> ImportReport:
-    listed, copies = after.table("files"), after.table("copies")
-    own = listed[listed["sha256"].isin(delivered)]
-    read = own[(own["status"] == parts.READ) & (own["detail"] != formats.MAPPING)]
-    waiting = after.table("overlaps")["later"]
-    brought = copies[
-        copies["source"].isin(read["source"]) & copies["match_id"].isin(after.table("matches")["match_id"])
-    ]
-    new = max(len(after.table("matches")) - (len(before.table("matches")) if before.changes else 0), 0)
-    twins = copies.loc[copies["twin"], "match_id"]
-    unknown = own[(own["status"] == parts.SKIPPED) & own["detail"].str.contains(formats.UNKNOWN, regex=False)]
-    return ImportReport(
-        before.name,
-        len(read),
-        new,
-        max(brought["match_id"].nunique() - new, 0),
-        int((read["detail"] == totals.FORMAT).sum()),
-        [],
-        replaced=_replaced(before, after),
-        waiting=sorted(listed.loc[listed["source"].isin(waiting), "file"]),
-        from_two_providers=twins[twins.isin(brought["match_id"])].nunique(),
-        unknown=sorted(unknown["file"]),
-        encodings=[(it.file, it.encoding, it.accented) for it in read.dropna(subset="encoding").itertuples()],
-    )
-
-
-def _replaced(before: Dataset, after: Dataset) -> list[str]:
-    """The files of which more matches have been dropped than before."""
-    if not before.changes:
-        return []
-    then, now = (
-        (~copies["kept"]).groupby([copies["sha256"], copies["file"]]).sum()
-        for copies in (it.table("copies").merge(it.table("files")) for it in (before, after))
-    )
-    more = now.sub(then).dropna()
-    return sorted(set(more[more > 0].index.get_level_values("file")))
 
 
 def incoming(runner: Runner, delivery: Delivery) -> Path:

@@ -11,7 +11,8 @@ import pandas as pd
 from fairshot import spreadsheet, tables
 from fairshot.analysis import importing, remembered_mappings
 from fairshot.analysis.dataset import Dataset
-from fairshot.analysis.importing import Delivery, ImportReport, Unmapped
+from fairshot.analysis.import_report import ImportReport, Unmapped
+from fairshot.analysis.importing import Delivery
 from fairshot.errors import BadFile
 from fairshot.ingest import archives, formats, workbooks
 from fairshot.ingest.own import coordinates, grid, reader, vocabulary

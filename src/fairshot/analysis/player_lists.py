@@ -32,7 +32,7 @@ def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: 
             PlayerList(now.name, {p: note for p, note in (now.notes | changed).items() if p not in without})
         )
 
-    saved.amend(dataset.workspace, dataset.id, kept, edited)
+    saved.amend(dataset.workspace, dataset.id, kept, edited, f"players of the list {kept.name}" * bool(without))
 
 
 def delete(dataset: Dataset, kept: PlayerList) -> None:

@@ -180,7 +180,7 @@ class _Book:
 
     def disagreements(self, marks: pd.DataFrame) -> pd.DataFrame:
         """The largest first. `size` is how far apart the two views are, as a share of the list."""
-        rows = [
+        rows: list[tuple[Any, ...]] = [
             (
                 m.reviewer,
                 m.name,

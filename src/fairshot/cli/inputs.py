@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fairshot.analysis import importing
 from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.analysis.importing import ImportReport
+from fairshot.analysis.import_report import ImportReport
 from fairshot.cli.output import note, notes
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest import encodings

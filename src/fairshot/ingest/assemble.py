@@ -16,6 +16,7 @@ from fairshot.ingest.duplicates import (
 )
 from fairshot.ingest.labels import BATCH_FOLDER
 from fairshot.ingest.merges import with_merges
+from fairshot.ingest.overlap_search import COPY
 from fairshot.ingest.passers import with_passers
 from fairshot.ingest.providers import wyscout_lists
 from fairshot.ingest.totals.join import join_totals
@@ -152,7 +153,7 @@ def _after_corrections(
 
     dropped = {name: among(table, settled.dropped, ["source", "key"]) for name, table in kinds.items()}
     left = pd.concat([table[~dropped[name]] for name, table in kinds.items()])
-    emptied = among(matches, rows, overlaps.COPY) & ~among(matches, left, overlaps.COPY)
+    emptied = among(matches, rows, COPY) & ~among(matches, left, COPY)
     return {name: read[name].drop(out.index[out]) for name, out in dropped.items()}, emptied, settled
 
 

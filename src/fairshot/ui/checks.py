@@ -5,7 +5,7 @@ import streamlit as st
 from fairshot.analysis import editing, names
 from fairshot.analysis.checks import checks
 from fairshot.analysis.dataset import Dataset
-from fairshot.ui import draw, progress, text
+from fairshot.ui import choices, draw, progress, text
 from fairshot.views import checks as views
 from fairshot.views.view import View
 
@@ -43,7 +43,12 @@ def _merge_any(dataset: Dataset) -> None:
         return
     with box, st.container(horizontal=True, vertical_alignment="bottom"):
         teams = st.radio("Of", ["Players", "Teams"], horizontal=True) == "Teams"
-        labels = (names.teams(dataset) if teams else names.everyone(dataset)["label"]).sort_values().to_dict()
+        labels = (
+            (names.teams(dataset) if teams else names.everyone(dataset)["label"])
+            .sort_values()
+            .map(choices.findable)
+            .to_dict()
+        )
         absorbed, kept = (
             st.selectbox(label, list(labels), None, labels.__getitem__) for label in ("This name", "Is really")
         )

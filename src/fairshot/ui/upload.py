@@ -11,7 +11,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairshot.analysis import first_look, first_start, importing, mapping_step
 from fairshot.analysis.dataset import Dataset
-from fairshot.analysis.importing import Delivery, ImportReport
+from fairshot.analysis.import_report import ImportReport
+from fairshot.analysis.importing import Delivery
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.ingest import labels
 from fairshot.jobs import Unfinished

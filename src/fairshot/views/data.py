@@ -7,7 +7,7 @@ import pandas as pd
 from fairshot import tables
 from fairshot.analysis import names
 from fairshot.analysis.contents import Contents
-from fairshot.analysis.importing import ImportReport
+from fairshot.analysis.import_report import ImportReport
 from fairshot.analysis.mapping_step import Preview
 from fairshot.charts import shot_map
 from fairshot.ingest import encodings

@@ -104,14 +104,19 @@ def adopt(transaction: sqlite3.Connection, dataset_id: str, thing: Any) -> None:
     transaction.execute("INSERT OR IGNORE INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)", row)
 
 
-def amend(workspace: Workspace, dataset_id: str, thing: S, change: Callable[[S], S]) -> None:
-    """Changes it as it stands now, so that two browsers do not undo each other's edits."""
+def amend(workspace: Workspace, dataset_id: str, thing: S, change: Callable[[S], S], deletes: str = "") -> None:
+    """Changes it as it stands now, so that two browsers do not undo each other's edits.
+
+    If the change `deletes` a part of it, which that names, it can be brought back as it was.
+    """
     with workspace.transaction() as connection:
         row = connection.execute(f"SELECT body FROM saved {_WHERE}", _where(dataset_id, thing)).fetchone()
         if row is None:
             raise FairshotError(f"{thing.name} has been deleted.")
         body = msgspec.json.encode(change(msgspec.json.decode(row["body"], type=type(thing)))).decode()
         connection.execute(f"UPDATE saved SET body = ? {_WHERE}", (body, *_where(dataset_id, thing)))
+        if deletes and body != row["body"]:
+            deleted.put(connection, *_where(dataset_id, thing)[:2], deletes, row["body"])
 
 
 def listed(workspace: Workspace, dataset_id: str | None, kind: type[S]) -> list[S]:
