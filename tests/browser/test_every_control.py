@@ -21,6 +21,7 @@ CONTROLS = ", ".join(f"[data-testid={kind}]:visible" for kind in KINDS)
 MENUS = re.compile(r"(More|Context|Age|Metrics|Features and shots|Model)\s*(expand_\w+)?$")
 # These are not choices of what to show: they are typed to be saved.
 TYPED = re.compile(r"Reviewer's name|Name of the model|Does that match|These players|will, in later")
+SAMPLED = ("Shots", "Prior", "Season", "Competition", "Features", "Effects by", "Slopes")  # each starts the sampler
 START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player"}
 
 
@@ -79,7 +80,10 @@ def change(page, control):
         others = control.locator("label:has(input:not(:checked))")
         return bool(others.count()) and not others.first.click()
     if kind == "stCheckbox":
-        control.locator("label").first.click()
+        box = control.locator("input")
+        was = box.is_checked()
+        box.press("Space")
+        expect(box).to_be_checked(checked=not was)
     else:
         box = control.locator("input")
         box.fill("a" if kind == "stTextInput" else "0.4" if "." in box.input_value() else "7")
@@ -90,7 +94,7 @@ def change(page, control):
 def controls(page, menu):
     if not menu:
         return page.get_by_test_id("stMain").locator(CONTROLS)
-    page.get_by_role("button", name=menu).click()
+    page.get_by_test_id("stPopoverButton").filter(has_text=re.compile(rf"{menu}\s*(expand_\w+)?$")).click()
     page.get_by_test_id("stPopoverBody").locator(CONTROLS).first.wait_for()
     return page.get_by_test_id("stPopoverBody").locator(CONTROLS)
 
@@ -101,19 +105,24 @@ def close_menu(page):
         page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
 
 
+@pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", PAGES)
-def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name):
+def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name, thorough):
+    """Another browser opens each tab. The `thorough` run has it open every change, and samples each model."""
     path = "" if name == "overview" else name
     without_drawings(page).goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
     other = browser.new_context(storage_state=page.context.storage_state())
     other.set_default_timeout(PATIENCE_MS)
-    tried, fresh = set(), without_drawings(other.new_page())
+    tried = set(SAMPLED if name == "team_effects" and not thorough else ())
+    fresh = without_drawings(other.new_page())
 
-    def check(what):
+    def check(what, elsewhere=True):
         shown, url = answer(page), page.url
-        fresh.goto(url, wait_until="commit")
         page.reload(wait_until="commit")
-        assert (answer(page), answer(fresh), page.url) == (shown, shown, url), what
+        if elsewhere:
+            fresh.goto(url, wait_until="commit")
+            assert answer(fresh) == shown, what
+        assert (answer(page), page.url) == (shown, url), what
 
     check("arriving")
     for tab in page.get_by_role("tab").all_inner_texts() or [None]:
@@ -135,7 +144,7 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
                     expect(page, f"{tab}: {label}").not_to_have_url(url)
                 close_menu(page)
                 if changed:
-                    check(f"{tab}: {label}")
+                    check(f"{tab}: {label}", thorough)
                     page.go_back()
                     assert (answer(page), page.url) == (before, url), f"Back from {tab}: {label}"
     other.close()

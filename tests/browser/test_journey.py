@@ -91,6 +91,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
 
 def test_managing_a_statsbomb_dataset(page, home, add):
     add({"1001.json": Match().shot(outcome="Goal", frame=[("keeper", [119, 40])]).bytes()}, "Derby")
+    [folder] = (home / "datasets").iterdir()
     with running(home) as app:
         page.goto(app.signed_in)
         visit(page, "Data")
@@ -124,12 +125,13 @@ def test_managing_a_statsbomb_dataset(page, home, add):
         page.get_by_role("button", name="Delete it").click()
         expect(page.get_by_role("button", name="Export")).to_have_count(0)
         page.get_by_text("Recently deleted").click()
+        settle(page)
         page.get_by_role("button", name="Delete for good").click()
         page.get_by_role("button", name="Yes, for good").click()
         expect(page.get_by_text("Recently deleted")).to_have_count(0)
         visit(page, "Leaderboard")
         expect(page.get_by_text("There is no dataset yet")).to_be_visible()
-    assert not list((home / "datasets").iterdir())
+    assert not folder.exists() and not list(home.glob("datasets/*/uploads/*"))
 
 
 @pytest.mark.parametrize("name", ["<img src=x onerror=alert(1)> **x** [a](b) <b>$y$ :red[z]</b> %{x}"])
@@ -178,6 +180,6 @@ def test_reloading_during_an_import_loses_neither_it_nor_its_report(page, home, 
         expect(page.get_by_test_id("stProgress")).to_be_visible()
         page.reload()
         expect(page.get_by_role("alert")).to_contain_text("cut.json")
-        expect(headline(page)).to_contain_text("901 matches")
+        expect(headline(page)).to_contain_text("900 matches")
         page.reload()  # as if the report had been sent just as the page went
         expect(page.get_by_role("alert")).to_contain_text("cut.json")

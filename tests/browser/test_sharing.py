@@ -63,10 +63,14 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         assert (opened.headers["referrer-policy"], opened.headers["x-robots-tag"][:7]) == ("no-referrer", "noindex")
         expect(coach.locator("h2")).to_contain_text(["rates a goal above a miss", finding])
         expect(coach.get_by_text("<u>For Monday</u>")).to_be_visible()
-        rows = [row.locator("td").all_inner_texts() for row in coach.locator("table").last.locator("tbody").all()]
-        assert [(row[0], row[-1], row[4], row[5]) for row in rows] == [
-            (p.Player.lstrip("'"), f"{p.Team}. {p.Verdict}", f"{p.rGAX:+.1f}", f"{p.Low:+.1f}")
-            for p in shown.itertuples()
+        table = coach.locator("table").last
+        labels = table.locator("th").all_text_contents()
+        rows = [
+            dict(zip(labels, row.locator("td").all_text_contents(), strict=False))
+            for row in table.locator("tbody tr").all()
+        ]
+        assert [(row["Player"].strip("\u2068\u2069"), row["Verdict"], row["rGAX"], row["Low"]) for row in rows] == [
+            (p.Player.lstrip("'"), p.Verdict, f"{p.rGAX:+.1f}", f"{p.Low:+.1f}") for p in shown.itertuples()
         ]
         assert coach.evaluate("document.documentElement.scrollWidth") <= 375
         assert coach.locator("table").last.bounding_box()["width"] <= 375

@@ -107,7 +107,7 @@ def test_without_a_scheduler_a_large_import_changes_nothing_and_a_small_one_work
 
 def test_without_dask_the_message_names_the_extra(no_scheduler, add, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(FairshotError, match=r"Install fairshot\[dask\]"):
+    with pytest.raises(FairshotError, match=r'pip install "dask\[distributed\]"'):
         add(FILES)
 
 

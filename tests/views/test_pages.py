@@ -39,7 +39,7 @@ DATASETS = {
     "a season of shots": {"a.csv": as_csv(understat_season())},
 }
 
-QUICK = ("one match", "no goals", "one team", "a season of shots")  # the others' further tabs are in the slow run
+QUICK = ("one match", "no goals", "a season of shots")  # the others' further tabs are in the slow run
 
 
 def expected(kind):

@@ -34,7 +34,8 @@ class WhatIf:
 def pieces_of(shot: ShotExplanation) -> list[Piece]:
     """The shooter first."""
     roles = np.select([shot.frame["teammate"], shot.frame["keeper"]], [MATE, KEEPER], DEFENDER).tolist()
-    return [Piece(SHOOTER, shot.shot["x"], shot.shot["y"]), *map(Piece, roles, shot.frame["x"], shot.frame["y"])]
+    shooter = Piece(SHOOTER, float(shot.shot["x"]), float(shot.shot["y"]))
+    return [shooter, *map(Piece, roles, shot.frame["x"], shot.frame["y"])]
 
 
 def what_if(explained: Explanation, shot_id: str, pieces: Sequence[Piece], body_part: str | None) -> WhatIf:
