@@ -26,7 +26,7 @@ def test_a_shot_is_dragged_and_a_model_is_kept_and_used(page, home):
         assert float(re.search(r"xG ([\d.]+)", headline(page).inner_text())[1]) < before / 2
         page.get_by_role("button", name="As it was").click()
         expect(headline(page)).to_contain_text("as it was")
-        assert "pieces" not in page.url
+        expect(page).not_to_have_url(re.compile("pieces"))
 
         settle(page)
         visit(page, "xG model")

@@ -8,6 +8,9 @@ WEEK = (
     "Reds;![a](http://x.example/a) Ann;01/02/2024;90,5;50;G\nBlues;Bo Berg;01/02/2024;8;45;M\nBlues;Bo "
     "Burg;01/02/2024;12;60;M\n"
 )
+NEXT_WEEK = (
+    WEEK.replace("01/02", "08/02").replace("90,5;50", "88;41").replace("8;45", "11;52").replace("12;60", "17;33")
+)
 
 
 def press(page, name):
@@ -39,7 +42,7 @@ def test_an_own_sheet_is_mapped_once_and_open_data_is_downloaded(page, home):
 
         press(page, "Merge")
         expect(page.get_by_role("button", name="Merge", exact=True)).to_have_count(0)
-        upload(page, [file("week2.csv", WEEK.replace("01/02", "08/02").encode())])
+        upload(page, [file("week2.csv", NEXT_WEEK.encode())])
         expect(page.locator(".fairshot.success")).to_contain_text("mapping that is remembered")
         expect(headline(page)).to_have_text("My matches holds 2 matches and 6 shots.")
         visit(page, "Explain")

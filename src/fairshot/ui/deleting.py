@@ -55,7 +55,7 @@ def recently_deleted() -> None:
     if not (things := deleted.listed(workspace)):
         return
     homes = {dataset_id: name for name, dataset_id in datasets.listed(workspace).items()}
-    with st.expander("Recently deleted"):
+    with st.expander("Recently deleted", key="recently deleted"):
         for thing in things:
             home = f", of {homes[thing.dataset_id]}" if thing.dataset_id in homes else ""
             until = f"{datetime.fromtimestamp(thing.gone_at):%d %b %Y}"

@@ -43,7 +43,7 @@ def season_editor(dataset: Dataset) -> None:
 
 
 def history(dataset: Dataset) -> None:
-    with st.expander("History: undo an upload or a correction"):
+    with st.expander("History: undo an upload or a correction", key="history"):
         for entry in reversed(editing.history(dataset)):
             with st.container(horizontal=True, vertical_alignment="center"):
                 when = datetime.fromtimestamp(entry.made_at)
