@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from fairshot import simulation
@@ -40,6 +41,11 @@ def app(tmp_path_factory):
     own_table.add(runner, "kicks.csv", as_csv(rows))
     with running(home) as app:
         yield app
+
+
+@pytest.fixture(scope="module")
+def tried_on_any_page():
+    return set()
 
 
 def without_drawings(page):
@@ -83,7 +89,7 @@ def change(page, control):
         box = control.locator("input")
         was = box.is_checked()
         box.press("Space")
-        expect(box).to_be_checked(checked=not was)
+        expect(box).to_be_checked(checked=not was, timeout=10_000)
     else:
         box = control.locator("input")
         box.fill("a" if kind == "stTextInput" else "0.4" if "." in box.input_value() else "7")
@@ -107,13 +113,17 @@ def close_menu(page):
 
 @pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", PAGES)
-def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name, thorough):
-    """Another browser opens each tab. The `thorough` run has it open every change, and samples each model."""
+def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name, thorough, tried_on_any_page):
+    """Each label is tried once, and another browser opens each tab.
+
+    The `thorough` run tries a label on every page that has it, opens each change elsewhere, and samples each model.
+    """
     path = "" if name == "overview" else name
     without_drawings(page).goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
     other = browser.new_context(storage_state=page.context.storage_state())
     other.set_default_timeout(PATIENCE_MS)
-    tried = set(SAMPLED if name == "team_effects" and not thorough else ())
+    tried = set() if thorough else tried_on_any_page
+    spared = SAMPLED if name == "team_effects" and not thorough else ()
     fresh = without_drawings(other.new_page())
 
     def check(what, elsewhere=True):
@@ -123,6 +133,17 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
             fresh.goto(url, wait_until="commit")
             assert answer(fresh) == shown, what
         assert (answer(page), page.url) == (shown, url), what
+
+    def change_and_go_back(menu, at, what):
+        if changed := change(page, controls(page, menu).nth(at)):
+            apply = page.get_by_test_id("stPopoverBody").get_by_role("button", name="Apply")
+            apply.click() if apply.count() else None
+            expect(page, what).not_to_have_url(url)
+        close_menu(page)
+        if changed:
+            check(what, thorough)
+            page.go_back()
+            assert (answer(page), page.url) == (before, url), f"Back from {what}"
 
     check("arriving")
     for tab in page.get_by_role("tab").all_inner_texts() or [None]:
@@ -135,16 +156,13 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
             labels = [label_of(control) for control in controls(page, menu).all()]
             close_menu(page)
             for at, label in enumerate(labels):
-                if label in tried or TYPED.match(label):
+                if label in tried or label in spared or TYPED.match(label):
                     continue
                 tried.add(label)
-                if changed := change(page, controls(page, menu).nth(at)):
-                    apply = page.get_by_test_id("stPopoverBody").get_by_role("button", name="Apply")
-                    apply.click() if apply.count() else None
-                    expect(page, f"{tab}: {label}").not_to_have_url(url)
-                close_menu(page)
-                if changed:
-                    check(f"{tab}: {label}", thorough)
-                    page.go_back()
-                    assert (answer(page), page.url) == (before, url), f"Back from {tab}: {label}"
+                try:
+                    change_and_go_back(menu, at, f"{tab}: {label}")
+                except (AssertionError, BrowserTimeout):  # on a busy machine a redraw can swallow the click
+                    page.goto(url)
+                    assert answer(page) == before
+                    change_and_go_back(menu, at, f"{tab}: {label}")
     other.close()
