@@ -176,10 +176,11 @@ def test_reloading_during_an_import_loses_neither_it_nor_its_report(page, home, 
         )
         expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
         settle(page)
+        choose(page, "Add to", "Test")
         page.get_by_role("button", name="Import", exact=True).click()
         expect(page.get_by_test_id("stProgress")).to_be_visible()
         page.reload()
         expect(page.get_by_role("alert")).to_contain_text("cut.json")
-        expect(headline(page)).to_contain_text("900 matches")
+        expect(headline(page)).to_contain_text("901 matches")
         page.reload()  # as if the report had been sent just as the page went
         expect(page.get_by_role("alert")).to_contain_text("cut.json")
