@@ -22,7 +22,7 @@ CONTROLS = ", ".join(f"[data-testid={kind}]:visible" for kind in KINDS)
 MENUS = re.compile(r"(More|Context|Age|Metrics|Features and shots|Model)\s*(expand_\w+)?$")
 # These are not choices of what to show: they are typed to be saved.
 TYPED = re.compile(r"Reviewer's name|Name of the model|Does that match|These players|will, in later")
-SAMPLED = ("Shots", "Prior", "Season", "Competition", "Features", "Effects by", "Slopes")  # each starts the sampler
+LONGEST = ("kpis", "team_effects", "xg_model")  # minutes each, so only the slow run walks them
 START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player"}
 
 
@@ -111,19 +111,23 @@ def close_menu(page):
         page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
 
 
-@pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize(
+    ("name", "thorough"),
+    [
+        *((name, False) for name in PAGES if name not in LONGEST),
+        *(pytest.param(name, True, marks=pytest.mark.slow) for name in PAGES),
+    ],
+)
 def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name, thorough, tried_on_any_page):
     """Each label is tried once, and another browser opens each tab.
 
-    The `thorough` run tries a label on every page that has it, opens each change elsewhere, and samples each model.
+    The `thorough` run tries a label on every page that has it, and has the other browser open every change.
     """
     path = "" if name == "overview" else name
     without_drawings(page).goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
     other = browser.new_context(storage_state=page.context.storage_state())
     other.set_default_timeout(PATIENCE_MS)
     tried = set() if thorough else tried_on_any_page
-    spared = SAMPLED if name == "team_effects" and not thorough else ()
     fresh = without_drawings(other.new_page())
 
     def check(what, elsewhere=True):
@@ -156,7 +160,7 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
             labels = [label_of(control) for control in controls(page, menu).all()]
             close_menu(page)
             for at, label in enumerate(labels):
-                if label in tried or label in spared or TYPED.match(label):
+                if label in tried or TYPED.match(label):
                     continue
                 tried.add(label)
                 try:
