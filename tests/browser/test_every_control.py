@@ -58,6 +58,7 @@ def without_drawings(page):
 
 def answer(page):
     """The headline or, where there is none, what the page says in its place."""
+    page.locator(".fairshot.headline, .fairshot.note").first.wait_for()  # the browser can be behind the server
     settle(page, quiet_s=0.3)
     said = page.locator(".fairshot.headline").all_inner_texts() or page.locator(".fairshot.note").all_inner_texts()
     assert said, page.url
