@@ -1,8 +1,10 @@
 """Names as they compare: without accents, capitals or stray spaces."""
 
 import difflib
+import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 
 _ALIKE = 0.82
 
@@ -11,6 +13,11 @@ def name_key(name: str) -> str:
     """So that "aguero" finds Agüero, and "odegaard" finds Ødegaard."""
     plain = unicodedata.normalize("NFKD", " ".join(name.casefold().split())).translate(str.maketrans("øłđðı", "olddi"))
     return "".join(letter for letter in plain if not unicodedata.combining(letter))
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then "name (2)" and so on, for when it is taken."""
+    return (name if number == 1 else f"{name} ({number})" for number in itertools.count(1))
 
 
 def alike(one: str, other: str) -> bool:

@@ -233,6 +233,10 @@ def stated_body_parts(shots: pd.DataFrame) -> pd.Series:
     return part.mask(guessed).mask(guessed & (part == "head"), HEAD_OR_OTHER)
 
 
+def stated_body_part(shot: pd.Series) -> str | None:
+    return next(iter(stated_body_parts(shot.to_frame().T).dropna()), None)
+
+
 def _unless_denied(flag: pd.Series) -> pd.Series:
     return flag.astype("boolean").fillna(True).astype(bool)
 

@@ -5,16 +5,8 @@ from fairshot.analysis.checks import checks
 from fairshot.analysis.dataset import open_dataset
 from fairshot.errors import FairshotError
 from fairshot.spelling import alike
+from tests.ingest.test_overlaps import METRES, shots
 from tests.inputs import Match, as_csv
-
-METRES = {"coordinates": {"system": "metres"}}
-
-
-def shots(count=8, start=0, **columns):
-    return [
-        {"player": f"P{n % 3}", "minute": n + 1, "x": 80 + n % 20, "y": 20 + n % 29, "result": "Saved"} | columns
-        for n in range(start, start + count)
-    ]
 
 
 def after(load, *uploads):

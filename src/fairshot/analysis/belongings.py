@@ -5,14 +5,13 @@ from fairshot.workspace import Workspace, changes, links, models, reviews, saved
 
 def of(workspace: Workspace, dataset_id: str) -> dict[str, int]:
     where = workspace, dataset_id
-    answers = [it.answer for it in reviews.decoded(reviews.everything(*where)).answers]
-    claims = sum(isinstance(answer, reviews.Claim) for answer in answers)
+    claims = len(reviews.entered(*where, reviews.Claim))
     log = [entry.change for entry in changes.log(*where) if not entry.undone]
     return {
         "upload": len(changes.uploads(log)),
         "correction": sum(not isinstance(change, changes.Added) for change in log),
         "model": len(models.pins(*where)) + len(saved.listed(*where, saved.NamedModel)),
-        "review answer": len(answers) - claims,
+        "review answer": reviews.count(*where) - claims,
         "frozen prediction": claims,
         "list": len(saved.listed(*where, saved.PlayerList)),
         "template": len(saved.listed(*where, saved.Template)),

@@ -1,13 +1,13 @@
 """The simulated league, as a dataset of the workspace."""
 
 import io
-import itertools
 from contextlib import suppress
 
 from fairshot.analysis.dataset import open_dataset
 from fairshot.errors import StorageFault
 from fairshot.ingest import simulated
 from fairshot.jobs import Runner
+from fairshot.spelling import numbered
 from fairshot.workspace import changes, datasets, files, locks
 from fairshot.workspace.changes import Added, Upload
 
@@ -32,9 +32,8 @@ def simulated_league(runner: Runner) -> str:
 
 
 def _add(runner: Runner) -> str:
-    names = (SIMULATED_NAME if number == 1 else f"{SIMULATED_NAME} ({number})" for number in itertools.count(1))
     name, dataset_id = datasets.reserve(
-        runner.workspace, next(n for n in names if not datasets.find(runner.workspace, n))
+        runner.workspace, next(n for n in numbered(SIMULATED_NAME) if not datasets.find(runner.workspace, n))
     )
     stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED))
     upload = Upload(simulated.FILE_NAME, files.keep(stream, runner.workspace.dataset_folder(dataset_id) / "uploads"))

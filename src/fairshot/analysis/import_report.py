@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from fairshot.analysis import intake
 from fairshot.analysis.dataset import Dataset
 from fairshot.ingest import formats, parts, totals
 from fairshot.workspace.changes import Upload
@@ -38,7 +39,7 @@ def report_on(before: Dataset, after: Dataset, delivered: set[str]) -> ImportRep
     """`delivered` are the hashes of the uploads that make the difference."""
     listed, copies = after.table("files"), after.table("copies")
     own = listed[listed["sha256"].isin(delivered)]
-    read = own[(own["status"] == parts.READ) & (own["detail"] != formats.MAPPING)]
+    read = intake.with_data(own)
     waiting = after.table("overlaps")["later"]
     brought = copies[
         copies["source"].isin(read["source"]) & copies["match_id"].isin(after.table("matches")["match_id"])

@@ -26,11 +26,16 @@ class Intake:
 
     @property
     def read(self) -> pd.DataFrame:
-        return self.fates[(self.fates["status"] == parts.READ) & (self.fates["detail"] != formats.MAPPING)]
+        return with_data(self.fates)
 
     @property
     def useful(self) -> list[Upload]:
         return sorted({self.uploads[row.upload, row.sha256] for row in self.read.itertuples()})
+
+
+def with_data(files: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a `files` table that were read, but for mappings."""
+    return files[(files["status"] == parts.READ) & (files["detail"] != formats.MAPPING)]
 
 
 def problem(file: str, cause: str) -> str:

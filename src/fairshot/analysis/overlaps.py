@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import msgspec
 import pandas as pd
@@ -11,9 +10,8 @@ from fairshot import spreadsheet, tables
 from fairshot.analysis import renaming
 from fairshot.analysis.dataset import Dataset
 from fairshot.workspace import changes
-from fairshot.workspace.changes import Answered, File, Overlap
+from fairshot.workspace.changes import Answered, File, Overlap, Word
 
-Word = Literal["replace", "add", "keep"]
 _ALWAYS_SHOWN = ["only_in", "match", "minute", "player", "team", "x", "y", "result"]
 _SHOWN_IF_THEY_VARY = ["date", "period", "body_part", "situation", "provider_xg"]
 _MOST_LINES, _MOST_FILES = 12, 3

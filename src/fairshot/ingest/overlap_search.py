@@ -86,11 +86,7 @@ def overlaps_among(rows: pd.DataFrame, files: pd.DataFrame) -> list[Overlap]:
 def _later_and_earlier(rows: pd.DataFrame, mark: str) -> pd.DataFrame:
     marked = rows[[mark, "copy", "place"]]
     marked = marked[marked.groupby(mark)["place"].transform("nunique") > 1]
-    return (
-        marked.reset_index(names="shot")
-        .merge(marked, on=mark, suffixes=("", "_earlier"))
-        .query("place > place_earlier")
-    )
+    return marked.merge(marked, on=mark, suffixes=("", "_earlier")).query("place > place_earlier")
 
 
 def _repeating(rows: pd.DataFrame) -> set[tuple[int, int]]:

@@ -7,10 +7,11 @@ from fairshot.analysis.dataset import Dataset
 from fairshot.ui import draw, text
 from fairshot.views.view import Column, Table, View
 from fairshot.views.wording import count
+from fairshot.workspace.changes import Word
 
 _LABELS = {"x": "x", "y": "y", "period": "Half", "provider_xg": "xG"}
 _FORMATS = {"minute": "%d", "period": "%d", "x": "%.1f", "y": "%.1f", "provider_xg": "%.2f"}
-_ANSWERS: dict[overlaps.Word, tuple[str, str]] = {
+_ANSWERS: dict[Word, tuple[str, str]] = {
     "replace": ("Replace", "It is a correction. The rows listed as only in the earlier file go, and no others."),
     "add": ("Add", "These are more shots. One that is in both files counts once."),
     "keep": ("Keep the earlier only", "The new file's other matches still count."),

@@ -35,8 +35,7 @@ def outcome(dataset: Dataset | None) -> None:
                 _close()
                 raise
             st.session_state[_ASKED] = None
-    state, made = st.session_state.get(_MADE) or (None, None)
-    if made and state and state == _state_of(dataset, state[-1]) and links.open_link(dataset.workspace, made.token):
+    if made := _last_link(dataset):
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 text.paragraph(made.title, "title")
@@ -75,9 +74,15 @@ def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
 
 def _ask(dataset: Dataset, template: Template) -> None:
     """While its link is on the screen, asking again makes no other."""
-    state, made = st.session_state.get(_MADE) or (None, None)
-    if not (made and state == _state_of(dataset, template) and links.open_link(dataset.workspace, made.token)):
+    if not _last_link(dataset, template):
         st.session_state.update({_ASKED: (dataset.id, template), _MADE: None})
+
+
+def _last_link(dataset: Dataset, template: Template | None = None) -> links.Link | None:
+    """Of this template, or of any, while it opens and the data is as it was."""
+    state, made = st.session_state.get(_MADE) or (None, None)
+    current = state and state == _state_of(dataset, template or state[-1])
+    return made if made and current and links.open_link(dataset.workspace, made.token) else None
 
 
 def _state_of(dataset: Dataset, template: Template) -> tuple[str, str, int, Template]:

@@ -16,6 +16,7 @@ from fairshot.analysis.importing import Delivery
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.ingest import labels
 from fairshot.jobs import Unfinished
+from fairshot.spelling import numbered
 from fairshot.ui import frame, open_data, progress, sheet_mapping, text
 from fairshot.views import data
 from fairshot.workspace import datasets, deliveries, results
@@ -222,4 +223,4 @@ def _proposed_name(file_names: list[str], taken: list[str]) -> str:
     """What the files' names agree on, as in "Premier League 2018/2019"."""
     parts = [set(map(propose, file_names)) - {None} for propose in (labels.competition_from, labels.season_from)]
     name = " ".join(str(found.pop()) for found in parts if len(found) == 1) or "My matches"
-    return next(free for n in range(1, len(taken) + 2) if (free := f"{name} ({n})" if n > 1 else name) not in taken)
+    return next(free for free in numbered(name) if free not in taken)

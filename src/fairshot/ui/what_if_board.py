@@ -26,7 +26,7 @@ def board(shot: ShotExplanation) -> tuple[list[Piece], str | None]:
     real = what_if.pieces_of(shot)
     pieces = _addressed() or real
     own_part = shot.features["body_part"] if shot.features["body_part"] in _BODY_PARTS else None
-    if tables.stated_body_parts(shot.shot.to_frame().T).iloc[0] not in tables.BODY_PARTS:
+    if tables.stated_body_part(shot.shot) not in tables.BODY_PARTS:
         own_part = None
 
     def put(new: list[Piece]) -> None:

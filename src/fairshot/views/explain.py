@@ -126,7 +126,7 @@ def _by_size(explained: ShotExplanation) -> pd.DataFrame:
 
 def _facts(explained: ShotExplanation) -> pd.Series:
     """The model's features, but a body part that it only assumes is not given as a fact."""
-    facts, stated = explained.features.copy(), tables.stated_body_parts(explained.shot.to_frame().T).iloc[0]
+    facts, stated = explained.features.copy(), tables.stated_body_part(explained.shot)
     if stated == tables.HEAD_OR_OTHER and facts["body_part"] == "head":
         facts["body_part"] = stated
     elif pd.isna(stated) and facts["body_part"] == explained.shot["body_part"] == "foot":

@@ -72,7 +72,6 @@ def _ending(shot: pd.Series) -> str:
 
 
 def _circumstances(shot: pd.Series) -> str:
-    stated = shot[["situation", "assist"]].to_dict()
-    stated = {"body_part": tables.stated_body_parts(shot.to_frame().T).iloc[0], **stated}
+    stated = {"body_part": tables.stated_body_part(shot), **shot[["situation", "assist"]].to_dict()}
     facts = [describe(key, value) for key, value in stated.items() if pd.notna(value)]
     return f"{', '.join(facts).capitalize()}." if facts else ""

@@ -58,10 +58,13 @@ class Reread(msgspec.Struct, frozen=True, tag="reread"):
     people: dict[str, str] = {}  # the players and teams who go by another id
 
 
+Word = Literal["replace", "add", "keep"]
+
+
 class Answered(msgspec.Struct, frozen=True, tag="answered"):
     """What is to become of a file that overlaps earlier ones."""
 
-    word: Literal["replace", "add", "keep"]
+    word: Word
     overlaps: tuple[Overlap, ...]
     renamed: dict[str, str] = {}
 
@@ -165,9 +168,9 @@ def reread(changes: Sequence[Change]) -> list[File]:
     return [File(it.upload.sha256, path) for it in changes if isinstance(it, Reread) for path in it.paths]
 
 
-def answers(changes: Sequence[Change]) -> list[tuple[Literal["replace", "add", "keep"], Overlap]]:
+def answers(changes: Sequence[Change]) -> list[tuple[Word, Overlap]]:
     """An answer lapses when the file that lost is uploaded again without the one that won."""
-    standing: list[tuple[Literal["replace", "add", "keep"], Overlap]] = []
+    standing: list[tuple[Word, Overlap]] = []
     for change in changes:
         if isinstance(change, Answered):
             standing += [(change.word, overlap) for overlap in change.overlaps]

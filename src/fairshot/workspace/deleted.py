@@ -1,6 +1,5 @@
 """What was deleted in the last 30 days, and can still be brought back."""
 
-import itertools
 import secrets
 import sqlite3
 import time
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from fairshot.spelling import numbered
 from fairshot.workspace import datasets
 from fairshot.workspace.catalogue import Workspace
 
@@ -109,5 +109,4 @@ def _bring_back_saved(transaction: sqlite3.Connection, thing: Deleted) -> None:
 
 def _free(name: str, folded_names: sqlite3.Cursor) -> str:
     taken = {row[0] for row in folded_names}
-    names = (name if number == 1 else f"{name} ({number})" for number in itertools.count(1))
-    return next(name for name in names if datasets.folded(name) not in taken)
+    return next(free for free in numbered(name) if datasets.folded(free) not in taken)

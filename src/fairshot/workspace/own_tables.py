@@ -5,12 +5,12 @@ Each has a dataset's folder, results, jobs and links, and no log of changes, whi
 
 import hashlib
 import io
-import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
+from fairshot.spelling import numbered
 from fairshot.workspace import datasets, deleted, files, uploads
 from fairshot.workspace.catalogue import Workspace
 
@@ -44,8 +44,7 @@ def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
             files.keep(io.BytesIO(content), file.parent)
         return same[0]
     stem = " ".join(file_name.split())[-_LONGEST_NAME:]
-    names = (stem if number == 1 else f"{stem} ({number})" for number in itertools.count(1))
-    name = next(name for name in names if name not in {kept.name for kept in known})
+    name = next(name for name in numbered(stem) if name not in {kept.name for kept in known})
     _, dataset_id = datasets.reserve(workspace, f"{name} [{sha256[:8]}]")
     files.keep(io.BytesIO(content), workspace.dataset_folder(dataset_id) / "uploads")
     kept = Kept(dataset_id, name, sha256)

@@ -135,6 +135,11 @@ def entered(workspace: Workspace, dataset_id: str, kind: type[A], metric: str | 
     return [Entered(row[0], row[1], row[2], row[3], msgspec.json.decode(row[4], type=kind)) for row in rows]
 
 
+def count(workspace: Workspace, dataset_id: str) -> int:
+    """Of answers of every kind."""
+    return int(workspace.read("SELECT count(*) FROM answers WHERE dataset = ?", dataset_id)[0][0])
+
+
 def snapshot(workspace: Workspace, dataset_id: str, snapshot_id: str | None) -> Snapshot:
     [row] = workspace.read("SELECT body FROM snapshots WHERE dataset = ? AND id = ?", dataset_id, snapshot_id)
     return msgspec.json.decode(row["body"], type=Snapshot)
