@@ -8,7 +8,7 @@ import streamlit as st
 if (source := Path(__file__).parent / "src").is_dir():  # a checkout runs without being installed
     sys.path.insert(0, str(source))
 
-from fairshot.server import gate, launch
+from fairshot.shell import gate, launch
 
 # No icons: the browser would fetch the current page's from an outside server.
 PAGES = {
@@ -34,14 +34,14 @@ PAGES = {
 
 
 def main() -> None:
-    from fairshot import ui
+    from fairshot.shell import frame
 
     folder = Path(__file__).parent / "pages"
     menu = {
         group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
         for group, pages in PAGES.items()
     }
-    ui.run(st.navigation(menu, expanded=True))
+    frame.run(st.navigation(menu, expanded=True))
 
 
 def explain(error: Exception) -> bool:

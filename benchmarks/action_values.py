@@ -3,11 +3,11 @@
 import numpy as np
 
 from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
-from fairshot.analysis.action_values import METHODS, valued
-from fairshot.analysis.reliability import Sample, reliability
-from fairshot.analysis.value_stress import on_offer, value_stress
-from fairshot.analysis.value_tables import Choice, Shown, ValueTables
-from fairshot.analysis.win_chances import win_chances
+from fairshot.features.action_values.analysis.action_values import METHODS, valued
+from fairshot.features.action_values.analysis.value_stress import on_offer, value_stress
+from fairshot.features.action_values.analysis.value_tables import Choice, Shown, ValueTables
+from fairshot.features.action_values.analysis.win_chances import win_chances
+from fairshot.features.trust.analysis.reliability import Sample, reliability
 
 _COMPARED = ["xt", "vaep", "vaep_without_shots", "atomic", "atomic_without_shots", "wpa"]
 

@@ -4,10 +4,10 @@ import argparse
 
 import pandas as pd
 
-from fairshot.residual.any_outcome import rank_any
-from fairshot.residual.expectation import Context, Kind, Outcome, expected
-from fairshot.residual.feature_tests import ADDS, feature_tests
-from fairshot.residual.verdicts import CLEAR
+from fairshot.methods.residual.any_outcome import rank_any
+from fairshot.methods.residual.expectation import Context, Kind, Outcome, expected
+from fairshot.methods.residual.feature_tests import ADDS, feature_tests
+from fairshot.methods.residual.verdicts import CLEAR
 from fairshot.simulation.any_table import OUTCOMES, any_table
 from fairshot.stats import folds
 

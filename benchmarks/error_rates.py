@@ -11,9 +11,9 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
-from fairshot.residual.binary import rank_actors
-from fairshot.residual.verdicts import CLEAR
-from fairshot.xg import features, model, reference
+from fairshot.methods.residual.binary import rank_actors
+from fairshot.methods.residual.verdicts import CLEAR
+from fairshot.methods.xg import features, model, reference
 
 SKILL_SD = 0.25
 Sample = Callable[[pd.DataFrame, np.random.Generator], pd.DataFrame]

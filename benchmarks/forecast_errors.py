@@ -5,12 +5,13 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from benchmarks.real_data import FOLDER, UNDERSTAT, dataset_of
-from fairshot.analysis import names, xg
-from fairshot.analysis.dataset import Dataset
-from fairshot.analysis.forecast import forecast
-from fairshot.analysis.leaderboard import Selection
-from fairshot.residual.binary import USUAL_MINIMUM
-from fairshot.residual.skill import AHEAD, MARGIN, forecasts
+from fairshot.datasets import names
+from fairshot.datasets.dataset import Dataset
+from fairshot.features.finishing.analysis.forecast import forecast
+from fairshot.features.finishing.analysis.leaderboard import Selection
+from fairshot.features.xg.analysis import xg
+from fairshot.methods.residual.binary import USUAL_MINIMUM
+from fairshot.methods.residual.skill import AHEAD, MARGIN, forecasts
 
 RUNS = 100
 

@@ -7,10 +7,11 @@ import pandas as pd
 
 from benchmarks.error_rates import league, no_skill_line, one_club
 from benchmarks.real_data import STATSBOMB, dataset_of
-from fairshot.analysis import keepers, post_shot, xg
-from fairshot.residual.binary import rank_actors, rank_stoppers
-from fairshot.xg import model, reference
-from fairshot.xg import post_shot as post_shot_model
+from fairshot.features.finishing.analysis import keepers
+from fairshot.features.xg.analysis import post_shot, xg
+from fairshot.methods.residual.binary import rank_actors, rank_stoppers
+from fairshot.methods.xg import model, reference
+from fairshot.methods.xg import post_shot as post_shot_model
 
 
 def _keepers(shots: pd.DataFrame, known: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:

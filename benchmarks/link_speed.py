@@ -12,11 +12,11 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measured import Measured
 from benchmarks.real_data import UNDERSTAT, dataset_of
-from fairshot.analysis import xg
-from fairshot.analysis.leaderboard import leaderboard
-from fairshot.jobs import Runner, Unfinished
-from fairshot.reports import report, sharing
-from fairshot.views import leaderboard as views
+from fairshot.features.finishing.analysis.leaderboard import leaderboard
+from fairshot.features.finishing.views import leaderboard as views
+from fairshot.features.xg.analysis import xg
+from fairshot.presentation.reports import report, sharing
+from fairshot.workspace.jobs import Runner, Unfinished
 from tests.browser import driving
 
 COACHES = 50

@@ -9,11 +9,12 @@ import pandas as pd
 from scipy.special import expit
 
 from benchmarks import real_data
-from fairshot.analysis import lab
-from fairshot.stats import boosted, comparison, folds, learners, scores
-from fairshot.stats.boosted import Boosted, fit_boosted
-from fairshot.xg.features import NAMES, TERMS, TREE_SIGNS
-from fairshot.xg.recipe import Recipe
+from fairshot.features.model_lab.analysis import lab
+from fairshot.methods.xg.features import NAMES, TERMS, TREE_SIGNS
+from fairshot.methods.xg.recipe import Recipe
+from fairshot.stats import comparison, folds, scores
+from fairshot.stats.fitting import boosted, learners
+from fairshot.stats.fitting.boosted import Boosted, fit_boosted
 
 _WHO = ["player_name_fac", "player_name_GK_fac", "team.name", "opp.team.name", "Att", "Def", "Div"]
 

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.real_data import TABLES
-from fairshot.analysis import own_table
-from fairshot.analysis.own_table import Prepared, Question
-from fairshot.jobs import Runner
-from fairshot.residual.any_outcome import rank_any
-from fairshot.residual.binary import USUAL_MINIMUM
-from fairshot.residual.expectation import Context, expected
-from fairshot.residual.intervals import Floats
-from fairshot.workspace import scratch
+from fairshot.features.any_sport.analysis import own_table
+from fairshot.features.any_sport.analysis.own_table import Prepared, Question
+from fairshot.methods.residual.any_outcome import rank_any
+from fairshot.methods.residual.binary import USUAL_MINIMUM
+from fairshot.methods.residual.expectation import Context, expected
+from fairshot.methods.residual.intervals import Floats
+from fairshot.workspace.disk import scratch
+from fairshot.workspace.jobs import Runner
 
 SHOTS = TABLES / "shots-big5-2015-16.parquet"
 QUESTION = Question(

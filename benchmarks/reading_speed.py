@@ -23,7 +23,8 @@ from kloppy import statsbomb
 from benchmarks import real_data
 from benchmarks.costs import cpu_seconds
 from benchmarks.measured import Measured
-from fairshot.ingest import assemble, formats, parts
+from fairshot.ingest import formats, parts
+from fairshot.ingest.assembly import assemble
 from fairshot.ingest.reading import Reading
 
 TARGET = 25

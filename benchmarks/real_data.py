@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from fairshot.analysis import importing
-from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.jobs import Runner
-from fairshot.workspace import scratch
+from fairshot.datasets.dataset import Dataset, open_dataset
+from fairshot.features.data.analysis import importing
+from fairshot.workspace.disk import scratch
+from fairshot.workspace.jobs import Runner
 
 FOLDER = Path(os.environ.get("FAIRSHOT_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 STATSBOMB = sorted(FOLDER.glob("statsbomb-premier-league-2015-16/*.zip"))

@@ -8,8 +8,9 @@ import lightgbm  # noqa: F401
 from benchmarks.costs import seconds
 from benchmarks.measured import Measured
 from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
-from fairshot.analysis import kpis, xg
-from fairshot.analysis.reliability import reliability
+from fairshot.features.kpis.analysis import kpis
+from fairshot.features.trust.analysis.reliability import reliability
+from fairshot.features.xg.analysis import xg
 from fairshot.tables import Has
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks import paper_table
 from benchmarks.measured import Measured
-from fairshot.residual.propensity import Learner, own_propensity, own_residual
+from fairshot.methods.residual.propensity import Learner, own_propensity, own_residual
 
 SAMPLE = 40  # every player's model is fitted on all the shots, so each takes about as long as the next
 

@@ -6,26 +6,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import costs
-from fairshot.analysis import (
-    action_values,
-    any_sport,
-    explain,
-    importing,
-    kpis,
-    leaderboard,
-    own_table,
-    reliability,
-    value_tables,
-    xg,
-)
-from fairshot.analysis.dataset import Dataset, open_dataset
-from fairshot.jobs import Runner
+from fairshot.datasets.dataset import Dataset, open_dataset
+from fairshot.features.action_values.analysis import action_values, value_tables
+from fairshot.features.any_sport.analysis import any_sport, own_table
+from fairshot.features.data.analysis import importing
+from fairshot.features.finishing.analysis import leaderboard
+from fairshot.features.kpis.analysis import kpis
+from fairshot.features.trust.analysis import reliability
+from fairshot.features.xg.analysis import explain, xg
 from fairshot.workspace import Workspace
+from fairshot.workspace.jobs import Runner
 
 NAME = "Scale"
 SECONDS_FILE = "cpu-seconds.txt"
 # Loaded before the clock starts: a cost that is the same at every size would flatter the ratio.
-_LIBRARIES = ("lightgbm", "shap", "sklearn.linear_model", "fairshot.ingest.assemble")
+_LIBRARIES = ("lightgbm", "shap", "sklearn.linear_model", "fairshot.ingest.assembly.assemble")
 
 
 def _import(runner: Runner, path: Path) -> None:

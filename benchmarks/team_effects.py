@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import real_data
-from fairshot.analysis import bayes_plan, bayes_use, team_effects
-from fairshot.analysis.bayes_plan import Settings, Shots
-from fairshot.analysis.leaderboard import leaderboard
+from fairshot.features.finishing.analysis.leaderboard import leaderboard
+from fairshot.features.team_effects.analysis import bayes_plan, bayes_use, team_effects
+from fairshot.features.team_effects.analysis.bayes_plan import Settings, Shots
+from fairshot.methods.xg.bayes import design, posterior, priors
+from fairshot.methods.xg.bayes.design import INTERCEPT
 from fairshot.simulation import team_effects as simulated
 from fairshot.stats import scores
-from fairshot.xg.bayes import design, posterior, priors
-from fairshot.xg.bayes.design import INTERCEPT
 
 EURO = sorted(real_data.FOLDER.glob("flat/statsbombpy_euro*.csv"))
 WOMEN = sorted(real_data.FOLDER.glob("flat/statsbombr_women*.csv"))

@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks import costs
 from benchmarks.measured import Measured, within
 from benchmarks.real_data import STATSBOMB, dataset_of
-from fairshot.analysis.action_values import METHODS, valued
+from fairshot.features.action_values.analysis.action_values import METHODS, valued
 
 
 def measure() -> Iterator[Measured]:

@@ -13,8 +13,8 @@ from sklearn.metrics import log_loss
 
 from benchmarks.measured import Measured
 from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
+from fairshot.methods.xg import features, model
 from fairshot.stats import folds
-from fairshot.xg import features, model
 
 Fit = Callable[[pd.DataFrame, pd.DataFrame], pd.Series]
 ROUNDS = 3

@@ -1,12 +1,13 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis.action_values import METHODS, valued
-from fairshot.analysis.win_chances import win_chances
+from fairshot.features.action_values import controls as value_controls
+from fairshot.features.action_values.analysis.action_values import METHODS, valued
+from fairshot.features.action_values.analysis.win_chances import win_chances
+from fairshot.features.action_values.views import action_values as views
+from fairshot.features.action_values.views.win_chances import quality
 from fairshot.tables import Has
-from fairshot.ui import choices, value_controls
-from fairshot.views import action_values as views
-from fairshot.views.win_chances import quality
+from fairshot.ui import choices
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 tab = ui.open_tab(["Players", "Teams", "One player", "Top actions", "Models", "Win probability"])

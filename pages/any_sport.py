@@ -1,9 +1,9 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import any_sport
-from fairshot.ui import table_controls
-from fairshot.views import any_sport as views
+from fairshot.features.any_sport import controls as table_controls
+from fairshot.features.any_sport import views
+from fairshot.features.any_sport.analysis import any_sport
 
 strip, top = st.container(), st.container()
 table = table_controls.chosen_table()

@@ -1,10 +1,11 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis.contents import contents
-from fairshot.ui import address, checks, deleting, manage, overlaps, reread, upload
+from fairshot.features.data.analysis.contents import contents
+from fairshot.features.data.controls import checks, manage, overlaps, reread, upload
+from fairshot.features.data.views import data
+from fairshot.ui import address, deleting
 from fairshot.ui.share import share
-from fairshot.views import data
 
 dataset = ui.chosen_dataset()
 with st.container(border=True):

@@ -1,7 +1,7 @@
 from fairshot import ui
-from fairshot.analysis import explain
+from fairshot.features.xg.analysis import explain
+from fairshot.features.xg.controls import explain_tabs
 from fairshot.tables import Has
-from fairshot.ui import explain_tabs
 
 TABS = {
     "Features and shots": explain_tabs.overall,

@@ -1,13 +1,14 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import metrics, reviews
-from fairshot.analysis.standings import standings
+from fairshot.features.players.analysis import metrics
+from fairshot.features.trust.analysis import reviews
+from fairshot.features.trust.analysis.standings import standings
+from fairshot.features.trust.controls import blind, cards, claims, desk, shots
+from fairshot.features.trust.views import face_validity as views
 from fairshot.tables import Has
 from fairshot.ui import filters
-from fairshot.ui.review import blind, cards, claims, desk, shots
 from fairshot.ui.share import share
-from fairshot.views import face_validity as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 tab = ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"])

@@ -1,11 +1,11 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis.kpi_study import kpi_study
-from fairshot.analysis.kpis import kpis
-from fairshot.ui import kpi_controls
-from fairshot.views import kpis as views
-from fairshot.views.kpi_study import does_it_help
+from fairshot.features.kpis import controls as kpi_controls
+from fairshot.features.kpis.analysis.kpi_study import kpi_study
+from fairshot.features.kpis.analysis.kpis import kpis
+from fairshot.features.kpis.views import kpis as views
+from fairshot.features.kpis.views.kpi_study import does_it_help
 
 dataset = ui.current_dataset()
 strip, top = st.container(), st.container()

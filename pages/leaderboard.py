@@ -1,8 +1,8 @@
 import streamlit as st
 
 from fairshot import ui
+from fairshot.features.finishing.controls.leaderboard_tabs import TABS
 from fairshot.tables import Has
-from fairshot.ui.leaderboard_tabs import TABS
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 tab = ui.open_tab(list(TABS))

@@ -1,12 +1,13 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis.match import match_story
-from fairshot.analysis.season import season
+from fairshot.features.match import controls as templates
+from fairshot.features.match.analysis import match_story
+from fairshot.features.match.views import match
+from fairshot.features.season.analysis.season import season
+from fairshot.features.season.views import season_table
 from fairshot.tables import Has
-from fairshot.ui import choices, teams, templates
-from fairshot.views import match
-from fairshot.views.season import season_table
+from fairshot.ui import choices, teams
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 tab = ui.open_tab(["Match", "Season"])

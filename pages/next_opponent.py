@@ -1,10 +1,10 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis.opponent import USUAL_MATCHES, opponent
+from fairshot.features.team_style import views
+from fairshot.features.team_style.analysis import USUAL_MATCHES, opponent
 from fairshot.tables import Has
 from fairshot.ui import filters, teams
-from fairshot.views import opponent as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 top = st.container()

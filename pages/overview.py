@@ -1,11 +1,11 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis.contents import contents
+from fairshot.features.data.analysis.contents import contents
+from fairshot.features.home import controls as findings
+from fairshot.features.home import views as overview
 from fairshot.tables import Has
-from fairshot.ui import findings
 from fairshot.ui.share import share
-from fairshot.views import overview
 
 dataset = ui.current_dataset()
 if Has.TOTALS in dataset.has:

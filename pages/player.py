@@ -1,12 +1,12 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import player
-from fairshot.analysis.forecast import forecast
+from fairshot.features.finishing.analysis.forecast import forecast
+from fairshot.features.players import controls as player_controls
+from fairshot.features.players import views
+from fairshot.features.players.analysis import player
 from fairshot.tables import Has
-from fairshot.ui import player_controls
 from fairshot.ui.share import share
-from fairshot.views import player as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 top, who, which_shots = st.container(), st.container(horizontal=True), st.container(horizontal=True)

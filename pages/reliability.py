@@ -1,11 +1,11 @@
 import streamlit as st
 
 from fairshot import tables, ui
-from fairshot.analysis import metrics
-from fairshot.analysis.reliability import Sample, reliability
+from fairshot.features.players.analysis import metrics
+from fairshot.features.trust.analysis.reliability import Sample, reliability
+from fairshot.features.trust.views import reliability as views
 from fairshot.tables import Has
 from fairshot.ui import choices, filters
-from fairshot.views import reliability as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 top, usual, chooses = st.container(), Sample(), "Chooses whose seasons are compared."

@@ -3,10 +3,11 @@ from datetime import datetime
 import streamlit as st
 
 from fairshot import ui
-from fairshot.ui import progress, share_settings
+from fairshot.features.sharing import controls as share_settings
+from fairshot.presentation.wording import count
+from fairshot.ui import progress
 from fairshot.ui.link import reach_note, show_link
-from fairshot.views.wording import count
-from fairshot.workspace import links
+from fairshot.workspace.records import links
 
 workspace = progress.runner().workspace
 every = links.listed(workspace)

@@ -2,9 +2,8 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.errors import NeedsData
+from fairshot.features.recruitment import controls, views
 from fairshot.tables import Has
-from fairshot.ui import shortlist as controls
-from fairshot.views import shortlist as views
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 tab = ui.open_tab(["Players", "Most like", "Saved lists"])

@@ -1,11 +1,12 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import stress, value_stress
+from fairshot.features.action_values.analysis import value_stress
+from fairshot.features.action_values.views.value_stress import value_stress_test
+from fairshot.features.model_lab.analysis import stress
+from fairshot.features.model_lab.views import stress as views
 from fairshot.tables import Has
 from fairshot.ui import choices
-from fairshot.views import stress as views
-from fairshot.views.value_stress import value_stress_test
 
 dataset = ui.current_dataset(needs=[Has.SHOTS])
 top, models = st.container(), stress.on_offer(dataset)

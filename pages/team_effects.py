@@ -1,9 +1,9 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import bayes_plan
+from fairshot.features.team_effects.analysis import bayes_plan
+from fairshot.features.team_effects.controls import bayes_controls, bayes_tabs
 from fairshot.tables import Has
-from fairshot.ui import bayes_controls, bayes_tabs
 
 TABS = {
     "Teams": bayes_tabs.teams,

@@ -1,11 +1,12 @@
 import streamlit as st
 
 from fairshot import ui
-from fairshot.analysis import model_quality, post_shot, xg, xg_features
+from fairshot.features.finishing.views import keepers
+from fairshot.features.model_lab import controls as lab_tabs
+from fairshot.features.xg.analysis import model_quality, post_shot, xg, xg_features
+from fairshot.features.xg.views import feature_tests, xg_model
 from fairshot.tables import Has
-from fairshot.ui import lab_tabs
 from fairshot.ui.share import share
-from fairshot.views import feature_tests, keepers, xg_model
 
 LAB = {
     "Compare": lab_tabs.compare,

@@ -6,11 +6,11 @@ import pytest
 
 from benchmarks import real_data
 from fairshot import simulation
-from fairshot.analysis import importing
-from fairshot.analysis.dataset import open_dataset
-from fairshot.ingest.own.mapping import from_json
-from fairshot.jobs import Runner
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.data.analysis import importing
+from fairshot.ingest.sheets.own.mapping import from_json
 from fairshot.workspace import Workspace
+from fairshot.workspace.jobs import Runner
 
 
 @pytest.fixture(autouse=True)

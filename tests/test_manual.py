@@ -8,9 +8,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from fairshot import cli, simulation
-from fairshot.analysis import notebook
+from fairshot import simulation
 from fairshot.errors import FairshotError
+from fairshot.features.data.analysis import notebook
+from fairshot.shell import cli
 from tests.inputs import as_csv, understat_season
 
 ROOT = Path(__file__).parents[1]

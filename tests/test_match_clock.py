@@ -4,11 +4,12 @@ import pandas as pd
 import pytest
 
 from fairshot import match_clock
-from fairshot.analysis import player_matches, value_tables
-from fairshot.analysis.kpis import KpiSettings, kpis
-from fairshot.analysis.match import match_story
-from fairshot.kpi.definitions import KPIS
-from fairshot.views import match as match_views
+from fairshot.features.action_values.analysis import value_tables
+from fairshot.features.kpis.analysis.kpis import KpiSettings, kpis
+from fairshot.features.match.analysis import match_story
+from fairshot.features.match.views import match as match_views
+from fairshot.features.players.analysis import player_matches
+from fairshot.methods.kpi.definitions import KPIS
 from tests.inputs import Match, as_csv, fixtures, person, understat_season
 
 

@@ -1,6 +1,6 @@
 import sys
 
-from fairshot.cli import main
+from fairshot.shell.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

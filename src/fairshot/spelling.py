@@ -38,3 +38,8 @@ def alike(one: str, other: str) -> bool:
     return any(
         difflib.SequenceMatcher(None, "".join(words), "".join(full)).ratio() >= _ALIKE for words in (short, short[::-1])
     )
+
+
+def safe_name(name: str) -> str:
+    """A file name that means the same on every system, and cannot lead out of its folder."""
+    return re.sub(r"[^\w .()-]+", "_", name).strip(". ") or "_"

@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from fairshot.analysis import own_table, player_lists
-from fairshot.workspace import datasets, deleted, links, saved
+from fairshot.features.any_sport.analysis import own_table
+from fairshot.features.recruitment.analysis import player_lists
+from fairshot.workspace.records import datasets, deleted, links, saved
 from tests.browser.driving import choose, file, running, settle
 from tests.inputs import as_csv, team_totals, understat_row, understat_season
 

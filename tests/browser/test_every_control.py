@@ -8,11 +8,15 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from fairshot import simulation
-from fairshot.analysis import first_start, named_models, own_table, player_lists, xg
-from fairshot.analysis.dataset import open_dataset
-from fairshot.jobs import Runner
+from fairshot.datasets import first_start
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.any_sport.analysis import own_table
+from fairshot.features.model_lab.analysis import named_models
+from fairshot.features.recruitment.analysis import player_lists
+from fairshot.features.xg.analysis import xg
+from fairshot.methods.xg.recipe import Recipe
 from fairshot.workspace import Workspace
-from fairshot.xg.recipe import Recipe
+from fairshot.workspace.jobs import Runner
 from tests.browser.driving import PATIENCE_MS, running, settle
 from tests.inputs import as_csv
 

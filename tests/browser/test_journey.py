@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from fairshot import cli
+from fairshot.shell import cli
 from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
 from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
 

@@ -6,19 +6,22 @@ import gzip
 import pandas as pd
 
 from fairshot import simulation
-from fairshot.analysis import metrics, own_table, standings
-from fairshot.charts import still
-from fairshot.charts.bars import bars
-from fairshot.ingest import simulated
-from fairshot.reports import report, sharing
-from fairshot.reports.review_form import ReviewForm
+from fairshot.features.any_sport.analysis import own_table
+from fairshot.features.players.analysis import metrics
+from fairshot.features.trust.analysis import standings
+from fairshot.features.trust.views import review_links
+from fairshot.ingest.providers import simulated
+from fairshot.presentation.charts import still
+from fairshot.presentation.charts.bars import bars
+from fairshot.presentation.reports import report
+from fairshot.presentation.reports.review_form import ReviewForm
+from fairshot.presentation.view import Column, Table, View
 from fairshot.simulation.any_table import any_table
-from fairshot.views.view import Column, Table, View
-from fairshot.workspace import links
+from fairshot.workspace.records import links
 from tests.browser.driving import headline, running, settle
 from tests.browser.measuring import left_to_right, misfits
 from tests.inputs import as_csv, understat_row, understat_season
-from tests.views import visiting
+from tests.pages import visiting
 
 HEBREW, ARABIC = "הפועל באר שבע", "النادي الأهلي"
 PHONE, TABLET = 360, 768
@@ -42,7 +45,7 @@ def test_every_kind_of_report_equals_its_page_and_fits_a_phone(page, load, runne
     assert len(reports) > 40 and ("any_sport", "Leaderboard") in reports
     ranked = standings.standings(dataset, metrics.available(dataset)["rgax"])
     for blind in (False, True):
-        link = links.open_link(dataset.workspace, sharing.share_review(ranked, blind, "Review", "", "", 1).token)
+        link = links.open_link(dataset.workspace, review_links.share_review(ranked, blind, "Review", "", "", 1).token)
         reports["review", blind] = ReviewForm.from_json(gzip.decompress(link.gzipped)).html()
 
     for where, content in reports.items():

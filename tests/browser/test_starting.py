@@ -24,7 +24,7 @@ def python(tmp_path):
     paths = sysconfig.get_paths("venv", vars={"base": str(tmp_path / "env")})
     (Path(paths["purelib"]) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     python = Path(paths["scripts"]) / "python"
-    assert subprocess.run([python, "-c", "import fairshot.cli"], cwd=tmp_path, capture_output=True).returncode
+    assert subprocess.run([python, "-c", "import fairshot.shell.cli"], cwd=tmp_path, capture_output=True).returncode
     return python
 
 

@@ -5,18 +5,20 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from fairshot import simulation
-from fairshot.analysis import fixtures, player_lists, shortlist, xg
-from fairshot.analysis.dataset import open_dataset
-from fairshot.analysis.match import match_story
-from fairshot.analysis.opponent import opponent
-from fairshot.analysis.season import season
-from fairshot.ingest import simulated
-from fairshot.reports import briefing, report
-from fairshot.views import match as match_views
-from fairshot.views import opponent as opponent_views
-from fairshot.views import season as season_views
-from fairshot.views import shortlist as shortlist_views
-from fairshot.workspace.saved import PlayerList
+from fairshot.datasets import fixtures
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.match.analysis import match_story
+from fairshot.features.match.views import match as match_views
+from fairshot.features.recruitment import views as shortlist_views
+from fairshot.features.recruitment.analysis import player_lists, shortlist
+from fairshot.features.season import views as season_views
+from fairshot.features.season.analysis.season import season
+from fairshot.features.team_style import views as opponent_views
+from fairshot.features.team_style.analysis import opponent
+from fairshot.features.xg.analysis import xg
+from fairshot.ingest.providers import simulated
+from fairshot.presentation.reports import briefing, report
+from fairshot.workspace.records.saved import PlayerList
 from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
 from tests.browser.measuring import misfits
 from tests.inputs import as_csv, understat_season

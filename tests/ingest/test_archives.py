@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from fairshot.ingest import archives
+from fairshot.ingest.files import archives
 from tests.inputs import Match, zipped
 
 GAME = Match().shot().bytes()

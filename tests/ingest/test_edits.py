@@ -1,9 +1,9 @@
 import pytest
 
-from fairshot.analysis import editing
-from fairshot.analysis.checks import checks
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import FairshotError
+from fairshot.features.data.analysis import editing
+from fairshot.features.data.analysis.checks import checks
 from fairshot.spelling import alike
 from tests.ingest.test_overlaps import METRES, shots
 from tests.inputs import Match, as_csv

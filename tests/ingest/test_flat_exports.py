@@ -3,8 +3,8 @@ import json
 import pandas as pd
 import pytest
 
-from fairshot.analysis import xg
-from fairshot.analysis.contents import contents
+from fairshot.features.data.analysis.contents import contents
+from fairshot.features.xg.analysis import xg
 from fairshot.tables import Has
 from tests import flat_exports
 from tests.flat_exports import saved, sbopen, statsbombpy, statsbombr

@@ -9,9 +9,11 @@ import pyarrow as pa
 import pytest
 
 from fairshot.errors import BadFile
-from fairshot.ingest import assemble, formats, pairs, parts
-from fairshot.ingest.own.coordinates import Coordinates
-from fairshot.ingest.own.mapping import SheetMapping
+from fairshot.ingest import formats, parts
+from fairshot.ingest.assembly import assemble
+from fairshot.ingest.providers import pairs
+from fairshot.ingest.sheets.own.coordinates import Coordinates
+from fairshot.ingest.sheets.own.mapping import SheetMapping
 from tests import flat_exports
 from tests.ingest.test_flat_exports import SHOTS, match, soccerdata
 from tests.ingest.test_providers import OPTA_MATCH

@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from fairshot.errors import BadFile
-from fairshot.ingest import any_table, limits
+from fairshot.ingest.files import limits
+from fairshot.ingest.sheets import any_table
 from tests.inputs import Match, zipped
 
 WIDE = ",".join(f"c{n}" for n in range(20_000)).encode() + b"\n" + b"1," * 19_999 + b"1\n"

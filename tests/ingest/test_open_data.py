@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from fairshot.analysis import importing
-from fairshot.analysis.contents import contents
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import FairshotError
-from fairshot.ingest import open_data
+from fairshot.features.data.analysis import importing
+from fairshot.features.data.analysis.contents import contents
+from fairshot.ingest.providers.statsbomb import open_data
 from tests.open_data_server import serving
 
 

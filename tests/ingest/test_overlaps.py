@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from fairshot import cli
-from fairshot.analysis import editing, overlaps
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.data.analysis import editing, overlaps
+from fairshot.shell import cli
 from tests.inputs import Match, as_csv, fixtures, understat_row
 
 METRES = {"coordinates": {"system": "metres"}}

@@ -9,13 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairshot import spreadsheet
-from fairshot.analysis import export, first_start, leaderboard, mapping_step, xg
-from fairshot.analysis.contents import contents
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets import first_start
+from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import BadFile, NeedsData
-from fairshot.ingest import formats, workbooks
-from fairshot.ingest.own.coordinates import SYSTEMS, Coordinates, to_metres
-from fairshot.ingest.own.mapping import SheetMapping
+from fairshot.features.data.analysis import export, mapping_step
+from fairshot.features.data.analysis.contents import contents
+from fairshot.features.finishing.analysis import leaderboard
+from fairshot.features.xg.analysis import xg
+from fairshot.ingest import formats
+from fairshot.ingest.files import workbooks
+from fairshot.ingest.sheets.own.coordinates import SYSTEMS, Coordinates, to_metres
+from fairshot.ingest.sheets.own.mapping import SheetMapping
 from tests.inputs import as_csv, understat_season, zipped
 
 METRES = {"coordinates": {"system": "metres"}}

@@ -3,10 +3,11 @@ import json
 import pandas as pd
 import pytest
 
-from fairshot.analysis import editing, kpis
-from fairshot.analysis.contents import contents
-from fairshot.analysis.dataset import open_dataset
-from fairshot.views import data
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.data.analysis import editing
+from fairshot.features.data.analysis.contents import contents
+from fairshot.features.data.views import data
+from fairshot.features.kpis.analysis import kpis
 from tests.inputs import as_csv, zipped
 from tests.provider_inputs import (
     opta,

@@ -1,7 +1,7 @@
 import pytest
 
 from fairshot.errors import BadFile
-from fairshot.ingest.rankings import read_ranking
+from fairshot.ingest.sheets.rankings import read_ranking
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,13 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from fairshot import cli
-from fairshot.analysis import editing, importing, mapping_step, overlaps, player_lists, xg
+from fairshot.features.data.analysis import editing, importing, mapping_step, overlaps
+from fairshot.features.recruitment.analysis import player_lists
+from fairshot.features.xg.analysis import xg
 from fairshot.ingest import parts
-from fairshot.ingest.own.coordinates import Coordinates
-from fairshot.ingest.own.mapping import SheetMapping
+from fairshot.ingest.sheets.own.coordinates import Coordinates
+from fairshot.ingest.sheets.own.mapping import SheetMapping
+from fairshot.shell import cli
 from tests.ingest.test_overlaps import DATED, METRES, answered, shots, undone
 from tests.inputs import Match, as_csv, zipped
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from benchmarks import real_data
-from fairshot.analysis import xg
-from fairshot.analysis.contents import contents
+from fairshot.features.data.analysis.contents import contents
+from fairshot.features.xg.analysis import xg
 from tests import flat_exports
 
 pytestmark = pytest.mark.skipif(not real_data.STATSBOMB, reason="the real data is absent: set FAIRSHOT_TEST_DATA")

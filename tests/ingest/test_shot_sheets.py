@@ -4,14 +4,15 @@ import pandas as pd
 import pytest
 
 from fairshot import match_clock, spreadsheet, tables
-from fairshot.analysis import export, win_chances
-from fairshot.analysis.match import match_story
 from fairshot.errors import NeedsData
+from fairshot.features.action_values.analysis import win_chances
+from fairshot.features.data.analysis import export
+from fairshot.features.match.analysis import match_story
+from fairshot.features.match.views import match as match_views
 from fairshot.ingest import formats
-from fairshot.ingest.own import reader
-from fairshot.ingest.own.coordinates import Coordinates
-from fairshot.ingest.own.mapping import SheetMapping
-from fairshot.views import match as match_views
+from fairshot.ingest.sheets.own import reader
+from fairshot.ingest.sheets.own.coordinates import Coordinates
+from fairshot.ingest.sheets.own.mapping import SheetMapping
 from tests.inputs import as_csv, understat_season
 
 TEMPLATE = "date,team,opponent,player,period,minute,x,y,goal,provider_xg,body_part,situation\n"

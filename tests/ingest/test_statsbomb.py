@@ -4,11 +4,11 @@ import random
 import pandas as pd
 import pytest
 
-from fairshot.analysis import export
-from fairshot.analysis.contents import contents
 from fairshot.errors import BadFile
+from fairshot.features.data.analysis import export
+from fairshot.features.data.analysis.contents import contents
 from fairshot.ingest import formats
-from fairshot.kpi.ball_in_play import seconds_in_play
+from fairshot.methods.kpi.ball_in_play import seconds_in_play
 from tests.inputs import AWAY, HOME, Match, fixtures, named, person
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fairshot.analysis import kpi_totals
+from fairshot.features.kpis.analysis import kpi_totals
 
 CLEAN = "Squad,Poss,Min,Blocks,xG\nMálaga,54.3,3420,1080,40.5\nBrann,45.7,3420,95,38.25\n"
 EXPECTED = {

@@ -1,10 +1,11 @@
 import pandas as pd
 import pytest
 
-from fairshot.analysis.contents import contents, seasons
-from fairshot.analysis.leaderboard import RowFilter, Selection, leaderboard
 from fairshot.errors import BadFile
-from fairshot.ingest import formats, labels
+from fairshot.features.data.analysis.contents import contents, seasons
+from fairshot.features.finishing.analysis.leaderboard import RowFilter, Selection, leaderboard
+from fairshot.ingest import formats
+from fairshot.ingest.assembly import labels
 from tests.inputs import as_csv, understat_row, understat_season
 
 ROWS = [understat_row(1, result="Goal", h_goals=1), understat_row(2, h_a="a", player="Zoë", player_id=7, h_goals=1)]

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 from fairshot import tables
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import FairshotError
 from fairshot.ingest import parts, workers
-from fairshot.workspace import datasets
+from fairshot.workspace.records import datasets
 from tests.inputs import Match, zipped
 
 distributed = pytest.importorskip("distributed")
@@ -113,7 +113,7 @@ def test_without_dask_the_message_names_the_extra(no_scheduler, add, monkeypatch
 
 def test_dask_is_not_imported_unless_asked_for():
     script = (
-        "import sys; from fairshot.analysis import importing; from fairshot.ingest import workers\n"
+        "import sys; from fairshot.features.data.analysis import importing; from fairshot.ingest import workers\n"
         "with workers.pool(2) as pool: print(list(pool.map(abs, [-1, -2])), {'dask', 'distributed'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[1, 2] set()"

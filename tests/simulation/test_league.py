@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot import simulation, tables
-from fairshot.ingest import contracts
+from fairshot.ingest.assembly import contracts
 
 
 def test_the_league_keeps_the_table_contracts(league):

@@ -7,8 +7,8 @@ from scipy import stats
 from scipy.special import expit
 
 from fairshot.stats import folds
-from fairshot.stats.boosted import fit_boosted
-from fairshot.stats.smooth import Factor, fit_smooth
+from fairshot.stats.fitting.boosted import fit_boosted
+from fairshot.stats.fitting.smooth import Factor, fit_smooth
 
 A, B = Factor("a"), Factor("b")
 

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from fairshot.stats import threads
+from fairshot.stats.fitting import threads
 
 
 @pytest.mark.parametrize(("rows", "at_once"), [(1_000, 4), (450_000, 2), (5_000_000, 1)])

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairshot.stats import tree_bounds
+from fairshot.stats.fitting import tree_bounds
 
 pytestmark = pytest.mark.skipif(not tree_bounds.available(), reason="Veritas has no build for this machine")
 EVERY_INPUT = pd.DataFrame(itertools.product(range(8), repeat=3), columns=list("abc"), dtype=float)

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import shap
 
-from fairshot.stats import tree_shap
-from fairshot.stats.boosted import REPEATABLE
+from fairshot.stats.fitting import tree_shap
+from fairshot.stats.fitting.boosted import REPEATABLE
 
 
 @pytest.mark.parametrize("leaves", [12, 40, 60])

@@ -3,11 +3,12 @@ import shutil
 
 import pytest
 
-from fairshot import cli
-from fairshot.analysis import xg
-from fairshot.analysis.dataset import open_dataset
-from fairshot.jobs import Runner
-from fairshot.workspace import Workspace, links, own_tables, results, reviews, saved
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.xg.analysis import xg
+from fairshot.shell import cli
+from fairshot.workspace import Workspace, results
+from fairshot.workspace.jobs import Runner
+from fairshot.workspace.records import links, own_tables, reviews, saved
 from tests.inputs import as_csv, understat_season, zipped
 from tests.workspace import faulty
 

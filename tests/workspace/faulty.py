@@ -36,7 +36,7 @@ def _run(home, argv, kill_at=None, full_at=None, largest_file=None):
     """A step is anything that changes the workspace: a file opened to be written, a rename, a commit."""
     import resource
 
-    from fairshot import cli
+    from fairshot.shell import cli
     from fairshot.workspace import connections
 
     steps, connect = [], connections.connect
@@ -73,9 +73,6 @@ def _run(home, argv, kill_at=None, full_at=None, largest_file=None):
 
 
 if __name__ == "__main__":
-    import fairshot.cli.commands
-    import fairshot.ingest.assemble  # noqa: F401
-
     gc.freeze()  # or each child copies every page that the collector visits
     for line in sys.stdin:
         if child := os.fork():

@@ -9,9 +9,11 @@ import zipfile
 
 import pytest
 
-from fairshot.analysis import references
-from fairshot.workspace import Workspace, backup, datasets, links, seals
-from fairshot.xg import reference
+from fairshot.features.xg.analysis import references
+from fairshot.methods.xg import reference
+from fairshot.workspace import Workspace, backup
+from fairshot.workspace.disk import seals
+from fairshot.workspace.records import datasets, links
 from tests.inputs import Match
 
 

@@ -9,11 +9,15 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from fairshot.analysis import own_table, references, remembered_mappings
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets import remembered_mappings
+from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import Damaged
-from fairshot.workspace import Workspace, files, links, seals
-from fairshot.xg import reference
+from fairshot.features.any_sport.analysis import own_table
+from fairshot.features.xg.analysis import references
+from fairshot.methods.xg import reference
+from fairshot.workspace import Workspace
+from fairshot.workspace.disk import files, seals
+from fairshot.workspace.records import links
 from tests.inputs import Match
 
 LEADERBOARD = ("leaderboard", "--dataset", "Club", "--min-shots", "5")

@@ -4,10 +4,14 @@ import time
 
 import pytest
 
-from fairshot.analysis import belongings, editing, player_lists, pruning, reviews
-from fairshot.analysis.dataset import open_dataset
-from fairshot.workspace import Workspace, backup, datasets, deleted, links, own_tables, saved
-from fairshot.workspace.reviews import Mark, Pair, Ranking, Snapshot, Standing
+from fairshot.datasets import belongings, pruning
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.data.analysis import editing
+from fairshot.features.recruitment.analysis import player_lists
+from fairshot.features.trust.analysis import reviews
+from fairshot.workspace import Workspace, backup
+from fairshot.workspace.records import datasets, deleted, links, own_tables, saved
+from fairshot.workspace.records.reviews import Mark, Pair, Ranking, Snapshot, Standing
 from tests.inputs import Match
 
 SEEN = Snapshot("rgax", 1, tuple(Standing(f"understat:{n}", f"P{n}", "Reds", -n, None, None, "") for n in range(3)))

@@ -14,26 +14,23 @@ import msgspec
 import pandas as pd
 import pytest
 
-from fairshot.analysis import (
-    ages,
-    editing,
-    fixtures,
-    kpi_totals,
-    named_models,
-    overlaps,
-    own_table,
-    player_lists,
-    predictions,
-    reviews,
-    xg,
-)
-from fairshot.analysis.dataset import open_dataset
-from fairshot.ingest.own.mapping import TEMPLATE
-from fairshot.jobs import Runner
-from fairshot.reports import match_reports
-from fairshot.reports.review_form import ReviewForm
-from fairshot.workspace import Workspace, changes, connections, datasets, files, links, migrations, saved
-from fairshot.xg import reference, stored_format
+from fairshot.datasets import fixtures
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.any_sport.analysis import own_table
+from fairshot.features.data.analysis import editing, overlaps
+from fairshot.features.kpis.analysis import kpi_totals
+from fairshot.features.match.views import match_reports
+from fairshot.features.model_lab.analysis import named_models
+from fairshot.features.recruitment.analysis import ages, player_lists
+from fairshot.features.trust.analysis import predictions, reviews
+from fairshot.features.xg.analysis import xg
+from fairshot.ingest.sheets.own.mapping import TEMPLATE
+from fairshot.methods.xg import reference, stored_format
+from fairshot.presentation.reports.review_form import ReviewForm
+from fairshot.workspace import Workspace, connections, migrations
+from fairshot.workspace.disk import files
+from fairshot.workspace.jobs import Runner
+from fairshot.workspace.records import changes, datasets, links, saved
 from tests.ingest.test_reading_again import in_per_cent
 from tests.inputs import zipped
 

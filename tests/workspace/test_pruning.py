@@ -4,11 +4,12 @@ import time
 import pandas as pd
 import pytest
 
-from fairshot.analysis import pruning, xg
-from fairshot.analysis.dataset import open_dataset
+from fairshot.datasets import pruning
+from fairshot.datasets.dataset import open_dataset
+from fairshot.features.xg.analysis import xg
 from fairshot.ingest import parts
-from fairshot.jobs import Runner
 from fairshot.workspace import Workspace, results
+from fairshot.workspace.jobs import Runner
 from fairshot.workspace.results import Output
 from tests.inputs import Match
 

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from fairshot.errors import FairshotError
-from fairshot.workspace import Workspace, datasets, results
+from fairshot.workspace import Workspace, results
+from fairshot.workspace.records import datasets
 from fairshot.workspace.results import Output
 from tests.inputs import Match
 

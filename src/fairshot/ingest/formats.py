@@ -8,13 +8,15 @@ from typing import Any
 import pyarrow.compute as pc
 
 from fairshot.errors import BadFile
-from fairshot.ingest import encodings, labels, pairs, simulated, statsbomb, totals, understat, workbooks
-from fairshot.ingest.own import grid, mapping
-from fairshot.ingest.own.mapping import SheetMapping
-from fairshot.ingest.own.reader import NeedsMapping, read_fbref, read_own
-from fairshot.ingest.providers import game, game_tables, spadl
+from fairshot.ingest.assembly import labels
+from fairshot.ingest.files import encodings, workbooks
+from fairshot.ingest.providers import game, game_tables, pairs, simulated, spadl, statsbomb, understat
+from fairshot.ingest.providers.statsbomb import flat
 from fairshot.ingest.reading import Reading, from_columns, joined
-from fairshot.ingest.statsbomb import flat
+from fairshot.ingest.sheets import totals
+from fairshot.ingest.sheets.own import grid, mapping
+from fairshot.ingest.sheets.own.mapping import SheetMapping
+from fairshot.ingest.sheets.own.reader import NeedsMapping, read_fbref, read_own
 
 SUPPORTED = (
     "Fairshot reads StatsBomb, Opta, Stats Perform, Wyscout, Sportec, WhoScored, Understat and SPADL files, "
@@ -157,12 +159,12 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
         with game.understood_as("a WhoScored match"):
             return game_tables.as_reading("WhoScored match", [whoscored_game(parsed, path)], path)
     if "matchPeriod" in first or ("wyId" in first and first & {"teamsData", "shortName", "officialName"}):
-        from fairshot.ingest.providers import wyscout
+        from fairshot.ingest.providers.wyscout import files
 
         with game.understood_as("a Wyscout file"):
             if "matchPeriod" not in first:
-                return wyscout.read_names(listed)
-            return game_tables.as_reading("Wyscout events", wyscout.wyscout_games(parsed), path)
+                return files.read_names(listed)
+            return game_tables.as_reading("Wyscout events", files.wyscout_games(parsed), path)
     if "coordinates" in keys or mapping.MARKER in keys:
         described = parsed.get(mapping.MARKER, [parsed])
         found = [

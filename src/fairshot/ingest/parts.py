@@ -10,10 +10,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from fairshot.errors import BadFile
-from fairshot.ingest import archives, formats, pairs, reading, workers
-from fairshot.ingest.archives import Member, Packed
-from fairshot.ingest.own import mapping
+from fairshot.ingest import formats, reading, workers
+from fairshot.ingest.files import archives
+from fairshot.ingest.files.archives import Member, Packed
+from fairshot.ingest.providers import pairs
 from fairshot.ingest.reading import Reading
+from fairshot.ingest.sheets.own import mapping
 from fairshot.tables import TEXT, schema
 
 READ, SKIPPED, BAD = "read", "skipped", "bad"

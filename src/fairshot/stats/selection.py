@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from fairshot.stats import folds, scores
-from fairshot.stats.learners import INNER_FOLDS, inner_folds
+from fairshot.stats.fitting.learners import INNER_FOLDS, inner_folds
 
 Floats = NDArray[np.float64]
 _RIDGE, _NEWTON_STEPS = 6.0, 6

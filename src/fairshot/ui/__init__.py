@@ -2,8 +2,8 @@
 
 from fairshot.ui.choices import tab as open_tab
 from fairshot.ui.draw import answer, blocks, footer, present, show
-from fairshot.ui.frame import chosen_dataset, current_dataset, run
 from fairshot.ui.progress import guarded
+from fairshot.ui.session import chosen_dataset, current_dataset
 from fairshot.ui.text import caption, note, paragraph
 
 __all__ = [
@@ -18,6 +18,5 @@ __all__ = [
     "open_tab",
     "paragraph",
     "present",
-    "run",
     "show",
 ]

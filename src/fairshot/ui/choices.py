@@ -9,9 +9,9 @@ import pandas as pd
 import streamlit as st
 
 from fairshot.errors import NeedsData
+from fairshot.presentation.wording import listed, told_apart
 from fairshot.spelling import name_key
 from fairshot.ui import address, text
-from fairshot.views.wording import listed, told_apart
 
 Labels: TypeAlias = Mapping[Any, str] | pd.Series  # by id
 _IN_MENU, NAME_OF = "_set_in_menu", "_name_of"

@@ -5,11 +5,12 @@ from datetime import datetime
 
 import streamlit as st
 
-from fairshot.analysis import belongings
+from fairshot.datasets import belongings
+from fairshot.presentation.wording import count, listed
 from fairshot.ui import address, progress, text
-from fairshot.views.wording import count, listed
-from fairshot.workspace import Workspace, datasets, deleted
-from fairshot.workspace.deleted import KEPT_DAYS, Deleted
+from fairshot.workspace import Workspace
+from fairshot.workspace.records import datasets, deleted
+from fairshot.workspace.records.deleted import KEPT_DAYS, Deleted
 
 _JUST_DELETED = "_just_deleted"
 

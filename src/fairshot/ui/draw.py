@@ -7,9 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
-from fairshot.analysis.export import safe_name
+from fairshot.presentation.view import Block, Chart, Figures, Table, View
+from fairshot.spelling import safe_name
 from fairshot.ui import share, table, text
-from fairshot.views.view import Block, Chart, Figures, Table, View
 
 OnPick = Callable[[str], None]
 _WIDEST_PICTURE_PX = 720

@@ -7,10 +7,11 @@ from datetime import datetime
 import segno
 import streamlit as st
 
-from fairshot.analysis.export import safe_name
+from fairshot.spelling import safe_name
 from fairshot.ui import text
-from fairshot.workspace import Workspace, address, links
-from fairshot.workspace.links import Link
+from fairshot.workspace import Workspace, address
+from fairshot.workspace.records import links
+from fairshot.workspace.records.links import Link
 
 
 def show_link(workspace: Workspace, link: Link, place: str = "") -> None:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import streamlit as st
 
 from fairshot.errors import NeedsData, is_foreseen, plain_words
-from fairshot.jobs import Runner, Unfinished, board
 from fairshot.ui import text
 from fairshot.workspace import Workspace
+from fairshot.workspace.jobs import Runner, Unfinished, board
 
 _POLL_S = 0.4
 

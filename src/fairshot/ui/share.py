@@ -8,14 +8,14 @@ from typing import Any
 import streamlit as st
 
 from fairshot.errors import FairshotError
-from fairshot.reports import briefing, logos, report, sharing
-from fairshot.ui import address, frame, table, text
+from fairshot.presentation.reports import briefing, logos, report, sharing
+from fairshot.presentation.view import Briefing, Figures, Table, View
+from fairshot.presentation.wording import count
+from fairshot.ui import address, session, table, text
 from fairshot.ui.link import reach_note, show_link
-from fairshot.views.briefing import Briefing
-from fairshot.views.view import Figures, Table, View
-from fairshot.views.wording import count
-from fairshot.workspace import Workspace, links
-from fairshot.workspace.links import Link
+from fairshot.workspace import Workspace
+from fairshot.workspace.records import links
+from fairshot.workspace.records.links import Link
 
 Make = Callable[[str, str, str, int], Link]
 OnScreen = Callable[[], object]  # equal for as long as a link would hold the same
@@ -30,7 +30,7 @@ class _Made:
 
 def share(*views: View) -> None:
     """Beside the page's title. The buttons' callbacks hold these very views, so what is frozen is what was seen."""
-    dataset, page = views[0].dataset, frame.page_title()
+    dataset, page = views[0].dataset, session.page_title()
     basket = st.session_state.setdefault(f"_basket {dataset.id}", [])
     key, draft = f"share {page} {dataset.id}", f"_draft {dataset.id}"
     title, note = (
@@ -63,7 +63,7 @@ def share(*views: View) -> None:
             list(map(_said, views)),
         )
 
-    with frame.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
+    with session.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
         with st.container():
             last_link(dataset.workspace, key, on_screen)
         if basket:

@@ -7,10 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from fairshot.presentation.view import Block, Briefing, Column, Table, View
 from fairshot.spelling import name_key
 from fairshot.ui import address, choices
-from fairshot.views.briefing import Briefing
-from fairshot.views.view import Block, Column, Table, View
 
 _COLUMNS_ON_SCREEN, _WORTH_A_SEARCH = 14, 30
 

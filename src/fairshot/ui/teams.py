@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from fairshot.analysis import fixtures
-from fairshot.analysis.dataset import Dataset
+from fairshot.datasets import fixtures
+from fairshot.datasets.dataset import Dataset
 from fairshot.ui import choices
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from fairshot.views.audience import for_analyst
+from fairshot.presentation.audience import for_analyst
 
 # For a box whose text must outlast a change of tab or page. In a form it would not reach us until that was sent.
 KEPT: dict[str, Any] = {"on_change": "ignore", "persist_state": "session"}

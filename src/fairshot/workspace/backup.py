@@ -18,21 +18,10 @@ from pathlib import Path
 import msgspec
 
 from fairshot.errors import Damaged, FairshotError, StorageFault, no_room
-from fairshot.workspace import (
-    changes,
-    datasets,
-    files,
-    links,
-    migrations,
-    models,
-    own_tables,
-    saved,
-    schema,
-    scratch,
-    seals,
-    withdrawn,
-)
+from fairshot.workspace import migrations, schema, withdrawn
 from fairshot.workspace.catalogue import SET_ASIDE, Workspace, copy_catalogue, new_key
+from fairshot.workspace.disk import files, scratch, seals
+from fairshot.workspace.records import changes, datasets, links, models, own_tables, saved
 
 _MANIFEST, _CATALOGUE = "fairshot-backup.json", "catalogue.sqlite"
 _MOST_MANIFEST_BYTES = 256 * 2**20

@@ -12,7 +12,8 @@ from typing import Any
 import platformdirs
 
 from fairshot.errors import Damaged, FairshotError, StorageFault, no_room, plain_words
-from fairshot.workspace import connections, files, locks, migrations, schema, withdrawn
+from fairshot.workspace import connections, migrations, schema, withdrawn
+from fairshot.workspace.disk import files, locks
 
 SET_ASIDE = "before-restore-"  # starts the name of the folder to which a restore moves what it replaces
 BEFORE_UPGRADE = "catalogue-of-format-"  # starts the name of the copy that is made before a migration

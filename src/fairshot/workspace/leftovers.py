@@ -4,8 +4,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from fairshot.workspace import datasets, deliveries, files, locks, scratch
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.disk import files, locks, scratch
+from fairshot.workspace.records import datasets, deliveries
 
 _SURELY_ABANDONED_S = 24 * 3600
 _DOWNLOADS_WAIT_S = 30 * 24 * 3600  # for the analyst to resume them

@@ -21,8 +21,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from fairshot.errors import StorageFault
-from fairshot.workspace import files, locks, seals
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.disk import files, locks, seals
 
 NOTE_USE_EVERY_S = 600
 _MANIFEST = "result.json"

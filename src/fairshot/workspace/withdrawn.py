@@ -6,7 +6,7 @@ Each leaves an empty file, named by its hash. That outlasts a damaged catalogue,
 import hashlib
 from pathlib import Path
 
-from fairshot.workspace import files
+from fairshot.workspace.disk import files
 
 
 def record(workspace_folder: Path, secret: str) -> None:

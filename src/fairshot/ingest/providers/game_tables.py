@@ -10,7 +10,7 @@ from typing import Any
 
 from fairshot import pitch, tables
 from fairshot.errors import BadFile
-from fairshot.ingest import labels
+from fairshot.ingest.assembly import labels
 from fairshot.ingest.providers.game import Game, Move, Play
 from fairshot.ingest.providers.possession import IN_CONTROL, LEAD_UP_S, SET_PIECE_S, had_the_ball
 from fairshot.ingest.reading import Reading, from_rows

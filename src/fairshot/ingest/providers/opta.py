@@ -10,7 +10,7 @@ from typing import Any
 from kloppy.exceptions import KloppyError
 from kloppy.infra.serializers.event.statsperform.parsers import OptaParser, get_parser
 
-from fairshot.ingest import labels
+from fairshot.ingest.assembly import labels
 from fairshot.ingest.providers import opta_events, xml
 from fairshot.ingest.providers.game import Game
 from fairshot.ingest.providers.seasons import day_in

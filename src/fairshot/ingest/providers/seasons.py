@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from fairshot.ingest import labels
+from fairshot.ingest.assembly import labels
 
 _LATE_START_IN_2020 = date(2020, 8, 21)  # the season before ran into August
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 from fairshot import pitch, tables
 from fairshot.errors import BadFile
-from fairshot.ingest import cells, sheets
 from fairshot.ingest.providers.game import Game, Play
 from fairshot.ingest.providers.game_tables import as_reading
 from fairshot.ingest.reading import Reading
+from fairshot.ingest.sheets import cells, delimited
 
 _NEEDED = ("game_id", "period_id", "time_seconds", "team_id", "player_id", "start_x", "start_y", "end_x", "end_y")
 _CLOCK = {"gameid", "periodid", "timeseconds"}
@@ -48,15 +48,15 @@ _SIZES = {"x": pitch.LENGTH_M, "y": pitch.WIDTH_M}
 
 
 def read_spadl(text: str, path: str) -> Reading | None:
-    if sheets.find_header(text, _names_actions) is None:
+    if delimited.find_header(text, _names_actions) is None:
         return None
-    if sheets.find_header(text, {*_CLOCK, "startx"}.issubset) is None:
+    if delimited.find_header(text, {*_CLOCK, "startx"}.issubset) is None:
         raise BadFile(
             "is atomic SPADL, which does not give each action's result. Export the actions before convert_to_atomic."
         )
-    sheet = sheets.find_sheet(text, _NEEDED + _OPTIONAL, at_least=4)
+    sheet = delimited.find_sheet(text, _NEEDED + _OPTIONAL, at_least=4)
     assert sheet is not None
-    sheets.require(
+    delimited.require(
         sheet,
         [*_NEEDED, *(f"{name}_id" for name in ("type", "result") if f"{name}_name" not in sheet)],
         "a SPADL table",
@@ -74,7 +74,7 @@ def read_json(parsed: Any, path: str) -> Reading | None:
     except (ValueError, TypeError, AttributeError):  # it is no table
         return None
     for turned in (table, table.T):
-        if _names_actions({sheets.column_key(str(heading)) for heading in turned.columns}):
+        if _names_actions({delimited.column_key(str(heading)) for heading in turned.columns}):
             return read_spadl(turned.to_csv(index=False), path)
     return None
 

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import PurePosixPath
 from typing import Any
 
-from fairshot.ingest import labels
+from fairshot.ingest.assembly import labels
 from fairshot.ingest.providers import opta_events, seasons
 from fairshot.ingest.providers.game import Game
 from fairshot.ingest.providers.opta_events import OptaEvent

@@ -1,0 +1,21 @@
+"""How much a dataset has of all that is kept with it."""
+
+from fairshot.workspace import Workspace
+from fairshot.workspace.records import changes, links, models, reviews, saved
+
+
+def of(workspace: Workspace, dataset_id: str) -> dict[str, int]:
+    where = workspace, dataset_id
+    claims = len(reviews.entered(*where, reviews.Claim))
+    log = [entry.change for entry in changes.log(*where) if not entry.undone]
+    return {
+        "upload": len(changes.uploads(log)),
+        "correction": sum(not isinstance(change, changes.Added) for change in log),
+        "model": len(models.pins(*where)) + len(saved.listed(*where, saved.NamedModel)),
+        "review answer": reviews.count(*where) - claims,
+        "frozen prediction": claims,
+        "list": len(saved.listed(*where, saved.PlayerList)),
+        "template": len(saved.listed(*where, saved.Template)),
+        "age": sum(len(table.people) for table in saved.listed(*where, saved.PlayerTable)),
+        "open link": sum(link.live and link.dataset_id == dataset_id for link in links.listed(workspace)),
+    }

@@ -1,0 +1,136 @@
+"""Who played whom and when, which team is the analyst's, and which matches the data lacks."""
+
+import pandas as pd
+import pyarrow as pa
+
+from fairshot import tables
+from fairshot.datasets import memory, names
+from fairshot.datasets.dataset import Dataset, readings
+from fairshot.errors import FairshotError, NeedsData
+from fairshot.ingest.assembly.merges import with_merges
+from fairshot.methods.team import coverage
+from fairshot.workspace import results
+from fairshot.workspace.records import changes, saved
+from fairshot.workspace.records.saved import MyTeam
+from fairshot.workspace.results import Output
+
+SEASON = ["competition", "season"]
+
+
+@memory.remembered
+def sides(dataset: Dataset) -> pd.DataFrame:
+    """A row for each team in each match, oldest first, with `team`, `opponent`, and the score sheet's goals."""
+    matches, teams = dataset.table("matches"), names.teams(dataset)
+    rows = pd.concat(
+        matches[["match_id", *SEASON, "date", "length_s"]].assign(
+            team_id=matches[f"{own}_id"],
+            opponent_id=matches[f"{other}_id"],
+            home=own == "home",
+            home_known=tables.home_known(matches),
+            score=matches[f"{own}_score"],
+            score_against=matches[f"{other}_score"],
+        )
+        for own, other in (("home", "away"), ("away", "home"))
+    ).dropna(subset="team_id")
+    rows["team"] = rows["team_id"].map(teams).astype("str").fillna(tables.without_provider(rows["team_id"]))
+    rows["opponent"] = rows["opponent_id"].map(teams).astype("str").fillna(names.NO_OPPONENT)
+    return rows.sort_values(["date", "season", "match_id", "team_id"], na_position="first", ignore_index=True)
+
+
+@memory.remembered
+def team_labels(dataset: Dataset) -> pd.Series:
+    """By id, in alphabetical order. Two teams of one name are told apart by their ids."""
+    teams = sides(dataset).drop_duplicates("team_id").set_index("team_id")["team"]
+    if teams.empty:
+        raise NeedsData(f"The shots of {dataset.name} name no team. Add a column that does.")
+    return teams.mask(teams.duplicated(keep=False), teams + " (" + teams.index + ")").sort_values()
+
+
+def my_team(dataset: Dataset) -> str | None:
+    """The one chosen for this dataset, or else for another, if it plays in this one too."""
+    chosen = [team for of in (dataset.id, None) for team in saved.listed(dataset.workspace, of, MyTeam)]
+    playing = set(sides(dataset)["team_id"])
+    return next((team_id for team in chosen if (team_id := now_called(dataset, team.team_id)) in playing), None)
+
+
+def now_called(dataset: Dataset, saved_id: str) -> str:
+    """An id that was saved may since have been merged into another."""
+    return changes.merges(dataset.changes).get(saved_id, saved_id)
+
+
+def set_my_team(dataset: Dataset, team_id: str) -> None:
+    saved.save(dataset.workspace, dataset.id, MyTeam(team_id))
+
+
+def usual_team(dataset: Dataset) -> str:
+    """The analyst's, or else the one with most matches in the latest season."""
+    rows = sides(dataset)
+    return my_team(dataset) or str(rows.loc[rows["season"] == rows["season"].iloc[-1], "team_id"].mode().iloc[0])
+
+
+def newest(dataset: Dataset, team_id: str) -> str:
+    """The team's latest match. It is never guessed from the order of files or ids."""
+    own = sides(dataset).query("team_id == @team_id")
+    if own.empty:
+        raise NeedsData(f"That team has no match in {dataset.name} any more. Add its matches, or choose another.")
+    if len(own) > 1 and (undated := own["date"].isna().sum()):
+        raise NeedsData(
+            f"The newest match of {own['team'].iloc[0]} cannot be told, since {undated} of theirs have no date. "
+            f"Add {tables.SUPPLIED_BY[tables.Has.DATES]}, or choose the match yourself."
+        )
+    return str(own["match_id"].iloc[-1])
+
+
+def match_called(dataset: Dataset, given: str) -> str:
+    """The match with this id, as its provider writes it or as Fairshot does."""
+    ids = dataset.table("matches")["match_id"]
+    found = list(ids[ids == given.strip()]) or list(ids[tables.without_provider(ids) == given.strip()])
+    if len(found) > 1:
+        raise FairshotError(f"Several providers have a match {given}. Write one of {', '.join(found)}.")
+    if not found:
+        raise FairshotError(
+            f"{dataset.name} has no match {given}. The ids are in the match column of “fairshot shots”."
+        )
+    return str(found[0])
+
+
+def covered(dataset: Dataset, season: pd.DataFrame, usable: pd.Series) -> pd.DataFrame:
+    """How much of each team's season the `usable` rows hold. `season` has the sides of one competition and season.
+
+    `listed` is whether a fixture list says what is due. Otherwise a team with fewer may just have been knocked out.
+    """
+    held = usable.groupby(season["team_id"]).sum()
+    known = _of_same_season(dataset, season["match_id"])
+    if known.empty:
+        return coverage.coverage(held, coverage.probably_due(season.groupby("team_id").size())).assign(listed=False)
+    # The last day's other matches may simply not have been uploaded yet.
+    earlier = known[(known["date"] < season["date"].max()) & known["home_score"].notna()]
+    played = pd.concat([earlier.melt("match_id", ["home_id", "away_id"], value_name="team_id"), season])
+    return coverage.coverage(held, played.groupby("team_id")["match_id"].nunique()[held.index]).assign(listed=True)
+
+
+def likely_opponent(dataset: Dataset) -> str:
+    """Whom the analyst's team meets next, if a fixture list says; otherwise the rival that it met longest ago."""
+    rows, team_id = sides(dataset), usual_team(dataset)
+    own = rows[rows["team_id"] == team_id]
+    known = _of_same_season(dataset, own["match_id"][-1:])
+    coming = known[(known["date"] > own["date"].max()) & known[["home_id", "away_id"]].eq(team_id).any(axis=1)]
+    met = own.loc[own["season"] == own["season"].iloc[-1], "opponent_id"].drop_duplicates(keep="last")
+    rivals = set(rows["team_id"]) - {team_id}
+    in_order = [*coming.sort_values("date")[["home_id", "away_id"]][:1].to_numpy().ravel(), *met]
+    return next((str(team) for team in in_order if team in rivals), team_id)
+
+
+def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
+    """From the providers' fixture lists, whose own names for a season may have been corrected since."""
+
+    def gather() -> Output:
+        parts = [part for batch in reversed(readings(dataset)) for part in batch]
+        schema = tables.SCHEMAS["matches"]
+        every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
+        return Output(
+            {"fixtures": with_merges(every.to_pandas().drop_duplicates("match_id"), changes.merges(dataset.changes))}
+        )
+
+    known = dataset.at_once(results.key_for("fixtures", dataset.version), gather).table("fixtures")
+    return known.merge(known.loc[known["match_id"].isin(match_ids), SEASON].dropna().drop_duplicates())

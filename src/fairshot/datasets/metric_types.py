@@ -1,0 +1,52 @@
+"""What a player metric is: per-match sums and an exposure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairshot.datasets.dataset import Dataset
+from fairshot.methods.validity.estimates import estimates
+from fairshot.methods.values import totals
+from fairshot.tables import Has
+
+PLAYER_MATCH = ["player_id", "match_id"]
+
+MINUTES, SHOTS = "minutes", "shots"
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    label: str
+    question: str  # what a reviewer is asked of two players; the one who is chosen should have more
+    value: str  # a column of its family's sums
+    exposure: str = MINUTES  # likewise, or the minutes played
+    per: float = 90  # it is shown per this much exposure
+    meaning: str = ""  # where its name does not say
+    established: bool = False  # one of the indicators that a new metric has to improve on
+    # Totals in goals with exact intervals, by player id, where it has something better than the usual estimate.
+    exact: Callable[[Dataset], pd.DataFrame] | None = None
+    resampled: bool = False  # its noise differs too much between players to be pooled
+
+    def rates(self, value: pd.Series, exposure: pd.Series, who: pd.Series) -> pd.DataFrame:
+        """`value`, `low` and `high` in its own unit, from a row per match."""
+        found = totals.rates(value, exposure, who) if self.resampled else estimates(value, exposure, who)
+        return self.per * found.rename(columns={"rate": "value"})
+
+    def unit(self, real_minutes: bool) -> str:
+        """Of its rate. Where minutes are not known, matches stand in for them."""
+        if self.exposure == MINUTES:
+            return "per 90" if real_minutes else "per match"
+        return f"per {self.per:g} shots" if self.exposure == SHOTS and self.per > 1 else ""
+
+
+@dataclass(frozen=True)
+class Family:
+    needs: Has
+    sums: Callable[[Dataset], pd.DataFrame]  # by player and match; a missing row is all zeros, if its match is recorded
+    version: tuple[int, ...]  # of the methods behind it
+    metrics: tuple[Metric, ...]
+    # Above 0, it is worked out only when it or a costlier one is asked for.
+    cost: int = 0
+    prepare: Callable[[Dataset], object] = lambda _: None  # its own jobs, or the word that the data is too little

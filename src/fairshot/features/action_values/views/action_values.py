@@ -1,0 +1,283 @@
+"""Who moves the ball into danger?"""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fairshot import tables
+from fairshot.features.action_values.analysis.action_values import Valued
+from fairshot.features.action_values.analysis.value_tables import SHOTS, Shown, ValueTables, kinds_of
+from fairshot.features.action_values.views.win_chances import BIN_COLUMNS, calibration_chart
+from fairshot.methods.values.totals import LEAST_MATCHES
+from fairshot.presentation.audience import analyst_only
+from fairshot.presentation.charts import value_maps
+from fairshot.presentation.charts.ranges import ranges
+from fairshot.presentation.view import Block, Chart, Column, Table, View, scope_of, stamp
+from fairshot.presentation.wording import count, listed, ordinal, told_apart
+
+_LINE_UPS = "a provider's event files with line-ups"
+_TOP, _TOP_ACTIONS, _OWN_ACTIONS = 15, 50, 10
+_MODELS = {"threat": "A goal from this move", "scores": "Scoring", "concedes": "Conceding"}
+_WORDS = {
+    **{"dribble": "Carry", "take_on": "Take-on", "bad_touch": "Bad touch", "goalkick": "Goal kick"},
+    **{"throw_in": "Throw-in", "receival": "Receiving", "owngoal": "Own goal", "shot_freekick": "Direct free kick"},
+    **{"freekick_crossed": "Crossed free kick", "freekick_short": "Short free kick", "keeper_save": "Save"},
+    **{"corner_crossed": "Corner", "corner_short": "Short corner"},
+}
+_UNFAMILIAR = (
+    "Where it came from, started and ended is rarer than for 99 in 100 of its type, so its value is less sure."
+)
+ACTION_COLUMNS = [
+    Column("player", "Player"),
+    Column("what", "Action", width_px=130),
+    Column("value", "Value", "%+.3f"),
+    Column("match", "Match"),
+    Column("day", "Date"),
+    Column("clock", "Minute", help="On the match clock; 45+2 is in first-half stoppage time."),
+    Column("flag", "Unfamiliar", help=_UNFAMILIAR),
+    Column("team", "Team"),
+]
+
+
+def ranking(found: ValueTables, level: str, shown: Shown) -> View:
+    rows = found.players(shown) if level == "player" else found.table("team")
+    rows = rows[rows["name"].isin(shown.teams)] if level == "team" and shown.teams else rows
+    timed, least = found.timed or level == "team", found.least_minutes(shown)
+    narrowed = (
+        [shown.teams, shown.positions, [f"{least:,} minutes or more"] * bool(least)]
+        if level == "player"
+        else [shown.teams]
+    )
+    if rows.empty:
+        return _view(found, f"No {level} matches these filters.", "", [], narrowed)
+    style, title = _style(found), _title(found, timed)
+    top = rows[:_TOP] if level == "player" else rows[:30]
+    labels = told_apart(top["name"].mask(top["name"].duplicated(keep=False), top["label"]))
+    figure = ranges(top.assign(label=labels, value=top["estimate"]), title, "So far", "95% interval", 0, style[1:])
+    who = [Column("team", "Team"), Column("position", "Position")] if level == "player" else []
+    columns = [
+        Column("name", level.title()),
+        *who,
+        Column("matches", "Matches", "%d"),
+        *([Column("minutes", "Minutes", "%,d"), Column("value", "In all", "%.2f")] if timed else []),
+        Column("estimate", "Per 90" if timed else "In all", style),
+        Column("low", "Low", style, f"95%, by resampling their matches. It takes {LEAST_MATCHES} with such actions."),
+        Column("high", "High", style),
+        *(Column(kind, kind, style, f"Their share of it from: {kind.lower()}.") for kind in found.kinds),
+    ]
+    blocks: list[Block] = [
+        Chart(title, figure, "Where the bands overlap widely, the order could be luck."),
+        Table(
+            f"Every {level}",
+            rows.round({"minutes": 0}).reset_index(),
+            columns,
+            "The types of action add up to the whole. "
+            + analyst_only("Choose one under Actions for its own intervals."),
+            "id",
+            ("name", "estimate", "low", "high"),
+        ),
+    ]
+    return _view(found, *answer(found, level, rows), blocks, narrowed)
+
+
+def answer(found: ValueTables, level: str, rows: pd.DataFrame) -> tuple[str, str]:
+    """About the first of the rows."""
+    first, unit = rows.iloc[0], _unit(found, found.timed or level == "team")
+    headline = (
+        f"{first['name']} is highest of {count(len(rows), level)} for {_name(found)}: "
+        f"{_style(found) % first['estimate']} {unit}."
+    )
+    near = int((rows["estimate"][1:] >= first["low"]).sum())
+    detail = _interval(found, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
+    if level == "team":
+        detail += " A team's sum is for comparing teams, and is not the goals or wins that it should have had."
+    return headline, detail
+
+
+def player(found: ValueTables, player_id: str, shown: Shown) -> View:
+    own, among = found.table("player").loc[player_id], found.players(shown)
+    style, title, actions = _style(found), _title(found, found.timed), found.actions(player_id)
+    kinds = found.by_kind(player_id)
+    kinds = kinds[kinds["estimate"] != 0]
+    place = f", {ordinal(among.index.get_loc(player_id) + 1)} of {len(among)}" if player_id in among.index else ""
+    most = kinds["estimate"].nlargest(1)
+    source = f" The largest part is from {most.index[0].lower()}." if len(kinds) > 1 and most.iloc[0] > 0 else ""
+    played = f"{count(own['minutes'], 'minute')} of " if found.timed else ""
+    few = " That is under the minimum, so read it with care." * bool(own["minutes"] < found.least_minutes(shown))
+    sample = f"From {count(len(actions), 'action')} in {played}{count(own['matches'], 'match', 'matches')}.{few}"
+    picture = value_maps.where_added(actions, 2, stamp(found.valued.dataset))
+    by_kind = ranges(
+        kinds.assign(label=kinds.index, value=kinds["estimate"]), title, "So far", "95% interval", 0, style[1:]
+    )
+    blocks: list[Block | tuple[Block, ...]] = [
+        (
+            Chart(
+                "Where the value is added", picture, f"In {found.valued.method.unit} in all, by where actions start."
+            ),
+            Chart("By type of action", by_kind.update_layout(height=max(by_kind.layout.height, 260))),
+        ),
+        action_table("Their best actions", found.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
+    ]
+    headline = (
+        f"{own['label']}: {style % own['estimate']} {_unit(found, found.timed)} by {_name(found)}{place}.{source}"
+    )
+    return _view(found, headline, f"{sample} {_interval(found, own)}", blocks if len(actions) else [])
+
+
+def top_actions(found: ValueTables, shown: Shown) -> View:
+    actions, narrowed = found.actions(shown=shown), [shown.teams, shown.positions]
+    if actions.empty:
+        return _view(found, "No action matches these filters.", "", [], narrowed)
+    best, method = found.top(actions, _TOP_ACTIONS), found.valued.method
+    first = in_words(best).iloc[0]
+    strange = int(best["unfamiliar"].sum())
+    detail = f"Of the top {len(best)}, {count(strange, 'is', 'are') if strange else 'none is'} unfamiliar to the model."
+    detail += " Check such values on video." * bool(strange)
+    detail += (" Goals top this list. " + analyst_only("Leave out shots to see what led to them.")) * bool(
+        (best["goal"] > 0).mean() > 0.5
+    )
+    picture = value_maps.where_added(actions, 1, stamp(found.valued.dataset))
+    blocks: list[Block] = [
+        Chart("Where value is added", picture, f"In {method.unit} in all, by where each action starts."),
+        action_table("Top actions", best, ACTION_COLUMNS),
+    ]
+    headline = f"The top action by {_name(found)} is worth {first['value']:.2f} {method.unit}: {sentence(first)}."
+    return _view(found, headline, detail, blocks, narrowed)
+
+
+def models(valued: Valued) -> View:
+    bins, method, quality = valued.stored.table("calibration"), valued.method, valued.quality
+    caption = "Most states are harmless, and lie in the corner. The band resamples matches."
+    charts = [calibration_chart(_MODELS[name], bins[bins["model"] == name], caption) for name in quality]
+    if surface := valued.stored.facts.get("surface"):
+        about = "In 100 moves from there, how many end in a goal. Fitted on every match; values use the other folds'."
+        charts.insert(0, Chart("The xT surface", value_maps.threat_surface(surface, stamp(valued.dataset)), about))
+    scores = pd.DataFrame(quality).T.rename(_MODELS).reset_index(names="model")
+    scores[["skill", "low", "high"]] *= 100
+    columns = [
+        Column("model", "Chance of"),
+        Column("score", "Brier", "%.5f", "The mean squared error on held-out matches. Lower is better."),
+        Column("base", "Base rate's Brier", "%.5f", "Of giving every state the training matches' mean."),
+        Column("skill", "Gain", "%.1f%%", "The share of the base rate's error that the model takes away."),
+        Column("low", "Low", "%.1f%%", "95%, by resampling matches."),
+        Column("high", "High", "%.1f%%"),
+        Column("auc", "AUC", "%.3f", "How often a state before a goal is rated above another."),
+        Column("states", "States", "%,d"),
+    ]
+    whose = {"xt": "The xT surface beats", "wpa": "The VAEP models behind it beat"}.get(
+        method.key, f"{method.label}'s models beat"
+    )
+    gains = [f"{it['skill']:.1%} for {_MODELS[name].lower()}" for name, it in quality.items()]
+    return View(
+        valued.dataset,
+        _unproven(valued) or f"{whose} the base rate on held-out matches.",
+        f"The Brier score falls by {listed(gains)}. Gains are small because goals are rare. {method.meaning}",
+        blocks=[
+            tuple(charts),
+            Table("Held-out scores", scores, columns, brief=("model", "score", "base", "skill")),
+            Table("Calibration", bins.assign(model=bins["model"].map(_MODELS)), BIN_COLUMNS),
+        ],
+        method="Five folds of whole matches."
+        + " A goal itself is not scored as a state: its outcome is already known." * (method.key != "xt"),
+        scope=scope_of(valued.dataset),
+    )
+
+
+def notes(found: ValueTables, keepers: bool = True) -> list[str]:
+    valued, dataset = found.valued, found.valued.dataset
+    used = valued.stored.table("matches")["match_id"].drop_duplicates()
+    said = [_unproven(valued)]
+    if left_out := len(dataset.table("matches")) - len(used):
+        said.append(f"Left out, for want of every pass and where it went: {count(left_out, 'match', 'matches')}.")
+    if not found.timed:
+        said.append(
+            "Without minutes players have totals, which favour those who played most. "
+            + analyst_only(f"Add {_LINE_UPS}."),
+        )
+    elif untimed := int(
+        (~found.matches["match_id"].isin(dataset.table("appearances", ["match_id"])["match_id"].unique())).sum()
+    ):
+        said.append(f"Players' rates leave out {count(untimed, 'match', 'matches')} without line-ups.")
+    if tables.provider_of(used).nunique() > 1:
+        said.append("Providers record actions differently, so compare players within one provider's matches only.")
+    if valued.method.key == "atomic" and "Keeping" in found.kinds and keepers:
+        said.append("Keepers gain for each save here and lose nothing for a goal, so do not rank them by it.")
+    return list(filter(None, said))
+
+
+def in_words(actions: pd.DataFrame) -> pd.DataFrame:
+    what = actions["type"].map(_WORDS).astype("str").fillna(actions["type"].str.replace("_", " ").str.capitalize())
+    what = what.mask(actions["result"] == "fail", what + ", failed").mask(actions["goal"] > 0, "Goal")
+    return actions.assign(what=what, day=actions["date"].dt.strftime("%Y-%m-%d"))
+
+
+def sentence(action: pd.Series) -> str:
+    by = f" by {action['player']}" if pd.notna(action["player"]) else ""
+    day = f", {action['date']:%d %b %Y}" if pd.notna(action["date"]) else ""
+    what = action["what"].lower().replace(", failed", " (failed)")
+    return f"{what}{by} in minute {action['clock']} of {action['match']}{day}"
+
+
+def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -> Table:
+    rows = in_words(actions).assign(flag=actions["unfamiliar"].map({True: "Unfamiliar", False: ""}))
+    flagged = bool(actions["unfamiliar"].any())
+    columns = [column for column in columns if flagged or column.key != "flag"]
+    brief = [column.key for column in columns if column.key not in ("day", "team")]
+    return Table(title, rows, columns, f"Unfamiliar: {_UNFAMILIAR[0].lower()}{_UNFAMILIAR[1:]}" * flagged, brief=brief)
+
+
+def _view(
+    found: ValueTables,
+    headline: str,
+    detail: str,
+    blocks: Sequence[Block | tuple[Block, ...]],
+    narrowed: Sequence[Sequence[str]] = (),
+) -> View:
+    dataset, choice = found.valued.dataset, found.choice
+    return View(
+        dataset,
+        headline,
+        f"{detail} {found.valued.method.meaning}".strip(),
+        notes(found, any("Goalkeeper" in part for part in narrowed)),
+        blocks,
+        "Each action is valued by models that did not see its match. Penalties are left out. Intervals are 95%, by "
+        "resampling matches, and take the models as given. Team-mates, opponents and league are not allowed for.",
+        scope_of(dataset, choice.competitions, choice.seasons, *narrowed),
+    )
+
+
+def _unproven(valued: Valued) -> str:
+    weak = [_MODELS[name].lower() for name, scores in valued.quality.items() if not scores["low"] > 0]
+    return (
+        f"On held-out matches, the chance of {listed(weak)} is not clearly better than the base rate, so these values "
+        "are rough. " + analyst_only("Add matches.")
+    ) * bool(weak)
+
+
+def _interval(found: ValueTables, row: pd.Series, more: str = "") -> str:
+    if pd.isna(row["low"]):
+        return f"An interval takes {LEAST_MATCHES} matches with such actions, so this could well be luck."
+    return f"The interval is {_style(found) % row['low']} to {_style(found) % row['high']}{more}."
+
+
+def _name(found: ValueTables) -> str:
+    label, every = found.valued.method.label, kinds_of(found.valued)
+    label = label if label.startswith(("x", "V")) else label[0].lower() + label[1:]
+    if len(found.kinds) == len(every):
+        return label
+    if set(every) - set(found.kinds) == {SHOTS}:
+        return f"{label} without shots"
+    return f"{label} from {listed([kind.lower() for kind in found.kinds], 8)}"
+
+
+def _title(found: ValueTables, timed: bool) -> str:
+    name = _name(found)
+    return f"{name if name.startswith('x') else name[0].upper() + name[1:]}, {'per 90' if timed else 'in all'}"
+
+
+def _unit(found: ValueTables, timed: bool) -> str:
+    return f"{found.valued.method.unit} {'per 90' if timed else 'in all'}"
+
+
+def _style(found: ValueTables) -> str:
+    return "%.3f" if found.valued.method.key == "wpa" else "%.2f"

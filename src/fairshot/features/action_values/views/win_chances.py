@@ -1,0 +1,71 @@
+"""Win probability through a match, and how far it can be trusted."""
+
+import pandas as pd
+
+from fairshot.errors import NeedsData
+from fairshot.features.action_values.analysis.win_chances import LEAST_MATCHES, WinChances
+from fairshot.presentation.audience import analyst_only
+from fairshot.presentation.charts.lines import lines
+from fairshot.presentation.view import Chart, Column, Figure, Figures, Table, View, scope_of
+from fairshot.presentation.wording import count
+
+_RESULTS = {"win": "Home win", "draw": "Draw", "loss": "Away win"}
+_RESULTS_ANYWHERE = {"win": "One side's win", "draw": "Draw", "loss": "The other's win"}
+_RPS = "Ranked probability score: the squared error of the chances of the three results. Lower is better."
+BIN_COLUMNS = [
+    Column("model", "Chance of"),
+    Column("predicted", "Foretold", "%.4f"),
+    Column("observed", "Happened", "%.4f"),
+    Column("low", "Low", "%.4f", "95%, by resampling matches."),
+    Column("high", "High", "%.4f"),
+    Column("count", "States", "%,d"),
+]
+
+
+def calibration_chart(title: str, bins: pd.DataFrame, caption: str) -> Chart:
+    curve, ends = bins.set_index("predicted"), [0, bins["predicted"].max()]
+    figure = lines(
+        {"Held out": curve["observed"]},
+        "Foretold",
+        "Happened",
+        (".0%", ".0%") if ends[1] > 0.08 else (".1%", ".1%"),
+        dots=True,
+        guide=("Perfect", pd.Series(ends, ends)),
+        band=(curve["low"], curve["high"]),
+    )
+    return Chart(title, figure, caption)
+
+
+def quality(found: WinChances) -> View:
+    if not (scores := found.quality):
+        raise NeedsData(f"Checking win probability on later matches takes {LEAST_MATCHES} with dates. Add dates.")
+    bins = found.stored.table("calibration")
+    how = "better than" if scores["low"] > 0 else "worse than" if scores["high"] < 0 else "not clearly better than"
+    venues = found.played.matches["venue"]
+    called = _RESULTS if venues.all() else _RESULTS_ANYWHERE
+    home, draw, away = (calibration_chart(name, bins[bins["model"] == key], "") for key, name in called.items())
+    off = bins[~bins["predicted"].between(bins["low"], bins["high"])]
+    return View(
+        found.dataset,
+        f"On {count(scores['matches'], 'later match', 'later matches')}, win probability was {how} a guess from the "
+        "score and the time alone.",
+        f"{'The venue, sendings' if venues.any() else 'Sendings'}-off and earlier results take "
+        f"{scores['skill']:.1%} off the error ({scores['low']:.1%} to "
+        f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
+        "what happened; about one in twenty would by luck. "
+        + analyst_only("Each match's own line is on the Matches page."),
+        blocks=[
+            Figures(
+                [
+                    Figure("Ranked probability score", f"{scores['score']:.4f}", _RPS),
+                    Figure("Score and time alone", f"{scores['base']:.4f}", _RPS),
+                ]
+            ),
+            (home, away),
+            draw,
+            Table("Calibration of win probability", bins.assign(model=bins["model"].map(called)), BIN_COLUMNS),
+        ],
+        method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier "
+        "days. Intervals are 95%, by resampling matches.",
+        scope=scope_of(found.dataset),
+    )

@@ -1,0 +1,31 @@
+"""The player metrics of shots."""
+
+import pandas as pd
+
+from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.metric_types import PLAYER_MATCH
+from fairshot.features.finishing.analysis import leaderboard
+from fairshot.features.xg.analysis import xg
+
+
+def _shooting(dataset: Dataset) -> pd.DataFrame:
+    scored = xg.scored(dataset)
+    shots = scored.brief.assign(shots=1.0, goals=scored.brief["goal"], rgax=leaderboard.rgax_by_shot(scored))
+    return (
+        shots.assign(gax=shots["goals"] - shots["xg"])
+        .groupby(PLAYER_MATCH)[["shots", "goals", "xg", "gax", "rgax"]]
+        .sum()
+    )
+
+
+def _rgax(dataset: Dataset) -> pd.DataFrame:
+    return (
+        leaderboard.leaderboard(dataset)
+        .tested.set_index("player_id")[["rgax", "low", "high"]]
+        .rename(columns={"rgax": "value"})
+    )
+
+
+_BEYOND = "the goals scored beyond what an average finisher would score from the same shots"
+
+_FINISHER = "Who has added more goals by their finishing, beyond what their chances were worth?"

@@ -1,0 +1,100 @@
+"""What should we expect of each finisher from here on?"""
+
+import pandas as pd
+
+from fairshot.features.finishing.analysis.forecast import AVERAGE, UNKNOWN, Forecast
+from fairshot.features.finishing.views import board_notes, ranking
+from fairshot.methods.residual.skill import AHEAD, MARGIN
+from fairshot.presentation.charts import forest
+from fairshot.presentation.charts.forest import Scale
+from fairshot.presentation.view import Chart, Column, Table, View, scope_of
+from fairshot.presentation.wording import count, ordinal
+
+SCALE = Scale("player_id", "per_100", f"Goals above xG, next {AHEAD} shots")
+STANDING = Column(
+    "standing",
+    "Shown so far",
+    None,
+    f"About average: shown to lie within {MARGIN:.0%} of their xG. Too few shots: could still be good or poor.",
+)
+PER_100 = Column(
+    "per_100", "Forecast", "%+.1f", f"Goals above xG to expect from the next {AHEAD} shots like their own."
+)
+_COLUMNS = [
+    Column("name", "Player"),
+    Column("team", "Team", width_px=150),
+    Column("shots", "Shots", "%,d", "Without penalties."),
+    Column("rgax", "rGAX so far", "%+.1f", "The goals above expectation on record, luck included."),
+    PER_100,
+    *ranking.limit_columns("the player's true level", level="90%"),
+    Column("percent_above", "Above average", "%.0f%%", "The chance that the player is truly better than average."),
+    Column("rank_range", "Rank", None, "Where the player truly ranks among all those tested, 9 times in 10."),
+    Column("goals_range", f"Goals from {AHEAD}", None, f"From the next {AHEAD} shots, luck included, 9 times in 10."),
+    STANDING,
+]
+_BRIEF = ("name", "team", "shots", "per_100", "low", "high", "percent_above", "standing")
+
+
+def forecast(found: Forecast) -> View:
+    board = found.board
+    notes = [*ranking.in_force(board.selection, board.shown), *board_notes.of_leaderboard(board)]
+    if found.shown.empty:
+        return View(board.dataset, ranking.nobody(board.tested, board.selection.min_shots, "player"), notes=notes)
+    rows = in_words(found.shown)
+    first, standings = rows.iloc[0], rows["standing"].value_counts()
+    average = standings.get(AVERAGE, 0)
+    return View(
+        board.dataset,
+        f"{first['name']} {'has the best forecast here' if len(rows) > 1 else 'is forecast'}: "
+        f"{first['per_100']:+.1f} goals above xG from the next "
+        f"{AHEAD} shots.",
+        f"The 90% interval is {first['low']:+.1f} to {first['high']:+.1f}, with a "
+        f"{chance(first['chance_above'])} chance "
+        f"of being above average and a true rank from {first['rank_range']} of {len(board.tested):,}. Most "
+        f"of any record "
+        f"is luck, so forecasts are drawn towards zero. Of {count(len(rows), 'player')} listed, "
+        f"{count(average, 'is', 'are') if average else 'none is'} shown to be about average, and "
+        f"{count(standings.get(UNKNOWN, 0), 'has', 'have')} too few shots to say.",
+        notes,
+        [
+            Chart(
+                "Forecast, with 90% intervals",
+                forest.forest_plot(rows, SCALE),
+                "Each line is where the player's true level may lie. The next shots add their own luck.",
+            ),
+            Table("Forecast", rows, _COLUMNS, id_column="player_id", brief=_BRIEF),
+        ],
+        method(found),
+        scope_of(
+            board.dataset,
+            board.selection.competitions,
+            board.selection.seasons,
+            board.shown.teams,
+            board.shown.positions,
+        ),
+    )
+
+
+def in_words(players: pd.DataFrame) -> pd.DataFrame:
+    rows = list(players.itertuples())
+    return players.assign(
+        percent_above=(100 * players["chance_above"]).clip(1, 99),
+        rank_range=[
+            "" if pd.isna(r.rank_best) else f"{ordinal(int(r.rank_best))} to {ordinal(int(r.rank_worst))}" for r in rows
+        ],
+        goals_range=[f"{r.goals_low:.0f} to {r.goals_high:.0f}" for r in rows],
+        hover=[f"{r.per_100:+.1f} ({r.low:+.1f} to {r.high:+.1f}), from {count(r.shots, 'shot')}" for r in rows],
+    )
+
+
+def chance(probability: float) -> str:
+    """Never a certainty."""
+    return f"{min(max(probability, 0.01), 0.99):.0%}"
+
+
+def method(found: Forecast) -> str:
+    return (
+        f"Records on {count(len(found.board.shots), 'non-penalty shot')} are shrunk towards the average, by how much "
+        f"finishers differ in them (a standard deviation of about {found.spread:.2f} in log-odds). Age is "
+        f"not allowed for."
+    )

@@ -1,0 +1,71 @@
+"""Is a finisher's record in the placing of the shots, or in what happened to them afterwards?"""
+
+from fairshot.features.finishing.analysis.placement import Placement
+from fairshot.features.finishing.charts import paired
+from fairshot.features.finishing.views import keepers, ranking
+from fairshot.presentation.view import Chart, Column, Table, View, scope_of
+from fairshot.presentation.wording import count, told_apart
+
+_DRAWN = 18
+_COLUMNS = [
+    Column("name", "Player"),
+    Column("team", "Team", width_px=150),
+    Column("shots", "Shots", "%d", "Without penalties."),
+    Column("goals", "Goals", "%d"),
+    Column("xg", "xG", "%.1f", "What the chances were worth before the strike."),
+    Column("xgot", "xGOT", "%.1f", "What they were worth once placed. A miss or a block is worth nothing."),
+    Column("gax", "GAX", "%+.1f", "Goals minus xG: the two parts together."),
+    Column("placement", "Placement", "%+.1f", "xGOT minus xG: what hitting the target, and where, added."),
+    Column("placement_low", "Placement, low", "%+.1f", "The lower end of its 95% interval."),
+    Column("placement_high", "Placement, high", "%+.1f", "The upper end of its 95% interval."),
+    Column("after", "After it", "%+.1f", "Goals minus xGOT: the keeper, the shot's power, and luck."),
+    Column("after_low", "After it, low", "%+.1f", "The lower end of its 95% interval."),
+    Column("after_high", "After it, high", "%+.1f", "The upper end of its 95% interval."),
+]
+
+
+def placement(found: Placement) -> View:
+    players, chosen = found.players, found.selection
+    notes = [*ranking.in_force(chosen, found.shown), *keepers.of_model(found.on_target)]
+    if not found.deflected:
+        notes.append(
+            "Deflected shots are left out. xG still allows for the odd deflection, so placement reads a little low."
+            if found.shots["deflected"].count()
+            else "These files do not say which shots were deflected, so none is left out."
+        )
+    if players.empty:
+        return View(found.dataset, "No player matches these filters.", notes=notes)
+    first = players.iloc[0]
+    drawn = players.head(_DRAWN)
+    parts = (
+        drawn[["placement", "after"]].set_axis(["Placement", "After it"], axis=1).set_axis(told_apart(drawn["name"]))
+    )
+    beyond = int(((players["placement_low"] > 0) | (players["placement_high"] < 0)).sum())
+    return View(
+        found.dataset,
+        f"{first['name']} has added most by placement: {first['placement']:+.1f} goals "
+        f"({first['placement_low']:+.1f} to {first['placement_high']:+.1f}).",
+        f"What happened to those shots afterwards added {first['after']:+.1f}, which makes "
+        f"{first['gax']:+.1f} against xG. "
+        f"Of {count(len(players), 'player')}, {count(beyond, 'has', 'have')} a placement interval that "
+        f"leaves out zero; "
+        f"luck alone would give about {0.05 * len(players):.0f}.",
+        notes,
+        [
+            Chart(
+                "Finishing in two parts",
+                paired.paired_dots(parts, "Goals added", 24),
+                "The best placers. After it: the keeper, the shot's power, and luck.",
+            ),
+            Table(
+                "Placement",
+                players,
+                _COLUMNS,
+                id_column="player_id",
+                brief=("name", "shots", "gax", "placement", "after"),
+            ),
+        ],
+        f"Plain sums over {count(len(found.shots), 'non-penalty shot')}, which take the held-out xG and xGOT as right. "
+        "The intervals do not allow for the number of players.",
+        scope_of(found.dataset, chosen.competitions, chosen.seasons, found.shown.teams, found.shown.positions),
+    )

@@ -1,0 +1,56 @@
+"""KPI cells from a dataset's events. This is the only step that reads actions, and no setting enters it."""
+
+import pandas as pd
+
+from fairshot.datasets.dataset import Dataset
+from fairshot.features.xg.analysis import xg
+from fairshot.features.xg.analysis.xg import Scored
+from fairshot.methods.kpi import context, counts
+from fairshot.methods.xg.model import PENALTY_XG
+from fairshot.tables import Has
+from fairshot.workspace import results
+from fairshot.workspace.results import Output, Result
+
+METHOD_VERSION = 2
+_ACTION_COLUMNS = (
+    *("match_id", "order", "period", "elapsed_s", "duration_s", "possession", "possession_team_id"),
+    *("team_id", "player_id", "type", "result", "x", "y", "end_x", "end_y"),
+)
+
+
+def event_cells(dataset: Dataset) -> tuple[Result, Scored | None]:
+    """A result with the tables `teams` and `players`, and the xG in them, if there is a shot to model."""
+    dataset.require(Has.ALL_EVENTS)
+    scored = xg.scored(dataset) if xg.any_to_model(dataset) else None
+    key = results.key_for("cells", METHOD_VERSION, dataset.version, scored and scored.result.key)
+    return dataset.in_job(key, "Counting actions and minutes", _count, scored), scored
+
+
+def _count(dataset: Dataset, scored: Scored | None) -> Output:
+    shots = dataset.table("shots")
+    matches = dataset.fully_recorded()
+    modelled = scored.shots.set_index("shot_id")["xg"] if scored else pd.Series(dtype=float)
+    shots["xg"] = modelled.reindex(shots["shot_id"]).to_numpy()
+    shots["xg"] = shots["xg"].mask(shots["situation"] == "penalty", PENALTY_XG)
+    # A goal that was left out as a badly tagged shot still moved the score.
+    other_goals = pd.concat([dataset.table("own_goals"), dataset.table("excluded_shots").query("goal == 1")])
+    whole = (matches, dataset.table("appearances"), shots, other_goals)
+
+    pieces, done = [], 0
+    for actions in dataset.actions(_ACTION_COLUMNS):
+        ids = set(actions["match_id"].unique()) & set(matches["match_id"])
+        if ids:
+            these, appearances, own_shots, own_goals = (table[table["match_id"].isin(ids)] for table in whole)
+            pieces.append(
+                counts.cells(these, appearances, actions[actions["match_id"].isin(ids)], own_shots, own_goals)
+            )
+            done += len(ids)
+            dataset.runner.report(done / len(matches))
+    teams, players = (pd.concat(cells) for cells in zip(*pieces, strict=True))
+    circumstances = context.of_matches(teams, matches)
+    return Output(
+        {
+            "teams": teams.merge(circumstances).sort_values(["match_id", "team_id", "state"]),
+            "players": players.merge(circumstances).sort_values(["match_id", "team_id", "player_id", "state"]),
+        }
+    )

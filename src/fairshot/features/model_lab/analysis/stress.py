@@ -1,0 +1,88 @@
+"""The stress test of the model in use, of any learner on this dataset, or of a named model."""
+
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from fairshot.datasets import names
+from fairshot.datasets.dataset import Dataset
+from fairshot.features.model_lab.analysis import lab, named_models
+from fairshot.features.xg.analysis import xg
+from fairshot.methods.xg import interpret
+from fairshot.methods.xg.features import NAMES, OPTIONAL, with_optional
+from fairshot.methods.xg.recipe import Recipe
+from fairshot.methods.xg.stress import Finding, stress_test
+from fairshot.stats.fitting import tree_bounds
+from fairshot.stats.fitting.boosted import Boosted
+from fairshot.stats.fitting.learners import LEARNERS
+from fairshot.tables import Has
+from fairshot.workspace import results
+from fairshot.workspace.records.saved import NamedModel
+from fairshot.workspace.results import Output
+
+METHOD_VERSION = 1
+
+Tested = Recipe | NamedModel | None  # None is the model in use
+
+
+@dataclass(frozen=True)
+class StressTest:
+    dataset: Dataset
+    findings: list[Finding]
+    shots: pd.DataFrame
+    has_trees: bool
+    recalibrated: bool
+    learnt_here: bool  # whether the dataset's shots are its training shots
+    zones_off: pd.DataFrame | None  # of the model in use, whose held-out xG is at hand
+
+
+def on_offer(dataset: Dataset) -> dict[str, Tested]:
+    found: dict[str, Tested] = {"The model in use": None}
+    if Has.OUTCOMES in dataset.has:
+        found |= {name: Recipe(learner) for learner, name in LEARNERS.items() if learner != "default"}
+        found["LightGBM with the minute, unconstrained"] = Recipe("lightgbm", (*NAMES, *OPTIONAL), monotone=False)
+    kept = named_models.listed(dataset)
+    return found | {f"The kept model {named.name}": named for named in kept[::-1]}
+
+
+def stress(dataset: Dataset, tested: Tested = None) -> StressTest:
+    rated = xg.rated(dataset)
+    if isinstance(tested, Recipe):
+        bench = lab.bench(dataset)
+        bench.require(np.ones(len(bench.shots), dtype=bool))
+    elif tested:
+        named_models.for_dataset(dataset, tested)
+    key = results.key_for("stress", METHOD_VERSION, rated.result.key, tested, tree_bounds.available())
+    facts = dataset.in_job(key, "Putting the model under stress", _stress, tested).facts
+    findings = msgspec.convert(facts["findings"], list[Finding])
+    has_trees, recalibrated, learnt_here = facts["about"]
+    off = None if tested else interpret.zones_off(rated.shots)
+    return StressTest(
+        dataset, findings, names.with_names(dataset, rated.shots), has_trees, recalibrated, learnt_here, off
+    )
+
+
+def _model(dataset: Dataset, tested: Tested) -> tuple[Boosted, bool]:
+    """The fit on all folds, which is the one that scores new matches."""
+    rated = xg.rated(dataset)
+    if isinstance(tested, Recipe):
+        bench = lab.bench(dataset)
+        return bench.fit(tested, np.ones(len(bench.shots), dtype=bool)), True
+    fitted = named_models.for_dataset(dataset, tested) if tested else xg.pinned_model(dataset, rated.pin)
+    main = fitted.main(rated.shots, rated.features)
+    return main.of_all, not fitted.origin and any(main is fit for fit in (*fitted.own.values(), *fitted.rest.values()))
+
+
+def _stress(dataset: Dataset, tested: Tested) -> Output:
+    rated, (model, learnt_here) = xg.rated(dataset), _model(dataset, tested)
+    found = stress_test(
+        model,
+        rated.shots,
+        with_optional(rated.features, rated.shots),
+        dataset.table("freeze_frames"),
+        dataset.runner.report,
+    )
+    about = [model.trees is not None, model.recalibration is not None, learnt_here]
+    return Output(facts={"findings": msgspec.to_builtins(found, enc_hook=float), "about": about})

@@ -1,0 +1,170 @@
+"""Is xG right for every kind of shot and shooter?"""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairshot.features.model_lab.analysis.calibration import BEFORE, DIMENSIONS, FinisherBias, Recalibrated, Subgroups
+from fairshot.features.xg.views import xg_model
+from fairshot.presentation.audience import analyst_only
+from fairshot.presentation.charts.lines import MOST_LINES, lines
+from fairshot.presentation.charts.ranges import ranges
+from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.wording import count, listed
+from fairshot.stats import scores
+from fairshot.stats.recalibration import METHODS
+
+_NAMES = {BEFORE: "As it is"} | {str(method): name for method, name in METHODS.items()}
+_COLUMNS = [
+    Column("label", "Subgroup"),
+    Column("rows", "Shots", "%,d"),
+    Column("observed", "Goals", "%,d"),
+    Column("expected", "xG", "%.1f"),
+    Column("ratio", "Goals ÷ xG", "%.2f"),
+    Column("low", "Low", "%.2f", "The lower end of the ratio's 95% interval."),
+    Column("high", "High", "%.2f", "The upper end of the ratio's 95% interval."),
+]
+_GOALS_PER_BIN = 15
+
+
+def subgroups(found: Subgroups, dimension: str) -> View:
+    shots = found.bench.shots
+    table = found.misfit(shots["xg"])
+    table = table.assign(
+        kind=table["dimension"].map(DIMENSIONS), verdict=table["off"].map({True: "Really off", False: "Within luck"})
+    )
+    off = table[table["off"]]
+    if off.empty:
+        headline = f"xG is right, as far as luck lets us tell, in all {len(table)} subgroups."
+    else:
+        cases = [
+            f"{row.label} ({row.kind.lower()}; {row.observed:,.0f} goals from {row.expected:,.0f} xG)"
+            for row in off.itertuples()
+        ]
+        headline = f"xG is really off for: {listed(cases, 3)}."
+    chosen = [it for it in found.subgroups if it.column == dimension]
+    diagrams = {
+        it.label: _diagram(shots["goal"][own], shots["xg"][own])
+        for it in chosen[:MOST_LINES]
+        if (own := it.holds(found.described)).any()
+    }
+    rows = table.assign(value=table["ratio"], label=table["label"] + table["off"].map({True: " ⚠", False: ""}))
+    of_shooters = bool(off["dimension"].isin(["position", "volume"]).any())
+    return View(
+        found.dataset,
+        headline,
+        "With so many subgroups, a few intervals miss 1 by luck. The verdicts allow for that.",
+        ["xG is not told who shoots, so a gap by position or volume may be finishing skill, and no fault of the model."]
+        * of_shooters,
+        [
+            (
+                Chart("Goals ÷ xG", ranges(rows, "Above 1: more goals than xG says", "Ratio", "95% interval", 1)),
+                Chart(
+                    f"Calibration by {DIMENSIONS[dimension].lower()}",
+                    _reliability(diagrams),
+                    "Each dot is a bin of shots with similar xG.",
+                ),
+            ),
+            Table(
+                "Subgroups",
+                table,
+                [
+                    Column("kind", "By"),
+                    *_COLUMNS,
+                    Column("adjusted", "Adjusted p", "%.3f"),
+                    Column("verdict", "Verdict"),
+                ],
+            ),
+        ],
+        "Held-out xG of the model in use. Each subgroup's total and diagram are tested, at 5% over all "
+        "subgroups (Holm).",
+    )
+
+
+def recalibration(found: Recalibrated) -> View:
+    rows = found.summary.assign(name=found.summary["method"].map(_NAMES)).set_index("method")
+    helping, fixed = rows[rows["high"] < 0], rows["off"][BEFORE] - rows["off"]["multi"]
+    if len(helping):
+        headline = f"{helping['name'][helping['value'].idxmin()]} clearly improves the held-out xG."
+    else:
+        headline = "No recalibration clearly improves the held-out xG."
+    goal = found.subgroups.bench.shots["goal"]
+    gaps = [
+        Column(key, label, "%+.4f")
+        for key, label in (("value", "Change in log loss"), ("low", "Low"), ("high", "High"))
+    ]
+    return View(
+        found.subgroups.dataset,
+        headline,
+        f"Multi-calibration leaves {rows['off']['multi']} of the {count(rows['off'][BEFORE], 'subgroup')} "
+        "that were off."
+        if fixed > 0
+        else "",
+        blocks=[
+            Chart(
+                "Before and after",
+                _reliability({_NAMES[name]: _diagram(goal, own) for name, own in found.chances.items()}),
+            ),
+            Table(
+                "Held-out scores, before and after",
+                rows,
+                [Column("name", "Method"), *xg_model.SCORES[2:], *gaps, Column("off", "Subgroups off", "%d")],
+                analyst_only(
+                    "To use one, choose it under Compare and keep that model. There, multi-calibration goes "
+                    "by the shot alone: by shooter, it would absorb finishing skill."
+                ),
+            ),
+        ],
+        method="Each correction is fitted inside the folds, on predictions that were held out within them.",
+    )
+
+
+def finisher_bias(found: FinisherBias) -> View:
+    few, many = found.bands.iloc[0], found.bands.iloc[-1]
+    odds, low, high = np.expm1(found.shift)
+    clear = low > 0 or high < 0
+    headline = (
+        f"{many['players']:.0%} of the shooters take {many['shots']:.0%} of the shots, so xG leans "
+        "towards their finishing."
+        if many["shots"] > many["players"]
+        else "The shots are spread evenly over the shooters."
+    )
+    detail = (
+        f"Against xG, the odds of a goal for those who shoot least differ by {odds:+.0%} ({low:+.0%} to "
+        f"{high:+.0%}{'' if clear else ', which could be luck'}). "
+        f"With xG set to their level, those who shoot most would be {found.top['against_rest']:+.0f} "
+        f"goals above it in all, and not {found.top['gax']:+.0f}. "
+        "Some of any gap is selection: a player who scores gets to shoot more."
+    )
+    bands = found.bands.assign(
+        value=found.bands["ratio"], players=100 * found.bands["players"], shots=100 * found.bands["shots"]
+    )
+    columns = [
+        _COLUMNS[0],
+        Column("players", "Of shooters", "%.0f%%"),
+        Column("shots", "Of shots", "%.0f%%"),
+        *_COLUMNS[2:],
+    ]
+    chart = Chart(
+        "Goals ÷ xG, by how much a player shoots",
+        ranges(bands, "Above 1: more goals than xG says", "Ratio", "95% interval", 1),
+    )
+    return View(
+        found.dataset,
+        headline,
+        detail,
+        blocks=[chart, Table("By shooter's volume", bands, columns)],
+        method=f"Bands are thirds of the shots. The lowest is {few['label']}.",
+    )
+
+
+def _diagram(goal: pd.Series, chance: pd.Series) -> pd.Series:
+    bins = scores.calibration(goal, chance, int(np.clip(chance.sum() // _GOALS_PER_BIN, 1, 8)))
+    return bins.set_index("predicted")["observed"]
+
+
+def _reliability(diagrams: dict[str, pd.Series]) -> go.Figure:
+    top = max((max(own.max(), own.index.max()) for own in diagrams.values()), default=1)
+    return lines(
+        diagrams, "xG", "Share scored", (".0%", ".0%"), dots=True, guide=("Perfect", pd.Series([0, top], [0, top]))
+    )

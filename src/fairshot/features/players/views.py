@@ -1,0 +1,169 @@
+"""What is behind this player's number, and how do several players compare?"""
+
+from dataclasses import replace
+
+from fairshot.features.finishing.analysis.forecast import ABOVE, AVERAGE, BELOW, Forecast
+from fairshot.features.finishing.views import board_notes, forecast, ranking
+from fairshot.features.players.analysis.player import Comparison, Profile
+from fairshot.features.xg.views import model_notes
+from fairshot.methods.residual.skill import AHEAD, MARGIN
+from fairshot.presentation.charts import bands, forest, shot_map
+from fairshot.presentation.charts.forest import Scale
+from fairshot.presentation.view import Chart, Column, Figure, Figures, Table, View, scope_of
+from fairshot.presentation.wording import count, listed
+
+_BEYOND_A_CAREER = 5_000
+_DRAWN_FROM_X = 62
+_SAID = {
+    ABOVE: "clearly finishes better than expected",
+    BELOW: "clearly finishes worse than expected",
+    AVERAGE: "is shown to be about an average finisher",
+    "Suggestive: above": "may finish better than expected, but it is only suggestive",
+    "Suggestive: below": "may finish worse than expected, but it is only suggestive",
+}
+_SPLIT = [
+    Column("shots", "Shots", "%d"),
+    Column("goals", "Goals", "%d"),
+    Column("xg", "xG", "%.1f"),
+    Column("value", "GAX", "%+.1f", "Goals minus xG."),
+    *ranking.limit_columns("the goals that skill added"),
+]
+_RATE = f"rGAX per {AHEAD} shots"
+
+
+def profile(found: Profile) -> View:
+    player, board = forecast.in_words(found.player.to_frame().T.infer_objects()).iloc[0], found.forecast.board
+    said = _SAID.get(player["standing"], "has too few shots to tell skill from luck")
+    figures = [
+        Figure("rGAX", f"{player['rgax']:+.1f}", "Goals above expectation so far, corrected for the kind of shots."),
+        Figure(f"Forecast per {AHEAD} shots", f"{player['per_100']:+.1f}", forecast.PER_100.help),
+        Figure(
+            "Chance above average", forecast.chance(player["chance_above"]), "That the true level is above average."
+        ),
+        Figure(f"Goals from the next {AHEAD}", player["goals_range"], "Luck included, 9 times in 10."),
+    ]
+    if player["rank_range"]:
+        figures.append(Figure(f"Rank of {len(board.tested):,}", player["rank_range"], "By true level, 9 times in 10."))
+    far = (found.shots["x"] < _DRAWN_FROM_X) & (found.shots["goal"] == 0)  # one would shrink the whole map
+    parts = found.body_parts.assign(part=found.body_parts["part"].str.replace("_", " ").str.capitalize())
+    return View(
+        board.dataset,
+        f"{player['name']} {said}.",
+        f"{count(player['goals'], 'goal')} from {count(player['shots'], 'shot')} worth {player['xg']:.1f} xG: rGAX "
+        f"{player['rgax']:+.1f} ({player['record_low']:+.1f} to {player['record_high']:+.1f}). The forecast is "
+        f"{player['per_100']:+.1f} per {AHEAD} shots ({player['low']:+.1f} to {player['high']:+.1f}). "
+        f"{_to_know(found)}",
+        _notes(found.forecast, [str(found.player.name)]),
+        [
+            (
+                Chart(
+                    "Goals against xG",
+                    bands.running_goals(found.shots),
+                    "At any one point, an average finisher is inside the band 19 times in 20. Many leave "
+                    "it for a while.",
+                ),
+                Chart(
+                    "Shot map",
+                    shot_map.shot_map(found.shots[~far], 340),
+                    "A bigger marker is a better chance. Penalties are left out."
+                    + f" Not drawn: {count(far.sum(), 'shot')} from far out." * bool(far.any()),
+                ),
+            ),
+            Figures(figures),
+            (
+                Table("By season", found.seasons, [Column("part", "Season"), *_SPLIT]),
+                Table("By foot and head", parts, [Column("part", "Body part"), *_SPLIT]),
+            ),
+        ],
+        forecast.method(found.forecast),
+        _scope(found.forecast),
+    )
+
+
+def comparison(found: Comparison) -> View:
+    players, pairs = forecast.in_words(found.players), found.pairs
+    apart = pairs[pairs["low"] > 0]
+    pair = pairs.loc[pairs["low"].idxmax()]
+    headline = (
+        f"{pair['first']} has finished better than {pair['second']}, by more than luck allows."
+        if len(apart)
+        else f"{listed(list(players['name']))} cannot be told apart as finishers."
+    )
+    record = players.assign(
+        low=players["rate_low"], high=players["rate_high"], hover=[count(shots, "shot") for shots in players["shots"]]
+    )
+    columns = [
+        Column("label", "Player"),
+        Column("shots", "Shots", "%d"),
+        Column("goals", "Goals", "%d"),
+        Column("xg", "xG", "%.1f"),
+        Column("rate", _RATE, "%+.1f", "The record so far, luck included."),
+        forecast.PER_100,
+        forecast.STANDING,
+    ]
+    differences = [
+        Column("first", "Player"),
+        Column("second", "Against"),
+        Column("difference", "Difference", "%+.1f", f"In {_RATE}, so far."),
+        *ranking.limit_columns("the difference, allowing for the number of pairs"),
+        Column("forecast", "To expect", "%+.1f", f"The difference between their forecasts, per {AHEAD} shots."),
+        Column("percent", "Truly better", "%.0f%%", "The chance that the first would score more from the same shots."),
+    ]
+    return View(
+        found.forecast.board.dataset,
+        headline,
+        f"{pair['first']} is {pair['difference']:.1f} goals per {AHEAD} shots ahead of {pair['second']} so far "
+        f"({pair['low']:+.1f} to {pair['high']:+.1f}). From here on, expect {pair['forecast']:+.1f}; the chance that "
+        f"{pair['first']} is truly the better is {forecast.chance(pair['chance_better'])}. Players who were picked for "
+        "their records look further apart than they are, which only the forecast allows for.",
+        _notes(found.forecast, list(players["player_id"])),
+        [
+            (
+                Chart("So far, with 95% intervals", forest.forest_plot(record, Scale("player_id", "rate", _RATE))),
+                Chart("Forecast, with 90% intervals", forest.forest_plot(players, forecast.SCALE)),
+            ),
+            Table("Differences", pairs.assign(percent=(100 * pairs["chance_better"]).clip(1, 99)), differences),
+            Table("Players", players, columns),
+        ],
+        forecast.method(found.forecast),
+        _scope(found.forecast),
+    )
+
+
+def _to_know(found: Profile) -> str:
+    player = found.player
+    if player["standing"] == AVERAGE:
+        return f"About average means that the true level is shown to lie within {MARGIN:.0%} of xG."
+    if player["standing"] in (ABOVE, BELOW):
+        return ""
+    words = []
+    if (more := found.shots_to_tell - player["shots"]) > 0:
+        seasons = more / (player["shots"] / len(found.seasons))
+        pace = f", or {count(max(round(seasons), 1), 'season')} like those here" * bool(seasons < 20)
+        words.append(
+            f"To tell a finisher who beats xG by {MARGIN:.0%} from an average one would take about "
+            f"{_roughly(more)} more shots like these{pace}."
+        )
+    holds_zero = player["record_low"] <= 0 <= player["record_high"]
+    if (
+        holds_zero
+        and player["shots"] >= 20
+        and 0 < (more := found.shots_at_this_rate - player["shots"]) < _BEYOND_A_CAREER
+    ):
+        words.append(f"If this very rate went on, the interval would leave out zero after about {_roughly(more)} more.")
+    return " ".join(words)
+
+
+def _roughly(number: float) -> str:
+    return f"{max(float(f'{number:.2g}'), 1):,.0f}"
+
+
+def _notes(found: Forecast, player_ids: list[str]) -> list[str]:
+    board = found.board
+    chosen = found.players[found.players["player_id"].isin(player_ids)]
+    theirs = replace(board, players=chosen.join(board.tested.set_index("player_id")["verdict"], on="player_id"))
+    return [*model_notes.of_model(board.scored), *board_notes.of_comparison(theirs)]
+
+
+def _scope(found: Forecast) -> list[str]:
+    return scope_of(found.board.dataset, found.board.selection.competitions, found.board.selection.seasons)

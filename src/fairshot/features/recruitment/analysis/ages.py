@@ -1,0 +1,66 @@
+"""Players' ages, from the table that the analyst has uploaded."""
+
+from datetime import date
+
+import msgspec
+import pandas as pd
+
+from fairshot.datasets import names
+from fairshot.datasets.dataset import Dataset
+from fairshot.errors import BadFile
+from fairshot.methods.players import ages
+from fairshot.workspace import results
+from fairshot.workspace.records import saved
+from fairshot.workspace.records.saved import Person, PlayerTable
+from fairshot.workspace.results import Output
+
+METHOD_VERSION = 2
+
+
+def upload(dataset: Dataset, file_name: str, content: bytes, encoding: str | None = None) -> None:
+    """It takes the place of the last one, unless it is bad or names nobody here."""
+    from fairshot.ingest.sheets.player_table import read_player_table
+
+    try:
+        read = read_player_table(content, encoding)
+    except BadFile as error:
+        raise BadFile(f"{file_name}{',' if str(error).startswith('row ') else ':'} {error}") from error
+    table = PlayerTable(
+        tuple(Person(**row) for row in read.astype(object).where(read.notna(), None).to_dict("records"))
+    )
+    if (rows := _identified(dataset, table))["player_id"].isna().all():
+        first = rows.iloc[0]
+        raise BadFile(
+            f"{file_name}: no row fits a player of {dataset.name}. Row {first['row']}, {first['player']}: "
+            f"{first['problem'].lower()}. Names must be spelt as they are here."
+        )
+    saved.save(dataset.workspace, dataset.id, table)
+
+
+def remove(dataset: Dataset) -> None:
+    saved.delete(dataset.workspace, dataset.id, PlayerTable(()))
+
+
+def uploaded(dataset: Dataset) -> pd.DataFrame | None:
+    """The table's rows, each with its `years` and its `player_id` or `problem`. Later arrivals are found too."""
+    return next(
+        (_identified(dataset, table) for table in saved.listed(dataset.workspace, dataset.id, PlayerTable)), None
+    )
+
+
+def by_player(dataset: Dataset) -> pd.Series:
+    rows = uploaded(dataset)
+    return pd.Series(dtype=float) if rows is None else rows.groupby("player_id")["years"].first()
+
+
+def _identified(dataset: Dataset, table: PlayerTable) -> pd.DataFrame:
+    def match() -> Output:
+        people = pd.DataFrame(map(msgspec.structs.asdict, table.people))
+        people["years"] = ages.age_on(today, people)
+        # Everyone with a name, for a namesake who never shot is still somebody else.
+        players = dataset.table("players").set_index("player_id")[["name"]].join(names.everyone(dataset)["teams"])
+        players["teams"] = [teams if isinstance(teams, list) else [] for teams in players["teams"]]
+        return Output({"rows": people[["row", "player", "team", "years"]].join(ages.identify(people, players))})
+
+    today = date.today()
+    return dataset.at_once(results.key_for("ages", METHOD_VERSION, dataset.version, table, today), match).table("rows")

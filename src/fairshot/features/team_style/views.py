@@ -1,0 +1,231 @@
+"""Where are they strong and weak?"""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from fairshot import tables
+from fairshot.errors import NeedsData
+from fairshot.features.season.views import incomplete, without_own_goals
+from fairshot.features.team_style.analysis import FINDINGS, LEAGUE_MATCHES, Opponent, in_goal
+from fairshot.features.xg.views import model_notes
+from fairshot.methods.residual.verdicts import CLEAR
+from fairshot.methods.team.differences import DRAWS, FALSE_ALARM_RATE
+from fairshot.methods.team.traits import CONCEDED, MADE, TRAITS
+from fairshot.presentation.audience import analyst_only
+from fairshot.presentation.charts import pitch_images
+from fairshot.presentation.charts.ranges import ranges
+from fairshot.presentation.view import Block, Briefing, Chart, Column, Figure, Figures, Table, stamp
+from fairshot.presentation.wording import count, listed
+from fairshot.tables import Has
+
+_VERBS = {MADE: "make", CONCEDED: "concede"}
+_MAIN_PLAYERS = 6
+_PLAYER_COLUMNS = [
+    Column("name", "Player"),
+    Column("shots", "Shots", "%d"),
+    Column("xg", "xG", "%.1f"),
+    Column("goals", "Goals", "%d"),
+    Column("created", "Shots set up", "%d"),
+    Column("xg_assisted", "xG assisted", "%.1f", "The xG of the shots that their passes set up."),
+    Column("percent", "Share of team's xG", "%.0f%%", "Of the shots that they took or set up."),
+]
+_KEEPER_COLUMNS = [
+    Column("name", "Keeper"),
+    Column("lately", "On target, these matches", "%d"),
+    Column("shots", "On target, in all", "%d"),
+    Column("goals", "Let in", "%d"),
+    Column("rgsax", "Goals saved (rGSAX)", "%+.1f", "Beyond what an average keeper would save of the same shots."),
+    Column("low", "Low", "%+.1f"),
+    Column("high", "High", "%+.1f"),
+    Column("in_words", "Verdict"),
+]
+_TRAIT_COLUMNS = [
+    Column("what", "Chances"),
+    Column("per", "Per"),
+    Column("rate_xg", "xG", "%.2f"),
+    Column("league_xg", "League's xG", "%.2f"),
+    Column("p_xg", "Adjusted p, xG", "%.3f", "Allowing for every row of this table."),
+    Column("rate_shots", "Shots", "%.1f"),
+    Column("league_shots", "League's shots", "%.1f"),
+    Column("p_shots", "Adjusted p, shots", "%.3f", "Allowing for every row of this table."),
+]
+
+
+def opponent(found: Opponent) -> Briefing:
+    notes, rows = _notes(found), found.traits.reset_index()
+    rows = rows.assign(
+        label=rows["trait"].map(lambda key: TRAITS[key].label),
+        family=rows["trait"].map(lambda key: TRAITS[key].family),
+        clear=(rows["p"] <= FALSE_ALARM_RATE),
+    )
+    by_side = [(side, own) for side, own in rows[rows["measure"] == "xg"].groupby("side", sort=False)]
+    zones = tuple(_zones(found, side, own) for side, own in by_side)
+    plays = tuple(chart for side, own in by_side for chart in _plays(found, side, own))
+    players, keeper = _players(found, notes), _keeper(found, notes)
+    blocks: list[Block | tuple[Block, ...]] = [_figures(found), *filter(None, (zones, plays)), *players, *keeper]
+    main = [replace(table, first_rows=_MAIN_PLAYERS) for table in players]
+    test = (
+        f" Their matches are set against {DRAWS:,} random sets of as many from the league, on {len(rows)} measures at "
+        f"once (Westfall and Young): about one ordinary team in {1 / FALSE_ALARM_RATE:.0f} shows a false finding. "
+        "Whom they played is not allowed for."
+    )
+    return Briefing(
+        found.dataset,
+        *_answer(found),
+        notes + model_notes.of_model(found.every.rated),
+        [*blocks, _every_trait(rows)],
+        f"Held-out xG from {found.every.rated.title}, without penalties." + test * bool(found.league_matches),
+        [_scope(found)],
+        f"Next opponent: {found.name}",
+        [zones, plays, tuple(main), tuple(keeper)],
+    )
+
+
+def _answer(found: Opponent) -> tuple[str, str]:
+    matches = f"{'their last ' * found.dated}{count(len(found.matches), 'match', 'matches')}"
+    matches = matches.replace("last 1 match", "last match")
+    if not found.league_matches:
+        overall = found.traits.loc[found.traits.index.droplevel("side") == ("all", "xg"), "rate"]
+        rates = [f"{side} {rate:.1f}" for (side, *_), rate in overall.items()]
+        return f"Over {matches}, {found.name} {listed(rates)} xG a match.", ""
+    clear, maybe = (found.findings[found.findings["clear"] == flag] for flag in (True, False))
+    numbers = [f"T{_claim(row)[1:]}: {_numbers(row)}." for _, row in clear.iterrows()]
+    doubts = [f"{_claim(row)} ({_numbers(row)})" for _, row in maybe.iterrows()]
+    if len(clear):
+        headline = f"{found.name} {listed([_claim(row).removeprefix('they ') for _, row in clear.iterrows()])}."
+        numbers.append(f"Over {matches}, {'that is' if len(clear) == 1 else 'each is'} more than chance.")
+        numbers += ["Nothing separate from that is."] * (len(clear) < FINDINGS)
+    else:
+        headline = f"Over {matches}, nothing about {found.name} differs from the league by more than chance."
+    if doubts:
+        numbers.append(f"Worth checking on video, though it may be chance: {'; '.join(doubts)}.")
+    return headline, " ".join(numbers)
+
+
+def _claim(row: pd.Series) -> str:
+    side, trait, measure = row.name
+    more = row["rate"] > row["league"]
+    amount = ("more" if more else "fewer") + " shots" if measure == "shots" else ("more" if more else "less") + " xG"
+    verb = "take" if (side, measure) == (MADE, "shots") else _VERBS[side]
+    return f"they {verb} {amount} {TRAITS[trait].phrase}"
+
+
+def _numbers(row: pd.Series) -> str:
+    _, trait, measure = row.name
+    digits, per = 2 if measure == "xg" else 1, "per 90 minutes" if TRAITS[trait].family == "state" else "a match"
+    return f"{row['rate']:.{digits}f} {per}, against the league's {row['league']:.{digits}f}"
+
+
+def _scope(found: Opponent) -> str:
+    matches = found.matches
+    days = " to ".join(
+        dict.fromkeys(f"{day:%d %b %Y}" for day in matches["date"].dropna().agg(["min", "max"]).dropna())
+    )
+    parts = [matches["competition"].iloc[0], listed(sorted(set(matches["season"]))), days]
+    league = f" The league is {found.league_matches:,} matches between its other teams." * bool(found.league_matches)
+    return (
+        f"Covers {count(len(matches), 'match', 'matches')} of {found.name}: {', '.join(filter(None, parts))}.{league}"
+    )
+
+
+def _notes(found: Opponent) -> list[str]:
+    notes = [f"{name}: {incomplete(row)}" for name, row in found.coverage.iterrows() if row["lacking"]]
+    if unplaced := int(found.shots["xg"].isna().sum()):
+        notes.append(f"Left out for want of a location: {count(unplaced, 'shot')}.")
+    if found.skipped:
+        notes.append(f"Left out, because some of the shots are missing: {count(found.skipped, 'match', 'matches')}.")
+    if not found.dated:
+        notes.append(
+            "Without dates, all their matches are used. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.DATES]}.")
+        )
+    if found.one_sided:
+        notes.append(
+            "The files lack some of these matches' shots. " + analyst_only("Add both teams' to see what they concede.")
+        )
+    elif not found.league_matches:
+        notes.append(
+            f"To say what is unusual takes a league: {LEAGUE_MATCHES} matches between other teams in that season, "
+            "not mostly one club's. " + analyst_only("Add them.")
+        )
+    if not (found.traits.index.get_level_values("trait") == "level").any():
+        notes.append("Game states need both teams' shots, with the minute and outcome of each.")
+    else:
+        notes += without_own_goals(found.matches, "the game states")
+    return notes
+
+
+def _figures(found: Opponent) -> Figures:
+    items = []
+    for (side, _, measure), row in found.traits[found.traits.index.get_level_values("trait") == "all"].iterrows():
+        digits = 2 if measure == "xg" else 1
+        league = f" (league {row['league']:.{digits}f})" if pd.notna(row["league"]) else ""
+        label = f"{'xG' if measure == 'xg' else 'Shots'} {'for' if side == MADE else 'against'}{league}"
+        items.append(Figure(label, f"{row['rate']:.{digits}f}", "A match, without penalties."))
+    if not found.one_sided:
+        won = found.shots.loc[found.shots["situation"] == "penalty", "team_id"] == found.team_id
+        items.append(Figure("Penalties for – against", f"{won.sum()} – {(~won).sum()}", "In all."))
+    return Figures(items)
+
+
+def _zones(found: Opponent, side: str, rows: pd.DataFrame) -> Chart:
+    picture = pitch_images.zone_map(rows[rows["family"] == "zone"].set_index("trait"), stamp(found.dataset))
+    sides = "Their left is on the left." if side == MADE else "Their right back defends the left of the picture."
+    colours = " Blue is more than the league and orange less, only where the xG is beyond chance."
+    return Chart(
+        f"Where they {_VERBS[side]} chances", picture, f"xG a match. {sides}{colours * bool(found.league_matches)}"
+    )
+
+
+def _plays(found: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
+    rows = rows[rows["family"].isin(["play", "state"])].dropna(subset="rate")
+    if rows.empty:
+        return []
+    minutes = (" (" + (90 * rows["exposure"]).map("{:.0f}".format) + " min)").where(rows["family"] == "state", "")
+    figure = ranges(
+        rows.assign(label=rows["label"] + minutes, value=rows["rate"]), "xG", found.name, "An ordinary team"
+    )
+    bands = " An ordinary team falls in each band 19 times in 20, so a dot or two may stray by chance."
+    states = "; game states are per 90 minutes in that state" * bool((rows["family"] == "state").any())
+    return [
+        Chart(f"How they {_VERBS[side]} chances", figure, f"xG a match{states}.{bands * bool(found.league_matches)}")
+    ]
+
+
+def _players(found: Opponent, notes: list[str]) -> list[Table]:
+    rows = found.players
+    if rows.empty:
+        notes.append("The files do not say who took their shots. " + analyst_only("Add a column that does."))
+        return []
+    caption = "Without penalties. A shot counts in the share of both its taker and its passer."
+    if "created" not in rows:
+        notes.append("Creators need each shot's passer. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}."))
+    elif found.unnamed_passers:
+        caption += f" The files do not say who set up {count(found.unnamed_passers, 'shot')} that followed a pass."
+    rows = rows.assign(percent=100 * rows["share"])
+    return [Table("Main shooters and creators", rows, [c for c in _PLAYER_COLUMNS if c.key in rows], caption)]
+
+
+def _keeper(found: Opponent, notes: list[str]) -> list[Table]:
+    try:
+        rows = in_goal(found)
+    except NeedsData:
+        notes.append(
+            "Their keeper's record needs line-ups and shot placement. "
+            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.PLACEMENT]}.")
+        )
+        return []
+    side = (rows["rgsax"] > 0).map({True: "better", False: "worse"})
+    words = rows["verdict"].str.capitalize().mask(rows["verdict"] == CLEAR, "Clearly " + side + " than average")
+    rows = rows.assign(in_words=words.fillna("Too few shots to judge"))
+    caption = "Judged on all their matches in the data, without penalties. Low to high is the 95% interval."
+    return [Table("In goal", rows, _KEEPER_COLUMNS, caption)] if len(rows) else []
+
+
+def _every_trait(rows: pd.DataFrame) -> Table:
+    keys = ["side", "label", "family"]
+    xg, shots = (rows[rows["measure"] == measure] for measure in ("xg", "shots"))
+    table = xg.merge(shots, on=keys, suffixes=("_xg", "_shots"))
+    table["what"] = table["side"].str.capitalize() + ": " + table["label"].str.lower()
+    table["per"] = (table["family"] == "state").map({True: "90 minutes", False: "Match"})
+    return Table("Every measure", table, [column for column in _TRAIT_COLUMNS if table[column.key].notna().any()])

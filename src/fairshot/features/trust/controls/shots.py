@@ -1,0 +1,113 @@
+"""Reviewing shots."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from fairshot.datasets.dataset import Dataset
+from fairshot.features.trust.analysis import reviews, shot_review
+from fairshot.features.trust.controls import desk
+from fairshot.features.trust.views import shot_review as views
+from fairshot.features.xg.views.explain import where_and_when
+from fairshot.ui import address, choices, draw, text
+from fairshot.workspace.records.reviews import Guess
+
+_PERIODS = ("First half", "Second half", "Extra time, first", "Extra time, second")
+
+
+def review(dataset: Dataset) -> None:
+    ways = ["Guess the chance", "Most surprising", "Likely tagging errors"]
+    way = choices.one_word("Which", ways, name="shots", radio=True, resets=["shot"], label_visibility="collapsed")
+    if way == ways[0]:
+        _quiz(dataset)
+    else:
+        _queue(dataset, shot_review.queue(dataset, errors=way == ways[2]))
+    _left_out(dataset)
+
+
+def _quiz(dataset: Dataset) -> None:
+    shown = f"_revealed {dataset.id}"
+    picture, side = st.columns([3, 2], gap="large")
+    if shown in st.session_state:
+        view = views.revealed(dataset, *st.session_state[shown])
+        with side:
+            draw.answer(view)
+            st.button("Next shot", type="primary", on_click=lambda: st.session_state.pop(shown, None))
+    elif (shot := shot_review.next_to_guess(dataset, desk.reviewer())) is not None:
+        view, key = views.quiz(dataset, shot), f"guess {shot['shot_id']}"
+
+        def save() -> None:
+            chance = st.session_state[key] / 100
+            reviews.save(dataset, desk.reviewer(), Guess(shot["shot_id"], chance, float(shot["xg"]), int(shot["goal"])))
+            st.session_state[shown] = (shot, chance)
+
+        with side, st.form(f"form {key}"):
+            draw.answer(view)
+            st.slider("Your guess", 1, 99, 20, format="%d%%", key=key)
+            st.form_submit_button("Show the xG", type="primary", on_click=desk.saving(save, ""))
+    else:
+        return text.note("You have guessed every shot in the quiz. The Summary has the result.")
+    with picture:
+        return draw.blocks(view)
+
+
+def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
+    if shots.empty:
+        return text.note("No shot stands out in this way.")
+    shots = shots.set_index("shot_id", drop=False)
+    labels = pd.Series([where_and_when(shot) for _, shot in shots.iterrows()], shots.index)
+    shot = shots.loc[choices.one_of("Shot", labels, pin=True)]
+    view, key = views.suspect(dataset, shot), f"reason {shot['shot_id']}"
+    picture, side = st.columns([3, 2], gap="large")
+    with picture:
+        draw.blocks(view)
+    with side:
+        draw.answer(view)
+        _video(dataset, shot)
+
+        def leave_out() -> None:
+            shot_review.leave_out(dataset, shot["shot_id"], st.session_state[key], desk.reviewer())
+            address.put("shot")
+
+        with st.container(border=True):
+            st.text_input("What is wrong with it?", max_chars=300, key=key, **text.KEPT)
+            st.button("Mark as an error and leave it out", f"leave out {key}", on_click=desk.saving(leave_out, ""))
+            text.caption("Only for wrong tags. Leaving out real goals or real misses biases everything after.")
+    return draw.blocks(views.queue(dataset, shots), on_pick=choices.choose("Shot"))
+
+
+def _video(dataset: Dataset, shot: pd.Series) -> None:
+    match_id = shot["match_id"]
+    given = shot_review.video_of(dataset, match_id)
+    if link := shot_review.video_link(dataset, shot):
+        st.link_button("Watch it in the video", link, icon=":material/play_arrow:")
+    elif given:
+        text.caption("A link needs the time at which this shot's period kicks off in the video.")
+    keys = [f"video {part} {match_id}" for part in ("address", *_PERIODS)]
+
+    def save() -> None:
+        address, *kick_offs = (st.session_state[key] for key in keys)
+        shot_review.set_video(dataset, match_id, address, kick_offs)
+
+    with st.expander("This match's video"), st.form(f"video {match_id}", border=False):
+        st.text_input("Address", given.address if given else "", 2_000, keys[0], placeholder="https://")
+        text.caption("The time in the video at which each period kicks off, as 2:05 or 1:03:20.")
+        with st.container(horizontal=True):
+            for period, key, at in zip(_PERIODS, keys[1:], given.kick_offs_s if given else [None] * 4, strict=True):
+                st.text_input(period, "" if at is None else f"{at // 60}:{at % 60:02}", key=key, width=130)
+        st.form_submit_button("Save the video", on_click=desk.saving(save))
+
+
+def _left_out(dataset: Dataset) -> None:
+    shots = shot_review.left_out(dataset)
+    if len(shots):
+        text.paragraph("Left out as errors", "title")
+    for _, shot in shots.iterrows():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.paragraph(f"{where_and_when(shot)}. {shot['reviewer']}: {shot['reason'] or 'no reason given'}")
+            st.button(
+                "Put back",
+                f"put back {shot['shot_id']}",
+                on_click=partial(shot_review.put_back, dataset, shot["shot_id"]),
+            )

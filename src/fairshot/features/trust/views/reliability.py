@@ -1,0 +1,253 @@
+"""Will this metric hold next season?"""
+
+import numpy as np
+import pandas as pd
+
+from fairshot.datasets.metric_types import MINUTES, SHOTS, Metric
+from fairshot.features.trust import charts
+from fairshot.features.trust.analysis.reliability import Reliability
+from fairshot.methods.validity.retrieval import TOGETHER
+from fairshot.presentation.audience import analyst_only
+from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
+from fairshot.presentation.wording import count, listed
+
+_WELL, _BARELY = 0.5, 0.25
+_MEANINGS = {
+    "split_half": (
+        "Within a season",
+        "The share of a season's differences between players that is signal (split-half).",
+    ),
+    "season_to_season": ("Season to season", "The correlation between a player's season and their next."),
+    "discrimination": ("Discrimination", "The share of the differences between players that is not sampling noise."),
+    "stability": ("Stability", "The share of the real differences that lasts from season to season."),
+    "independence": (
+        "Independence",
+        "The share that all the other metrics here do not explain. Near twins have little.",
+    ),
+}
+_COLUMNS = [
+    Column("label", "Metric"),
+    *(Column(key, name, "%.2f", meaning) for key, (name, meaning) in _MEANINGS.items()),
+    Column("new_share", "New", "%.2f", "The share that goals, shots and xG do not explain."),
+    Column("next_goals", "Next goals", "%+.2f", "The correlation with goals in the next period."),
+    Column(
+        "retrieval_found", "Finds self", "%.3f", "How often a player's nearest neighbour in the other half is themself."
+    ),
+    Column("half_signal_shots", "Shots to half signal", "%,.0f", "Blank where no signal was found."),
+]
+
+
+def of_metric(found: Reliability, key: str) -> View:
+    metric, row = found.metrics[key], found.summary.loc[key]
+    table = _all_metrics(found)
+    if pd.isna(row["split_half"]):
+        return View(
+            found.dataset,
+            f"Too few players have a large enough sample of {metric.label}.",
+            analyst_only("Add matches, or lower the minimums."),
+            notes(found),
+            [table],
+        )
+    unit = _with_unit(found, metric)
+    scatters = [
+        Chart(
+            "Two halves of a season",
+            charts.twice(found.halves(key), "One half of the matches", "The other half"),
+            f"{unit}. The matches are dealt into halves at random. This is one deal of many.",
+        )
+    ]
+    if pd.notna(row["season_to_season"]):
+        scatters.append(
+            Chart(
+                "One season and the next",
+                charts.twice(found.seasons(key), "One season", "The next"),
+                f"{unit}.",
+            )
+        )
+    figures = [
+        Figure(name, f"{row[key]:z.2f}", meaning)
+        for key, (name, meaning) in _MEANINGS.items()
+        if pd.notna(row[key]) and key != "independence"
+    ]
+    blocks: list[Block | tuple[Block, ...]] = [
+        Figures(figures),
+        tuple(scatters),
+        (_overview(found, key), _against_others(found, key)),
+        table,
+    ]
+    return View(
+        found.dataset,
+        verdict(found, key),
+        " ".join(
+            filter(
+                None,
+                [
+                    _sample_needed(found, metric, row),
+                    _contrast(found, key),
+                    _prediction(found, row),
+                    _retrieval(found, row),
+                ],
+            )
+        ),
+        notes(found),
+        blocks,
+        f"{count(row['split_half_rows'], 'season')} of outfield players with {_minimum(found, metric)}. "
+        "Shots and goals are without penalties. Intervals are 95%, by resampling players.",
+        scope_of(found.dataset, found.sample.competitions, (), found.sample.positions),
+    )
+
+
+def verdict(found: Reliability, key: str) -> str:
+    row, label = found.summary.loc[key], found.metrics[key].label
+    measure = "season_to_season" if pd.notna(row["season_to_season"]) else "split_half"
+    when = "from season to season" if measure == "season_to_season" else "within a season"
+    r, low, high = row[measure], row[f"{measure}_low"], row[f"{measure}_high"]
+    figures = f"{r:z.2f} ({low:z.2f} to {high:z.2f})"
+    if low < _BARELY and high > _WELL:
+        return f"{label}: too few players to say whether it repeats {when}. The correlation is {figures}."
+    how = "repeats well" if r >= _WELL else "partly repeats" if r >= _BARELY else "barely repeats"
+    return f"{label} {how} {when}: the correlation is {figures}."
+
+
+def notes(found: Reliability) -> list[str]:
+    said = []
+    if not found.real_minutes:
+        said.append(
+            "Minutes are not known for most of these players, so rates are per match of their team, or per "
+            "appearance where there are line-ups. Playing time then counts as part of a metric, and "
+            "lowers how well it repeats. "
+            + analyst_only("Add Understat's player files, or choose competitions that have them.")
+        )
+    elif found.spread_minutes:
+        said.append(
+            "Where minutes are known only by season, matches that a player missed count as noise within it: "
+            "those figures are on the low side."
+        )
+    if found.partly_recorded:
+        said.append(
+            "Not every match records every metric. Each is measured on the matches that do, so two metrics can be of "
+            "different players."
+        )
+    if found.without_minutes:
+        said.append(f"Left out for want of minutes: {count(found.without_minutes, 'player-season')}.")
+    if found.summary["season_to_season"].isna().all():
+        said.append("Season-to-season figures and stability need two seasons running, with the same players.")
+    return said
+
+
+def _with_unit(found: Reliability, metric: Metric) -> str:
+    return f"{metric.label} {metric.unit(found.real_minutes)}".strip()
+
+
+def _minimum(found: Reliability, metric: Metric) -> str:
+    least = {
+        f"{found.sample.min_minutes:,} minutes": found.real_minutes,
+        f"{found.sample.min_shots} shots": metric.exposure == SHOTS or not found.real_minutes,
+    }
+    return listed([words for words, applies in least.items() if applies])
+
+
+def _sample_needed(found: Reliability, metric: Metric, row: pd.Series) -> str:
+    unit = MINUTES if found.real_minutes and metric.exposure != SHOTS else SHOTS
+    needed, least, most = (row[f"half_signal_{unit}{bound}"] for bound in ("", "_low", "_high"))
+    if not np.isfinite(least):
+        return "No signal was found in it."
+    if not np.isfinite(most):
+        return f"It takes at least {_rounded(least, unit)} before it is half signal, and the data sets no upper limit."
+    shots = (
+        f", in which these players take about {_rounded(row['half_signal_shots'], SHOTS)}"
+        if unit == MINUTES and metric.established
+        else ""
+    )
+    between = f" ({_round(least):,.0f} to {_round(most):,.0f})" * (_round(least) != _round(most))
+    return f"It is half signal after about {_rounded(needed, unit)}{between}{shots}."
+
+
+def _round(number: float) -> int:
+    return max(round(float(f"{number:.2g}")), 1)
+
+
+def _rounded(number: float, units: str) -> str:
+    return count(_round(number), units.removesuffix("s"))
+
+
+def _contrast(found: Reliability, key: str) -> str:
+    measure = "season_to_season" if pd.notna(found.summary.loc[key, "season_to_season"]) else "split_half"
+    steady = [
+        f"{metric.label} ({r:.2f})"
+        for other, metric in found.metrics.items()
+        if metric.established and other != key and (r := found.summary.loc[other, measure]) >= _WELL
+    ]
+    return f"{listed(steady)} {'repeats' if len(steady) == 1 else 'repeat'} well." if steady else ""
+
+
+def _prediction(found: Reliability, row: pd.Series) -> str:
+    if pd.isna(row["next_goals_edge"]):
+        return ""
+    how = (
+        "better than"
+        if row["next_goals_edge_low"] > 0
+        else "worse than"
+        if row["next_goals_edge_high"] < 0
+        else "about as well as"
+    )
+    period = "next season's goals" if found.by_season else "goals in the second half of the season"
+    new = f", and {row['new_share']:.0%} of it is new beside goals, shots and xG" if pd.notna(row["new_share"]) else ""
+    return f"It predicts {period} {how} {found.metrics[row['next_goals_rival']].label}{new}."
+
+
+def _retrieval(found: Reliability, row: pd.Series) -> str:
+    if pd.isna(row["retrieval_found"]):
+        return ""
+    together = found.summary.loc[TOGETHER, "retrieval_found"]
+    everything = f"; all metrics together, {together:.0%}" if pd.notna(together) else ""
+    return (
+        f"It picks a player out from the other half of their matches {row['retrieval_found']:.1%} of the time "
+        f"(chance: {row['retrieval_chance']:.1%}{everything})."
+    )
+
+
+def _with_limits(found: Reliability, measure: str, keys: list[str]) -> pd.DataFrame:
+    rows = found.summary.loc[keys, [measure, f"{measure}_low", f"{measure}_high"]]
+    return rows.set_axis(["value", "low", "high"], axis=1).rename(lambda key: found.metrics[key].label)
+
+
+def _overview(found: Reliability, key: str) -> Chart:
+    keys = list(dict.fromkeys([key, *(other for other, metric in found.metrics.items() if metric.established)]))
+    series = {
+        _MEANINGS[measure][0]: _with_limits(found, measure, keys) for measure in ("split_half", "season_to_season")
+    }
+    series = {name: rows for name, rows in series.items() if rows["value"].notna().any()}
+    caption = "Across positions a metric repeats partly because positions do. " + analyst_only(
+        "Choose one to see past that."
+    )
+    return Chart(
+        "Beside the usual indicators",
+        charts.intervals(series, "Correlation with itself", (-0.4, 1.02)),
+        caption,
+    )
+
+
+def _against_others(found: Reliability, key: str) -> Table:
+    others = list(dict.fromkeys([key, *found.overlap.columns]))
+    rows = found.summary.reindex(others).assign(
+        label=[found.metrics[other].label if other in found.metrics else other.title() for other in others],
+        overlap=found.overlap.loc[key].drop(key, errors="ignore"),
+    )
+    columns = [
+        Column("label", "Indicator"),
+        Column(
+            "overlap", "Overlap", "%+.2f", "Its rank correlation with the chosen metric. Near 1, that says nothing new."
+        ),
+        Column("next_goals", "Next goals", "%+.2f", "Its correlation with goals in the next period."),
+        Column("next_goals_low", "Low", "%+.2f"),
+        Column("next_goals_high", "High", "%+.2f"),
+        Column("next_goals_rows", "Seasons", "%,d", "Metrics per shot are measured on fewer players than the others."),
+    ]
+    return Table("Does it say anything new?", rows, columns, brief=("label", "overlap", "next_goals"))
+
+
+def _all_metrics(found: Reliability) -> Table:
+    rows = found.summary.drop(TOGETHER).replace(np.inf, np.nan)
+    rows["label"] = [_with_unit(found, found.metrics[key]) for key in rows.index]
+    return Table("Every metric", rows, [column for column in _COLUMNS if rows[column.key].notna().any()])

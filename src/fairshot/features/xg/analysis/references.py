@@ -1,0 +1,57 @@
+"""The reference models in use: a club's own where it has fitted them, otherwise those that come with Fairshot."""
+
+from pathlib import Path
+
+from fairshot import tables
+from fairshot.datasets.dataset import Dataset
+from fairshot.errors import Damaged, FairshotError
+from fairshot.methods.xg import features, reference
+from fairshot.methods.xg.reference import Reference
+from fairshot.tables import Has
+from fairshot.workspace import Workspace
+from fairshot.workspace.disk import files, seals
+
+
+def in_use(workspace: Workspace) -> dict[str, Reference]:
+    return {kind: own(workspace, kind) or reference.shipped(kind) for kind in reference.KINDS}
+
+
+def own(workspace: Workspace, kind: str) -> Reference | None:
+    file = workspace.reference_folder / f"{kind}.json"
+    if not file.exists():
+        return None
+    if (content := seals.unsealed(file.read_bytes())) is None:
+        raise Damaged(
+            f"The club's reference model {file.name} is damaged. Restore a backup, fit it again with “fairshot "
+            "reference”, or delete it from the workspace's reference_models folder to use the one that is supplied."
+        )
+    return Reference.from_json(content)
+
+
+def fingerprint(workspace: Workspace) -> list[tuple[str, str | None]]:
+    """Changes when the club refits a reference model, and not when one is copied or restored."""
+    return [(file.name, files.sha256_of(file)) for file in sorted(workspace.reference_folder.glob("*.json"))]
+
+
+def describe(dataset: Dataset) -> str:
+    """What a model of it was fitted on, without the analyst's own name for it."""
+    matches = dataset.table("matches")
+    seasons = sorted(set(matches["season"]))
+    return (
+        f"{len(matches):,} {' and '.join(tables.PROVIDERS[name] for name in dataset.providers)} matches of "
+        f"{', '.join(sorted(set(matches['competition'])))}, {' to '.join(dict.fromkeys([seasons[0], seasons[-1]]))}"
+    )
+
+
+def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
+    """Fits one reference model on the dataset and writes it into `folder`. Pinned models keep their own copies."""
+    dataset.require(Has.SHOTS, *([Has.FREEZE_FRAMES] if kind == reference.WITH_FRAMES else []))
+    if dataset.simulated:
+        raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
+    shots, frames = (
+        features.modelled(dataset.table("shots").dropna(subset="goal")),
+        dataset.table("freeze_frames"),
+    )
+    known = features.shot_features(shots, frames if kind == reference.WITH_FRAMES else frames[:0])
+    fitted = reference.fit_reference(kind, shots, known, describe(dataset), credit)
+    return seals.write(folder / f"{kind}.json", fitted.to_json())

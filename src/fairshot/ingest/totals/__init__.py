@@ -1,5 +1,0 @@
-"""Tables of totals for teams, matches or players, such as FBref's."""
-
-from fairshot.ingest.totals.table import FORMAT, RepeatedRows, read_totals
-
-__all__ = ["FORMAT", "RepeatedRows", "read_totals"]

@@ -1,0 +1,156 @@
+"""The shape of every result, whichever page or report draws it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairshot import tables
+from fairshot.datasets import memory
+from fairshot.datasets.dataset import Dataset
+from fairshot.presentation.charts import theme
+from fairshot.presentation.charts.pitch_images import Picture
+from fairshot.presentation.typography import unsigned_zeros
+from fairshot.presentation.wording import count, listed
+
+BLANK = "–"
+_STAMP = "Simulated data"
+_PRINTF = re.compile(r"%([+,]*(?:\.\d+)?[dfg])")
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    figure: go.Figure | Picture
+    caption: str = ""
+    width: float = 1  # its share of a row, against the blocks beside it
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    format: str | None = None  # printf style; a column without one is text
+    help: str | None = None
+    width_px: int | None = None  # for text that would otherwise push the numbers off the screen
+    heading: str = ""  # on screen, where its neighbour says the rest; a download has the whole label
+
+    def written(self, values: pd.Series) -> list[str]:
+        """The cells as a page and a report both show them."""
+        known = zip(values, values.notna(), strict=True)
+        if not self.format:
+            return [str(value) if is_known else BLANK for value, is_known in known]
+        style = _PRINTF.sub(lambda it: f"{{:{it[1].replace('d', '.0f')}}}", self.format).replace("%%", "%")
+        return [unsigned_zeros(style.format(value)) if is_known else BLANK for value, is_known in known]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    rows: pd.DataFrame
+    columns: Sequence[Column]
+    caption: str = ""
+    id_column: str | None = None  # what choosing a row stands for; also written to the CSV
+    brief: Sequence[str] = ()  # the columns that go into a report; by default all
+    first_rows: int = 15  # after which a report folds a long table, and a briefing's paper ends it
+
+    def labelled(self, simulated: bool) -> pd.DataFrame:
+        """As it is downloaded."""
+        labels = {column.key: column.label for column in self.columns} | (
+            {self.id_column: "Id"} if self.id_column else {}
+        )
+        shown = self.rows[list(labels)].rename(columns=labels)
+        return shown.assign(Data=_STAMP) if simulated else shown
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    help: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "value", unsigned_zeros(self.value))
+
+
+@dataclass(frozen=True)
+class Figures:
+    items: Sequence[Figure]
+    caption: str = ""  # for names, which a label must not hold
+
+
+Block = Chart | Table | Figures
+
+
+@dataclass(frozen=True)
+class View:
+    """The answer in a sentence, what to bear in mind, then the evidence. Blocks in one tuple stand side by side."""
+
+    dataset: Dataset
+    headline: str
+    detail: str = ""
+    notes: Sequence[str] = ()
+    blocks: Sequence[Block | tuple[Block, ...]] = ()
+    method: str = ""
+    scope: Sequence[str] = ()  # what a page's own controls show, and the reader of a report must be told
+
+    def __post_init__(self) -> None:
+        for block in self.every_block:
+            if isinstance(block, Chart) and isinstance(block.figure, go.Figure) and self.dataset.simulated:
+                theme.stamped(block.figure, _STAMP)
+
+    @property
+    def every_block(self) -> list[Block]:
+        return [block for row in self.blocks for block in (row if isinstance(row, tuple) else (row,))]
+
+    @property
+    def footer(self) -> str:
+        return f"Data: {provider_name(self.dataset)}. {self.method}" if self.method else ""
+
+
+def stamp(dataset: Dataset) -> str:
+    """What a picture of this dataset must say on its face."""
+    return _STAMP if dataset.simulated else ""
+
+
+def provider_name(dataset: Dataset) -> str:
+    return " and ".join(tables.PROVIDERS[provider] for provider in dataset.providers) or "uploaded tables"
+
+
+def scope_of(
+    dataset: Dataset, competitions: Sequence[str] = (), seasons: Sequence[str] = (), *narrowed_to: Sequence[str]
+) -> list[str]:
+    """Which data a view is of, in a line."""
+    chosen = tuple(competitions), tuple(seasons)
+    covered = memory.recall(dataset, (scope_of, *chosen), lambda: _covered(dataset, *chosen))
+    return ["Covers " + "; ".join(listed(part, 10) for part in (*covered, *narrowed_to) if part) + "."]
+
+
+def _covered(dataset: Dataset, competitions: Sequence[str], seasons: Sequence[str]) -> list[list[str]]:
+    held = pd.concat(
+        [dataset.table(name)[["competition", "season"]].drop_duplicates() for name in ("matches", "totals")]
+    )
+    held = held[held["competition"].isin(competitions)] if competitions else held
+    parts = [sorted(set(held["competition"])), sorted(seasons or set(held["season"]))]
+    matches = dataset.table("matches").merge(held[held["season"].isin(parts[1])].drop_duplicates())
+    if len(matches):  # a few weeks of a season must not pass for all of it
+        days = dict.fromkeys(
+            f"{day:%d %b %Y}" for day in (matches["date"].min(), matches["date"].max()) if pd.notna(day)
+        )
+        parts.append([", ".join(filter(None, [count(len(matches), "match", "matches"), " to ".join(days)]))])
+    return parts
+
+
+@dataclass(frozen=True)
+class Briefing(View):
+    """Laid out for two printed pages."""
+
+    title: str = ""  # of its report
+    printed: Sequence[tuple[Chart | Table, ...]] = ()  # what goes on paper, as rows of panels
+
+
+@dataclass(frozen=True)
+class Digest(View):
+    answers: Mapping[str, View] = field(default_factory=dict)  # by question, each in a sentence and at most a picture

@@ -1,1 +1,0 @@
-"""Starting the app, and the gate in front of it."""

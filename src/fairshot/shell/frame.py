@@ -1,0 +1,66 @@
+"""What surrounds every page: its address, the choice of dataset, and the guard against tracebacks."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import streamlit as st
+
+from fairshot import tables
+from fairshot.datasets import first_start, names
+from fairshot.features.match import controls as templates
+from fairshot.shell import preloading
+from fairshot.ui import address, choices, deleting, progress, text
+from fairshot.ui.session import HEADING, chosen_dataset
+from fairshot.workspace.jobs import board
+from fairshot.workspace.records import datasets
+
+_ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
+_SCRIPT = f"<script>{Path(__file__).with_name('clicks.js').read_text('utf-8')}</script>"
+
+
+def run(page: st.Page) -> None:
+    st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
+    st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
+    st.html(text.STYLE)
+    st.container(key="script").html(_SCRIPT, unsafe_allow_javascript=True)
+    progress.start_of_run()
+    st.session_state[choices.NAME_OF] = _name_of
+    with address.around(page.title), preloading.around_a_page(), progress.guarded():
+        with st.sidebar:
+            _choose_dataset()
+            templates.buttons(chosen_dataset())
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading.title(page.title, anchor=False)
+        st.session_state[HEADING] = page.title, heading
+        with st.container():
+            deleting.offer_undo(page.title)
+            templates.outcome(chosen_dataset())
+        page.run()
+
+
+def _choose_dataset() -> None:
+    runner = progress.runner()
+    first_start.welcome(runner)
+    if labels := {dataset_id: name for name, dataset_id in datasets.listed(runner.workspace).items()}:
+        with suppress(choices.NotOnOffer):  # the page says so, where it needs one
+            choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
+    if board.alive(runner.workspace):
+        _background_work()
+
+
+def _name_of(value: str) -> str:
+    """What to call an id of the address that a control does not offer."""
+    provider, _, own_id = value.partition(":")
+    if provider not in tables.PROVIDERS or not (dataset := chosen_dataset()):
+        return value
+    known = names.teams(dataset).to_dict() | dataset.table("players").set_index("player_id")["name"].to_dict()
+    return str(known.get(value.partition("|")[0], own_id))
+
+
+@st.fragment(run_every=2)
+def _background_work() -> None:
+    titles = dict.fromkeys(job.title for job in board.alive(progress.runner().workspace))
+    if not titles:
+        st.rerun()
+    for title in titles:
+        text.caption(f"In the background: {title[0].lower()}{title[1:]}")

@@ -1,0 +1,143 @@
+"""Getting a result: from the store if it is there, otherwise through its job."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fairshot.errors import FairshotError, StorageFault, plain_words
+from fairshot.workspace import Workspace, results
+from fairshot.workspace.jobs import board
+from fairshot.workspace.results import Output, Result
+
+_POLL_S = 0.2
+
+
+@dataclass(frozen=True)
+class Task:
+    dataset_id: str
+    key: str
+    title: str
+    work: Callable[["Runner"], Output]  # sent to another process, so a module's function or a partial of one
+
+    @property
+    def job_key(self) -> str:
+        return _job_key(self.dataset_id, self.key)
+
+
+class Unfinished(Exception):
+    """Raised in the app, which never waits: the job is running, has failed, or was cancelled."""
+
+    def __init__(self, job_key: str) -> None:
+        self.job_key = job_key
+
+
+class Cancelled(FairshotError):
+    pass
+
+
+@dataclass
+class _Claim:
+    owner: str
+    progress: float = 0.0
+
+
+@dataclass(frozen=True)
+class Runner:
+    workspace: Workspace
+    in_background: bool = False
+    announce: Callable[[str], None] | None = None  # told each job's title as it starts
+    _claims: tuple[_Claim, ...] = ()  # of the job being worked on, and of those that are waiting for it
+
+    def get(self, task: Task) -> Result:
+        return self._get(task).or_else(lambda: self.get(task))
+
+    def _get(self, task: Task) -> Result:
+        waited = False
+        while not (result := results.find(self.workspace, task.dataset_id, task.key)):
+            with ExitStack() as ownership:
+                owner = ownership.enter_context(
+                    board.claim(self.workspace, task.dataset_id, task.job_key, task.title, not self.in_background)
+                )
+                if self.in_background:
+                    if owner:
+                        _spawn(self.workspace, task, owner, ownership)
+                    raise Unfinished(task.job_key)
+                if owner:
+                    return self.execute(task, owner)
+            if self.announce and not waited:
+                self.announce(f"{task.title}: waiting for the Fairshot that began it")
+            waited = True
+            self.report()
+            time.sleep(_POLL_S)
+        return result
+
+    def is_running(self, dataset_id: str, key: str) -> bool:
+        job = board.find(self.workspace, _job_key(dataset_id, key))
+        return job is not None and job.alive
+
+    def execute(self, task: Task, owner: str) -> Result:
+        """Does the work of a job that has been claimed."""
+        if self.announce:
+            self.announce(task.title)
+        working = replace(self, _claims=(*self._claims, _Claim(owner)))
+        try:
+            # The job's last owner may have finished between our look and our claim.
+            result = results.find(self.workspace, task.dataset_id, task.key) or results.store(
+                self.workspace, task.dataset_id, task.key, task.work(working)
+            )
+        except results.Lost:
+            raise  # the job counts as dead, so the page computes the lost input and starts it again
+        except BaseException as error:
+            with suppress(StorageFault):  # a row that cannot be written is dead as soon as its lock goes
+                if isinstance(error, Exception) and not isinstance(error, Cancelled):
+                    board.fail(self.workspace, owner, plain_words(error))
+                board.release(self.workspace, owner)
+            raise
+        with suppress(StorageFault):
+            board.release(self.workspace, owner)
+        return result
+
+    def report(self, progress: float = 0.0) -> None:
+        """Work calls this between its steps, from 0 to 1. It is also where a cancelled job stops."""
+        for claim in self._claims:
+            claim.progress = max(claim.progress, progress)
+            if not board.advance(self.workspace, claim.owner, claim.progress):
+                raise Cancelled("The work was cancelled.")
+
+
+def _job_key(dataset_id: str, key: str) -> str:
+    return f"{dataset_id}/{key}"
+
+
+def stop_group(leader: int) -> None:
+    """Ends a worker and the processes that it started."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGTERM)
+
+
+def _spawn(workspace: Workspace, task: Task, owner: str, ownership: ExitStack) -> None:
+    """A plain interpreter, since multiprocessing would run Streamlit's current page again as the main module."""
+    environment = dict(os.environ)
+    package_parent = str(Path(__file__).parents[3])  # `streamlit run app.py` needs no installed package
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [package_parent, environment.get("PYTHONPATH")]))
+    command = [sys.executable, "-P", "-m", "fairshot.workspace.jobs.worker"]
+    message = pickle.dumps((workspace, task, owner))
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True)
+    while_it_runs = ownership.pop_all()
+
+    def see_through() -> None:
+        with while_it_runs:
+            process.communicate(message)
+            if process.returncode:
+                stop_group(process.pid)
+
+    threading.Thread(target=see_through, daemon=True).start()

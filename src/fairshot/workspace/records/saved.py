@@ -1,0 +1,146 @@
+"""What the analyst keeps with a dataset: their team, report templates, lists of players and a table of ages."""
+
+import sqlite3
+from collections.abc import Callable
+from datetime import date
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from fairshot.errors import FairshotError
+from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.records import deleted
+from fairshot.workspace.records.datasets import folded
+
+LONGEST_NAME = 60
+_WHERE = "WHERE dataset = ? AND kind = ? AND folded_name = ?"
+_TITLES = {
+    "template": "the template {}",
+    "list": "the list {}",
+    "model": "the model {}",
+    "players": "the table of ages",
+    "post-shot": "the Bayesian post-shot model",
+}
+
+
+class MyTeam(Struct, frozen=True, tag="team"):
+    team_id: str
+    name: str = "mine"  # a dataset has one
+
+
+class Template(Struct, frozen=True, tag="template"):
+    """A match report, less the match."""
+
+    name: str
+    team_id: str
+    parts: tuple[str, ...]  # empty means all
+    note: str
+    recipient: str
+    days: int
+
+
+class PlayerList(Struct, frozen=True, tag="list"):
+    name: str
+    notes: dict[str, str]  # by player id, in the list's order
+
+
+class NamedModel(Struct, frozen=True, tag="model"):
+    name: str
+    dataset_id: str
+    sha256: str  # of its file among that dataset's models
+    card: str  # as JSON
+    uploads: tuple[str, ...] | None  # what it learnt from; None if it came from a file
+    fitted_from: str
+
+
+class PostShotModel(Struct, frozen=True, tag="post-shot"):
+    """The Bayesian model, chosen to give xGOT."""
+
+    provider: str
+    model: str  # as JSON
+    uploads: tuple[str, ...]  # what it learnt from
+    name: str = "bayesian"  # a dataset has one
+
+
+class Person(Struct, frozen=True):
+    """A row of a player table, which gives one of the last three."""
+
+    row: int
+    player: str
+    team: str | None
+    id: str | None
+    born: date | None
+    age: float | None
+    birth_year: float | None
+
+
+class PlayerTable(Struct, frozen=True, tag="players"):
+    people: tuple[Person, ...]
+    name: str = "ages"  # a dataset has one
+
+
+S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel)
+
+
+def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:
+    """Names that differ only in letter case and spacing are one name. Saving the very same again does nothing."""
+    if not 0 < len(thing.name.strip()) <= LONGEST_NAME:
+        raise FairshotError(f"A name takes 1 to {LONGEST_NAME} characters; this one has {len(thing.name.strip())}.")
+    with workspace.transaction() as connection:
+        row = connection.execute(f"SELECT body FROM saved {_WHERE}", _where(dataset_id, thing)).fetchone()
+        if row and msgspec.json.decode(row["body"], type=type(thing)) != thing:
+            if not replace:
+                raise FairshotError(
+                    f"There is already one called {thing.name}. Choose another name, or delete that one."
+                )
+            _delete(connection, dataset_id, thing)
+        adopt(connection, dataset_id, thing)
+
+
+def adopt(transaction: sqlite3.Connection, dataset_id: str, thing: Any) -> None:
+    """Unless the dataset has one of that name."""
+    row = (*_where(dataset_id, thing), msgspec.json.encode(thing).decode())
+    transaction.execute("INSERT OR IGNORE INTO saved (dataset, kind, folded_name, body) VALUES (?,?,?,?)", row)
+
+
+def amend(workspace: Workspace, dataset_id: str, thing: S, change: Callable[[S], S], deletes: str = "") -> None:
+    """Changes it as it stands now, so that two browsers do not undo each other's edits.
+
+    If the change `deletes` a part of it, which that names, it can be brought back as it was.
+    """
+    with workspace.transaction() as connection:
+        row = connection.execute(f"SELECT body FROM saved {_WHERE}", _where(dataset_id, thing)).fetchone()
+        if row is None:
+            raise FairshotError(f"{thing.name} has been deleted.")
+        body = msgspec.json.encode(change(msgspec.json.decode(row["body"], type=type(thing)))).decode()
+        connection.execute(f"UPDATE saved SET body = ? {_WHERE}", (body, *_where(dataset_id, thing)))
+        if deletes and body != row["body"]:
+            deleted.put(connection, *_where(dataset_id, thing)[:2], deletes, row["body"])
+
+
+def listed(workspace: Workspace, dataset_id: str | None, kind: type[S]) -> list[S]:
+    """The newest first. Without an id, those of every dataset."""
+    rows = workspace.read(
+        """SELECT body FROM saved WHERE kind = ?
+        AND (dataset = ? OR ? IS NULL AND dataset IN (SELECT id FROM live_datasets)) ORDER BY number DESC""",
+        *(kind.__struct_config__.tag, dataset_id, dataset_id),
+    )
+    return [msgspec.json.decode(row["body"], type=kind) for row in rows]
+
+
+def delete(workspace: Workspace, dataset_id: str, thing: S) -> None:
+    with workspace.transaction() as connection:
+        _delete(connection, dataset_id, thing)
+
+
+def _delete(transaction: sqlite3.Connection, dataset_id: str, thing: S) -> None:
+    """It can be brought back, if it was any work."""
+    where = _, kind, _ = _where(dataset_id, thing)
+    for row in transaction.execute(f"DELETE FROM saved {_WHERE} RETURNING body", where).fetchall():
+        if kind in _TITLES:
+            deleted.put(transaction, dataset_id, kind, _TITLES[kind].format(thing.name), row["body"])
+
+
+def _where(dataset_id: str, thing: S) -> tuple[str, str, str]:
+    return dataset_id, str(thing.__struct_config__.tag), folded(thing.name)
