@@ -19,7 +19,7 @@ def main() -> None:
             print(f"{method.label}: {found.quality}")
             leaders = ValueTables(found, Choice()).players(Shown())[:8]
             print("  " + ", ".join(f"{player.name} {player.per_90:.2f}" for player in leaders.itertuples()))
-        print("xT down the middle:", np.array(valued(dataset, "xt").stored.facts["surface"])[:, 5].round(3))
+        print("xT down the middle:", np.array(valued(dataset, "xt").surface)[:, 5].round(3))
         for sample in (Sample(), Sample(positions=("Forward",))):
             summary = reliability(dataset, sample, METHODS).summary
             print(sample, summary.loc[_COMPARED].filter(like="split_half").round(2).to_string(), sep="\n")

@@ -6,7 +6,6 @@ import gzip
 import statistics
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 from playwright.sync_api import sync_playwright
 
@@ -64,9 +63,7 @@ def measure() -> Iterator[Measured]:
         with driving.running(dataset.workspace.folder, port=port) as app:
             own = first_page_s(app.signed_in)
             with contextlib.suppress(Unfinished):
-                xg.refit(
-                    replace(dataset, runner=Runner(dataset.workspace, in_background=True)), xg.next_version(dataset)
-                )
+                xg.refit(dataset.with_runner(Runner(dataset.workspace, in_background=True)), xg.next_version(dataset))
             time.sleep(_FIT_UNDER_WAY_S)
             median = statistics.median(asyncio.run(crowd(port, link.token)))
             if not xg.being_refitted(dataset):

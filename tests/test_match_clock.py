@@ -85,7 +85,7 @@ def test_a_whole_match_is_ninety_minutes_and_a_late_substitute_has_one(load, lon
     assert blocks["minutes"][list(expected)].to_dict() == pytest.approx(expected)
     assert blocks.at["statsbomb:102", "per_90"] == pytest.approx(1)
     assert kpis(dataset, KpiSettings()).totals["minutes"].tolist() == pytest.approx([90, 90])
-    rows = player_matches.stored(dataset, []).table("rows").set_index("player_id")
+    rows = player_matches.by_match(dataset, []).read().set_index("player_id")
     assert rows["minutes"][list(expected)].to_dict() == pytest.approx(expected)
     assert match_story(dataset, "statsbomb:1001").side[["trailing", "level", "leading"]].sum() == pytest.approx(90)
 

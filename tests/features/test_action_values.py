@@ -61,7 +61,7 @@ def tables_of(dataset, method, **choice):
 def test_the_chance_of_scoring_beats_the_base_rate_at_the_right_level(dataset, method):
     valued = action_values.valued(dataset, method)
     name = "threat" if method == "xt" else "scores"
-    bins = valued.stored.table("calibration").query("model == @name")
+    bins = valued.calibration.read().query("model == @name")
     assert valued.quality[name]["low"] > 0
     slack = 0.4 if method == "xt" else 0.15  # xT's chain does not see a tackle, and so runs high
     assert bins["predicted"] @ bins["count"] == pytest.approx(bins["observed"] @ bins["count"], rel=slack)

@@ -17,7 +17,7 @@ from fairshot.features.season.analysis.season import season, xg_balance
 from fairshot.features.season.views import season_table
 from fairshot.features.xg.analysis import xg
 from fairshot.presentation.reports import briefing, report
-from fairshot.workspace.jobs import board
+from fairshot.workspace.jobs import NotStored, board
 from tests.inputs import Match, as_csv, understat_season
 
 
@@ -85,10 +85,10 @@ def test_one_clubs_shots_rank_no_teams(load):
 
 def test_looking_at_what_is_stored_starts_no_job(load):
     dataset = load({"a.csv": as_csv(understat_season(10))})
-    with pytest.raises(overview.NotStored):
+    with pytest.raises(NotStored):
         xg.scored(overview.as_stored(dataset))
     assert not xg.pins(dataset) and not board.alive(dataset.workspace)
-    assert xg.scored(dataset).result.key == xg.scored(overview.as_stored(dataset)).result.key
+    assert xg.scored(dataset).shot_rows.key == xg.scored(overview.as_stored(dataset)).shot_rows.key
 
 
 def test_what_is_remembered_follows_the_data_and_the_model_and_not_a_callers_changes(load, runner):

@@ -37,7 +37,7 @@ def club(load, runner):
     reviews.enter(runner.workspace, dataset.id, "Coach", [reviews.Guess("understat:1", 0.25, 0.125, 1)])
     load({"somebody else's.csv": as_csv([understat_row(50)])})
     editing.set_undone(dataset, editing.history(dataset)[-1].number, True)
-    return dataset.as_it_is_now()
+    return dataset.reloaded()
 
 
 def test_an_export_comes_back_identical_any_number_of_times(club, load, runner):

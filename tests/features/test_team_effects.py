@@ -47,7 +47,7 @@ def test_a_planted_team_stands_out_and_other_pages_take_the_model_without_it(loa
     found = team_effects.team_effects(plan)
     assert (plan.prior_kind, plan.features) == ("reference", ("distance_m", "head", "off_centre_deg", "angle_deg"))
     assert views.teams(found).headline.startswith(STAR)
-    assert found.totals["xg"].sum() == pytest.approx(found.shots["bayes"].sum())
+    assert found.fit.totals["xg"].sum() == pytest.approx(found.shots["bayes"].sum())
     tried = bayes_choices.structures(plan)
     assert [list(varying) for varying in tried["varying"]] == [["team intercept"], []]
 
@@ -168,7 +168,7 @@ def test_on_the_statsbomb_season_it_is_near_statsbombs_xg_and_can_give_xgot(stat
     bayes_use.use_as_xgot(found)
     after = post_shot.on_target(statsbomb_season).shots.set_index("shot_id").loc[found.shots["shot_id"], "xgot"]
     bayes_use.stop_using_as_xgot(statsbomb_season)
-    means = found.fold_means.to_numpy()[found.shots["fold"]]
+    means = found.fit.fold_means.to_numpy()[found.shots["fold"]]
     assert after.to_numpy() == pytest.approx(
         expit((design.matrix(found.plan.bench.features, found.plan.features) * means).sum(axis=1))
     )

@@ -42,9 +42,7 @@ def dataset(load):
 
 
 def test_per_match_sums_add_up_to_the_leaderboard(dataset):
-    sums = (
-        player_matches.stored(dataset, []).table("rows").groupby("player_id")[["shots", "goals", "gax", "rgax"]].sum()
-    )
+    sums = player_matches.by_match(dataset, []).read().groupby("player_id")[["shots", "goals", "gax", "rgax"]].sum()
     board = leaderboard(dataset).players.set_index("player_id").query("goals > 0")
     assert sums.loc[board.index].to_numpy() == pytest.approx(board[list(sums)].to_numpy())
     assert ranked(dataset).players.loc[STAR, ["value", "low"]].tolist() == board.loc[STAR, ["rgax", "low"]].tolist()
@@ -188,7 +186,7 @@ def test_what_shots_only_files_do_not_record_is_missing_and_not_zero(load):
     files = {"1.json": events.whistle(1, 2700).whistle(2, 2700).bytes(), "a.csv": as_csv(FIRST[:60])}
     dataset = load(files)
     blocks = metrics.available(dataset)["blocks"]
-    rows = player_matches.stored(dataset, [blocks]).table("rows")
+    rows = player_matches.by_match(dataset, [blocks]).read()
     shots_only = rows["player_id"].str.startswith("understat")
     assert rows.loc[shots_only, [blocks.value, kpis.EXPECTED + blocks.value]].isna().all(axis=None)
     assert rows.loc[shots_only, "shots"].sum() == len(xg.scored(dataset).shots) - 1

@@ -37,14 +37,14 @@ def size(dataset):
 def answered(dataset, word):
     [question] = overlaps.questions(dataset)
     overlaps.answer(dataset, question, word)
-    dataset = dataset.as_it_is_now()
+    dataset = dataset.reloaded()
     assert overlaps.questions(dataset) == []
     return dataset
 
 
 def undone(dataset, back=1):
     editing.set_undone(dataset, editing.history(dataset)[-back].number, True)
-    return dataset.as_it_is_now()
+    return dataset.reloaded()
 
 
 def later(rows, minutes):
@@ -127,7 +127,7 @@ def test_the_question_shows_the_rows_that_differ_and_leaves_other_matches_alone(
     assert "earlier: 2. Only in the new: 1. In both: 6." in question.summary
     overlaps.answer(dataset, question, "replace")
     overlaps.answer(dataset, question, "add")  # a second click
-    assert size(dataset.as_it_is_now()) == (2, 15) and len(editing.history(dataset)) == 3
+    assert size(dataset.reloaded()) == (2, 15) and len(editing.history(dataset)) == 3
 
 
 @pytest.mark.parametrize(("name", "left"), [("season.csv", (2, 16)), ("two to correct.csv", (3, 24))])

@@ -28,7 +28,7 @@ def mapped(runner, delivery, system, **more):
 def in_per_cent(dataset, file, system="0-100"):
     sheet = mapping_step.own_sheets(dataset).set_index("file", drop=False).loc[file]
     assert mapped(dataset.runner, mapping_step.map_again(dataset, sheet), system).problems == []
-    return dataset.as_it_is_now()
+    return dataset.reloaded()
 
 
 def first_x(dataset):
@@ -49,7 +49,7 @@ def test_another_mapping_keeps_the_shots_left_out_and_the_labels(load):
     dataset = load({"a.csv": as_csv(shots())}, mapping=METRES)
     editing.leave_out(dataset, dataset.table("shots").query("minute == 3")["shot_id"], "tagged twice")
     editing.relabel(dataset, [(dataset.table("matches")["match_id"], "Cup", "2024")])
-    dataset = in_per_cent(dataset.as_it_is_now(), "a.csv")
+    dataset = in_per_cent(dataset.reloaded(), "a.csv")
     assert dataset.table("excluded_shots")["minute"].tolist() == [3]
     assert dataset.table("matches")["competition"].tolist() == ["Cup"] and first_x(dataset) == [84]
 
@@ -107,7 +107,7 @@ def test_an_encoding_is_reported_with_the_names_and_can_be_changed(add, load):
     player_lists.create(dataset, "Targets", [luka])
     delivery = mapping_step.with_encoding(dataset, dataset.table("files").iloc[0], "windows-1252")
     importing.import_delivery(dataset.runner, delivery)
-    dataset = dataset.as_it_is_now()
+    dataset = dataset.reloaded()
     assert "Luka Periæ" in set(dataset.table("players")["name"])
     [listed] = player_lists.lists(dataset)[0].notes
     assert dataset.table("shots")["player_id"].value_counts()[listed] == 6

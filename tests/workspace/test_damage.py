@@ -53,7 +53,7 @@ def test_damaged_results_are_computed_again_without_a_word(pattern, how, furnish
 
 
 def test_a_sound_table_with_other_numbers_is_not_believed(furnished, run):
-    before, [file] = run(*LEADERBOARD), furnished.glob("datasets/*/results/leaderboard-*/players.parquet")
+    before, [file] = run(*LEADERBOARD), furnished.glob("datasets/*/results/leaderboard-*/0.parquet")
     pd.read_parquet(file).assign(rgax=9.0).to_parquet(file)
     assert run(*LEADERBOARD) == before
 

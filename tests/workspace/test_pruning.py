@@ -51,7 +51,7 @@ def stored(load):
     dataset.workspace.write("UPDATE changes SET made_at = ?", time.time() - 30 * DAY_S)
 
     def stored(key, days_ago):
-        result = dataset.at_once(key, lambda: Output(facts={"filling": "x" * 100_000}))
+        result = results.store(dataset.workspace, dataset.id, key, Output(facts={"filling": "x" * 100_000}))
         last_used([result.folder], days_ago)
         return result.folder
 

@@ -2,23 +2,24 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
 
 from fairshot import tables
-from fairshot.datasets.stored_parts import Shelf, StoredPart
+from fairshot.datasets.stored import stored
+from fairshot.datasets.stored_parts import PartCache, StoredPart
 from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.tables import Has
 from fairshot.workspace import Workspace, results
-from fairshot.workspace.jobs import Runner, Task
+from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import changes, datasets, uploads
 from fairshot.workspace.records.changes import Change
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
 if TYPE_CHECKING:
     from fairshot.ingest.assembly.assemble import Edits
@@ -29,12 +30,11 @@ if TYPE_CHECKING:
 INGEST_VERSION = 5
 
 
-@dataclass(frozen=True)
 class Dataset:
-    runner: Runner
-    id: str
-    name: str
-    changes: tuple[Change, ...]
+    """One version of a dataset: its log of changes, and the tables that those give."""
+
+    def __init__(self, runner: Runner, id: str, name: str, changes: tuple[Change, ...]) -> None:
+        self.runner, self.id, self.name, self.changes = runner, id, name, changes
 
     @property
     def workspace(self) -> Workspace:
@@ -60,18 +60,28 @@ class Dataset:
 
     def after(self, *made: Change) -> "Dataset":
         """As it would be with these changes."""
-        return replace(self, changes=(*self.changes, *made))
+        return Dataset(self.runner, self.id, self.name, (*self.changes, *made))
 
-    def as_it_is_now(self) -> "Dataset":
-        return as_it_stands(self.runner, self.name, self.id)
+    def with_runner(self, runner: Runner) -> "Dataset":
+        return self if runner is self.runner else Dataset(runner, self.id, self.name, self.changes)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Dataset, (self.runner, self.id, self.name, self.changes)
+
+    def progress(self, share: float = 0.0) -> None:
+        """Work calls this between its steps, from 0 to 1. It is also where a cancelled job stops."""
+        self.runner.report(share)
+
+    def reloaded(self) -> "Dataset":
+        return load_dataset(self.runner, self.name, self.id)
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A canonical table other than actions, or `files` (what became of each), or `excluded_shots`."""
-        return self._tables.table(name, columns)
+        return self._tables.by_name[name].read(columns)
 
     def rows(self, name: str, column: str, values: Sequence[str]) -> pd.DataFrame:
         """The rows of a `table` that have one of the `values` in `column`."""
-        return self._tables.rows(name, column, values)
+        return self._tables.by_name[name].where(column, values)
 
     def actions(
         self, columns: Sequence[str] | None = None, match_ids: Collection[str] | None = None
@@ -101,11 +111,11 @@ class Dataset:
 
     @property
     def has(self) -> set[Has]:
-        return set(map(Has, self._tables.facts["has"]))
+        return set(self._tables.has)
 
     @property
     def providers(self) -> list[str]:
-        return list(self._tables.facts["providers"])
+        return list(self._tables.providers)
 
     @property
     def simulated(self) -> bool:
@@ -116,45 +126,40 @@ class Dataset:
             if need not in self.has:
                 raise NeedsData(f"{need}: {self.name} has none. Add {tables.SUPPLIED_BY[need]}.")
 
-    def in_job(self, key: str, title: str, work: Callable[..., Output], *arguments: Any) -> Result:
-        """The result of `work(dataset, *arguments)`, for work that is worth a progress bar."""
-        return self.runner.get(Task(self.id, key, title, functools.partial(_with_runner, self, work, arguments)))
-
-    def at_once(self, key: str, work: Callable[[], Output]) -> Result:
-        """The result of `work()`, for work that is over before a process could start."""
-        return results.once(self.workspace, self.id, key, work)
-
     @functools.cached_property
-    def _tables(self) -> Result:
-        return self.in_job(self.version, "Building the tables", _build_tables)
+    def _tables(self) -> "_Tables":
+        return _tables(self)
 
     def _parts_with(self, sources: Sequence[str], incoming: Path | None = None) -> list[StoredPart]:
-        if not all(map((shelf := self._shelf(incoming)).__contains__, sources)):  # results are safe to delete
-            found = (part for batch in readings(self, incoming) for part in batch)
-            shelf.include(part.result for part in found)
-        return shelf.parts(sources)
+        if not all(map((cache := self._part_cache(incoming)).__contains__, sources)):  # results are safe to delete
+            reread = (part for batch in readings(self, incoming) for part in batch)
+            cache.include(part.result for part in reread)
+        return cache.parts(sources)
 
-    def _shelf(self, incoming: Path | None = None) -> Shelf:
-        return Shelf(self.workspace, self.id, INGEST_VERSION, lambda sources: self._parts_with(sources, incoming))
+    def _part_cache(self, incoming: Path | None = None) -> PartCache:
+        return PartCache(self.workspace, self.id, INGEST_VERSION, lambda sources: self._parts_with(sources, incoming))
 
     def foundations(self) -> set[str] | None:
         """The keys of the tables, and of the parts that they are built from. None until they have been built."""
-        if built := results.find(self.workspace, self.id, self.version):
+        if built := _tables.on_disk(self):
             with contextlib.suppress(results.Lost):
-                sources, shelf = built.arrow("sources")["source"].to_pylist(), self._shelf()
-                return {built.key, *(part.result.key for part in shelf.parts(filter(shelf.__contains__, sources)))}
+                sources, cache = (
+                    built.arrow(built.facts["value"]["by_name"]["sources"])["source"].to_pylist(),
+                    self._part_cache(),
+                )
+                return {built.key, *(part.result.key for part in cache.parts(filter(cache.__contains__, sources)))}
         return None
 
 
 def open_dataset(runner: Runner, name: str) -> Dataset:
-    found = datasets.find(runner.workspace, name)
-    if found is None:
+    entry = datasets.find(runner.workspace, name)
+    if entry is None:
         known = ", ".join(datasets.listed(runner.workspace)) or "none"
         raise FairshotError(f"There is no dataset called {name}. The workspace has: {known}.")
-    return as_it_stands(runner, *found)
+    return load_dataset(runner, *entry)
 
 
-def as_it_stands(runner: Runner, name: str, dataset_id: str) -> Dataset:
+def load_dataset(runner: Runner, name: str, dataset_id: str) -> Dataset:
     log = changes.log(runner.workspace, dataset_id)
     return Dataset(runner, dataset_id, name, tuple(entry.change for entry in log if not entry.undone))
 
@@ -165,7 +170,7 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
     from fairshot.ingest.providers import pairs
     from fairshot.ingest.sheets.own.reader import TEMPLATES_IN_METRES
 
-    found, halves, shelf = [], [], dataset._shelf(incoming)
+    batches_read, halves, cache = [], [], dataset._part_cache(incoming)
     for batch in changes.batches(dataset.changes):
         sources = []
         for upload in batch:
@@ -176,12 +181,15 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
                 parts.Source(upload.name, upload.sha256, file, member, mappings, upload.encoding_of(member.path))
                 for member in _members(file, upload.name)
             ]
-        found.append(_read(dataset, shelf, sources))
-        waiting = {half.pop("source"): pairs.Half(**half) for part in found[-1] for half in part.halves}
+        batches_read.append(_read(dataset, cache, sources))
+        waiting = {half.pop("source"): pairs.Half(**half) for part in batches_read[-1] for half in part.halves}
         halves.append(
             [replace(source, half=waiting[source.id]) for source in sources if waiting and source.id in waiting]
         )
-    return [[*alone, *_read(dataset, shelf, paired)] for alone, paired in zip(found, parts.paired(halves), strict=True)]
+    return [
+        [*alone, *_read(dataset, cache, paired)]
+        for alone, paired in zip(batches_read, parts.paired(halves), strict=True)
+    ]
 
 
 def _members(file: Path, name: str) -> list["Member"]:
@@ -194,44 +202,54 @@ def _members(file: Path, name: str) -> list["Member"]:
     return archives.members(uploads.checked(file, name), name)
 
 
-def _read(dataset: Dataset, shelf: Shelf, sources: Sequence["Source"]) -> list[StoredPart]:
-    """Only the sources that are not on the shelf yet are read."""
+def _read(dataset: Dataset, cache: PartCache, sources: Sequence["Source"]) -> list[StoredPart]:
+    """Only the sources that are not in the cache yet are read."""
     from fairshot.ingest import parts
 
-    unread = parts.split([source for source in sources if source.id not in shelf])
+    unread = parts.split([source for source in sources if source.id not in cache])
     for source in (it for part in unread for one in part for it in (one, one.partner) if it):
         if source.stored_at.parent == dataset.folder / "uploads":  # incoming ones were hashed as they were copied
             uploads.checked(source.stored_at, source.upload)
     with contextlib.closing(parts.read_parts(unread)) as reading:  # a cancelled job lets its workers go at once
         for done, read in enumerate(reading, start=1):
-            shelf.store(read)
-            dataset.runner.report(0.9 * done / len(unread))
-    return shelf.parts(source.id for source in sources)
+            cache.store(read)
+            dataset.progress(0.9 * done / len(unread))
+    return cache.parts(source.id for source in sources)
 
 
-def _with_runner(dataset: Dataset, work: Callable[..., Output], arguments: tuple[Any, ...], runner: Runner) -> Output:
-    return work(replace(dataset, runner=runner), *arguments)
+@dataclass(frozen=True)
+class _Tables:
+    by_name: dict[str, Rows]
+    has: list[Has]
+    providers: list[str]
 
 
-def _build_tables(dataset: Dataset) -> Output:
+@stored(version=1, job="Building the tables")
+def _tables(dataset: Dataset) -> _Tables:
     from fairshot.ingest import parts
     from fairshot.ingest.assembly import assemble
 
-    stored = [(batch, part) for batch, found in enumerate(readings(dataset)) for part in found]
+    in_batches = [(batch, part) for batch, batch_parts in enumerate(readings(dataset)) for part in batch_parts]
     read = {
-        name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in stored)])
+        name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in in_batches)])
         .combine_chunks()
         .to_pandas()
         for name, schema in parts.SCHEMAS.items()
         if name not in ("actions", "halves", "mappings")
     }
-    read["files"]["batch"] = [batch for batch, part in stored for _ in part.sources]
+    read["files"]["batch"] = [batch for batch, part in in_batches for _ in part.sources]
     read["files"] = read["files"][read["files"]["status"] != parts.WAITING]
     built = assemble.assemble(read, _edits(dataset.changes, read["files"]))
     errors = built["shots"]["shot_id"].isin(changes.excluded(dataset.changes))
     built |= {"shots": built["shots"][~errors], "excluded_shots": built["shots"][errors]}
-    built["sources"] = pd.DataFrame({"source": sorted({it for _, part in stored for it in part.sources})}, dtype="str")
-    return Output(built, {"has": _has(built), "providers": sorted(set(built["matches"]["provider"]))})
+    built["sources"] = pd.DataFrame(
+        {"source": sorted({it for _, part in in_batches for it in part.sources})}, dtype="str"
+    )
+    return _Tables(
+        {name: Rows(table.reset_index(drop=True)) for name, table in built.items()},
+        _has(built),
+        sorted(set(built["matches"]["provider"])),
+    )
 
 
 def _edits(log: Sequence[Change], files: pd.DataFrame) -> "Edits":

@@ -4,20 +4,19 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import tables
-from fairshot.datasets import memory, names
+from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset, readings
+from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.ingest.assembly.merges import with_merges
 from fairshot.methods.team import coverage
-from fairshot.workspace import results
 from fairshot.workspace.records import changes, saved
 from fairshot.workspace.records.saved import MyTeam
-from fairshot.workspace.results import Output
 
 SEASON = ["competition", "season"]
 
 
-@memory.remembered
+@stored()
 def sides(dataset: Dataset) -> pd.DataFrame:
     """A row for each team in each match, oldest first, with `team`, `opponent`, and the score sheet's goals."""
     matches, teams = dataset.table("matches"), names.teams(dataset)
@@ -37,7 +36,7 @@ def sides(dataset: Dataset) -> pd.DataFrame:
     return rows.sort_values(["date", "season", "match_id", "team_id"], na_position="first", ignore_index=True)
 
 
-@memory.remembered
+@stored()
 def team_labels(dataset: Dataset) -> pd.Series:
     """By id, in alphabetical order. Two teams of one name are told apart by their ids."""
     teams = sides(dataset).drop_duplicates("team_id").set_index("team_id")["team"]
@@ -123,14 +122,12 @@ def likely_opponent(dataset: Dataset) -> str:
 
 def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
     """From the providers' fixture lists, whose own names for a season may have been corrected since."""
-
-    def gather() -> Output:
-        parts = [part for batch in reversed(readings(dataset)) for part in batch]
-        schema = tables.SCHEMAS["matches"]
-        every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
-        return Output(
-            {"fixtures": with_merges(every.to_pandas().drop_duplicates("match_id"), changes.merges(dataset.changes))}
-        )
-
-    known = dataset.at_once(results.key_for("fixtures", dataset.version), gather).table("fixtures")
+    known = _fixture_lists(dataset)
     return known.merge(known.loc[known["match_id"].isin(match_ids), SEASON].dropna().drop_duplicates())
+
+
+@stored(version=1)
+def _fixture_lists(dataset: Dataset) -> pd.DataFrame:
+    parts, schema = [part for batch in reversed(readings(dataset)) for part in batch], tables.SCHEMAS["matches"]
+    every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
+    return with_merges(every.to_pandas().drop_duplicates("match_id"), changes.merges(dataset.changes))

@@ -3,10 +3,8 @@
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
-
-METHOD_VERSION = 1
+from fairshot.datasets.stored import stored
+from fairshot.workspace.results import Rows
 
 
 def of_shot(dataset: Dataset, shot_id: str) -> pd.DataFrame:
@@ -15,18 +13,15 @@ def of_shot(dataset: Dataset, shot_id: str) -> pd.DataFrame:
 
 def framed(dataset: Dataset) -> pd.DataFrame:
     """The `shot_id` and `match_id` of each shot that has a frame."""
-    return _summary(dataset).table("framed")
+    return _framed_and_keepers(dataset)[0].read()
 
 
 def keepers(dataset: Dataset) -> pd.DataFrame:
     """The rows of the keepers who face the shots."""
-    return _summary(dataset).table("keepers")
+    return _framed_and_keepers(dataset)[1].read()
 
 
-def _summary(dataset: Dataset) -> Result:
-    def gather() -> Output:
-        frames = dataset.table("freeze_frames")
-        shots = frames[["shot_id", "match_id"]].drop_duplicates()
-        return Output({"framed": shots, "keepers": frames[frames["keeper"] & ~frames["teammate"]]})
-
-    return dataset.at_once(results.key_for("frame-summary", METHOD_VERSION, dataset.version), gather)
+@stored(version=1)
+def _framed_and_keepers(dataset: Dataset) -> tuple[Rows, Rows]:
+    frames = dataset.table("freeze_frames")
+    return Rows(frames[["shot_id", "match_id"]].drop_duplicates()), Rows(frames[frames["keeper"] & ~frames["teammate"]])

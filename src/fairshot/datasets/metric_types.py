@@ -31,8 +31,8 @@ class Metric:
 
     def rates(self, value: pd.Series, exposure: pd.Series, who: pd.Series) -> pd.DataFrame:
         """`value`, `low` and `high` in its own unit, from a row per match."""
-        found = totals.rates(value, exposure, who) if self.resampled else estimates(value, exposure, who)
-        return self.per * found.rename(columns={"rate": "value"})
+        table = totals.rates(value, exposure, who) if self.resampled else estimates(value, exposure, who)
+        return self.per * table.rename(columns={"rate": "value"})
 
     def unit(self, real_minutes: bool) -> str:
         """Of its rate. Where minutes are not known, matches stand in for them."""
@@ -45,7 +45,6 @@ class Metric:
 class Family:
     needs: Has
     sums: Callable[[Dataset], pd.DataFrame]  # by player and match; a missing row is all zeros, if its match is recorded
-    version: tuple[int, ...]  # of the methods behind it
     metrics: tuple[Metric, ...]
     # Above 0, it is worked out only when it or a costlier one is asked for.
     cost: int = 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairshot.datasets import stored_parts
-from fairshot.datasets.dataset import as_it_stands
+from fairshot.datasets.dataset import load_dataset
 from fairshot.errors import StorageFault
 from fairshot.workspace import Workspace, leftovers, results
 from fairshot.workspace.jobs import Runner
@@ -84,7 +84,7 @@ def _dispensable(stored: list[_Stored]) -> Iterator[_Stored]:
 
 def _stored(workspace: Workspace, name: str, dataset_id: str) -> Iterator[_Stored]:
     place, log = results.folder_of(workspace, dataset_id), changes.log(workspace, dataset_id)
-    foundations = as_it_stands(Runner(workspace), name, dataset_id).foundations() if log else set()
+    foundations = load_dataset(Runner(workspace), name, dataset_id).foundations() if log else set()
     for folder in place.glob("*-*"):  # a draft has no dash
         with suppress(OSError):  # gone meanwhile
             used_at, size = folder.stat().st_mtime, sum(file.stat().st_size for file in folder.iterdir())

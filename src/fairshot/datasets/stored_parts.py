@@ -39,7 +39,7 @@ class StoredPart:
         return table.select(columns) if columns else table
 
 
-class Shelf:
+class PartCache:
     """A dataset's parts that one `version` of the readers made. `again` reads sources whose part has gone."""
 
     def __init__(
@@ -47,9 +47,8 @@ class Shelf:
     ) -> None:
         self._workspace, self._dataset_id, self._version, self._again = workspace, dataset_id, version, again
         self._part_with: dict[str, Result] = {}
-        folders = sorted(results.folder_of(workspace, dataset_id).glob(f"{KIND}-*"))
-        found = filter(None, (results.find(workspace, dataset_id, folder.name, as_use=False) for folder in folders))
-        self.include(part for part in found if part.key == self._key(part.facts.get("sources", [])))
+        kept = results.under(workspace, dataset_id, KIND)
+        self.include(part for part in kept if part.key == self._key(part.facts.get("sources", [])))
 
     def include(self, parts: Iterable[Result]) -> None:
         for part in parts:

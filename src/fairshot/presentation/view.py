@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairshot import tables
-from fairshot.datasets import memory
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.presentation.charts import theme
 from fairshot.presentation.charts.pitch_images import Picture
 from fairshot.presentation.typography import unsigned_zeros
@@ -123,11 +123,11 @@ def scope_of(
     dataset: Dataset, competitions: Sequence[str] = (), seasons: Sequence[str] = (), *narrowed_to: Sequence[str]
 ) -> list[str]:
     """Which data a view is of, in a line."""
-    chosen = tuple(competitions), tuple(seasons)
-    covered = memory.recall(dataset, (scope_of, *chosen), lambda: _covered(dataset, *chosen))
+    covered = _covered(dataset, competitions, seasons)
     return ["Covers " + "; ".join(listed(part, 10) for part in (*covered, *narrowed_to) if part) + "."]
 
 
+@stored()
 def _covered(dataset: Dataset, competitions: Sequence[str], seasons: Sequence[str]) -> list[list[str]]:
     held = pd.concat(
         [dataset.table(name)[["competition", "season"]].drop_duplicates() for name in ("matches", "totals")]

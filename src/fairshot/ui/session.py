@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairshot.datasets.dataset import Dataset, as_it_stands
+from fairshot.datasets.dataset import Dataset, load_dataset
 from fairshot.errors import NeedsData
 from fairshot.presentation import caveats
 from fairshot.tables import Has
@@ -27,7 +27,7 @@ def beside_title() -> DeltaGenerator:
 def chosen_dataset() -> Dataset | None:
     runner, wanted = progress.runner(), address.last(address.DATASET)
     held = (it for it in datasets.listed(runner.workspace).items() if it[1] == wanted)
-    return next((as_it_stands(runner, *it) for it in held), None)
+    return next((load_dataset(runner, *it) for it in held), None)
 
 
 def current_dataset(needs: Sequence[Has] = ()) -> Dataset:

@@ -1,4 +1,4 @@
-"""Stored results: Parquet tables and a few facts, under a key made of all that they depend on.
+"""Stored results: Parquet tables and a few facts, in a folder that is named by their key.
 
 Any of them may be damaged or pruned at any moment. Then it is computed again, and nothing else comes of it.
 """
@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,7 +22,7 @@ import pyarrow.parquet as pq
 
 from fairshot.errors import StorageFault
 from fairshot.workspace.catalogue import Workspace
-from fairshot.workspace.disk import files, locks, seals
+from fairshot.workspace.disk import files, seals
 
 NOTE_USE_EVERY_S = 600
 _MANIFEST = "result.json"
@@ -92,6 +92,30 @@ class Result:
         raise Lost(f"{self.folder} was damaged or removed while it was being read. Try again.")
 
 
+class Rows:
+    """A table of a stored result that is read only as far as it is used. The work wraps a data frame in one."""
+
+    def __init__(self, source: Result | pd.DataFrame, name: str = "") -> None:
+        self._source, self._name = source, name
+
+    @property
+    def key(self) -> str:
+        return f"{self._source.key}/{self._name}"
+
+    def read(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        return self._source.table(self._name, columns)
+
+    def where(self, column: str, values: Iterable[str]) -> pd.DataFrame:
+        return self._source.rows(self._name, column, list(values))
+
+    def arrow(self, columns: Sequence[str] | None = None) -> pa.Table:
+        """Unlike `read`, it keeps nothing in memory."""
+        return self._source.arrow(self._name, columns)
+
+    def unstored(self) -> pd.DataFrame | pa.Table:
+        return self.arrow() if self._name else self._source
+
+
 def key_for(kind: str, *inputs: Any) -> str:
     return f"{kind}-{hashlib.sha256(msgspec.json.encode(inputs, order='deterministic')).hexdigest()[:24]}"
 
@@ -115,6 +139,12 @@ def find(workspace: Workspace, dataset_id: str, key: str, as_use: bool = True) -
     return result
 
 
+def under(workspace: Workspace, dataset_id: str, prefix: str) -> Iterator[Result]:
+    """Those whose keys start with `prefix` and a dash. Looking at one does not count as using it."""
+    folders = sorted(folder_of(workspace, dataset_id).glob(f"{prefix}-*"))
+    return filter(None, (find(workspace, dataset_id, folder.name, as_use=False) for folder in folders))
+
+
 def store(workspace: Workspace, dataset_id: str, key: str, output: Output) -> Result:
     """The result appears whole or not at all."""
     folder = folder_of(workspace, dataset_id) / key
@@ -122,13 +152,14 @@ def store(workspace: Workspace, dataset_id: str, key: str, output: Output) -> Re
     with files.draft_in(folder.parent) as draft:
         draft.mkdir()
         for name, table in output.tables.items():
-            arrow = pa.Table.from_pandas(table, preserve_index=False) if isinstance(table, pd.DataFrame) else table
+            is_frame = isinstance(table, pd.DataFrame)
+            arrow = pa.Table.from_pandas(table, preserve_index=any(table.index.names)) if is_frame else table
             # Looking for repeats among coordinates and ids would take most of the time, and find none.
             repeating = [f.name for f in arrow.schema if not pa.types.is_floating(f.type) and f.name != "action_id"]
             rows = max(_LEAST_ROWS_TOGETHER, len(arrow) // _MOST_ROW_GROUPS)
             pq.write_table(arrow, draft / f"{name}.parquet", rows, use_dictionary=repeating, write_statistics=False)
         hashes = {name: files.sha256_of(draft / f"{name}.parquet") for name in output.tables}
-        manifest = msgspec.json.encode({"key": key, "facts": output.facts, "hashes": hashes})
+        manifest = json.dumps({"key": key, "facts": output.facts, "hashes": hashes}).encode()  # msgspec drops NaN
         (draft / _MANIFEST).write_bytes(seals.sealed(manifest))
         try:
             draft.rename(folder)
@@ -138,14 +169,6 @@ def store(workspace: Workspace, dataset_id: str, key: str, output: Output) -> Re
             raise
     written = json.loads(manifest)
     return Result(folder, written["facts"], written["hashes"])
-
-
-def once(workspace: Workspace, dataset_id: str, key: str, work: Callable[[], Output]) -> Result:
-    """The stored result, or else that of `work()`, done here and now. Whoever comes second waits for the first."""
-    if not (result := find(workspace, dataset_id, key)):
-        with locks.held(workspace.locks_folder / f"{dataset_id}-{key}"):
-            result = find(workspace, dataset_id, key) or store(workspace, dataset_id, key, work())
-    return result.or_else(lambda: once(workspace, dataset_id, key, work))
 
 
 def discard(folder: Path) -> None:
@@ -173,10 +196,12 @@ def _rows(file: Path, column: str, values: pa.Array) -> pa.Table:
     with pq.ParquetFile(file) as parquet:
         groups = range(parquet.num_row_groups)
         wanted = (pc.is_in(parquet.read_row_group(group, [column])[column], values) for group in groups)
-        found = [parquet.read_row_group(group).filter(own) for group, own in enumerate(wanted) if pc.any(own).as_py()]
-        return pa.concat_tables(found) if found else parquet.schema_arrow.empty_table()
+        groups_read = [
+            parquet.read_row_group(group).filter(own) for group, own in enumerate(wanted) if pc.any(own).as_py()
+        ]
+        return pa.concat_tables(groups_read) if groups_read else parquet.schema_arrow.empty_table()
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=48)
 def _cached(file: Path, _sha256: str, columns: tuple[str, ...] | None) -> pd.DataFrame:
     return _read(file, None if columns is None else list(columns)).to_pandas()

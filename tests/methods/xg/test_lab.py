@@ -116,7 +116,7 @@ def test_an_xgs_interval_covers_the_truth_nine_times_in_ten(bench):
         shots = with_goals(bench, expit(truth), seed).shots
         fit = cross_fit(shots, known, False, terms=[(Factor(name),) for name in known])
         covered += [
-            (abs(model.log_odds(known.loc[rows]) - truth[rows]) <= fit.leeway(known.loc[rows])).mean()
+            (abs(model.log_odds(known.loc[rows]) - truth[rows]) <= fit.half_width(known.loc[rows])).mean()
             for model, rows in fit.scorers(shots)
         ]
     assert 0.83 < np.mean(covered) < 0.97

@@ -101,7 +101,7 @@ def test_quick_work_is_done_once_too(load):
 
     def wanted(_):
         together.wait()
-        return dataset.at_once("key", slowly).facts
+        return dataset.runner.get(Task(dataset.id, "key", "", lambda _: slowly())).facts
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(wanted, range(4))) == [{"answer": 42}] * 4
@@ -118,7 +118,9 @@ def test_a_worker_whose_input_is_damaged_is_started_again_with_a_sound_one(load,
     dataset = load({"1001.json": Match().shot().bytes()})
 
     def given():
-        return dataset.at_once("input", lambda: Output({"rows": pd.DataFrame({"n": [1, 2]})}))
+        return Runner(runner.workspace).get(
+            Task(dataset.id, "input", "", lambda _: Output({"rows": pd.DataFrame({"n": [1, 2]})}))
+        )
 
     def page():
         return ask(runner, Task(dataset.id, "sum", "Adding", partial(work.adding, given())))

@@ -9,20 +9,6 @@ from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.season.analysis.season import xg_balance
 from fairshot.features.season.analysis.team_matches import team_matches
-from fairshot.workspace import results
-from fairshot.workspace.jobs import Runner, Task
-from fairshot.workspace.results import Result
-
-
-class NotStored(Exception):
-    """The result would take a job."""
-
-
-class _Looker(Runner):
-    def get(self, task: Task) -> Result:
-        if result := results.find(self.workspace, task.dataset_id, task.key):
-            return result
-        raise NotStored
 
 
 @dataclass(frozen=True)
@@ -35,7 +21,7 @@ class Balance:
 
 def as_stored(dataset: Dataset) -> Dataset:
     """The same dataset, but it raises `NotStored` where it would start a job."""
-    return replace(dataset, runner=_Looker(dataset.workspace))
+    return dataset.with_runner(replace(dataset.runner, starts_jobs=False))
 
 
 def balance(dataset: Dataset) -> Balance:

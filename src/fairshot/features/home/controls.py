@@ -7,9 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import NeedsData
-from fairshot.features.home.analysis import NotStored, as_stored
+from fairshot.features.home.analysis import as_stored
 from fairshot.features.home.views import TOPICS, Finding, Topic
 from fairshot.ui import draw, progress, text
+from fairshot.workspace.jobs import NotStored
 
 
 def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:

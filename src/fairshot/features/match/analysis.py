@@ -6,13 +6,12 @@ import pandas as pd
 
 from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError
 from fairshot.features.kpis.analysis import kpis
 from fairshot.features.season.analysis.team_matches import TeamMatches, team_matches
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 1
 LEAST_OTHER_MATCHES = 5
 BIGGEST = 3
 
@@ -60,9 +59,8 @@ def against_usual(story: MatchStory) -> pd.DataFrame:
     Usual is the team's `others` matches of that season; `low` to `high` holds the ratios of the middle 80% of them.
     The fitted adjustment is used, or for want of enough matches the count per opportunity.
     """
-    found, side = kpis.kpis(story.dataset, kpis.KpiSettings("match")), story.side
-    key = results.key_for("match-kpis", METHOD_VERSION, found.key)
-    rows = story.dataset.at_once(key, lambda: _every_match(found)).rows("rows", "team_id", [side["team_id"]])
+    side = story.side
+    rows = _match_kpis(story.dataset).where("team_id", [side["team_id"]])
     rows = rows[(rows["competition"] == side["competition"]) & (rows["season"] == side["season"])]
     is_this = rows["match"] == side["match_id"]
     this = rows[is_this].dropna(subset="count").set_index("kpi")
@@ -88,7 +86,9 @@ def against_usual(story: MatchStory) -> pd.DataFrame:
     )
 
 
-def _every_match(found: kpis.Kpis) -> Output:
+@stored(version=1)
+def _match_kpis(dataset: Dataset) -> Rows:
+    counted = kpis.kpis(dataset, kpis.KpiSettings("match"))
     kept = ["team_id", "competition", "season", "match", "possession", "count", "adjusted", "per_opportunity_90"]
-    tables = [found.table(kpi, found.totals)[kept].assign(kpi=kpi.label, whole=kpi.whole) for kpi in found.kpis]
-    return Output({"rows": pd.concat(tables)})
+    tables = [counted.table(kpi, counted.totals)[kept].assign(kpi=kpi.label, whole=kpi.whole) for kpi in counted.kpis]
+    return Rows(pd.concat(tables))

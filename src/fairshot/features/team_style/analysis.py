@@ -8,17 +8,14 @@ import pandas as pd
 from fairshot import tables
 from fairshot.datasets import fixtures, names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis.keepers import keepers
 from fairshot.features.season.analysis.team_matches import TeamMatches, team_matches
 from fairshot.methods.team import differences, game_state, traits
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 USUAL_MATCHES, FINDINGS = 10, 3
 LEAGUE_MATCHES = 20  # between other teams
-_KEYS = ["side", "trait", "measure"]
 
 
 @dataclass(frozen=True)
@@ -100,23 +97,21 @@ def opponent(dataset: Dataset, team_id: str, last: int = USUAL_MATCHES) -> Oppon
     played = league["match_id"].nunique()
     if played < LEAGUE_MATCHES or league["team_id"].value_counts().max() > played / 2 or matches["gap"].notna().any():
         league = league[:0]
-    key = results.key_for("opponent", METHOD_VERSION, every.result.key, team_id, list(matches["match_id"]))
-    stored = dataset.at_once(key, lambda: _compare(every, matches, league))
+    table, lead = _compared(dataset, matches, league)
     skipped = len(own.loc[matches.index[0] :]) - len(matches)
-    found, lead = (stored.table(name).set_index(_KEYS) for name in ("traits", "findings"))
-    return Opponent(every, team_id, matches, skipped, league["match_id"].nunique(), found, lead)
+    return Opponent(every, team_id, matches, skipped, league["match_id"].nunique(), table, lead)
 
 
-def in_goal(found: Opponent) -> pd.DataFrame:
+def in_goal(team: Opponent) -> pd.DataFrame:
     """Who faced shots on target in these matches (`lately`), with their rows of the keepers' leaderboard."""
-    board = keepers(found.dataset)
-    faced = board.shots[board.shots["match_id"].isin(found.matches["match_id"])]
-    lately = faced.loc[faced["opponent_id"] == found.team_id, "keeper_id"].value_counts().rename("lately")
+    board = keepers(team.dataset)
+    faced = board.shots[board.shots["match_id"].isin(team.matches["match_id"])]
+    lately = faced.loc[faced["opponent_id"] == team.team_id, "keeper_id"].value_counts().rename("lately")
     record = board.shots.groupby("keeper_id").agg(shots=("goal", "size"), goals=("goal", "sum"))
     judged = board.tested.set_index("player_id")[["rgsax", "low", "high", "verdict"]]
     rows = lately.to_frame().join(record).join(judged)
     return rows.assign(
-        name=names.of_players(found.dataset, rows.index.to_series()), verdict=rows["verdict"].astype("str")
+        name=names.of_players(team.dataset, rows.index.to_series()), verdict=rows["verdict"].astype("str")
     )
 
 
@@ -124,9 +119,10 @@ def _open(shots: pd.DataFrame) -> pd.DataFrame:
     return shots[(shots["situation"] != "penalty") & shots["xg"].notna()]
 
 
-def _compare(every: TeamMatches, matches: pd.DataFrame, league: pd.DataFrame) -> Output:
+@stored(version=1)
+def _compared(dataset: Dataset, matches: pd.DataFrame, league: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     rows = pd.concat([matches, league])
-    shots = _open(every.shots_in(rows["match_id"]))
+    shots = _open(team_matches(dataset).shots_in(rows["match_id"]))
     if shots.empty:
         raise NeedsData("These matches have only penalties, or shots without a location. Add matches.")
     sums, exposures = traits.by_match(rows, shots, rows[list(game_state.STATES)])
@@ -135,7 +131,6 @@ def _compare(every: TeamMatches, matches: pd.DataFrame, league: pd.DataFrame) ->
         table = pd.DataFrame({"rate": sums.sum() / time.where(time >= differences.LEAST_EXPOSURE), "exposure": time})
         table = table.reindex(columns=["rate", "exposure", "league", "low", "high", "z", "p"])
         table = table.drop(traits.CONCEDED, level="side", errors="ignore") if matches["gap"].notna().any() else table
-        return Output({"traits": table.reset_index(), "findings": table[:0].assign(clear=False).reset_index()})
-    found = differences.differences(sums, exposures, rows["match_id"].isin(matches["match_id"]))
-    lead = differences.standing_out(found, FINDINGS)
-    return Output({"traits": found.table.reset_index(), "findings": lead.reset_index()})
+        return table, table[:0].assign(clear=False)
+    compared = differences.differences(sums, exposures, rows["match_id"].isin(matches["match_id"]))
+    return compared.table, differences.standing_out(compared, FINDINGS)

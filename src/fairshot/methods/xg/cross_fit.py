@@ -40,7 +40,7 @@ class CrossFit:
     def saw_any(self, shots: pd.DataFrame) -> bool:
         return not marks(shots).isdisjoint(self.seen)
 
-    def leeway(self, features: pd.DataFrame) -> NDArray[np.float64]:
+    def half_width(self, features: pd.DataFrame) -> NDArray[np.float64]:
         """Half of a 90% interval for a held-out log-odds, had the model learnt from other matches of the same kind.
 
         It is the jackknife over the folds, and says nothing of what the features cannot see.

@@ -52,10 +52,10 @@ class XgModel:
         more = [name for name in values.columns.difference(["base", *features]) if values[name].any()]
         return values.loc[shots.index, ["base", *features, *more]]
 
-    def leeway(self, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
+    def half_width(self, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:
         every = with_optional(features, shots)
         return pd.concat(
-            pd.Series(fit.leeway(every.loc[rows]), rows) for _, fit, _, rows in self.scorers(shots, features)
+            pd.Series(fit.half_width(every.loc[rows]), rows) for _, fit, _, rows in self.scorers(shots, features)
         )[shots.index]
 
     def main(self, shots: pd.DataFrame, features: pd.DataFrame) -> CrossFit:

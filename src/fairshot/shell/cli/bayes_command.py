@@ -104,14 +104,14 @@ def _effects(found: TeamEffects) -> dict[str, Any]:
         table = table.assign(mean=table["value"], odds=np.exp(table["value"]))
         return list(table[[*first, "mean", "low", "high", "odds", "chance", "rhat", "ess"]].to_dict("records"))
 
-    effects = found.effects
+    effects = found.fit.effects
     effects["step"] = ["The typical shot" if name == INTERCEPT else SCALES[name].step for name in effects["feature"]]
     groups = found.groups.sort_values(["varying", "value"], ascending=[True, False])
     groups["id"] = names.public_ids(found.dataset, groups["id"]).mask(groups["grouping"] == "position", groups["id"])
     about = "id", "name", "feature", "shots", "goals", "stands_out", "chance_above"
     return {
         "effects": records(effects, "feature", "step"),
-        "spreads": found.spreads.rename(columns={"value": "mean"}).to_dict("records"),
+        "spreads": found.fit.spreads.rename(columns={"value": "mean"}).to_dict("records"),
         **{
             f"{grouping}s": records(groups[groups["grouping"] == grouping], *about)
             for grouping in dict.fromkeys(["team", *groups["grouping"]])

@@ -53,6 +53,10 @@ def explanation(dataset: Dataset, arguments: argparse.Namespace) -> None:
     ids = names.public_ids(dataset, explained.shots["shot_id"])
     columns = list(dict.fromkeys([*features.NAMES, *explained.shap]))
     shap = explained.shap.reindex(columns=columns, fill_value=0.0).add_prefix("shap_")
-    doubts = interpretation.doubts(dataset).shots
+    uncertainty = interpretation.uncertainty(dataset).shots
     table = pd.DataFrame({"shot_id": ids, "xg": explained.shots["xg"], "base": explained.base}).join(shap)
-    print_csv(table.assign(xg_low=doubts["low"], xg_high=doubts["high"], unfamiliar=doubts["unfamiliar"].astype(int)))
+    print_csv(
+        table.assign(
+            xg_low=uncertainty["low"], xg_high=uncertainty["high"], unfamiliar=uncertainty["unfamiliar"].astype(int)
+        )
+    )

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from fairshot.errors import FairshotError, StorageFault, plain_words
 from fairshot.workspace import Workspace, results
+from fairshot.workspace.disk import locks
 from fairshot.workspace.jobs import board
 from fairshot.workspace.results import Output, Result
 
@@ -24,12 +25,18 @@ _POLL_S = 0.2
 class Task:
     dataset_id: str
     key: str
-    title: str
+    title: str  # none for work that is over before a process could start, and so is no job
     work: Callable[["Runner"], Output]  # sent to another process, so a module's function or a partial of one
 
     @property
     def job_key(self) -> str:
-        return _job_key(self.dataset_id, self.key)
+        return f"{self.dataset_id}/{self.key}"
+
+    def find(self, runner: "Runner") -> Result | None:
+        return results.find(runner.workspace, self.dataset_id, self.key)
+
+    def store(self, runner: "Runner") -> Result:
+        return results.store(runner.workspace, self.dataset_id, self.key, self.work(runner))
 
 
 class Unfinished(Exception):
@@ -37,6 +44,10 @@ class Unfinished(Exception):
 
     def __init__(self, job_key: str) -> None:
         self.job_key = job_key
+
+
+class NotStored(Exception):
+    """The result would take a job, and this runner starts none."""
 
 
 class Cancelled(FairshotError):
@@ -54,6 +65,7 @@ class Runner:
     workspace: Workspace
     in_background: bool = False
     announce: Callable[[str], None] | None = None  # told each job's title as it starts
+    starts_jobs: bool = True
     _claims: tuple[_Claim, ...] = ()  # of the job being worked on, and of those that are waiting for it
 
     def get(self, task: Task) -> Result:
@@ -61,7 +73,12 @@ class Runner:
 
     def _get(self, task: Task) -> Result:
         waited = False
-        while not (result := results.find(self.workspace, task.dataset_id, task.key)):
+        while not (result := task.find(self)):
+            if not task.title:  # whoever comes second waits for the first
+                with locks.held(self.workspace.locks_folder / f"{task.dataset_id}-{task.key}"):
+                    return task.find(self) or task.store(self)
+            if not self.starts_jobs:
+                raise NotStored
             with ExitStack() as ownership:
                 owner = ownership.enter_context(
                     board.claim(self.workspace, task.dataset_id, task.job_key, task.title, not self.in_background)
@@ -79,8 +96,8 @@ class Runner:
             time.sleep(_POLL_S)
         return result
 
-    def is_running(self, dataset_id: str, key: str) -> bool:
-        job = board.find(self.workspace, _job_key(dataset_id, key))
+    def is_running(self, task: Task) -> bool:
+        job = board.find(self.workspace, task.job_key)
         return job is not None and job.alive
 
     def execute(self, task: Task, owner: str) -> Result:
@@ -90,9 +107,7 @@ class Runner:
         working = replace(self, _claims=(*self._claims, _Claim(owner)))
         try:
             # The job's last owner may have finished between our look and our claim.
-            result = results.find(self.workspace, task.dataset_id, task.key) or results.store(
-                self.workspace, task.dataset_id, task.key, task.work(working)
-            )
+            result = task.find(working) or task.store(working)
         except results.Lost:
             raise  # the job counts as dead, so the page computes the lost input and starts it again
         except BaseException as error:
@@ -111,10 +126,6 @@ class Runner:
             claim.progress = max(claim.progress, progress)
             if not board.advance(self.workspace, claim.owner, claim.progress):
                 raise Cancelled("The work was cancelled.")
-
-
-def _job_key(dataset_id: str, key: str) -> str:
-    return f"{dataset_id}/{key}"
 
 
 def stop_group(leader: int) -> None:

@@ -1,6 +1,5 @@
 """Every action's value by each method, worked out once for a dataset. No setting enters it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +8,13 @@ import pyarrow as pa
 
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.action_values.analysis import win_chances
 from fairshot.methods.values import atoms, evaluation, states, stream, stress, threat, vaep, win_probability
 from fairshot.tables import Has
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 3
-VERSIONS = (METHOD_VERSION, win_chances.METHOD_VERSION)
 CELL = ["match_id", "team_id", "player_id", "kind"]
 _KEPT = [*CELL, "period", "elapsed_s", "minute", "type", "result", "goal", "fold", *stress.GEOMETRY]
 
@@ -79,13 +76,13 @@ METHODS = {
 class Valued:
     dataset: Dataset
     method: Method
-    # `actions` that have a value; `cells`, their sums; the `matches` behind them; and `calibration` by `model`.
-    stored: Result
-
-    @property
-    def quality(self) -> dict[str, dict[str, float]]:
-        """Each model's held-out scores."""
-        return dict(self.stored.facts["quality"])
+    actions: Rows  # those that have a value
+    cells: Rows  # their sums
+    matches: Rows  # behind them
+    calibration: Rows  # by `model`
+    quality: dict[str, dict[str, float]]  # each model's held-out scores
+    surface: list[list[float]] | None = None  # xT's
+    changes: Rows | None = None  # VAEP's, in each action's chances of scoring and conceding
 
 
 def with_events(dataset: Dataset) -> pd.Series:
@@ -94,15 +91,14 @@ def with_events(dataset: Dataset) -> pd.Series:
     return matches.loc[~matches["unrecorded"].fillna("").str.contains(r"\bpass\b"), "match_id"]
 
 
-def on_ball(dataset: Dataset, method: Method) -> Result:
-    """Its table `actions` is the stream, if there is enough of it to learn the method from."""
+def on_ball(dataset: Dataset, method: Method) -> Rows:
+    """The stream of actions, if there is enough of it to learn the method from."""
     dataset.require(Has.ALL_EVENTS)
     matches, goals = len(with_events(dataset)), None
     if matches >= method.least_matches:
-        found = dataset.in_job(results.key_for("on-ball", METHOD_VERSION, dataset.version), "Reading actions", _read)
-        matches, goals = found.facts["matches"], found.facts["goals"]
-        if matches >= method.least_matches and goals >= method.least_goals:
-            return found
+        actions, matches, goals = _on_ball(dataset)
+        if actions and matches >= method.least_matches and goals >= method.least_goals:
+            return actions
     raise NeedsData(
         f"{method.label} values a match by what it learns from the others. That takes {method.least_matches} matches "
         f"with every pass and where it went, and {method.least_goals} goals in them; {dataset.name} has {matches}"
@@ -111,28 +107,23 @@ def on_ball(dataset: Dataset, method: Method) -> Result:
 
 
 def valued(dataset: Dataset, key: str) -> Valued:
-    method = METHODS[key]
-    inputs = [on_ball(dataset, method)]
-    if key == "wpa":
-        inputs += [win_chances.win_chances(dataset).stored, valued(dataset, "vaep").stored]
-    stored = dataset.in_job(
-        results.key_for(f"values-{key}", METHOD_VERSION, [result.key for result in inputs]),
-        f"Valuing every action by {method.label}",
-        _WORK[key],
-        *inputs,
-    )
-    return Valued(dataset, method, stored)
+    on_ball(dataset, METHODS[key])
+    if key == "wpa":  # what it lacks, and their jobs, come first
+        win_chances.win_chances(dataset), valued(dataset, "vaep")
+    return _WORK[key](dataset)
 
 
-def actions_of(read: Result) -> pd.DataFrame:
+def actions_of(dataset: Dataset, method: str) -> pd.DataFrame:
     """Parquet keeps only the categories that are used, and the models go by their codes."""
-    rows = read.arrow("actions").to_pandas(split_blocks=True, self_destruct=True)
+    rows = on_ball(dataset, METHODS[method]).arrow().to_pandas(split_blocks=True, self_destruct=True)
     pa.default_memory_pool().release_unused()  # or Arrow would keep a second copy's worth through the fit
     every = {"type": stream.TYPES.categories, "result": tables.RESULTS, "kind": list(stream.KINDS)}
     return rows.assign(**{name: rows[name].astype("category").cat.set_categories(of) for name, of in every.items()})
 
 
-def _read(dataset: Dataset) -> Output:
+@stored(version=3, job="Reading actions")
+def _on_ball(dataset: Dataset) -> tuple[Rows | None, int, int]:
+    """With the number of its matches and of its goals."""
     wanted, pieces, done = with_events(dataset), [], 0
     # A goal that was left out as a badly tagged shot still moved the score.
     other_goals = dataset.table("excluded_shots").query("goal == 1")
@@ -140,78 +131,79 @@ def _read(dataset: Dataset) -> Output:
         if len(piece := stream.on_ball(actions)):
             pieces.append(stream.in_order(piece, other_goals[other_goals["match_id"].isin(piece["match_id"].unique())]))
         done += actions["match_id"].nunique()
-        dataset.runner.report(min(done / len(wanted), 0.9))
+        dataset.progress(min(done / len(wanted), 0.9))
     if not pieces:
-        return Output(facts={"matches": 0, "goals": 0})
+        return None, 0, 0
     rows = stream.joined(pieces)
-    return Output({"actions": rows}, {"matches": rows["match_id"].nunique(), "goals": int(rows["goal"].abs().sum())})
+    return Rows(rows), rows["match_id"].nunique(), int(rows["goal"].abs().sum())
 
 
-def _threat(dataset: Dataset, read: Result) -> Output:
-    rows = actions_of(read)
-    found, plays, scored = threat.held_out(rows), threat.open_play(rows), threat.ends_in_goal(rows)
+@stored(version=3, job="Valuing every action by xT")
+def _threat(dataset: Dataset) -> Valued:
+    rows = actions_of(dataset, "xt")
+    held_out, plays, scored = threat.held_out(rows), threat.open_play(rows), threat.ends_in_goal(rows)
     surface = threat.fit(plays, threat.grid_for(plays))
     others = plays["fold"].map({fold: scored[plays["fold"] != fold].mean() for fold in plays["fold"].unique()})
-    chances = {"threat": (scored, found.loc[plays.index, "before"], others)}
-    return _output(rows, found["value"], _judged(rows, chances), surface=surface.values.tolist())
+    judged = _judged(rows, {"threat": (scored, held_out.loc[plays.index, "before"], others)})
+    return Valued(dataset, METHODS["xt"], *_tables(rows, held_out["value"]), *judged, surface.values.tolist())
 
 
-def _vaep(dataset: Dataset, read: Result) -> Output:
-    return _by_models(dataset, actions_of(read), True)
+@stored(version=3, job="Valuing every action by VAEP")
+def _vaep(dataset: Dataset) -> Valued:
+    return _by_models(dataset, "vaep", actions_of(dataset, "vaep"))
 
 
-def _atomic(dataset: Dataset, read: Result) -> Output:
-    return _by_models(dataset, atoms.atomic(actions_of(read)), False)
+@stored(version=3, job="Valuing every action by Atomic VAEP")
+def _atomic(dataset: Dataset) -> Valued:
+    return _by_models(dataset, "atomic", atoms.atomic(actions_of(dataset, "atomic")))
 
 
-def _by_models(dataset: Dataset, rows: pd.DataFrame, keep_changes: bool) -> Output:
-    found, labels = vaep.held_out(rows, dataset.runner.report), states.labels(rows)
-    kept = found.filter(regex="_change|value" if keep_changes else "value")
+def _by_models(dataset: Dataset, key: str, rows: pd.DataFrame) -> Valued:
+    held_out, labels = vaep.held_out(rows, dataset.progress), states.labels(rows)
+    value, changes = held_out["value"], Rows(held_out.filter(like="_change")) if key == "vaep" else None
     # Without goals, or the models would be praised for foretelling what they were shown.
-    found = found.drop(columns=["value", "scores_change", "concedes_change"]).join(labels.add_suffix("_followed"))
-    found = found[rows["goal"] == 0]
-    chances = {label: (found[f"{label}_followed"], found[label], found[f"{label}_base"]) for label in vaep.LABELS}
+    held_out = held_out.drop(columns=["value", "scores_change", "concedes_change"]).join(labels.add_suffix("_followed"))
+    held_out = held_out[rows["goal"] == 0]
+    chances = {it: (held_out[f"{it}_followed"], held_out[it], held_out[f"{it}_base"]) for it in vaep.LABELS}
     judged = _judged(rows, chances)
-    del found, chances  # as large as the actions themselves
-    output = _output(rows, kept["value"], judged)
-    return Output({**output.tables, **({"changes": kept.drop(columns="value")} if keep_changes else {})}, output.facts)
+    del held_out, chances  # as large as the actions themselves
+    return Valued(dataset, METHODS[key], *_tables(rows, value), *judged, changes=changes)
 
 
-def _wins(dataset: Dataset, read: Result, chances: Result, by_vaep: Result) -> Output:
-    rows, model = actions_of(read), win_chances.WinChances(dataset, chances)
+@stored(version=3, job="Valuing every action by Win probability added")
+def _wins(dataset: Dataset) -> Valued:
+    rows, model, by_vaep = actions_of(dataset, "wpa"), win_chances.win_chances(dataset), valued(dataset, "vaep")
+    assert by_vaep.changes
     spells, positions = dataset.table("appearances"), rows.groupby("match_id", observed=True).indices
     players = np.zeros(len(rows), dtype=int)
     for off in spells[spells["sent_off"] & spells["match_id"].isin(list(positions))].itertuples():
         match = rows.iloc[positions[off.match_id]]
         after = match[match["elapsed_s"] > off.off_s]
         players[after.index] += np.where(after["team_id"] == off.team_id, -1, 1)
-    known = rows[["period", "minute", "lead", "fold"]].join(by_vaep.table("changes"))
+    known = rows[["period", "minute", "lead", "fold"]].join(by_vaep.changes.read())
     known = known.assign(players=players, sent_off=rows["result"] == "red_card")
-    value = pd.concat(win_probability.added(model.rates(fold), own) for fold, own in known.groupby("fold"))
-    judged = Output({"calibration": by_vaep.table("calibration")}, {"quality": by_vaep.facts["quality"]})
-    return _output(rows, value.sort_index(), judged)
+    value = pd.concat(win_probability.added(model.rates[fold], own) for fold, own in known.groupby("fold"))
+    return Valued(dataset, METHODS["wpa"], *_tables(rows, value.sort_index()), by_vaep.calibration, by_vaep.quality)
 
 
-def _judged(rows: pd.DataFrame, chances: dict[str, tuple[pd.Series, pd.Series, pd.Series]]) -> Output:
+def _judged(
+    rows: pd.DataFrame, chances: dict[str, tuple[pd.Series, pd.Series, pd.Series]]
+) -> tuple[Rows, dict[str, dict[str, float]]]:
     """`chances` has each model's outcomes, its held-out chances and its base rates."""
     quality, bins = {}, []
     for name, (outcome, chance, base) in chances.items():
         match = rows.loc[outcome.index, "match_id"]
         quality[name] = evaluation.against_base_rate(outcome, chance, base, match)
         bins.append(evaluation.calibration(outcome, chance, match, chance.quantile(evaluation.RARE)).assign(model=name))
-    return Output({"calibration": pd.concat(bins)}, {"quality": quality})
+    return Rows(pd.concat(bins, ignore_index=True)), quality
 
 
-def _output(rows: pd.DataFrame, value: pd.Series, judged: Output, **facts: object) -> Output:
+def _tables(rows: pd.DataFrame, value: pd.Series) -> tuple[Rows, Rows, Rows]:
     actions = stress.with_geometry(rows)[_KEPT].astype(dict.fromkeys(stress.GEOMETRY, "float32"))
     actions = actions.assign(value=value, row=rows.index)[value.notna() & rows["kind"].notna()].reset_index(drop=True)
     cells = actions.groupby(CELL, observed=True, dropna=False)["value"].agg(value="sum", actions="size").reset_index()
-    found = {
-        "actions": actions,
-        "cells": cells.astype(dict.fromkeys(CELL, "str")),
-        "matches": rows[["match_id", "team_id"]].drop_duplicates().astype("str"),
-    }
-    return Output({**found, **judged.tables}, {**judged.facts, **facts})
+    matches = rows[["match_id", "team_id"]].drop_duplicates().astype("str")
+    return Rows(actions), Rows(cells.astype(dict.fromkeys(CELL, "str"))), Rows(matches)
 
 
-_WORK: dict[str, Callable[..., Output]] = {"xt": _threat, "vaep": _vaep, "atomic": _atomic, "wpa": _wins}
+_WORK = {"xt": _threat, "vaep": _vaep, "atomic": _atomic, "wpa": _wins}

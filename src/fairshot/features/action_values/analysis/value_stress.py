@@ -1,19 +1,17 @@
 """The stress test of VAEP's models."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.action_values.analysis import action_values, value_tables
 from fairshot.features.action_values.analysis.action_values import METHODS
 from fairshot.methods.values import atoms, stress
 from fairshot.methods.values.stress import ClockTest
 from fairshot.stats.fitting import tree_bounds
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 1
 BIGGEST = 200
 
 
@@ -44,21 +42,20 @@ def on_offer(dataset: Dataset) -> dict[str, Tested]:
 
 
 def value_stress(dataset: Dataset, tested: Tested) -> ValueStress:
-    read = action_values.on_ball(dataset, METHODS[tested.method])
-    key = results.key_for("value-stress", METHOD_VERSION, read.key, tested, tree_bounds.available())
-    stored = dataset.in_job(key, "Moving the clock under VAEP", _stress, read, tested)
-    worst = value_tables.described(dataset, stored.table("worst")).iloc[0]
-    return ValueStress(dataset, tested, ClockTest(**stored.facts), worst, stored.table("biggest"))
+    action_values.on_ball(dataset, METHODS[tested.method])
+    clock, worst, biggest = _value_stress(dataset, tested, tree_bounds.available())
+    return ValueStress(dataset, tested, clock, value_tables.described(dataset, worst).iloc[0], biggest)
 
 
-def _stress(dataset: Dataset, read: Result, tested: Tested) -> Output:
-    rows = action_values.actions_of(read)
+@stored(version=1, job="Moving the clock under VAEP")
+def _value_stress(dataset: Dataset, tested: Tested, _with_proofs: bool) -> tuple[ClockTest, pd.DataFrame, pd.DataFrame]:
+    rows = action_values.actions_of(dataset, tested.method)
     rows = atoms.atomic(rows) if tested.method == "atomic" else rows
-    clock = stress.clock_test(rows, tested.step_min, lambda done: dataset.runner.report(done / 2))
+    clock = stress.clock_test(rows, tested.step_min, lambda done: dataset.progress(done / 2))
     biggest, worst = pd.DataFrame(), rows.iloc[[clock.worst]]
     if tested.in_use:
-        found = value_tables.ValueTables(action_values.valued(dataset, tested.method), value_tables.Choice())
-        actions = found.actions()
-        biggest = found.top(actions[actions["goal"] == 0], BIGGEST)
+        values = value_tables.ValueTables(action_values.valued(dataset, tested.method), value_tables.Choice())
+        actions = values.actions()
+        biggest = values.top(actions[actions["goal"] == 0], BIGGEST)
         worst = actions[actions["row"] == clock.worst]
-    return Output({"worst": worst, "biggest": biggest}, asdict(clock))
+    return clock, worst, biggest

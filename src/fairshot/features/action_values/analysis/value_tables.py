@@ -8,15 +8,15 @@ import pandas as pd
 from fairshot import match_clock
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
+from fairshot.features.action_values.analysis import action_values
 from fairshot.features.action_values.analysis.action_values import Valued
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.kpis.analysis import kpis
 from fairshot.methods.values import stream, stress, totals
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 2
 SHOTS = "Shots"
 _KEEPER = "Goalkeeper"
 
@@ -41,7 +41,7 @@ class Shown:
 
 
 def kinds_of(valued: Valued) -> tuple[str, ...]:
-    present = set(valued.stored.table("cells")["kind"].unique())
+    present = set(valued.cells.read()["kind"].unique())
     return tuple(kind for kind in stream.KINDS if kind in present)
 
 
@@ -62,7 +62,7 @@ class ValueTables:
         matches = self.valued.dataset.table("matches")
         for column, wanted in (("competition", self.choice.competitions), ("season", self.choice.seasons)):
             matches = matches[matches[column].isin(wanted)] if wanted else matches
-        matches = matches[matches["match_id"].isin(self.valued.stored.table("matches")["match_id"])]
+        matches = matches[matches["match_id"].isin(self.valued.matches.read()["match_id"])]
         if matches.empty:
             raise NeedsData("No match there has all its events. Add event files, or widen the choice.")
         return matches
@@ -82,9 +82,7 @@ class ValueTables:
 
         The estimate is per 90, or the total for players without line-ups. `level` is player or team.
         """
-        key = results.key_for("value-table", METHOD_VERSION, self.valued.stored.key, self.choice, level)
-        stored = self.valued.dataset.at_once(key, lambda: Output({"rows": self._table(level)}))
-        return stored.table("rows").set_index("id")
+        return _value_table(self.valued.dataset, self.valued.method.key, self.choice, level)
 
     def least_minutes(self, shown: Shown) -> int:
         return (shown.min_minutes or kpis.usual_minimum(self.table("player"), "player")) * self.timed
@@ -104,8 +102,7 @@ class ValueTables:
         return pd.concat({kind: self._estimates(rows, kind, self.timed, player_id) for kind in self.kinds}).droplevel(1)
 
     def actions(self, player_id: str | None = None, shown: Shown | None = None) -> pd.DataFrame:
-        stored = self.valued.stored
-        rows = stored.rows("actions", "player_id", [player_id]) if player_id else stored.table("actions")
+        rows = self.valued.actions.where("player_id", [player_id]) if player_id else self.valued.actions.read()
         if shown and shown.positions:
             players = self.table("player")
             rows = rows[rows["player_id"].isin(players.index[players["position"].isin(shown.positions)])]
@@ -117,23 +114,18 @@ class ValueTables:
     def top(self, actions: pd.DataFrame, most: int) -> pd.DataFrame:
         """The most valuable of them, `described`, and whether each is `unfamiliar`."""
         best = actions.nlargest(most, "value")
-        stored, columns = self.valued.stored, ["type", "fold", *stress.GEOMETRY]
-        peers = self.valued.dataset.at_once(
-            results.key_for("value-peers", METHOD_VERSION, stored.key),
-            lambda: Output({"peers": stress.peers_among(stored.arrow("actions", columns).to_pandas())}),
-        )
-        flagged = best.assign(unfamiliar=stress.unfamiliar(best, peers.table("peers")))
+        flagged = best.assign(unfamiliar=stress.unfamiliar(best, _peers(self.valued.dataset, self.valued.actions)))
         return described(self.valued.dataset, flagged)
 
     def _by_match(self, level: str) -> pd.DataFrame:
         """A row for each match that they played in, whether or not they touched the ball."""
         dataset, who, ids = self.valued.dataset, f"{level}_id", self.matches["match_id"]
         keys = list(dict.fromkeys([who, "match_id", "team_id"]))
-        cells = self.valued.stored.table("cells").merge(ids)
+        cells = self.valued.cells.read().merge(ids)
         sums = cells.groupby([*keys, "kind"])["value"].sum().unstack().reindex(columns=self.kinds).reset_index()
         if level == "team":
             whole = self.matches[["match_id"]].assign(minutes=match_clock.match_minutes(self.matches))
-            played = self.valued.stored.table("matches").merge(whole)
+            played = self.valued.matches.read().merge(whole)
         else:
             played = dataset.table("appearances").merge(ids)
             played["minutes"] = match_clock.minutes_played(played, self.matches)
@@ -158,7 +150,7 @@ class ValueTables:
         else:
             table = table.join([names.shooters(dataset, rows), leaderboard.positions(dataset, rows)])
         table = table.fillna(dict.fromkeys(("name", "label"), table.index.to_series()))
-        return table.sort_values("estimate", ascending=False, kind="stable").reset_index(names="id")
+        return table.sort_values("estimate", ascending=False, kind="stable").rename_axis("id")
 
 
 def described(dataset: Dataset, actions: pd.DataFrame) -> pd.DataFrame:
@@ -174,3 +166,13 @@ def described(dataset: Dataset, actions: pd.DataFrame) -> pd.DataFrame:
         match=(home + " v " + away).to_numpy(),
         date=matches["date"].to_numpy(),
     )
+
+
+@stored(version=2)
+def _value_table(dataset: Dataset, method: str, choice: Choice, level: str) -> pd.DataFrame:
+    return ValueTables(action_values.valued(dataset, method), choice)._table(level)
+
+
+@stored(version=2)
+def _peers(_dataset: Dataset, actions: Rows) -> pd.DataFrame:
+    return stress.peers_among(actions.arrow(["type", "fold", *stress.GEOMETRY]).to_pandas())

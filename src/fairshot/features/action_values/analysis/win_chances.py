@@ -7,15 +7,13 @@ import pandas as pd
 
 from fairshot.datasets import own_goals
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.methods.values import evaluation, win_probability
 from fairshot.methods.values.timelines import Timelines, timelines
 from fairshot.methods.values.win_probability import RESULTS, Rates
 from fairshot.stats import folds
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 2
 LEAST_MATCHES = 30
 _JUST_AFTER_MIN = 1e-3
 
@@ -23,20 +21,10 @@ _JUST_AFTER_MIN = 1e-3
 @dataclass(frozen=True)
 class WinChances:
     dataset: Dataset
-    stored: Result
-
-    @property
-    def played(self) -> Timelines:
-        return Timelines(self.stored.table("matches"), self.stored.table("events"))
-
-    @property
-    def quality(self) -> dict[str, float] | None:
-        """On later matches, which takes dates."""
-        return self.stored.facts.get("quality")
-
-    def rates(self, fold: int) -> Rates:
-        """Fitted on the other folds."""
-        return Rates(**self.stored.facts["rates"][fold])
+    played: Timelines
+    rates: list[Rates]  # for each fold, fitted on the others
+    quality: dict[str, float] | None = None  # on later matches, which takes dates
+    calibration: pd.DataFrame | None = None  # likewise
 
     def through(self, match_id: str, home: bool) -> pd.DataFrame:
         """One team's `win`, `draw` and `loss` `at` each minute and on both sides of each event, then the result."""
@@ -47,7 +35,7 @@ class WinChances:
         end = match["full_time"].iloc[0]
         moments = np.unique([*np.arange(0, end), *events["at"], *(events["at"] + _JUST_AFTER_MIN), end])
         states = played.states(pd.DataFrame({"match_id": match_id, "at": moments[moments <= end]}))
-        rows = states.join(self.rates(folds.fold_of(match_id)).chances(states))
+        rows = states.join(self.rates[folds.fold_of(match_id)].chances(states))
         whistle = dict(zip(RESULTS, (np.sign(match["margin"].iloc[0]) == [1, 0, -1]).astype(float), strict=True))
         rows = pd.concat([rows, rows[-1:].assign(**whistle, lead=match["margin"].iloc[0])], ignore_index=True)
         if home:
@@ -55,28 +43,19 @@ class WinChances:
         return rows.assign(win=rows["loss"], loss=rows["win"], lead=-rows["lead"], players=-rows["players"])
 
 
+@stored(version=2)
 def win_chances(dataset: Dataset) -> WinChances:
-    key = results.key_for("win-chances", METHOD_VERSION, dataset.version)
-    stored = dataset.at_once(key, lambda: _fit(dataset))
-    if "rates" not in stored.facts:
-        raise NeedsData(
-            f"Win probability is learnt from {LEAST_MATCHES} whole matches with the minute of each goal and own goal, "
-            f"and the data has {stored.facts['matches']}. Add matches."
-        )
-    return WinChances(dataset, stored)
-
-
-def _fit(dataset: Dataset) -> Output:
     shots = pd.concat([dataset.table("shots"), dataset.table("excluded_shots")], ignore_index=True)
     matches = dataset.table("matches")
     matches = matches[~matches["match_id"].isin(own_goals.unknown_in(dataset))]
     played = timelines(matches, shots, dataset.table("own_goals"), dataset.table("appearances"))
     if len(played.matches) < LEAST_MATCHES:
-        return Output(facts={"matches": len(played.matches)})
+        raise NeedsData(
+            f"Win probability is learnt from {LEAST_MATCHES} whole matches with the minute of each goal and own goal, "
+            f"and the data has {len(played.matches)}. Add matches."
+        )
     stretches = played.stretches()
     fold = folds.folds(stretches["match_id"])
-    facts: dict[str, object] = {"rates": [win_probability.fit(stretches[fold != own]) for own in range(folds.FOLDS)]}
-    found = {"matches": played.matches, "events": played.events}
-    if played.matches["date"].count() >= LEAST_MATCHES and (later := evaluation.on_later_matches(played)):
-        facts["quality"], found["calibration"] = later
-    return Output(found, facts)
+    rates = [win_probability.fit(stretches[fold != own]) for own in range(folds.FOLDS)]
+    later = played.matches["date"].count() >= LEAST_MATCHES and evaluation.on_later_matches(played)
+    return WinChances(dataset, played, rates, *(later or (None, None)))

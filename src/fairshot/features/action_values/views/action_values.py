@@ -146,10 +146,10 @@ def top_actions(found: ValueTables, shown: Shown) -> View:
 
 
 def models(valued: Valued) -> View:
-    bins, method, quality = valued.stored.table("calibration"), valued.method, valued.quality
+    bins, method, quality = valued.calibration.read(), valued.method, valued.quality
     caption = "Most states are harmless, and lie in the corner. The band resamples matches."
     charts = [calibration_chart(_MODELS[name], bins[bins["model"] == name], caption) for name in quality]
-    if surface := valued.stored.facts.get("surface"):
+    if surface := valued.surface:
         about = "In 100 moves from there, how many end in a goal. Fitted on every match; values use the other folds'."
         charts.insert(0, Chart("The xT surface", value_maps.threat_surface(surface, stamp(valued.dataset)), about))
     scores = pd.DataFrame(quality).T.rename(_MODELS).reset_index(names="model")
@@ -185,7 +185,7 @@ def models(valued: Valued) -> View:
 
 def notes(found: ValueTables, keepers: bool = True) -> list[str]:
     valued, dataset = found.valued, found.valued.dataset
-    used = valued.stored.table("matches")["match_id"].drop_duplicates()
+    used = valued.matches.read()["match_id"].drop_duplicates()
     said = [_unproven(valued)]
     if left_out := len(dataset.table("matches")) - len(used):
         said.append(f"Left out, for want of every pass and where it went: {count(left_out, 'match', 'matches')}.")

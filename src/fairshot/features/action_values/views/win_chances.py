@@ -37,9 +37,9 @@ def calibration_chart(title: str, bins: pd.DataFrame, caption: str) -> Chart:
 
 
 def quality(found: WinChances) -> View:
-    if not (scores := found.quality):
+    scores, bins = found.quality, found.calibration
+    if not scores or bins is None:
         raise NeedsData(f"Checking win probability on later matches takes {LEAST_MATCHES} with dates. Add dates.")
-    bins = found.stored.table("calibration")
     how = "better than" if scores["low"] > 0 else "worse than" if scores["high"] < 0 else "not clearly better than"
     venues = found.played.matches["venue"]
     called = _RESULTS if venues.all() else _RESULTS_ANYWHERE

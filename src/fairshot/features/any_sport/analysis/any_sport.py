@@ -1,12 +1,11 @@
 """The residual leaderboard and the feature tests, on an analyst's own table."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-import msgspec
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError
 from fairshot.features.any_sport.analysis import own_table
 from fairshot.features.any_sport.analysis.own_table import OwnTable, Prepared, Question
@@ -16,9 +15,7 @@ from fairshot.methods.residual.binary import USUAL_MINIMUM
 from fairshot.methods.residual.expectation import Context, Kind, expected
 from fairshot.methods.residual.feature_tests import feature_tests
 from fairshot.workspace.records.own_tables import Kept
-from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 3
 Groups = dict[str, tuple[str, ...]]
 
 
@@ -26,13 +23,18 @@ Groups = dict[str, tuple[str, ...]]
 class Setup:
     """What was made of the table and the question."""
 
-    table: OwnTable
+    dataset: Dataset
+    kept: Kept
     question: Question
     kind: Kind
     rows: int
     context: list[str]
     objections: dict[str, str]
     notes: list[str]
+
+    @property
+    def table(self) -> OwnTable:
+        return OwnTable(self.dataset, self.kept)
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,14 @@ class Residuals:
     lowered: bool  # the usual minimum would have listed next to nobody
     most_rows: int
     tested: pd.DataFrame  # everyone whom the adjusted values allow for
-    actors: pd.DataFrame  # those who are shown
     calibration: pd.DataFrame
     scores: dict[str, float]
     actors_in_effect: float  # 1 / sum(share of the rows squared)
+
+    @property
+    def actors(self) -> pd.DataFrame:
+        """Those who are shown."""
+        return self.tested[self.tested["rows"] >= self.min_rows]
 
 
 @dataclass(frozen=True)
@@ -57,49 +63,36 @@ class TableTests:
 def residuals(table: OwnTable, question: Question, min_rows: int | None = None) -> Residuals:
     """Without `min_rows`, those with the usual number of rows are listed, or everyone if fewer than two have it."""
     tested_from = None if min_rows is None else min(min_rows, USUAL_MINIMUM)  # a higher minimum only hides rows
-    key = table.key("residuals", METHOD_VERSION, question, tested_from)
-    stored = table.dataset.in_job(
-        key, "Working out what to expect of each row", _residuals, table.kept, question, tested_from
-    )
-    tested, facts = stored.table("actors"), stored.facts
-    least = min_rows or facts["tested_from"]
-    return Residuals(
-        _setup(table, stored),
-        least,
-        min_rows is None and least < USUAL_MINIMUM,
-        facts["most_rows"],
-        tested,
-        tested[tested["rows"] >= least],
-        stored.table("calibration"),
-        facts["scores"],
-        facts["actors_in_effect"],
-    )
+    ranked = _residuals(table.dataset, table.kept, question, tested_from)
+    return replace(ranked, min_rows=min_rows or ranked.min_rows)
 
 
 def table_tests(table: OwnTable, question: Question, groups: Groups | None = None) -> TableTests:
-    key = table.key("table-tests", METHOD_VERSION, question, groups or {})
-    stored = table.dataset.in_job(key, "Testing each column", _tests, table.kept, question, groups or {})
-    return TableTests(_setup(table, stored), stored.table("tests"))
+    return _table_tests(table.dataset, table.kept, question, groups or {})
 
 
-def _residuals(dataset: Dataset, kept: Kept, question: Question, min_rows: int | None) -> Output:
+@stored(version=3, job="Working out what to expect of each row")
+def _residuals(dataset: Dataset, kept: Kept, question: Question, asked_rows: int | None) -> Residuals:
     ready = own_table.prepared(OwnTable(dataset, kept), question)
     sizes = ready.actor.value_counts()
-    min_rows = min_rows or (USUAL_MINIMUM if (sizes >= USUAL_MINIMUM).sum() > 1 else 1)
+    min_rows = asked_rows or (USUAL_MINIMUM if (sizes >= USUAL_MINIMUM).sum() > 1 else 1)
     context = Context.of(ready.features, ready.fold)
-    means = expected(ready.outcome, context, lambda done: dataset.runner.report(0.1 + 0.6 * done))
+    means = expected(ready.outcome, context, lambda done: dataset.progress(0.1 + 0.6 * done))
     board = rank_any(ready.outcome, means, ready.actor, context, min_rows).rename_axis("name").reset_index()
-    facts = {
-        "tested_from": min_rows,
-        "most_rows": int(sizes.max()),
-        "scores": fit_quality.scores(ready.outcome, means),
-        "actors_in_effect": float(sizes.sum() ** 2 / (sizes**2).sum()),
-    }
-    calibration = fit_quality.calibration(ready.outcome, means)
-    return Output({"actors": board, "calibration": calibration}, facts | _facts(dataset, ready))
+    return Residuals(
+        _setup(dataset, kept, ready),
+        min_rows,
+        asked_rows is None and min_rows < USUAL_MINIMUM,
+        int(sizes.max()),
+        board,
+        fit_quality.calibration(ready.outcome, means),
+        fit_quality.scores(ready.outcome, means),
+        float(sizes.sum() ** 2 / (sizes**2).sum()),
+    )
 
 
-def _tests(dataset: Dataset, kept: Kept, question: Question, groups: Groups) -> Output:
+@stored(version=3, job="Testing each column")
+def _table_tests(dataset: Dataset, kept: Kept, question: Question, groups: Groups) -> TableTests:
     table = OwnTable(dataset, kept)
     ready = own_table.prepared(table, question)
     if not ready.features.nunique().gt(1).any():
@@ -110,24 +103,11 @@ def _tests(dataset: Dataset, kept: Kept, question: Question, groups: Groups) -> 
             raise FairshotError(
                 f"{absent[0]}, of the group {name}, is not in the context: {', '.join(ready.features)}."
             )
-    tests = feature_tests(ready.outcome, ready.features, ready.fold, ready.actor, groups, dataset.runner.report)
-    return Output({"tests": tests}, _facts(dataset, ready))
+    tests = feature_tests(ready.outcome, ready.features, ready.fold, ready.actor, groups, dataset.progress)
+    return TableTests(_setup(dataset, kept, ready), tests)
 
 
-def _facts(dataset: Dataset, ready: Prepared) -> dict[str, Any]:
+def _setup(dataset: Dataset, kept: Kept, ready: Prepared) -> Setup:
     dataset.table("matches")  # a view asks for its dataset's tables, and even empty ones would be a job of their own
-    return {
-        "question": asdict(ready.question),
-        "kind": ready.outcome.kind,
-        "rows": len(ready.actor),
-        "context": list(ready.features),
-        "objections": ready.objections,
-        "notes": ready.notes,
-    }
-
-
-def _setup(table: OwnTable, stored: Result) -> Setup:
-    facts = stored.facts
-    question = msgspec.convert(facts["question"], Question)
-    described = (facts[name] for name in ("rows", "context", "objections", "notes"))
-    return Setup(table, question, Kind(facts["kind"]), *described)
+    kind, context = ready.outcome.kind, list(ready.features)
+    return Setup(dataset, kept, ready.question, kind, len(ready.actor), context, ready.objections, ready.notes)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile, FairshotError
 from fairshot.ingest.files import archives
 from fairshot.ingest.sheets import any_columns, any_table, cells
@@ -16,13 +17,10 @@ from fairshot.ingest.sheets.any_table import AnyTable
 from fairshot.methods.residual import screening
 from fairshot.methods.residual.expectation import Kind, Outcome
 from fairshot.stats import folds
-from fairshot.workspace import results
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import own_tables
 from fairshot.workspace.records.own_tables import Kept
-from fairshot.workspace.results import Output
 
-READER_VERSION = 4
 _LEAST_ROWS, _LEAST_EVENTS = 20, 5
 _MANY_REPEATS = 0.02
 
@@ -34,17 +32,11 @@ class OwnTable:
 
     def read(self) -> AnyTable:
         with _naming(self.kept.name):
-            stored = self.dataset.at_once(self.key("table"), self._as_read)
-        rows = pd.Index(stored.table("rows")["row"].to_numpy())
-        numbers = stored.table("numbers").reindex(range(len(rows)))
-        return AnyTable(stored.table("cells").set_axis(rows), numbers.set_axis(rows), **stored.facts)
-
-    def key(self, kind: str, *settings: object) -> str:
-        """For a result that depends on how the table was read."""
-        return results.key_for(kind, READER_VERSION, self.kept.encoding, *settings)
-
-    def _as_read(self) -> Output:
-        return _as_output(any_table.read(self.kept.path(self.dataset.workspace).read_bytes(), self.kept.encoding))
+            read, rows = _table(self.dataset, self.kept)
+        index = pd.Index(rows["row"].to_numpy())
+        return replace(
+            read, cells=read.cells.set_axis(index), numbers=read.numbers.reindex(range(len(index))).set_axis(index)
+        )
 
 
 @dataclass(frozen=True)
@@ -94,7 +86,7 @@ def add(runner: Runner, file_name: str, content: bytes, encoding: str | None = N
     table = _opened(runner, own_tables.keep(runner.workspace, file_name, content))
     table = with_encoding(table, encoding) if encoding else table
     if table.kept.encoding == encoding:  # the same bytes may be here already, with an encoding chosen
-        table.dataset.at_once(table.key("table"), lambda: _as_output(read))
+        _table.remember(_with_row_numbers(read), table.dataset, table.kept)
     return table
 
 
@@ -144,24 +136,26 @@ def doubts(table: OwnTable, question: Question) -> dict[str, str]:
     if question.context:
         return {}
     plain = Question(question.outcome, question.actor, question.event, question.success)
-    stored = table.dataset.at_once(
-        table.key("objections", plain),
-        lambda: Output({}, {"objections": prepared(table, plain).objections}),
-    )
-    placed = {question.group, *question.ignore}
-    return {
-        name: why for name, why in stored.facts["objections"].items() if why in screening.DOUBTS and name not in placed
-    }
+    objections, placed = _objections(table.dataset, table.kept, plain), {question.group, *question.ignore}
+    return {name: why for name, why in objections.items() if why in screening.DOUBTS and name not in placed}
 
 
 def _opened(runner: Runner, kept: Kept) -> OwnTable:
     return OwnTable(Dataset(runner, kept.dataset_id, kept.name, ()), kept)
 
 
-def _as_output(read: AnyTable) -> Output:
-    rows = pd.DataFrame({"row": read.cells.index})
-    facts = {"notes": read.notes, "encoding": read.encoding, "accented": read.accented}
-    return Output({"cells": read.cells, "numbers": read.numbers, "rows": rows}, facts)
+@stored(version=4)
+def _table(dataset: Dataset, kept: Kept) -> tuple[AnyTable, pd.DataFrame]:
+    return _with_row_numbers(any_table.read(kept.path(dataset.workspace).read_bytes(), kept.encoding))
+
+
+def _with_row_numbers(read: AnyTable) -> tuple[AnyTable, pd.DataFrame]:
+    return read, pd.DataFrame({"row": read.cells.index})
+
+
+@stored(version=1)
+def _objections(dataset: Dataset, kept: Kept, question: Question) -> dict[str, str]:
+    return prepared(OwnTable(dataset, kept), question).objections
 
 
 @contextmanager

@@ -8,11 +8,9 @@ import pandas as pd
 from fairshot import pitch, tables
 from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.spelling import alike, name_key
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 2
 _SAME_SHOT = [
     "match_id",
     "team_id",
@@ -39,27 +37,20 @@ class Checks:
     spellings: pd.DataFrame  # pairs of players, or of teams, that may be one
 
 
+@stored(version=2)
 def checks(dataset: Dataset) -> Checks:
-    stored = dataset.at_once(results.key_for("checks", METHOD_VERSION, dataset.version), lambda: _check(dataset))
-    names_of_tables = ("repeats", "own_half", "stray_penalties", "spellings")
-    return Checks(**{name: stored.table(name) for name in names_of_tables}, **stored.facts)
-
-
-def _check(dataset: Dataset) -> Output:
     shots = dataset.table("shots")
     provider, penalty = tables.provider_of(shots["shot_id"]), shots["situation"] == "penalty"
     framed = shots["shot_id"].isin(freeze_frames.framed(dataset)["shot_id"])
     off_the_spot = (
         (shots["x"] - pitch.PENALTY_SPOT[0]) ** 2 + (shots["y"] - pitch.CENTRE_Y) ** 2
     ) ** 0.5 > _OFF_THE_SPOT_M
-    return Output(
-        {
-            "repeats": names.with_names(dataset, shots[shots.duplicated(_SAME_SHOT) & shots["x"].notna()]),
-            "own_half": names.with_names(dataset, shots[shots["x"] < pitch.LENGTH_M / 2]),
-            "stray_penalties": names.with_names(dataset, shots[penalty & off_the_spot]),
-            "spellings": _spellings(dataset),
-        },
-        {"without_frame": int((~framed & ~penalty & provider.isin(provider[framed].unique())).sum())},
+    return Checks(
+        repeats=names.with_names(dataset, shots[shots.duplicated(_SAME_SHOT) & shots["x"].notna()]),
+        own_half=names.with_names(dataset, shots[shots["x"] < pitch.LENGTH_M / 2]),
+        stray_penalties=names.with_names(dataset, shots[penalty & off_the_spot]),
+        without_frame=int((~framed & ~penalty & provider.isin(provider[framed].unique())).sum()),
+        spellings=_spellings(dataset),
     )
 
 

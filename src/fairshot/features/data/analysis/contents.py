@@ -1,13 +1,14 @@
 """What a dataset holds, what was left out of it, and whether its goals agree with the score sheets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from fairshot.datasets import freeze_frames, memory, names
+from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 
 _MATCHES_IN_A_LEAGUE = 10
 _COUNTED = ("shot_id", "match_id", "team_id", "player_id", "situation", "goal", "x", "y")
@@ -28,12 +29,8 @@ class Contents:
     left_out: pd.DataFrame
 
 
+@stored()
 def contents(dataset: Dataset) -> Contents:
-    return replace(_contents(dataset), dataset=dataset)
-
-
-@memory.remembered
-def _contents(dataset: Dataset) -> Contents:
     shots = dataset.table("shots", _COUNTED)
     matches, totals = _with_goals(dataset), dataset.table("totals")
     with_keeper = freeze_frames.keepers(dataset)["shot_id"]
@@ -55,7 +52,7 @@ def _contents(dataset: Dataset) -> Contents:
     )
 
 
-@memory.remembered
+@stored()
 def seasons(dataset: Dataset) -> pd.DataFrame:
     """A row for each competition and season in each upload, with its `match_ids`, so that it can be relabelled."""
     copies, files = dataset.table("copies"), dataset.table("files")

@@ -12,7 +12,8 @@ from typing import IO, Literal
 import msgspec
 
 from fairshot.datasets import remembered_mappings
-from fairshot.datasets.dataset import Dataset, as_it_stands
+from fairshot.datasets.dataset import Dataset, load_dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile, FairshotError
 from fairshot.features.data.analysis import export_reading, intake, overlaps
 from fairshot.features.data.analysis.export_reading import Export
@@ -25,7 +26,6 @@ from fairshot.workspace.disk import files
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import changes, datasets, deliveries
 from fairshot.workspace.records.changes import Change, Upload
-from fairshot.workspace.results import Output
 
 # What becomes of a sheet that overlaps another and differs. "ask" leaves the question to the Data page.
 OnOverlap = Literal["ask", "refuse", "replace", "add"]
@@ -127,9 +127,7 @@ def import_delivery(runner: Runner, delivery: Delivery) -> ImportReport:
     if filed := deliveries.report(runner.workspace, delivery.id):
         return msgspec.json.decode(filed, type=ImportReport)
     dataset = Dataset(runner, delivery.dataset_id, delivery.dataset_name, ())
-    title = "Downloading and reading the matches" if delivery.download else "Reading the files"
-    result = dataset.in_job(f"import-{delivery.id}", title, _import, delivery)
-    return msgspec.convert(result.facts["report"], ImportReport)
+    return _download(dataset, delivery) if delivery.download else _import(dataset, delivery)
 
 
 def hold(runner: Runner, delivery: Delivery, holder: str) -> None:
@@ -151,24 +149,30 @@ def discard(runner: Runner, delivery: Delivery) -> None:
 
 def _mend(runner: Runner, delivery: Delivery, uploads: set[Upload]) -> None:
     """Uploading a file again repairs the dataset's copy of it, whatever becomes of the import."""
-    dataset = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
+    dataset = load_dataset(runner, delivery.dataset_name, delivery.dataset_id)
     known = {sha256 for _, sha256 in changes.uploads(dataset.changes)}
     for sha256 in known & {upload.sha256 for upload in uploads}:
         files.keep_also(incoming(runner, delivery) / sha256, dataset.folder / "uploads")
 
 
-def _import(reserved: Dataset, delivery: Delivery) -> Output:
+@stored(version=1, job="Downloading and reading the matches")
+def _download(reserved: Dataset, delivery: Delivery) -> ImportReport:
+    return _import.work(reserved, delivery)
+
+
+@stored(version=1, job="Reading the files")
+def _import(reserved: Dataset, delivery: Delivery) -> ImportReport:
     """The delivery stays if this is cancelled or fails, to be tried again, or if a sheet in it is unmapped."""
     runner = reserved.runner
     if filed := deliveries.report(runner.workspace, delivery.id):  # by a job that was killed at its very end
-        return Output(facts={"report": msgspec.json.decode(filed)})
+        return msgspec.json.decode(filed, type=ImportReport)
     downloads = reserved.folder / "downloads"  # outside the delivery, so that a later one can resume
     if season := delivery.download:
         zipped, missing = open_data.fetch(season, downloads, lambda done: runner.report(0.8 * done))
         with zipped.open("rb") as stream:
             upload = Upload(zipped.name, files.keep(stream, incoming(runner, delivery)))
         delivery = replace(delivery, uploads=(upload,), refused=tuple(missing))
-    before = as_it_stands(runner, delivery.dataset_name, delivery.dataset_id)
+    before = load_dataset(runner, delivery.dataset_name, delivery.dataset_id)
     report, exports, made = _read(before, delivery)
     with runner.workspace.transaction() as connection:
         for export in exports:
@@ -179,7 +183,7 @@ def _import(reserved: Dataset, delivery: Delivery) -> Output:
         discard(runner, delivery)
     if season:
         open_data.forget(season, downloads)
-    return Output(facts={"report": report})
+    return report
 
 
 def _read(before: Dataset, delivery: Delivery) -> tuple[ImportReport, list[Export], list[Change]]:
@@ -209,7 +213,7 @@ def _read(before: Dataset, delivery: Delivery) -> tuple[ImportReport, list[Expor
     except BadFile as error:
         names = ", ".join(upload.name for upload in delivery.uploads[:3]) + ", ..." * (len(delivery.uploads) > 3)
         return replace(nothing, problems=[*problems, intake.problem(names, str(error))], unmapped=[]), [], []
-    before.runner.report(1)  # the last moment to cancel
+    before.progress(1)  # the last moment to cancel
     held, reread = changes.uploads(before.changes), changes.reread(made)
     for row in taken.read.dropna(subset="layout").itertuples():
         if (row.upload, row.sha256) not in held or changes.File(row.sha256, row.file) in reread:

@@ -97,7 +97,7 @@ def answer(dataset: Dataset, question: Question, word: Word) -> None:
     """Does nothing if that question has been answered meanwhile."""
     made = answered(dataset, [question], word)
     with dataset.workspace.transaction() as connection:
-        standing = [overlap for _, overlap in changes.answers(dataset.as_it_is_now().changes)]
+        standing = [overlap for _, overlap in changes.answers(dataset.reloaded().changes)]
         if standing == [overlap for _, overlap in changes.answers(dataset.changes)]:
             changes.record_in(connection, dataset.id, made)
 

@@ -7,16 +7,14 @@ import pandas as pd
 
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.finishing.analysis.leaderboard import Leaderboard, RowFilter, Selection
 from fairshot.methods.residual.intervals import Alternative
 from fairshot.methods.residual.skill import forecasts
 from fairshot.methods.residual.verdicts import CLEAR, SUGGESTIVE
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 3
 ABOVE, BELOW = "Clearly above average", "Clearly below average"
 AVERAGE, UNKNOWN = "Shown to be about average", "Too few shots to say"
 
@@ -44,13 +42,12 @@ def forecast(dataset: Dataset, selection: Selection | None = None, shown: RowFil
     board = leaderboard.leaderboard(dataset, selection, shown)
     if board.shots["player_id"].isna().all():
         raise NeedsData(f"{dataset.name} does not say who took its shots. Add files or a column that does.")
-    versions = METHOD_VERSION, leaderboard.METHOD_VERSION
-    key = results.key_for("forecast", versions, board.scored.result.key, selection.as_tested)
-    stored = dataset.at_once(key, lambda: _forecast(board))
-    return Forecast(board, stored.table("players"), stored.facts["spread"])
+    return Forecast(board, *_forecast(dataset, selection.as_tested))
 
 
-def _forecast(board: Leaderboard) -> Output:
+@stored(version=3)
+def _forecast(dataset: Dataset, selection: Selection) -> tuple[pd.DataFrame, float]:
+    board = leaderboard.leaderboard(dataset, selection)
     rows, context = leaderboard.rows_and_context(board.scored, board.shots)
     players, spread = forecasts(rows, context, board.selection.as_tested.min_shots)
     players = players.rename(columns=leaderboard.AS_GOALS).join(names.shooters(board.dataset, board.shots))
@@ -62,4 +59,4 @@ def _forecast(board: Leaderboard) -> Output:
         [np.where(above, ABOVE, BELOW), AVERAGE, np.where(above, "Suggestive: above", "Suggestive: below")],
         UNKNOWN,
     )
-    return Output({"players": players.rename_axis("player_id").reset_index()}, {"spread": spread})
+    return players.rename_axis("player_id").reset_index(), spread

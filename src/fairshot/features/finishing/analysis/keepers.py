@@ -6,16 +6,14 @@ import pandas as pd
 
 from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis.leaderboard import RowFilter, Selection, selected, visible
 from fairshot.features.xg.analysis import post_shot
 from fairshot.features.xg.analysis.post_shot import OnTarget
 from fairshot.methods.residual.binary import rank_stoppers
 from fairshot.methods.xg.post_shot import as_faced
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 3
 AS_SAVES = {"rows": "shots", "observed": "goals", "expected": "xg", "raw": "gsax", "residual": "rgsax"}
 
 
@@ -42,16 +40,9 @@ def keepers(dataset: Dataset, selection: Selection | None = None, shown: RowFilt
     # No provider's xG knows the placement, and a keeper's own defence is no excuse for what the keeper lets in.
     selection = replace(selection or Selection(), provider_xg=False, opponents=False)
     shown = replace(shown or RowFilter(), positions=())
-    found = post_shot.on_target(dataset)
-    shots = selected(dataset, found.shots, selection)
-    shots = shots.assign(keeper_id=keeper_ids(dataset, shots))
-    if shots["keeper_id"].isna().all():
-        raise NeedsData(f"{dataset.name} does not say who was in goal. Add a provider's event files with line-ups.")
-    key = results.key_for("keepers", METHOD_VERSION, found.result.key, selection.as_tested)
-    stored = dataset.at_once(key, lambda: Output({"players": _rank(found, shots, selection.as_tested)}))
-    tested = stored.table("players")
+    on_target, (shots, tested) = post_shot.on_target(dataset), _ranked_keepers(dataset, selection.as_tested)
     players = visible(tested[tested["shots"] >= selection.min_shots], shown)
-    return Keepers(dataset, selection, shown, found, shots, tested, players)
+    return Keepers(dataset, selection, shown, on_target, shots.rename_axis(None), tested, players)
 
 
 def keeper_ids(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
@@ -72,8 +63,15 @@ def keeper_ids(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
     return in_frame.fillna(in_line_up).astype("str").rename("keeper_id")
 
 
-def _rank(found: OnTarget, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-    rows, context = as_faced(shots, found.features)
+@stored(version=3)
+def _ranked_keepers(dataset: Dataset, selection: Selection) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """After the shots that they faced, which keep their rows of `OnTarget.shots`."""
+    on_target = post_shot.on_target(dataset)
+    shots = selected(dataset, on_target.shots, selection)
+    shots = shots.assign(keeper_id=keeper_ids(dataset, shots))
+    if shots["keeper_id"].isna().all():
+        raise NeedsData(f"{dataset.name} does not say who was in goal. Add a provider's event files with line-ups.")
+    rows, context = as_faced(shots, on_target.features)
     board = rank_stoppers(rows, context, selection.min_shots, selection.alternative).rename(columns=AS_SAVES)
     in_goal = pd.DataFrame({"player_id": shots["keeper_id"], "team_id": shots["opponent_id"]})
-    return board.join(names.shooters(found.dataset, in_goal)).rename_axis("player_id").reset_index()
+    return shots.rename_axis("row"), board.join(names.shooters(dataset, in_goal)).rename_axis("player_id").reset_index()

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.xg.analysis import strength, xg
 from fairshot.features.xg.analysis.xg import Scored
@@ -18,10 +19,7 @@ from fairshot.methods.residual.verdicts import CLEAR, LUCK
 from fairshot.methods.xg.model import OWN
 from fairshot.spelling import name_key
 from fairshot.tables import Has
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 2
 _AS_ROWS = {
     "player_id": "actor",
     "goal": "outcome",
@@ -81,9 +79,7 @@ class Leaderboard:
 def leaderboard(dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None) -> Leaderboard:
     selection, shown = selection or Selection(), shown or RowFilter()
     scored = xg.scored(dataset)
-    shots, tests = selected(dataset, scored.brief, selection), selection.as_tested
-    key = results.key_for("leaderboard", METHOD_VERSION, scored.result.key, tests)
-    tested = dataset.at_once(key, lambda: Output({"players": _rank(dataset, scored, shots, tests)})).table("players")
+    shots, tested = selected(dataset, scored.brief, selection), _leaderboard(dataset, selection.as_tested)
     players = visible(tested[tested["shots"] >= selection.min_shots], shown)
     return Leaderboard(dataset, selection, shown, scored, shots, tested, players)
 
@@ -145,7 +141,10 @@ def selected(dataset: Dataset, shots: pd.DataFrame, selection: Selection) -> pd.
     return shots
 
 
-def _rank(dataset: Dataset, scored: Scored, shots: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+@stored(version=2)
+def _leaderboard(dataset: Dataset, selection: Selection) -> pd.DataFrame:
+    scored = xg.scored(dataset)
+    shots = selected(dataset, scored.brief, selection)
     board = rank_actors(*rows_and_context(scored, shots), selection.min_shots, selection.alternative)
     board = board.rename(columns=AS_GOALS).join(names.shooters(dataset, shots)).join(positions(dataset, shots))
     if dataset.simulated:

@@ -8,6 +8,7 @@ import pandas as pd
 from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.finishing.analysis.leaderboard import RowFilter, Selection
@@ -16,10 +17,8 @@ from fairshot.features.xg.analysis.post_shot import OnTarget
 from fairshot.methods.residual.intervals import Alternative, plain_intervals
 from fairshot.methods.residual.resampling import resampled_intervals
 from fairshot.methods.xg.post_shot import ON_TARGET
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
+_NEEDED = ["match_id", "team_id", "player_id", "goal", "xg", "xgot"]
 
 
 @dataclass(frozen=True)
@@ -39,21 +38,19 @@ def placement(
     dataset: Dataset, selection: Selection | None = None, shown: RowFilter | None = None, deflected: bool = True
 ) -> Placement:
     selection = replace(selection or Selection(), opponents=False, alternative=Alternative.EITHER)
-    shown, found = shown or RowFilter(), post_shot.on_target(dataset)
+    shown, on_target = shown or RowFilter(), post_shot.on_target(dataset)
     shots = leaderboard.selected(dataset, xg.scored(dataset).shots, selection)
-    shots = shots[tables.provider_of(shots["shot_id"]).isin(tables.provider_of(found.shots["shot_id"]).unique())]
-    shots = shots.join(found.shots.set_index("shot_id")["xgot"], on="shot_id")
+    shots = shots[tables.provider_of(shots["shot_id"]).isin(tables.provider_of(on_target.shots["shot_id"]).unique())]
+    shots = shots.join(on_target.shots.set_index("shot_id")["xgot"], on="shot_id")
     shots = shots.assign(xgot=shots["xgot"].mask(shots["outcome"].notna() & ~shots["outcome"].isin(ON_TARGET), 0))
     shots = shots[shots["xgot"].notna() & (deflected | (shots["deflected"] != 1))]
     if not shots["player_id"].value_counts().ge(selection.min_shots).any():
         raise NeedsData(f"Nobody has {selection.min_shots} shots with a placement. Add matches, or lower the minimum.")
-    key = results.key_for("placement", METHOD_VERSION, found.result.key, selection, deflected)
-    stored = dataset.at_once(key, lambda: Output({"players": _split(dataset, shots, selection.min_shots)}))
-    return Placement(
-        dataset, selection, shown, deflected, found, shots, leaderboard.visible(stored.table("players"), shown)
-    )
+    players = leaderboard.visible(_split(dataset, shots[_NEEDED], selection.min_shots), shown)
+    return Placement(dataset, selection, shown, deflected, on_target, shots, players)
 
 
+@stored(version=1)
 def _split(dataset: Dataset, shots: pd.DataFrame, min_shots: int) -> pd.DataFrame:
     players = shots.groupby("player_id").agg(
         shots=("goal", "size"), goals=("goal", "sum"), xg=("xg", "sum"), xgot=("xgot", "sum")

@@ -9,6 +9,7 @@ import pandas as pd
 from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.xg.analysis import xg
@@ -18,10 +19,6 @@ from fairshot.methods.residual.propensity import Learner
 from fairshot.methods.xg import selections
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, can_train
 from fairshot.stats import folds
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
-
-METHOD_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -51,26 +48,15 @@ def robustness(dataset: Dataset) -> Robustness:
             f"Training xG on selections of the shots needs {ENOUGH_SHOTS:,} of them from many matches, and several "
             f"players with {USUAL_MINIMUM} each. Add matches."
         )
-    key = results.key_for("robustness", METHOD_VERSION, scored.result.key)
-    stored = dataset.in_job(key, "Training xG on other selections of shots", _experiment)
-    return Robustness(dataset, len(shots), stored.table("players"), stored.facts["too_small"])
+    return _experiment(dataset)
 
 
 def cross_check(dataset: Dataset, player_ids: Sequence[str], learner: Learner) -> pd.DataFrame:
     """The leaderboard's rows for these players, with `own_rgax` from their own model, and the `gap` in `se`."""
     board = leaderboard.leaderboard(dataset)
     rows = board.tested.set_index("player_id").loc[list(player_ids)]
-    found = [
-        dataset.in_job(
-            results.key_for("cross-check", METHOD_VERSION, board.scored.result.key, player, learner),
-            "Fitting a model of one player's shots",
-            _own_rgax,
-            player,
-            learner,
-        ).facts
-        for player in player_ids
-    ]
-    rows = rows.join(pd.DataFrame(found, rows.index, ["own_rgax", "se"], float))
+    own = [_own_rgax(dataset, player, learner) for player in player_ids]
+    rows = rows.join(pd.DataFrame(own, rows.index, ["own_rgax", "se"], float))
     return rows.assign(gap=(rows["own_rgax"] - rows["rgax"]) / rows["se"]).reset_index()
 
 
@@ -78,7 +64,8 @@ def _of_main_provider(shots: pd.DataFrame) -> pd.DataFrame:
     return tables.of_main_provider(shots).sort_values("shot_id")
 
 
-def _experiment(dataset: Dataset) -> Output:
+@stored(version=1, job="Training xG on other selections of shots")
+def _experiment(dataset: Dataset) -> Robustness:
     scored = xg.scored(dataset)
     shots = names.with_names(dataset, _of_main_provider(scored.shots))
     rows, context = leaderboard.rows_and_context(scored, shots)
@@ -89,7 +76,7 @@ def _experiment(dataset: Dataset) -> Output:
         else:
             board, _ = effects(rows.assign(chance=chance, borrowed=False), context)
             boards[training.name] = board[(board["rows"] >= USUAL_MINIMUM) & ~board["alone"]]
-        dataset.runner.report(done / len(trainings))
+        dataset.progress(done / len(trainings))
     columns = {"rows": "shots", "raw": "gax", "excess": "rgax"}
     players = pd.concat(boards, names=["training", "player_id"])[list(columns)].rename(columns=columns).reset_index()
     usual = players[players["training"] == selections.ALL].set_index("player_id")
@@ -98,13 +85,13 @@ def _experiment(dataset: Dataset) -> Output:
     for name in ("gax", "rgax"):
         players[f"{name}_moved"] = players[name] - players["player_id"].map(usual[name])
     players = players.dropna().join(names.shooters(dataset, shots)[["name", "label"]], on="player_id")
-    return Output({"players": players}, {"too_small": too_small})
+    return Robustness(dataset, len(shots), players, too_small)
 
 
-def _own_rgax(dataset: Dataset, player_id: str, learner: Learner) -> Output:
+@stored(version=1, job="Fitting a model of one player's shots")
+def _own_rgax(dataset: Dataset, player_id: str, learner: Learner) -> tuple[float, float]:
     scored = xg.scored(dataset)
     shots = scored.shots.sort_values("shot_id")
     own, features = shots["player_id"] == player_id, scored.features.loc[shots.index]
     f = propensity.own_propensity(own, features, folds.folds(shots["match_id"]), learner)
-    estimate, se = propensity.own_residual(own, shots["goal"], shots["xg"], f)
-    return Output(facts={"own_rgax": estimate, "se": se})
+    return propensity.own_residual(own, shots["goal"], shots["xg"], f)

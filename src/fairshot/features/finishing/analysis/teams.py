@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.finishing.analysis.keepers import AS_SAVES
@@ -14,10 +15,6 @@ from fairshot.features.finishing.analysis.leaderboard import RowFilter, Selectio
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.residual.binary import rank_actors, rank_stoppers
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
-
-METHOD_VERSION = 2
 
 
 class Side(StrEnum):
@@ -45,20 +42,22 @@ def teams(dataset: Dataset, side: Side, selection: Selection | None = None, show
     selection = replace(selection, opponents=selection.opponents and side == Side.ATTACK)
     scored = xg.scored(dataset)
     shots = leaderboard.selected(dataset, scored.shots, selection)
-    actor = shots["team_id" if side == Side.ATTACK else "opponent_id"]
-    if actor.isna().all():
-        raise NeedsData(f"{dataset.name} does not name the teams in {side}. Add files or a column that does.")
-
-    def rank() -> Output:
-        rows, context = leaderboard.rows_and_context(scored, shots)
-        ranked, columns = (rank_actors, leaderboard.AS_GOALS) if side == Side.ATTACK else (rank_stoppers, AS_SAVES)
-        board = ranked(rows.assign(actor=actor), context, selection.as_tested.min_shots, selection.alternative)
-        board = board.rename(columns=columns).join(names.teams(dataset)).rename_axis("team_id").reset_index()
-        label = board["name"].mask(board["name"].duplicated(keep=False), board["name"] + " " + board["team_id"])
-        return Output({"teams": board.assign(team=board["name"], label=label)})
-
-    key = results.key_for("teams", METHOD_VERSION, scored.result.key, side, selection.as_tested)
-    tested = dataset.at_once(key, rank).table("teams")
+    tested = _ranked_teams(dataset, side, selection.as_tested)
     listed = tested[tested["shots"] >= selection.min_shots]
     listed = leaderboard.visible(listed.assign(teams=[[name] for name in listed["name"]]), shown)
     return Teams(dataset, side, selection, shown, scored, shots, tested, listed)
+
+
+@stored(version=2)
+def _ranked_teams(dataset: Dataset, side: Side, selection: Selection) -> pd.DataFrame:
+    scored = xg.scored(dataset)
+    shots = leaderboard.selected(dataset, scored.shots, selection)
+    actor = shots["team_id" if side == Side.ATTACK else "opponent_id"]
+    if actor.isna().all():
+        raise NeedsData(f"{dataset.name} does not name the teams in {side}. Add files or a column that does.")
+    rows, context = leaderboard.rows_and_context(scored, shots)
+    ranked, columns = (rank_actors, leaderboard.AS_GOALS) if side == Side.ATTACK else (rank_stoppers, AS_SAVES)
+    board = ranked(rows.assign(actor=actor), context, selection.min_shots, selection.alternative)
+    board = board.rename(columns=columns).join(names.teams(dataset)).rename_axis("team_id").reset_index()
+    label = board["name"].mask(board["name"].duplicated(keep=False), board["name"] + " " + board["team_id"])
+    return board.assign(team=board["name"], label=label)

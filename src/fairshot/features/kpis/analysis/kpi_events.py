@@ -3,31 +3,34 @@
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.kpi import context, counts
 from fairshot.methods.xg.model import PENALTY_XG
 from fairshot.tables import Has
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 2
 _ACTION_COLUMNS = (
     *("match_id", "order", "period", "elapsed_s", "duration_s", "possession", "possession_team_id"),
     *("team_id", "player_id", "type", "result", "x", "y", "end_x", "end_y"),
 )
 
 
-def event_cells(dataset: Dataset) -> tuple[Result, Scored | None]:
-    """A result with the tables `teams` and `players`, and the xG in them, if there is a shot to model."""
+def event_cells(dataset: Dataset) -> dict[str, Rows]:
+    """Those of `teams`, and those of `players`."""
     dataset.require(Has.ALL_EVENTS)
-    scored = xg.scored(dataset) if xg.any_to_model(dataset) else None
-    key = results.key_for("cells", METHOD_VERSION, dataset.version, scored and scored.result.key)
-    return dataset.in_job(key, "Counting actions and minutes", _count, scored), scored
+    scored_shots(dataset)  # its jobs come first, under their own titles
+    return _cells(dataset)
 
 
-def _count(dataset: Dataset, scored: Scored | None) -> Output:
-    shots = dataset.table("shots")
+def scored_shots(dataset: Dataset) -> Scored | None:
+    return xg.scored(dataset) if xg.any_to_model(dataset) else None
+
+
+@stored(version=2, job="Counting actions and minutes")
+def _cells(dataset: Dataset) -> dict[str, Rows]:
+    shots, scored = dataset.table("shots"), scored_shots(dataset)
     matches = dataset.fully_recorded()
     modelled = scored.shots.set_index("shot_id")["xg"] if scored else pd.Series(dtype=float)
     shots["xg"] = modelled.reindex(shots["shot_id"]).to_numpy()
@@ -45,12 +48,10 @@ def _count(dataset: Dataset, scored: Scored | None) -> Output:
                 counts.cells(these, appearances, actions[actions["match_id"].isin(ids)], own_shots, own_goals)
             )
             done += len(ids)
-            dataset.runner.report(done / len(matches))
+            dataset.progress(done / len(matches))
     teams, players = (pd.concat(cells) for cells in zip(*pieces, strict=True))
     circumstances = context.of_matches(teams, matches)
-    return Output(
-        {
-            "teams": teams.merge(circumstances).sort_values(["match_id", "team_id", "state"]),
-            "players": players.merge(circumstances).sort_values(["match_id", "team_id", "player_id", "state"]),
-        }
-    )
+    return {
+        "teams": Rows(teams.merge(circumstances).sort_values(["match_id", "team_id", "state"])),
+        "players": Rows(players.merge(circumstances).sort_values(["match_id", "team_id", "player_id", "state"])),
+    }

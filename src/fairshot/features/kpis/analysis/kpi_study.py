@@ -1,20 +1,18 @@
 """Does normalising these KPIs help to explain that outcome?"""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.kpis.analysis import kpi_totals
 from fairshot.features.kpis.analysis.kpis import KpiFilter, Kpis
 from fairshot.methods.kpi import study
 from fairshot.methods.kpi.definitions import Kpi
 from fairshot.methods.kpi.study import Study
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 2
 _PAPERS_KPIS = ("blocks", "tackles_plus_interceptions")
 # Beyond this, rows differ more in how long they played than in how they played, and every total predicts every other.
 _UNEVEN_MINUTES = 1.5
@@ -66,25 +64,15 @@ def kpi_study(
     elif divided:
         target = 90 * target / minutes
 
-    key = results.key_for(
-        "study", METHOD_VERSION, found.key, found.settings.level, shown, [k.key for k in kpis], outcome, per_90
-    )
-    stored = found.dataset.in_job(key, "Running the study", _run, table, kpis, target)
-    if "needs" in stored.facts:
-        raise NeedsData(stored.facts["needs"])
-    parts = {f.name: stored.facts[f.name] if f.name in stored.facts else stored.table(f.name) for f in fields(Study)}
-    return KpiStudy(found, shown, kpis, outcome, per_90, divided, len(rows) - stored.facts["rows"], Study(**parts))
+    done = _study(found.dataset, table, kpis, target)
+    return KpiStudy(found, shown, kpis, outcome, per_90, divided, len(rows) - done.rows, done)
 
 
 def _link(values: pd.Series, minutes: pd.Series) -> float:
     return float(abs(values.corr(minutes))) if minutes.nunique() > 1 and values.nunique() > 1 else 0.0
 
 
-def _run(dataset: Dataset, table: pd.DataFrame, kpis: list[Kpi], outcome: pd.Series) -> Output:
-    dataset.runner.report(0.2)
-    try:
-        parts = vars(study.study(table, kpis, outcome))
-    except NeedsData as why:  # an answer about these rows, not a failure to try again
-        return Output(facts={"needs": str(why)})
-    frames = {name: part for name, part in parts.items() if isinstance(part, pd.DataFrame)}
-    return Output(frames, {name: part for name, part in parts.items() if name not in frames})
+@stored(version=2, job="Running the study")
+def _study(dataset: Dataset, table: pd.DataFrame, kpis: list[Kpi], outcome: pd.Series) -> Study:
+    dataset.progress(0.2)
+    return study.study(table, kpis, outcome)

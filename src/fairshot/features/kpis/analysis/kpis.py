@@ -1,12 +1,13 @@
 """Who really does more of something, once possession and context are taken out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fairshot.datasets import memory, names
+from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.kpis.analysis import kpi_events, kpi_totals
 from fairshot.features.xg.analysis.xg import Scored
@@ -16,11 +17,8 @@ from fairshot.methods.kpi.definitions import KPIS, Kpi
 from fairshot.methods.kpi.normalise import explain_blanks, normalise, opportunity
 from fairshot.stats import rates
 from fairshot.tables import SUPPLIED_BY, Has
-from fairshot.workspace import results
 from fairshot.workspace.records.changes import ColumnsChosen
-from fairshot.workspace.results import Output, Result
 
-METHOD_VERSION = 2
 ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")
 USUAL_ADJUSTMENTS = ("opponent", "venue", "state", "role")
 EXPECTED = "expected:"
@@ -45,7 +43,6 @@ class KpiSettings:
 class Kpis:
     dataset: Dataset
     settings: KpiSettings
-    key: str  # of the stored fit
     kpis: list[Kpi]
     cells: pd.DataFrame  # with each KPI's expected count
     spreads: dict[str, float | None]  # each KPI's dispersion; None where no interval can be given
@@ -130,44 +127,36 @@ def usual_minimum(totals: pd.DataFrame, level: str) -> int:
 
 
 def sources(dataset: Dataset) -> list[str]:
-    found = [name for name, has in (("events", Has.ALL_EVENTS), ("totals", Has.TOTALS)) if has in dataset.has]
-    if not found:
+    held = [name for name, has in (("events", Has.ALL_EVENTS), ("totals", Has.TOTALS)) if has in dataset.has]
+    if not held:
         raise NeedsData(
             f"KPIs need all of a match's events, or tables of totals, and {dataset.name} has neither. "
             f"Add {SUPPLIED_BY[Has.ALL_EVENTS]}, or {SUPPLIED_BY[Has.TOTALS]}."
         )
-    return found
+    return held
 
 
 def kpis(dataset: Dataset, settings: KpiSettings) -> Kpis:
     return _from_totals(dataset, settings, settings.columns) if settings.columns else _from_events(dataset, settings)
 
 
-def percentiles(found: Kpis, players: pd.DataFrame, row: int, normalisation: str) -> tuple[pd.DataFrame, int]:
+def percentiles(counted: Kpis, players: pd.DataFrame, row: int, normalisation: str) -> tuple[pd.DataFrame, int]:
     """A player's `value` and mid-rank `percentile` on each KPI within their position, and that group's size."""
     position = players["position"].fillna("")
     peers = players[position == position[row]]
-    values = pd.DataFrame({kpi.label: found.table(kpi, peers)[normalisation] for kpi in found.kpis})
+    values = pd.DataFrame({kpi.label: counted.table(kpi, peers)[normalisation] for kpi in counted.kpis})
     ranks = (100 * (values.rank() - 0.5) / values.count()).round()
     return pd.DataFrame({"value": values.loc[row], "percentile": ranks.loc[row]}).rename_axis("kpi").reset_index(), len(
         peers
     )
 
 
+@stored()
 def _from_events(dataset: Dataset, settings: KpiSettings) -> Kpis:
-    counted, scored = kpi_events.event_cells(dataset)
-    found = memory.recall(dataset, (kpis, counted.key, settings), lambda: _from_cells(dataset, settings, counted))
-    return replace(found, dataset=dataset, scored=scored)
-
-
-def _from_cells(dataset: Dataset, settings: KpiSettings, counted: Result) -> Kpis:
-    who = "players" if settings.level == "player" else "teams"
-    cells = counted.table(who)
+    cells = kpi_events.event_cells(dataset)["players" if settings.level == "player" else "teams"].read()
     if cells.empty:
         raise NeedsData(f"The events of {dataset.name} name no players. Add complete event files.")
     adjusted_for = sorted(key for key in settings.adjust_for if key == "opponent" or key in cells)
-    key = results.key_for("expected", METHOD_VERSION, counted.key, who, settings.possession, adjusted_for)
-
     unit = cells["team_id"] + cells["season"] + cells.get("player_id", "")
     # The match's share, not the cell's: a few minutes in one game state say little about who had the ball.
     in_match = cells.filter(regex="^(own|rival)_").groupby([unit, cells["match_id"]]).transform("sum")
@@ -180,31 +169,33 @@ def _from_cells(dataset: Dataset, settings: KpiSettings, counted: Result) -> Kpi
     )
     if "opponent" in adjusted_for:
         rows["opponent"] = cells["opponent_id"] + cells["season"]
-    fit = dataset.in_job(key, "Working out what to expect in each context", _fit, rows, list(KPIS.values()))
-    cells = cells.join(fit.table("expected"))
+    expected, spreads = _expected(dataset, rows, list(KPIS.values()))
+    cells = cells.join(expected)
     totals = _summed(dataset, cells, settings)
     outcomes = {kpi.label: totals[kpi.key] for kpi in KPIS.values() if totals[kpi.key].notna().any()} | {
         "Goals": totals["own_goals"],
         "Goals against": totals["rival_goals"],
     }
     recorded = [kpi for kpi in KPIS.values() if cells[kpi.key].notna().any()]
-    return Kpis(dataset, settings, key, recorded, cells, fit.facts["spreads"], totals, pd.DataFrame(outcomes), None)
+    return Kpis(
+        dataset, settings, recorded, cells, spreads, totals, pd.DataFrame(outcomes), kpi_events.scored_shots(dataset)
+    )
 
 
 def _from_totals(dataset: Dataset, settings: KpiSettings, chosen: ColumnsChosen) -> Kpis:
     rows, chosen_kpis, numbers = kpi_totals.rows_and_kpis(dataset, chosen)
     ignored = [key for key in ("opponent", "venue") if key not in settings.adjust_for]
-    key = results.key_for("expected", METHOD_VERSION, dataset.version, chosen, ignored)
     fitting = rows.drop(columns=ignored).assign(unit=rows["who"] + rows["season"], fold=rows["team_id"])
     if rows["team_id"].nunique() < adjust.LEAST_GROUPS:  # one club's matches, or its squad
         fitting["fold"] = rows["who"] + rows["match"]
-    fit = dataset.in_job(key, "Working out what to expect in each context", _fit, fitting, chosen_kpis)
-    totals = rows.join(fit.table("expected"))
+    expected, spreads = _expected(dataset, fitting, chosen_kpis)
+    totals = rows.join(expected)
     totals["label"] = _labels(totals, settings.level)
-    return Kpis(dataset, settings, key, chosen_kpis, totals, fit.facts["spreads"], totals, numbers, None)
+    return Kpis(dataset, settings, chosen_kpis, totals, spreads, totals, numbers, None)
 
 
-def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
+@stored(version=2, job="Working out what to expect in each context")
+def _expected(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> tuple[pd.DataFrame, dict[str, float | None]]:
     circumstances = rows.filter([*ADJUSTMENTS, "position"]).assign(season=rows["competition"] + " " + rows["season"])
     usual = adjust.usual_possession(
         rows["possession"], rows["minutes"], rows["team_id"] + rows["season"], rows["match"]
@@ -219,8 +210,8 @@ def _fit(dataset: Dataset, rows: pd.DataFrame, chosen: list[Kpi]) -> Output:
             spread = adjust.dispersion_of_totals(count, own, rows["minutes"], rows.get("who", rows["unit"]))
         spread = np.fmax(spread, 1.0) if kpi.whole else spread  # a count is at least as noisy as a Poisson one
         expected[EXPECTED + kpi.key], spreads[kpi.key] = own, float(spread) if spread > 0 else None
-        dataset.runner.report(len(expected) / len(chosen))
-    return Output({"expected": pd.DataFrame(expected)}, {"spreads": spreads})
+        dataset.progress(len(expected) / len(chosen))
+    return pd.DataFrame(expected), spreads
 
 
 def _possession(sums: pd.DataFrame, measure: str, at_least: float = 0) -> pd.Series:

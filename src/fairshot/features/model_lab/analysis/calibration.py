@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from fairshot import tables
-from fairshot.datasets import memory
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.model_lab.analysis import lab
@@ -20,10 +20,7 @@ from fairshot.methods.xg.model import OWN
 from fairshot.methods.xg.recipe import SHOT_SUBGROUPS
 from fairshot.stats import comparison, recalibration
 from fairshot.stats.recalibration import METHODS, Subgroup
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 DIMENSIONS = {
     "body_part": "Body part",
     "distance_m": "Distance",
@@ -65,13 +62,9 @@ class FinisherBias:
     top: pd.Series  # the band that shoots most: its `gax`, and the same `against_rest`
 
 
+@stored()
 def subgroups(dataset: Dataset) -> Subgroups:
     bench = lab.bench(dataset)
-    found = memory.recall(dataset, (subgroups, xg.scored(dataset).result.key), lambda: _subgroups(dataset, bench))
-    return replace(found, dataset=dataset, bench=bench)
-
-
-def _subgroups(dataset: Dataset, bench: Bench) -> Subgroups:
     shots = bench.shots
     position = leaderboard.positions(dataset, shots)["position"].reindex(shots["player_id"]).set_axis(shots.index)
     volume = shots.groupby(["player_id", "competition", "season"])["shot_id"].transform("size")
@@ -92,31 +85,30 @@ def _subgroups(dataset: Dataset, bench: Bench) -> Subgroups:
 
 
 def recalibrated(dataset: Dataset) -> Recalibrated:
-    found = subgroups(dataset)
-    experiments.checked_rounds(found.bench)
-    key = results.key_for("recalibrated", METHOD_VERSION, xg.scored(dataset).result.key)
-    result = dataset.in_job(key, "Recalibrating inside the folds", _recalibrate)
-    return Recalibrated(found, result.table("chances").set_axis(found.bench.shots.index), result.table("summary"))
+    groups = subgroups(dataset)
+    experiments.checked_rounds(groups.bench)
+    chances, summary = _recalibrate(dataset)
+    return Recalibrated(groups, chances.set_axis(groups.bench.shots.index), summary)
 
 
-def finisher_bias(found: Subgroups) -> FinisherBias:
-    shots = found.bench.shots
-    members = {it.label: it.holds(found.described) for it in found.subgroups if it.column == "volume"}
+def finisher_bias(groups: Subgroups) -> FinisherBias:
+    shots = groups.bench.shots
+    members = {it.label: it.holds(groups.described) for it in groups.subgroups if it.column == "volume"}
     if len(members) < 2:
         raise NeedsData(
             "This needs players who shoot much and players who shoot little. Add matches with named shooters."
         )
-    bands = found.misfit(shots["xg"]).query("dimension == 'volume'")
+    bands = groups.misfit(shots["xg"]).query("dimension == 'volume'")
     players = np.array(
         [len(shots[own].drop_duplicates(["player_id", "competition", "season"])) for own in members.values()]
     )
     few, many = (shots[list(members.values())[end]] for end in (0, -1))
     shift = recalibration.offset(logit(few["xg"]).to_numpy(), few["goal"].to_numpy(dtype=float))
-    doubt = 1.96 / (few["xg"] * (1 - few["xg"])).sum() ** 0.5
+    half_width = 1.96 / (few["xg"] * (1 - few["xg"])).sum() ** 0.5
     goals = many["goal"].sum()
     top = pd.Series({"gax": goals - many["xg"].sum(), "against_rest": goals - expit(logit(many["xg"]) + shift).sum()})
     bands = bands.assign(players=players / players.sum(), shots=bands["rows"] / bands["rows"].sum())
-    return FinisherBias(found.dataset, bands, (shift, shift - doubt, shift + doubt), top)
+    return FinisherBias(groups.dataset, bands, (shift, shift - half_width, shift + half_width), top)
 
 
 def _volume_bands(volume: pd.Series) -> list[Subgroup]:
@@ -127,13 +119,14 @@ def _volume_bands(volume: pd.Series) -> list[Subgroup]:
     return [Subgroup("volume", f"{low} to {high - 1} shots a season", None, low, high) for low, high in pairwise(edges)]
 
 
-def _recalibrate(dataset: Dataset) -> Output:
-    found, model = subgroups(dataset), xg.pinned_model(dataset, xg.scored(dataset).pin)
-    shots = found.bench.shots
+@stored(version=1, job="Recalibrating inside the folds")
+def _recalibrate(dataset: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
+    groups, model = subgroups(dataset), xg.pinned_model(dataset, xg.scored(dataset).pin)
+    shots = groups.bench.shots
     recipe = replace(model.recipe, situations=()) if (shots["source"] == OWN).all() and not model.origin else None
-    after = experiments.recalibrated(found.bench, recipe, found.described, found.subgroups, dataset.runner.report)
+    after = experiments.recalibrated(groups.bench, recipe, groups.described, groups.subgroups, dataset.progress)
     chances = after.loc[shots.index].assign(**{BEFORE: shots["xg"]})[[BEFORE, *METHODS]]
-    summary = experiments.against(found.bench, chances, BEFORE).assign(
-        off=[int(found.misfit(own)["off"].sum()) for _, own in chances.items()]
+    summary = experiments.against(groups.bench, chances, BEFORE).assign(
+        off=[int(groups.misfit(own)["off"].sum()) for _, own in chances.items()]
     )
-    return Output({"chances": chances, "summary": summary.reset_index(names="method")})
+    return chances, summary.reset_index(names="method")

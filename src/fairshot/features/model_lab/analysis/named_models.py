@@ -4,15 +4,14 @@ import hashlib
 import io
 import time
 import zipfile
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import msgspec
 import pandas as pd
 
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.features.xg.analysis import references, xg
 from fairshot.methods.xg import features, model, stored_format
@@ -21,11 +20,9 @@ from fairshot.methods.xg.model import OWN, XgModel
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.stats import scores
 from fairshot.stats.scores import Scores
-from fairshot.workspace import results
 from fairshot.workspace.disk import files
 from fairshot.workspace.records import models, saved
 from fairshot.workspace.records.saved import NamedModel
-from fairshot.workspace.results import Output
 
 MODEL_FILE = "model.json"
 _MOST_BYTES = 64 * 2**20
@@ -79,15 +76,14 @@ def check(dataset: Dataset, name: str, recipe: Recipe) -> str:
 def save(dataset: Dataset, name: str, recipe: Recipe) -> None:
     """The work keeps the model itself, so nobody has to wait for it."""
     if name not in [it.name for it in saved.listed(dataset.workspace, dataset.id, NamedModel)]:
-        key = results.key_for("named", xg.inputs(dataset), recipe, name)
-        made = dataset.in_job(key, "Fitting the model to keep", _fit, check(dataset, name, recipe), recipe)
-        keep(dataset, made.facts)  # in case it was made before, and deleted
+        keep(
+            dataset, _named_model(dataset, check(dataset, name, recipe), recipe)
+        )  # it may have been made before, and deleted
 
 
-def keep(dataset: Dataset, made: Mapping[str, Any]) -> None:
-    """`made` is the facts of `as_output`."""
-    file = stored_format.decode(made["file"], _File)
-    _keep(dataset, file, tuple(sorted(xg.uploads(dataset))), xg.inputs(dataset))
+def keep(dataset: Dataset, made: str) -> None:
+    """`made` is from `with_card`."""
+    _keep(dataset, stored_format.decode(made, _File), tuple(sorted(xg.uploads(dataset))), xg.inputs(dataset))
 
 
 def delete(dataset: Dataset, named: NamedModel) -> None:
@@ -123,10 +119,9 @@ def from_file(dataset: Dataset, file_name: str, content: bytes) -> None:
 
 def tried_on(dataset: Dataset, named: NamedModel) -> pd.DataFrame:
     """The scores of this model, of the one in use and of the provider, on the dataset's shots that it can score."""
-    scored = xg.scored(dataset)
+    xg.scored(dataset)
     for_dataset(dataset, named)
-    key = results.key_for("tried", scored.result.key, named.sha256)
-    return dataset.in_job(key, "Scoring this dataset with that model", _try, named).table("scores")
+    return _tried(dataset, named)
 
 
 def use(dataset: Dataset, named: NamedModel) -> None:
@@ -153,7 +148,7 @@ def is_in_use(dataset: Dataset, named: NamedModel) -> bool:
 
 def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
     file = stored_format.decode(to_json(dataset, named), _File)
-    fitted, card = replace(file.model, name=named.name, references=references.in_use(dataset.workspace)), file.card
+    fitted, card = replace(file.model, name=named.name, references=references.in_use(dataset)), file.card
     if named.dataset_id == dataset.id and named.uploads is not None:
         if not xg.uploads(dataset).issuperset(named.uploads):
             raise FairshotError(
@@ -199,16 +194,15 @@ def _keep(dataset: Dataset, file: _File, uploads: tuple[str, ...] | None, fitted
     )
 
 
-def _fit(dataset: Dataset, name: str, recipe: Recipe) -> Output:
+@stored(version=1, job="Fitting the model to keep")
+def _named_model(dataset: Dataset, name: str, recipe: Recipe) -> str:
     scored = xg.scored(dataset)
-    fitted = model.fit(
-        scored.shots, scored.features, references.in_use(dataset.workspace), dataset.runner.report, recipe
-    )
-    keep(dataset, (made := as_output(dataset, name, fitted)).facts)
+    fitted = model.fit(scored.shots, scored.features, references.in_use(dataset), dataset.progress, recipe)
+    keep(dataset, made := with_card(dataset, name, fitted))
     return made
 
 
-def as_output(dataset: Dataset, name: str, fitted: XgModel) -> Output:
+def with_card(dataset: Dataset, name: str, fitted: XgModel) -> str:
     """A model that was fitted on this dataset, with its card, for `keep`."""
     scored, recipe = xg.scored(dataset), fitted.recipe
     shots = scored.shots.assign(**fitted.predict(scored.shots, scored.features))
@@ -226,10 +220,11 @@ def as_output(dataset: Dataset, name: str, fitted: XgModel) -> Output:
         scores.score(shots["goal"], shots["xg"]),
         scores.score(shots["goal"], shots["provider_xg"]) if shots["provider_xg"].notna().all() else None,
     )
-    return Output(facts={"file": stored_format.encode(_File(card, replace(fitted, references={}))).decode()})
+    return stored_format.encode(_File(card, replace(fitted, references={}))).decode()
 
 
-def _try(dataset: Dataset, named: NamedModel) -> Output:
+@stored(version=1, job="Scoring this dataset with that model")
+def _tried(dataset: Dataset, named: NamedModel) -> pd.DataFrame:
     scored, fitted = xg.scored(dataset), for_dataset(dataset, named)
     shots = scored.shots.join(fitted.predict(scored.shots, scored.features).add_prefix("its_"))
     shots = shots[(shots["its_source"] == OWN) & fitted.recipe.models(shots)]
@@ -241,4 +236,4 @@ def _try(dataset: Dataset, named: NamedModel) -> Output:
         for column in ("its_xg", "xg", "provider_xg")
         if shots[column].notna().all()
     ]
-    return Output({"scores": pd.DataFrame(rows).astype({"auc": float})})
+    return pd.DataFrame(rows).astype({"auc": float})

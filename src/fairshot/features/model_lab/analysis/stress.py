@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-import msgspec
 import numpy as np
 import pandas as pd
 
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.model_lab.analysis import lab, named_models
 from fairshot.features.xg.analysis import xg
 from fairshot.methods.xg import interpret
@@ -18,11 +18,7 @@ from fairshot.stats.fitting import tree_bounds
 from fairshot.stats.fitting.boosted import Boosted
 from fairshot.stats.fitting.learners import LEARNERS
 from fairshot.tables import Has
-from fairshot.workspace import results
 from fairshot.workspace.records.saved import NamedModel
-from fairshot.workspace.results import Output
-
-METHOD_VERSION = 1
 
 Tested = Recipe | NamedModel | None  # None is the model in use
 
@@ -39,12 +35,12 @@ class StressTest:
 
 
 def on_offer(dataset: Dataset) -> dict[str, Tested]:
-    found: dict[str, Tested] = {"The model in use": None}
+    offered: dict[str, Tested] = {"The model in use": None}
     if Has.OUTCOMES in dataset.has:
-        found |= {name: Recipe(learner) for learner, name in LEARNERS.items() if learner != "default"}
-        found["LightGBM with the minute, unconstrained"] = Recipe("lightgbm", (*NAMES, *OPTIONAL), monotone=False)
+        offered |= {name: Recipe(learner) for learner, name in LEARNERS.items() if learner != "default"}
+        offered["LightGBM with the minute, unconstrained"] = Recipe("lightgbm", (*NAMES, *OPTIONAL), monotone=False)
     kept = named_models.listed(dataset)
-    return found | {f"The kept model {named.name}": named for named in kept[::-1]}
+    return offered | {f"The kept model {named.name}": named for named in kept[::-1]}
 
 
 def stress(dataset: Dataset, tested: Tested = None) -> StressTest:
@@ -54,10 +50,7 @@ def stress(dataset: Dataset, tested: Tested = None) -> StressTest:
         bench.require(np.ones(len(bench.shots), dtype=bool))
     elif tested:
         named_models.for_dataset(dataset, tested)
-    key = results.key_for("stress", METHOD_VERSION, rated.result.key, tested, tree_bounds.available())
-    facts = dataset.in_job(key, "Putting the model under stress", _stress, tested).facts
-    findings = msgspec.convert(facts["findings"], list[Finding])
-    has_trees, recalibrated, learnt_here = facts["about"]
+    findings, has_trees, recalibrated, learnt_here = _stress(dataset, tested, tree_bounds.available())
     off = None if tested else interpret.zones_off(rated.shots)
     return StressTest(
         dataset, findings, names.with_names(dataset, rated.shots), has_trees, recalibrated, learnt_here, off
@@ -75,14 +68,9 @@ def _model(dataset: Dataset, tested: Tested) -> tuple[Boosted, bool]:
     return main.of_all, not fitted.origin and any(main is fit for fit in (*fitted.own.values(), *fitted.rest.values()))
 
 
-def _stress(dataset: Dataset, tested: Tested) -> Output:
+@stored(version=1, job="Putting the model under stress")
+def _stress(dataset: Dataset, tested: Tested, _with_proofs: bool) -> tuple[list[Finding], bool, bool, bool]:
     rated, (model, learnt_here) = xg.rated(dataset), _model(dataset, tested)
-    found = stress_test(
-        model,
-        rated.shots,
-        with_optional(rated.features, rated.shots),
-        dataset.table("freeze_frames"),
-        dataset.runner.report,
-    )
-    about = [model.trees is not None, model.recalibration is not None, learnt_here]
-    return Output(facts={"findings": msgspec.to_builtins(found, enc_hook=float), "about": about})
+    features, frames = with_optional(rated.features, rated.shots), dataset.table("freeze_frames")
+    findings = stress_test(model, rated.shots, features, frames, dataset.progress)
+    return findings, model.trees is not None, model.recalibration is not None, learnt_here

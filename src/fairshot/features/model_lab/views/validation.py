@@ -103,7 +103,9 @@ def validation(trial: Trial, threshold: float) -> View:
     )
 
 
-def learning_curves(dataset: Dataset, recipe: Recipe, amount: pd.DataFrame, age: pd.DataFrame | str) -> View:
+def learning_curves(
+    dataset: Dataset, recipe: Recipe, amount: pd.DataFrame, age: pd.DataFrame | None, why_not: str
+) -> View:
     def chart(rows: pd.DataFrame, along: str, title: str, against: str) -> go.Figure:
         rows = rows.set_index(along)
         band = (rows["low"], rows["high"]) if rows["low"].notna().all() else None
@@ -124,8 +126,8 @@ def learning_curves(dataset: Dataset, recipe: Recipe, amount: pd.DataFrame, age:
             "The same held-out shots, from more and more matches.",
         )
     ]
-    detail = analyst_only(f"By age: {age}") if isinstance(age, str) else ""
-    if not isinstance(age, str):
+    detail = analyst_only(f"By age: {why_not}") if why_not else ""
+    if age is not None:
         oldest = age.iloc[-1]
         detail = (
             f"Shots from {oldest['age_days']:,.0f} days earlier teach it "

@@ -10,7 +10,7 @@ from fairshot.datasets.metric_types import SHOTS, Family, Metric
 from fairshot.features.action_values.analysis.metrics import _value_family
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.finishing.analysis.metrics import _BEYOND, _FINISHER, _rgax, _shooting
-from fairshot.features.kpis.analysis import kpi_events, kpis
+from fairshot.features.kpis.analysis import kpis
 from fairshot.features.kpis.analysis.metrics import _COUNTED, _counts
 from fairshot.methods.kpi.definitions import KPIS
 from fairshot.tables import Has
@@ -19,7 +19,6 @@ FAMILIES = [
     Family(
         Has.SHOTS,
         _shooting,
-        (leaderboard.METHOD_VERSION,),
         (
             Metric(
                 "rgax",
@@ -50,7 +49,6 @@ FAMILIES = [
     Family(
         Has.ALL_EVENTS,
         _counts,
-        (kpis.METHOD_VERSION, kpi_events.METHOD_VERSION),
         tuple(
             metric
             for key, label in ((key, KPIS[key].label) for key in _COUNTED)

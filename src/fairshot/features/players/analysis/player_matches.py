@@ -9,31 +9,29 @@ from fairshot import match_clock
 from fairshot.datasets import metric_types
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.metric_types import MINUTES, PLAYER_MATCH, Metric
+from fairshot.datasets.stored import stored
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.players.analysis import metrics
 from fairshot.features.xg.analysis import xg
 from fairshot.tables import Has
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 4
 _LEAST_SHARE, _FEW = 0.85, 2
 _SEASON = ["competition", "season"]
 
 
-def stored(dataset: Dataset, wanted: Sequence[Metric]) -> Result:
-    """Its table `rows` has the sums of the shooting metrics, and of the family of each metric that is wanted.
+def by_match(dataset: Dataset, wanted: Sequence[Metric]) -> Rows:
+    """The sums of the shooting metrics, and of the family of each metric that is wanted.
 
     `minutes` is missing where nothing gives it, and `spread` is true where a season's were shared out evenly.
     A sum is missing in a match whose files do not record it.
     """
     families = metrics.families(dataset)
-    chosen = [at for at, family in enumerate(families) if at == 0 or set(family.metrics) & set(wanted)]
-    described = [(families[at].version, [metric.key for metric in families[at].metrics]) for at in chosen]
-    key = results.key_for("player-matches", METHOD_VERSION, xg.scored(dataset).result.key, described)
-    for at in reversed(chosen):  # the one that needs most says so first
-        families[at].prepare(dataset)
-    return dataset.in_job(key, "Adding up each player's matches", _build, chosen)
+    chosen = [family for family in families if family.needs == Has.SHOTS or set(family.metrics) & set(wanted)]
+    xg.scored(dataset)
+    for family in reversed(chosen):  # the one that needs most says so first
+        family.prepare(dataset)
+    return _player_matches(dataset, [metric.key for family in chosen for metric in family.metrics])
 
 
 def with_minutes(rows: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
@@ -65,24 +63,25 @@ def share_held(held: pd.Series, listed: pd.Series) -> pd.Series:
     return share.where(near)
 
 
-def _build(dataset: Dataset, chosen: list[int]) -> Output:
+@stored(version=4, job="Adding up each player's matches")
+def _player_matches(dataset: Dataset, metric_keys: list[str]) -> Rows:
+    chosen = [family for family in metrics.families(dataset) if family.metrics[0].key in metric_keys]
     shots, matches = xg.scored(dataset).brief, dataset.table("matches")
     spells = dataset.table("appearances")
     played = spells.assign(minutes=match_clock.minutes_played(spells, matches), spread=False)
     without_line_ups = shots[~shots["match_id"].isin(spells["match_id"].unique())].dropna(subset="player_id")
     rows = pd.concat([played[[*PLAYER_MATCH, "team_id", MINUTES, "spread"]], _from_shots(dataset, without_line_ups)])
     rows = rows.drop_duplicates(PLAYER_MATCH).merge(matches[["match_id", *_SEASON, "date"]])
-    for done, at in enumerate(chosen):
-        family = metrics.families(dataset)[at]
+    for done, family in enumerate(chosen):
         sums = family.sums(dataset)
         own = sums.reindex(pd.MultiIndex.from_frame(rows[PLAYER_MATCH]), fill_value=0.0).set_axis(rows.index)
         if family.needs != Has.SHOTS:
             in_match = sums.notna().groupby("match_id").any()
             own = own.where(in_match.reindex(rows["match_id"], fill_value=False).set_axis(rows.index))
         rows = rows.join(own)
-        dataset.runner.report((done + 1) / len(chosen))
+        dataset.progress((done + 1) / len(chosen))
     rows = rows.join(leaderboard.positions(dataset, shots), on="player_id").assign(period=_periods(rows["season"]))
-    return Output({"rows": rows.sort_values(["player_id", "period", "date", "match_id"])})
+    return Rows(rows.sort_values(["player_id", "period", "date", "match_id"]))
 
 
 def _from_shots(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:

@@ -5,27 +5,26 @@ import pandas as pd
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.metric_types import MINUTES, PLAYER_MATCH
+from fairshot.datasets.stored import stored
 from fairshot.features.players.analysis import metrics, player_matches
 from fairshot.features.xg.analysis import xg
 from fairshot.tables import Has
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 1
 ASSIST_MINUTES = "assist_minutes"
 _SEASON = ["competition", "season"]
 _PLAYER_SEASON = ["player_id", *_SEASON]
 _MOST_OF_A_FILE = 0.8
 
 
-def stored(dataset: Dataset, asked: tuple[str, ...] = ()) -> Result:
-    """Its `rows` also have `provider_xg`, `xg_assisted`, the `assist_minutes` behind that, and minutes `played`."""
-    sums = player_matches.stored(dataset, list(metrics.in_use(dataset, asked).values()))
-    key = results.key_for("player-records", METHOD_VERSION, sums.key)
-    return dataset.at_once(key, lambda: Output({"rows": _build(dataset, sums.table("rows"))}))
+def records(dataset: Dataset, asked: tuple[str, ...] = ()) -> Rows:
+    """They also have `provider_xg`, `xg_assisted`, the `assist_minutes` behind that, and minutes `played`."""
+    return _player_records(dataset, player_matches.by_match(dataset, list(metrics.in_use(dataset, asked).values())))
 
 
-def _build(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
+@stored(version=1)
+def _player_records(dataset: Dataset, sums: Rows) -> Rows:
+    rows = sums.read()
     matches, families = dataset.table("matches"), metrics.families(dataset)
     shots = xg.scored(dataset).shots.merge(matches[["match_id", *_SEASON]])
     with_events = rows["match_id"].isin(dataset.fully_recorded()["match_id"])
@@ -53,7 +52,8 @@ def _build(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     assisting = (
         rows[MINUTES].where(lined_up, assisting).where(tables.provider_of(rows["player_id"]).isin(named.index[named]))
     )
-    return rows.drop(columns="spread").assign(played=rows[MINUTES].where(lined_up, each), **{ASSIST_MINUTES: assisting})
+    played = rows[MINUTES].where(lined_up, each)
+    return Rows(rows.drop(columns="spread").assign(played=played, **{ASSIST_MINUTES: assisting}))
 
 
 def _never_shot(rows: pd.DataFrame, listed: pd.DataFrame) -> pd.DataFrame:

@@ -7,14 +7,11 @@ import pandas as pd
 
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile
 from fairshot.methods.players import ages
-from fairshot.workspace import results
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import Person, PlayerTable
-from fairshot.workspace.results import Output
-
-METHOD_VERSION = 2
 
 
 def upload(dataset: Dataset, file_name: str, content: bytes, encoding: str | None = None) -> None:
@@ -28,7 +25,7 @@ def upload(dataset: Dataset, file_name: str, content: bytes, encoding: str | Non
     table = PlayerTable(
         tuple(Person(**row) for row in read.astype(object).where(read.notna(), None).to_dict("records"))
     )
-    if (rows := _identified(dataset, table))["player_id"].isna().all():
+    if (rows := _identified(dataset, table, date.today()))["player_id"].isna().all():
         first = rows.iloc[0]
         raise BadFile(
             f"{file_name}: no row fits a player of {dataset.name}. Row {first['row']}, {first['player']}: "
@@ -44,7 +41,11 @@ def remove(dataset: Dataset) -> None:
 def uploaded(dataset: Dataset) -> pd.DataFrame | None:
     """The table's rows, each with its `years` and its `player_id` or `problem`. Later arrivals are found too."""
     return next(
-        (_identified(dataset, table) for table in saved.listed(dataset.workspace, dataset.id, PlayerTable)), None
+        (
+            _identified(dataset, table, date.today())
+            for table in saved.listed(dataset.workspace, dataset.id, PlayerTable)
+        ),
+        None,
     )
 
 
@@ -53,14 +54,11 @@ def by_player(dataset: Dataset) -> pd.Series:
     return pd.Series(dtype=float) if rows is None else rows.groupby("player_id")["years"].first()
 
 
-def _identified(dataset: Dataset, table: PlayerTable) -> pd.DataFrame:
-    def match() -> Output:
-        people = pd.DataFrame(map(msgspec.structs.asdict, table.people))
-        people["years"] = ages.age_on(today, people)
-        # Everyone with a name, for a namesake who never shot is still somebody else.
-        players = dataset.table("players").set_index("player_id")[["name"]].join(names.everyone(dataset)["teams"])
-        players["teams"] = [teams if isinstance(teams, list) else [] for teams in players["teams"]]
-        return Output({"rows": people[["row", "player", "team", "years"]].join(ages.identify(people, players))})
-
-    today = date.today()
-    return dataset.at_once(results.key_for("ages", METHOD_VERSION, dataset.version, table, today), match).table("rows")
+@stored(version=2)
+def _identified(dataset: Dataset, table: PlayerTable, today: date) -> pd.DataFrame:
+    people = pd.DataFrame(map(msgspec.structs.asdict, table.people))
+    people["years"] = ages.age_on(today, people)
+    # Everyone with a name, for a namesake who never shot is still somebody else.
+    players = dataset.table("players").set_index("player_id")[["name"]].join(names.everyone(dataset)["teams"])
+    players["teams"] = [teams if isinstance(teams, list) else [] for teams in players["teams"]]
+    return people[["row", "player", "team", "years"]].join(ages.identify(people, players))

@@ -7,6 +7,7 @@ import pandas as pd
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.metric_types import MINUTES, SHOTS, Metric
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import forecast, leaderboard
 from fairshot.features.kpis.analysis import kpis
@@ -16,10 +17,7 @@ from fairshot.features.recruitment.analysis import ages
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.players import peers
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 LATEST, EVERY = "Latest season", "All seasons"
 FORECAST = "forecast"
 LEAST_SHOTS, LEAST_EXPECTED = 10, 5
@@ -95,26 +93,16 @@ def pool(
     dataset: Dataset, competitions: tuple[str, ...] = (), period: str = LATEST, asked: tuple[str, ...] = ()
 ) -> Pool:
     """The latest season is each competition's own. Action values are there only if they are `asked` for."""
-    records, seasons = player_records.stored(dataset, asked), _seasons(dataset, competitions, period)
-    rows = records.table("rows").merge(seasons)
-    if rows.empty:
-        raise NeedsData("No player is named in that competition and period. Add files that name them, or widen it.")
-    real_minutes = bool(rows.loc[rows[MINUTES].notna(), SHOTS].sum() > rows[SHOTS].sum() / 2)
-    known = {metric.key: metric for metric in _OWN} | metrics.in_use(dataset, asked)
-    if not real_minutes:
-        timed = {key for key, metric in known.items() if metric.exposure in (MINUTES, ASSIST_MINUTES)}
-        known = {key: replace(m, exposure="", per=1) if key in timed else m for key, m in known.items()}
-    versions = METHOD_VERSION, forecast.METHOD_VERSION, leaderboard.METHOD_VERSION
-    key = results.key_for("pool", versions, records.key, seasons.to_numpy().tolist())
-    stored = dataset.at_once(key, lambda: _build(dataset, rows, known, real_minutes))
-    players = stored.table("players").set_index("player_id")
+    seasons = _seasons(dataset, competitions, period)
+    players, real_minutes, least = _pool(dataset, seasons, asked)
+    known = _metrics(dataset, asked, real_minutes)
     measures = {
         key: measure
         for key, measure in _measures(known).items()
         if players[key].notna().any() and (key not in ("xg_assisted", "provider_xg") or players[key].sum() > 0)
     }
     players["age"] = ages.by_player(dataset).reindex(players.index)
-    return Pool(dataset, xg.scored(dataset), seasons, measures, players, real_minutes, stored.facts["least"])
+    return Pool(dataset, xg.scored(dataset), seasons, measures, players, real_minutes, least)
 
 
 def _seasons(dataset: Dataset, competitions: tuple[str, ...], period: str) -> pd.DataFrame:
@@ -130,20 +118,32 @@ def _seasons(dataset: Dataset, competitions: tuple[str, ...], period: str) -> pd
 def _measures(known: dict[str, Metric]) -> dict[str, Measure]:
     """Left unchosen: past finishing, for which the forecast stands, and what has a form adjusted or without shots."""
     meaning = "Goals above xG to expect from their next 100 shots, going by every season in the data."
-    found = {FORECAST: Measure(FORECAST, "Finishing forecast", meaning, True)}
+    measures = {FORECAST: Measure(FORECAST, "Finishing forecast", meaning, True)}
     for key, metric in known.items():
         unit = "per 90" if metric.exposure == ASSIST_MINUTES else metric.unit(True) if metric.exposure else "in all"
         spare = metric.exact is not None or f"{key}_adjusted" in known or key in ("goals", "provider_xg", "wpa")
         spare = spare or f"{key}_without_shots" in known
         style = "%+.1f" if metric.exact else "%.0f" if not metric.exposure and key in (SHOTS, "goals") else "%.2f"
         style = "%.3f" if key == "wpa" else style
-        found[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style)
+        measures[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style)
     values = [key for key, metric in known.items() if metric.resampled]  # asked for, so not left far to the right
-    return {key: found[key] for key in (*_FIRST, *values, *found)}
+    return {key: measures[key] for key in (*_FIRST, *values, *measures)}
 
 
-def _build(dataset: Dataset, rows: pd.DataFrame, known: dict[str, Metric], real_minutes: bool) -> Output:
-    by_player = rows.groupby("player_id")
+def _metrics(dataset: Dataset, asked: tuple[str, ...], real_minutes: bool) -> dict[str, Metric]:
+    """Without minutes, what would be per 90 is a total."""
+    known = {metric.key: metric for metric in _OWN} | metrics.in_use(dataset, asked)
+    untimed = () if real_minutes else (MINUTES, ASSIST_MINUTES)
+    return {key: replace(it, exposure="", per=1) if it.exposure in untimed else it for key, it in known.items()}
+
+
+@stored(version=1)
+def _pool(dataset: Dataset, seasons: pd.DataFrame, asked: tuple[str, ...]) -> tuple[pd.DataFrame, bool, int]:
+    rows = player_records.records(dataset, asked).read().merge(seasons)
+    if rows.empty:
+        raise NeedsData("No player is named in that competition and period. Add files that name them, or widen it.")
+    real_minutes = bool(rows.loc[rows[MINUTES].notna(), SHOTS].sum() > rows[SHOTS].sum() / 2)
+    known, by_player = _metrics(dataset, asked, real_minutes), rows.groupby("player_id")
     players = pd.DataFrame({MINUTES: by_player["played"].sum(min_count=1).round(), "all_shots": by_player[SHOTS].sum()})
     players = players.join([names.shooters(dataset, rows)[["team", "label"]], leaderboard.positions(dataset, rows)])
     players["name"] = names.of_players(dataset, players.index.to_series())
@@ -153,15 +153,15 @@ def _build(dataset: Dataset, rows: pd.DataFrame, known: dict[str, Metric], real_
     most = players["sample"].max()
     least = max(kpis.usual_minimum(players, "player") if real_minutes else min(LEAST_SHOTS, int(most // 2)), 1)
 
-    found = {key: _estimate(rows, metric) for key, metric in known.items()}
+    estimates = {key: _estimate(rows, metric) for key, metric in known.items()}
     expected = forecast.forecast(dataset).players.set_index("player_id")
-    found[FORECAST] = expected[["per_100", "low", "high"]].rename(columns={"per_100": "value"})
-    found = {key: table.reindex(players.index) for key, table in found.items()}
-    values = pd.DataFrame({key: table["value"] for key, table in found.items()})
+    estimates[FORECAST] = expected[["per_100", "low", "high"]].rename(columns={"per_100": "value"})
+    estimates = {key: table.reindex(players.index) for key, table in estimates.items()}
+    values = pd.DataFrame({key: table["value"] for key, table in estimates.items()})
     ranks = peers.percentiles(values, players["position"].fillna(""), players["sample"] >= least)
-    limits = pd.DataFrame({f"{key}:{end}": table[end] for key, table in found.items() for end in ("low", "high")})
+    limits = pd.DataFrame({f"{key}:{end}": table[end] for key, table in estimates.items() for end in ("low", "high")})
     players = pd.concat([players, values, limits, ranks.add_suffix(":percentile")], axis=1)
-    return Output({"players": players.rename_axis("player_id").reset_index()}, {"least": least})
+    return players.rename_axis("player_id"), real_minutes, least
 
 
 def _estimate(rows: pd.DataFrame, metric: Metric) -> pd.DataFrame:
@@ -171,5 +171,5 @@ def _estimate(rows: pd.DataFrame, metric: Metric) -> pd.DataFrame:
         return value.groupby(who).sum(skipna=False).to_frame("value").reindex(columns=["value", "low", "high"])
     exposure = rows[metric.exposure].where(value.notna())
     least = {MINUTES: 0, ASSIST_MINUTES: 0, SHOTS: LEAST_SHOTS}.get(metric.exposure, LEAST_EXPECTED)
-    found = metric.rates(value, exposure, who)
-    return found[exposure.groupby(who).sum().reindex(found.index) >= least]
+    estimates = metric.rates(value, exposure, who)
+    return estimates[exposure.groupby(who).sum().reindex(estimates.index) >= least]

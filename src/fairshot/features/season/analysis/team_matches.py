@@ -7,14 +7,13 @@ import pandas as pd
 
 from fairshot.datasets import fixtures, own_goals
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.team import game_state, result_chances
 from fairshot.methods.xg.model import PENALTY_XG
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 3
 ONE_SIDED, GOALS_DIFFER, UNPLACED = "one side", "goals differ", "unplaced"
 _MOSTLY = 0.9
 
@@ -22,34 +21,28 @@ _MOSTLY = 0.9
 @dataclass(frozen=True)
 class TeamMatches:
     dataset: Dataset
-    rated: Scored
-    result: Result
+    shot_rows: Rows
+    # As `fixtures.sides`. `gap` says why a match's shots are not all there, and then it has no result chances.
+    # Where `own_goals_unknown`, the goals are those of the shots, and the true score may be another.
+    sides: pd.DataFrame
+
+    @property
+    def rated(self) -> Scored:
+        return xg.rated(self.dataset)
 
     @property
     def shots(self) -> pd.DataFrame:
         """With penalties. `xg` is missing for a shot without a location, and `state` where the score is not known."""
-        return self.result.table("shots")
+        return self.shot_rows.read()
 
     def shots_in(self, match_ids: Iterable[str]) -> pd.DataFrame:
         """As `shots`, of these matches alone."""
-        return self.result.rows("shots", "match_id", list(match_ids))
-
-    @property
-    def sides(self) -> pd.DataFrame:
-        """As `fixtures.sides`. `gap` says why a match's shots are not all there, and then it has no result chances.
-
-        Where `own_goals_unknown`, the goals are those of the shots, and the true score may be another.
-        """
-        return self.result.table("sides")
+        return self.shot_rows.where("match_id", match_ids)
 
 
+@stored(version=3)
 def team_matches(dataset: Dataset) -> TeamMatches:
     rated = xg.rated(dataset)
-    key = results.key_for("team-matches", METHOD_VERSION, rated.result.key)
-    return TeamMatches(dataset, rated, dataset.at_once(key, lambda: _build(dataset, rated)))
-
-
-def _build(dataset: Dataset, rated: Scored) -> Output:
     shots, sides = dataset.table("shots"), fixtures.sides(dataset)
     shots["xg"] = rated.shots.set_index("shot_id")["xg"].reindex(shots["shot_id"]).to_numpy()
     shots["xg"] = shots["xg"].mask(shots["situation"] == "penalty", PENALTY_XG)
@@ -68,7 +61,7 @@ def _build(dataset: Dataset, rated: Scored) -> Output:
     timed = whole[~whole["match_id"].isin(untimed)]
     in_timed, others = (table[table["match_id"].isin(timed["match_id"])] for table in (shots, other_goals))
     shots["state"] = game_state.states(in_timed, others)
-    return Output({"shots": shots, "sides": sides.join(game_state.minutes_in_states(timed, in_timed, others))})
+    return TeamMatches(dataset, Rows(shots), sides.join(game_state.minutes_in_states(timed, in_timed, others)))
 
 
 def _with_sums(sides: pd.DataFrame, shots: pd.DataFrame, other_goals: pd.DataFrame) -> pd.DataFrame:

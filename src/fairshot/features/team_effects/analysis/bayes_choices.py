@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import expit
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.team_effects.analysis import bayes_plan, team_effects
 from fairshot.features.team_effects.analysis.bayes_plan import Plan, PriorKind, Spec
 from fairshot.features.team_effects.analysis.team_effects import BAYES, NotConverged, TeamEffects
@@ -14,7 +15,6 @@ from fairshot.methods.xg import lab
 from fairshot.methods.xg.bayes import design, posterior, priors
 from fairshot.methods.xg.bayes.design import INTERCEPT, Varying
 from fairshot.stats import scores, selection
-from fairshot.workspace.results import Output
 
 _UNTRUSTED_K = 0.7
 _PRIOR_DRAWS, _PRIOR_SHOTS = 2_000, 2_000
@@ -37,14 +37,13 @@ def prior_predictive(plan: Plan) -> pd.DataFrame:
     return pd.DataFrame({"typical": expit(draws[:, 0]), "share": random.binomial(len(x), chance) / len(x)})
 
 
-def impact(found: TeamEffects) -> Impact | None:
+def impact(effects: TeamEffects) -> Impact | None:
     """Nothing where the shots alone cannot settle the effects, so that a flat prior's draws do not converge."""
-    flat = replace(found.plan, spec=replace(found.plan.spec, prior=priors.flat(found.plan.features)))
-    draws = found.dataset.in_job(flat.key("bayes-flat"), "Sampling with a flat prior", _flat, flat.spec).table("draws")
+    draws = _flat(effects.dataset, replace(effects.plan.spec, prior=priors.flat(effects.plan.features)))
     if draws.empty:
         return None
-    joint, each = posterior.wasserstein_impact(found.draws.to_numpy(), draws.to_numpy())
-    return Impact(joint, pd.Series(each, found.draws.columns))
+    joint, each = posterior.wasserstein_impact(effects.fit.draws.to_numpy(), draws.to_numpy())
+    return Impact(joint, pd.Series(each, effects.fit.draws.columns))
 
 
 def priors_compared(plan: Plan) -> pd.DataFrame:
@@ -54,11 +53,11 @@ def priors_compared(plan: Plan) -> pd.DataFrame:
     for kind in dict.fromkeys([plan.prior_kind, *others]):
         other = bayes_plan.plan(plan.dataset, replace(plan.settings, prior=kind, features=plan.features))
         try:
-            found = team_effects.team_effects(other)
+            effects = team_effects.team_effects(other)
         except NotConverged:
             continue
-        moved = impact(found)
-        rows[other.prior_kind] = vars(scores.score(found.shots["goal"], found.shots[BAYES])) | {
+        moved = impact(effects)
+        rows[other.prior_kind] = vars(scores.score(effects.shots["goal"], effects.shots[BAYES])) | {
             "impact": moved.joint if moved else np.nan
         }
     return pd.DataFrame(rows).T.astype(float).reset_index(names="prior")
@@ -66,9 +65,7 @@ def priors_compared(plan: Plan) -> pd.DataFrame:
 
 def feature_search(plan: Plan) -> pd.DataFrame:
     lab.checked_rounds(plan.bench)
-    return plan.dataset.in_job(
-        plan.key("bayes-features"), "Choosing features one at a time", _features, plan.spec
-    ).table("steps")
+    return _features(plan.dataset, plan.spec.shots)
 
 
 def structures(plan: Plan, search: bool = False) -> pd.DataFrame:
@@ -77,11 +74,7 @@ def structures(plan: Plan, search: bool = False) -> pd.DataFrame:
     A row has its `varying` effects as "grouping feature" texts, its `elpd`, and its `gap` to the best with that gap's
     `se`. `chosen` marks where the search ended.
     """
-    key, title = (
-        plan.key(f"bayes-loo-{plan.settings.by}" if search else "bayes-loo"),
-        "Comparing structures by PSIS-LOO",
-    )
-    return plan.dataset.in_job(key, title, _structures, plan.spec, plan.settings.by if search else None).table("tried")
+    return _structures(plan.dataset, plan.spec, plan.settings.by if search else None)
 
 
 def chosen_slopes(tried: pd.DataFrame) -> tuple[str, ...]:
@@ -89,22 +82,22 @@ def chosen_slopes(tried: pd.DataFrame) -> tuple[str, ...]:
     return tuple(name for name in chosen if name != INTERCEPT)
 
 
-def _flat(dataset: Dataset, spec: Spec) -> Output:
+@stored(version=1, job="Sampling with a flat prior")
+def _flat(dataset: Dataset, spec: Spec) -> pd.DataFrame:
     rows = bayes_plan.design_of(bayes_plan.bench(dataset, spec.shots), spec)
-    found = posterior.sample(rows, spec.prior, progress=dataset.runner.report)
-    return Output({"draws": pd.DataFrame(found.fixed[: None if found.diagnosis.converged else 0], columns=rows.names)})
+    sample = posterior.sample(rows, spec.prior, progress=dataset.progress)
+    return pd.DataFrame(sample.fixed[: None if sample.diagnosis.converged else 0], columns=rows.names)
 
 
-def _features(dataset: Dataset, spec: Spec) -> Output:
-    chosen = bayes_plan.bench(dataset, spec.shots)
+@stored(version=1, job="Choosing features one at a time")
+def _features(dataset: Dataset, shots: bayes_plan.Shots) -> pd.DataFrame:
+    chosen = bayes_plan.bench(dataset, shots)
     columns = {name: design.matrix(chosen.features, [name])[:, 1:] for name in design.recorded(chosen.features)}
-    matches = chosen.shots["match_id"]
-    return Output(
-        {"steps": selection.forward_selection(columns, chosen.goal, matches, len(columns), dataset.runner.report)}
-    )
+    return selection.forward_selection(columns, chosen.goal, chosen.shots["match_id"], len(columns), dataset.progress)
 
 
-def _structures(dataset: Dataset, spec: Spec, search_by: str | None) -> Output:
+@stored(version=1, job="Comparing structures by PSIS-LOO")
+def _structures(dataset: Dataset, spec: Spec, search_by: str | None) -> pd.DataFrame:
     chosen = bayes_plan.bench(dataset, spec.shots)
     tried: dict[tuple[Varying, ...], pd.DataFrame] = {}
 
@@ -112,10 +105,10 @@ def _structures(dataset: Dataset, spec: Spec, search_by: str | None) -> Output:
         if varying not in tried:
             rows = bayes_plan.design_of(chosen, replace(spec, varying=varying))
             share = len(tried) / (len(tried) + (8 if search_by else 1.5))
-            found = posterior.sample(rows, spec.prior, posterior.QUICK, progress=lambda _: dataset.runner.report(share))
-            if not found.diagnosis.converged:
-                raise NotConverged(found.diagnosis)
-            tried[varying] = posterior.loo(rows, found)
+            sample = posterior.sample(rows, spec.prior, posterior.QUICK, progress=lambda _: dataset.progress(share))
+            if not sample.diagnosis.converged:
+                raise NotConverged(sample.diagnosis)
+            tried[varying] = posterior.loo(rows, sample)
         return tried[varying]["elpd"]
 
     best = tuple(effect for effect in spec.varying if effect[1] == INTERCEPT)
@@ -141,7 +134,7 @@ def _structures(dataset: Dataset, spec: Spec, search_by: str | None) -> Output:
         }
         for varying, own in tried.items()
     )
-    return Output({"tried": pd.DataFrame(rows).sort_values("gap", ascending=False, kind="stable")})
+    return pd.DataFrame(rows).sort_values("gap", ascending=False, kind="stable")
 
 
 def _standard_error(pointwise: pd.Series) -> float:

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import msgspec
 import pandas as pd
 
 from fairshot import tables
-from fairshot.datasets import memory
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.xg.analysis import post_shot, references, xg
@@ -20,10 +19,7 @@ from fairshot.methods.xg.bayes.priors import Belief, Prior
 from fairshot.methods.xg.lab import Bench
 from fairshot.methods.xg.reference import Reference
 from fairshot.tables import Has
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 LEAST_SHOTS, MOST_SHOTS = 30, 60_000
 LEAST_SOURCE_SHOTS, LEAST_SOURCE_GOALS = 300, 25
 PriorKind = Literal["reference", "dataset", "weak", "skew-normal", "coach"]
@@ -80,20 +76,12 @@ class Plan:
     def features(self) -> tuple[str, ...]:
         return self.spec.prior.features
 
-    def key(self, kind: str) -> str:
-        return results.key_for(
-            kind, METHOD_VERSION, xg.METHOD_VERSION, post_shot.METHOD_VERSION, self.dataset.version, self.spec
-        )
 
-
+@stored()
 def bench(dataset: Dataset, which: Shots) -> Bench:
     """Of the provider with the most, in the order of their ids. `xg` and `outside_xg` are xGOT for post-shot."""
-    found: post_shot.OnTarget | xg.Scored = post_shot.by_default(dataset) if which.post_shot else xg.scored(dataset)
-    return memory.recall(dataset, (bench, found.result.key, which), lambda: _bench(dataset, found, which))
-
-
-def _bench(dataset: Dataset, found: post_shot.OnTarget | xg.Scored, which: Shots) -> Bench:
-    shots = _with_match(dataset, found.shots).sort_values("shot_id")
+    rated: post_shot.OnTarget | xg.Scored = post_shot.by_default(dataset) if which.post_shot else xg.scored(dataset)
+    shots = _with_match(dataset, rated.shots).sort_values("shot_id")
     if which.post_shot:
         shots = shots.assign(xg=shots["xgot"], outside_xg=shots["outside_xgot"], provider_xg=float("nan"))
     else:
@@ -113,7 +101,7 @@ def _bench(dataset: Dataset, found: post_shot.OnTarget | xg.Scored, which: Shots
         )
     lines = leaderboard.positions(dataset, shots)["position"].str.split(", ").str[0]
     shots = shots.assign(position=lines.reindex(shots["player_id"]).set_axis(shots.index).astype("str"))
-    return Bench(shots.reset_index(drop=True), found.features.loc[shots.index].reset_index(drop=True))
+    return Bench(shots.reset_index(drop=True), rated.features.loc[shots.index].reset_index(drop=True))
 
 
 def design_of(chosen: Bench, spec: Spec) -> Design:
@@ -179,23 +167,20 @@ def _from_dataset(
     if source.simulated and not dataset.simulated:
         raise FairshotError(f"{source.name} is simulated, so it cannot be the prior for real shots.")
     target = chosen.shots[["shot_id", "match_id", "competition"]]
-    asked = settings.shots.post_shot, recorded, settings.features, target.to_dict("list")
-    key = results.key_for(
-        "bayes-prior", METHOD_VERSION, xg.METHOD_VERSION, post_shot.METHOD_VERSION, source.version, asked
-    )
-    facts = source.in_job(key, "Learning the prior from the other matches", _learn_prior, *asked).facts
+    prior, shots, same_competition = _learn_prior(source, settings.shots.post_shot, recorded, settings.features, target)
     credit = " ".join(tables.CREDITS[provider] for provider in source.providers)
-    origin = f"{facts['shots']:,} shots among {references.describe(source)}. {credit}"
-    return msgspec.convert(facts["prior"], Prior), origin, facts["same_competition"]
+    origin = f"{shots:,} shots among {references.describe(source)}. {credit}"
+    return prior, origin, same_competition
 
 
+@stored(version=1, job="Learning the prior from the other matches")
 def _learn_prior(
-    source: Dataset, on_target: bool, recorded: tuple[str, ...], wanted: tuple[str, ...], target: dict[str, list[str]]
-) -> Output:
+    source: Dataset, on_target: bool, recorded: tuple[str, ...], wanted: tuple[str, ...], target: pd.DataFrame
+) -> tuple[Prior, int, bool]:
     """Never from the target's matches, and from its competitions only if too little else is left."""
     if on_target:
-        found = post_shot.by_default(source)
-        shots, known = found.shots, found.features
+        rated = post_shot.by_default(source)
+        shots, known = rated.shots, rated.features
     else:
         shots = features.modelled(source.table("shots").dropna(subset="goal"))
         shots = shots[design.open_play(shots)]
@@ -213,7 +198,7 @@ def _learn_prior(
     names = tuple(name for name in both if name in wanted) or design.usual(both)
     prior = priors.transferred(names, design.matrix(known.loc[shots.index], names), shots["goal"].to_numpy(dtype=float))
     prior = replace(prior, learnt_from=tuple(sorted(cross_fit.marks(shots))))
-    return Output(facts={"prior": prior, "shots": len(shots), "same_competition": not _can_teach(others)})
+    return prior, len(shots), not _can_teach(others)
 
 
 def _can_teach(shots: pd.DataFrame) -> bool:

@@ -1,10 +1,8 @@
 """Putting the Bayesian model to work on other pages, without its group effects: they are what those pages measure."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.model_lab.analysis import named_models
 from fairshot.features.team_effects.analysis.team_effects import TeamEffects
@@ -14,14 +12,12 @@ from fairshot.methods.xg.bayes import design
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, CrossFit
 from fairshot.methods.xg.features import LEVELS
 from fairshot.methods.xg.recipe import Recipe
-from fairshot.workspace import results
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import NamedModel, PostShotModel
-from fairshot.workspace.results import Output
 
 
-def check(found: TeamEffects) -> None:
-    plan = found.plan
+def check(effects: TeamEffects) -> None:
+    plan = effects.plan
     if plan.settings.shots.competitions or plan.settings.shots.seasons:
         raise NeedsData("A model for other pages is fitted on every competition and season. Clear those choices.")
     if not plan.prior_from and not cross_fit.can_train(plan.bench.shots):
@@ -30,28 +26,26 @@ def check(found: TeamEffects) -> None:
         )
 
 
-def use_as_xg(found: TeamEffects, name: str) -> None:
+def use_as_xg(effects: TeamEffects, name: str) -> None:
     """Keeps it as a named model, and pins that. Does nothing more if this very work has kept the name already."""
-    dataset = found.dataset
-    check(found)
+    dataset = effects.dataset
+    check(effects)
     if name not in _kept(dataset):
-        prior = found.plan.spec.prior
+        prior = effects.plan.spec.prior
         features = tuple(map(design.source_feature, prior.features))
         recipe = Recipe("logistic", features, tuple(it for it in LEVELS["situation"] if it != "free_kick"), prior=prior)
-        key = results.key_for("bayes-named", found.result.key, xg.inputs(dataset), name)
-        own = {tables.main_provider(found.shots): _fixed_effects(found)}
-        made = dataset.in_job(key, "Keeping the Bayesian model", _named, name, recipe, own)
-        _keep_and_use(dataset, name, made.facts)  # in case it was made before, and deleted
+        made = _bayesian_model(dataset, name, recipe, {tables.main_provider(effects.shots): _fixed_effects(effects)})
+        _keep_and_use(dataset, name, made)  # in case it was made before, and deleted
 
 
-def use_as_xgot(found: TeamEffects) -> None:
-    dataset = found.dataset
-    check(found)
-    fit = stored_format.encode(_fixed_effects(found)).decode()
+def use_as_xgot(effects: TeamEffects) -> None:
+    dataset = effects.dataset
+    check(effects)
+    fit = stored_format.encode(_fixed_effects(effects)).decode()
     saved.save(
         dataset.workspace,
         dataset.id,
-        PostShotModel(tables.main_provider(found.shots), fit, tuple(sorted(xg.uploads(dataset)))),
+        PostShotModel(tables.main_provider(effects.shots), fit, tuple(sorted(xg.uploads(dataset)))),
     )
 
 
@@ -64,23 +58,24 @@ def _kept(dataset: Dataset) -> dict[str, NamedModel]:
     return {named.name: named for named in saved.listed(dataset.workspace, dataset.id, NamedModel)}
 
 
-def _fixed_effects(found: TeamEffects) -> CrossFit:
-    shots = found.shots
+def _fixed_effects(effects: TeamEffects) -> CrossFit:
+    shots = effects.shots
     models = [
-        design.as_model(found.plan.features, means, shots.loc[shots["fold"] != fold, "goal"].to_numpy(dtype=float))
-        for fold, means in enumerate(found.fold_means.to_numpy())
+        design.as_model(effects.plan.features, means, shots.loc[shots["fold"] != fold, "goal"].to_numpy(dtype=float))
+        for fold, means in enumerate(effects.fit.fold_means.to_numpy())
     ]
     return cross_fit.assembled(models, shots)
 
 
-def _named(dataset: Dataset, name: str, recipe: Recipe, own: dict[str, CrossFit]) -> Output:
+@stored(version=1, job="Keeping the Bayesian model")
+def _bayesian_model(dataset: Dataset, name: str, recipe: Recipe, own: dict[str, CrossFit]) -> str:
     scored = xg.scored(dataset)
-    default = model.fit(scored.shots, scored.features, references.in_use(dataset.workspace), dataset.runner.report)
+    default = model.fit(scored.shots, scored.features, references.in_use(dataset), dataset.progress)
     fitted = model.XgModel(default.own | own, default.references, recipe, default.own)
-    _keep_and_use(dataset, name, (made := named_models.as_output(dataset, name, fitted)).facts)
+    _keep_and_use(dataset, name, made := named_models.with_card(dataset, name, fitted))
     return made
 
 
-def _keep_and_use(dataset: Dataset, name: str, made: Mapping[str, Any]) -> None:
+def _keep_and_use(dataset: Dataset, name: str, made: str) -> None:
     named_models.keep(dataset, made)
     named_models.use(dataset, _kept(dataset)[name])

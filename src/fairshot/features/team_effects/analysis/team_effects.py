@@ -1,6 +1,6 @@
 """Sampling the Bayesian model: its effects, its groups, and every shot's xG from a fit that never saw its match."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError
 from fairshot.features.team_effects.analysis import bayes_plan
 from fairshot.features.team_effects.analysis.bayes_plan import Plan, Spec
@@ -15,7 +16,6 @@ from fairshot.methods.xg.bayes import posterior
 from fairshot.methods.xg.bayes.design import GROUPINGS, INTERCEPT, Design, Floats
 from fairshot.methods.xg.bayes.posterior import TAILS, Diagnosis, Posterior
 from fairshot.stats import comparison, folds, scores
-from fairshot.workspace.results import Output, Result
 
 BAYES, IN_USE, OUTSIDE, PROVIDER, BASE_RATE = "bayes", "xg", "outside_xg", "provider_xg", "base_rate"
 _MAIN_SHARE = 0.6
@@ -32,37 +32,31 @@ class NotConverged(FairshotError):
 
 
 @dataclass(frozen=True)
+class Fit:
+    draws: pd.DataFrame  # of the fixed effects, in log-odds for one unit of each feature
+    # By `feature`: `value`, `low` and `high` in log-odds, and the `chance` of a typical shot one step on.
+    effects: pd.DataFrame
+    spreads: pd.DataFrame  # by `grouping` and `feature`: the standard deviation between groups
+    groups: pd.DataFrame
+    held_out: pd.DataFrame
+    totals: pd.DataFrame  # held-out `xg`, `low` and `high` by `match_id` and `team_id`
+    fold_means: pd.DataFrame  # the fixed effects without each fold, and then with all
+
+
+@dataclass(frozen=True)
 class TeamEffects:
     plan: Plan
-    result: Result
+    diagnosis: Diagnosis
+    fit: Fit
 
     @property
     def dataset(self) -> Dataset:
         return self.plan.dataset
 
     @property
-    def diagnosis(self) -> Diagnosis:
-        return Diagnosis(**self.result.facts["diagnosis"])
-
-    @property
-    def draws(self) -> pd.DataFrame:
-        """Of the fixed effects, in log-odds for one unit of each feature."""
-        return self.result.table("draws")
-
-    @property
-    def effects(self) -> pd.DataFrame:
-        """By `feature`: `value`, `low` and `high` in log-odds, and the `chance` of a typical shot one step on."""
-        return self.result.table("effects")
-
-    @property
-    def spreads(self) -> pd.DataFrame:
-        """By `grouping` and `feature`: the standard deviation between groups."""
-        return self.result.table("spreads")
-
-    @property
     def groups(self) -> pd.DataFrame:
-        """As `effects`, by `grouping`, `feature` and `id`, with the population's `usual` chance."""
-        table = self.result.table("groups")
+        """As `Fit.effects`, by `grouping`, `feature` and `id`, with the population's `usual` chance."""
+        table = self.fit.groups
         players = names.shooters(self.dataset, self.plan.bench.shots)["label"]
         known = {"team": table["id"].map(names.teams(self.dataset)), "player": table["id"].map(players)}
         name = np.select([table["grouping"] == grouping for grouping in known], list(known.values()), table["id"])
@@ -71,29 +65,19 @@ class TeamEffects:
     @property
     def shots(self) -> pd.DataFrame:
         """The plan's, with this model's held-out xG as `bayes`, its `low` and `high`, and its groups' `own` part."""
-        return self.plan.bench.shots.drop(columns=BASE_RATE).join(self.result.table("shots"))
-
-    @property
-    def totals(self) -> pd.DataFrame:
-        """Held-out `xg`, `low` and `high` by `match_id` and `team_id`."""
-        return self.result.table("totals")
-
-    @property
-    def fold_means(self) -> pd.DataFrame:
-        """The fixed effects without each fold, and then with all."""
-        return self.result.table("fold_means")
+        return self.plan.bench.shots.drop(columns=BASE_RATE).join(self.fit.held_out)
 
 
 def team_effects(plan: Plan) -> TeamEffects:
-    found = TeamEffects(plan, plan.dataset.in_job(plan.key("bayes"), "Sampling the Bayesian model", _fit, plan.spec))
-    if not found.diagnosis.converged:
-        raise NotConverged(found.diagnosis)
-    return found
+    diagnosis, fit = _bayes(plan.dataset, plan.spec)
+    if fit is None:
+        raise NotConverged(diagnosis)
+    return TeamEffects(plan, diagnosis, fit)
 
 
-def scored_beside_others(found: TeamEffects) -> pd.DataFrame:
+def scored_beside_others(effects: TeamEffects) -> pd.DataFrame:
     """By `model`, on the same shots: the scores, and the log loss less the Bayesian model's with its 95% interval."""
-    shots = found.shots
+    shots = effects.shots
     rivals = [
         IN_USE,
         *[OUTSIDE] * (not np.allclose(shots[OUTSIDE], shots[IN_USE])),
@@ -110,34 +94,32 @@ def scored_beside_others(found: TeamEffects) -> pd.DataFrame:
     return table.join(gaps.set_index("model")[["value", "low", "high"]]).reset_index(names="model")
 
 
-def _fit(dataset: Dataset, spec: Spec) -> Output:
-    chosen, report = bayes_plan.bench(dataset, spec.shots), dataset.runner.report
+@stored(version=1, job="Sampling the Bayesian model")
+def _bayes(dataset: Dataset, spec: Spec) -> tuple[Diagnosis, Fit | None]:
+    chosen, report = bayes_plan.bench(dataset, spec.shots), dataset.progress
     design, fold = bayes_plan.design_of(chosen, spec), folds.folds(chosen.shots["match_id"]).to_numpy()
     whole = posterior.sample(design, spec.prior, progress=lambda done: report(_MAIN_SHARE * done))
     if not whole.diagnosis.converged:
-        return Output(facts={"diagnosis": asdict(whole.diagnosis)})
+        return whole.diagnosis, None
     sides = chosen.shots.groupby(["match_id", "team_id"], dropna=False)
     shots, totals, means = [], [], np.tile(whole.fixed.mean(axis=0), (folds.FOLDS + 1, 1))
     for number in np.unique(fold):
         taught = fold != number
         part = posterior.sample(design, spec.prior, posterior.QUICK, taught, lambda _: report())
         if not part.diagnosis.converged:
-            return Output(facts={"diagnosis": asdict(part.diagnosis)})
+            return part.diagnosis, None
         own, sums = posterior.held_out(design, part, taught, sides.ngroup().to_numpy())
         means[number] = part.fixed.mean(axis=0)
         shots.append(own.assign(fold=number, base_rate=(design.goal[taught].sum() + 0.1) / (taught.sum() + 1)))
         totals.append(sums)
         report(_MAIN_SHARE + (1 - _MAIN_SHARE) * (number + 1) / folds.FOLDS)
     sizes = sides.agg(shots=("goal", "size"), goals=("goal", "sum")).reset_index()
-    return Output(
-        {
-            "shots": pd.concat(shots).sort_index().rename(columns={"xg": BAYES}),
-            "totals": sizes.join(pd.concat(totals)),
-            "fold_means": pd.DataFrame(means, columns=design.names),
-            "draws": pd.DataFrame(whole.fixed, columns=design.names),
-            **_summaries(design, whole, chosen.shots),
-        },
-        {"diagnosis": asdict(whole.diagnosis)},
+    return whole.diagnosis, Fit(
+        draws=pd.DataFrame(whole.fixed, columns=design.names),
+        held_out=pd.concat(shots).sort_index().rename(columns={"xg": BAYES}),
+        totals=sizes.join(pd.concat(totals)),
+        fold_means=pd.DataFrame(means, columns=design.names),
+        **_summaries(design, whole, chosen.shots),
     )
 
 

@@ -75,7 +75,7 @@ def scores(plan: Plan, top: DeltaGenerator) -> None:
 
 
 def _as_xg(found: TeamEffects) -> None:
-    key = f"_keeping {found.dataset.id} {found.result.key}"
+    key = f"_keeping {found.dataset.id} {hash(found.plan.spec)}"
     bayes_use.check(found)
     with st.form("keep", border=False, width=420):
         name = st.text_input("Name of the model", "Bayesian", saved.LONGEST_NAME)

@@ -52,7 +52,7 @@ def prior_check(plan: Plan) -> View:
 
 
 def prior_and_posterior(found: TeamEffects, impact: Impact | None) -> View:
-    plan, after = found.plan, found.draws
+    plan, after = found.plan, found.fit.draws
     before = pd.DataFrame(plan.spec.prior.draws(), columns=after.columns)
     labels = {INTERCEPT: "The typical shot (its own odds)"} | {name: SCALES[name].step for name in plan.features}
     table = pd.DataFrame(

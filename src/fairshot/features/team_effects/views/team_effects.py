@@ -41,7 +41,7 @@ def teams(found: TeamEffects) -> View:
         headline = f"Team effects take {LEAST_GROUPS} teams, and these shots have fewer."
         return _view(found, headline, analyst_only("The other tabs show the model without them."), [])
     out = groups[groups["stands_out"]].sort_values("value", key=abs, ascending=False)
-    whom, spread = " or ".join(dict.fromkeys(groups["grouping"])), found.spreads.iloc[0]
+    whom, spread = " or ".join(dict.fromkeys(groups["grouping"])), found.fit.spreads.iloc[0]
     who = list(dict.fromkeys(out["name"]))
     headline = (
         f"{listed(who)} {'stands' if len(who) == 1 else 'stand'} out in how often their shots go in."
@@ -79,7 +79,7 @@ def teams(found: TeamEffects) -> View:
 
 
 def effects(found: TeamEffects) -> View:
-    table = _with_odds(found.effects)
+    table = _with_odds(found.fit.effects)
     typical, rows = table.iloc[0], table[1:]
     rows = rows.assign(
         label=rows["feature"].map(lambda name: SCALES[name].step), change=rows["chance"] - typical["chance"]
@@ -163,7 +163,7 @@ def quality(found: TeamEffects) -> View:
 
 
 def match_labels(found: TeamEffects) -> dict[str, str]:
-    sides = found.totals.assign(team=found.totals["team_id"].map(names.teams(found.dataset)))
+    sides = found.fit.totals.assign(team=found.fit.totals["team_id"].map(names.teams(found.dataset)))
     matches = found.dataset.table("matches").set_index("match_id")
     sides = sides.assign(away=sides["team_id"] != sides["match_id"].map(matches["home_id"])).sort_values(
         "away", kind="stable"
@@ -179,10 +179,10 @@ def match_shots(found: TeamEffects, match_id: str) -> pd.DataFrame:
 
 
 def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
-    shots, sides = match_shots(found, match_id), found.totals.query("match_id == @match_id")
+    shots, sides = match_shots(found, match_id), found.fit.totals.query("match_id == @match_id")
     sides = sides.assign(label=sides["team_id"].map(names.teams(found.dataset)), value=sides["xg"])
     [row] = shots.index[shots["shot_id"] == shot_id]
-    shot, means = shots.loc[row], found.fold_means.iloc[shots.loc[row, "fold"]]
+    shot, means = shots.loc[row], found.fit.fold_means.iloc[shots.loc[row, "fold"]]
     known, unit = found.plan.bench.features.loc[[row]], measure(found.plan)
     made = [f"{it.label} made {it.xg:.2f} {unit} ({it.low:.2f} to {it.high:.2f})" for it in sides.itertuples()]
     shares = design.matrix(known, found.plan.features)[0, 1:] * means.iloc[1:] + 0.0

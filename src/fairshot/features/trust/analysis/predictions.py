@@ -79,7 +79,7 @@ def _score(dataset: Dataset, number: int, entry: Entered[Claim]) -> Scorecard:
     if len(later) and claim.kind == OUTSCORE_XG:
         scores = _against_xg(dataset, seen.model_version, later["match_id"], groups)
     elif len(later) and metric:
-        rows, real_minutes = player_matches.for_metric(player_matches.stored(dataset, [metric]).table("rows"), metric)
+        rows, real_minutes = player_matches.for_metric(player_matches.by_match(dataset, [metric]).read(), metric)
         scores = _on_metric(rows[rows["match_id"].isin(later["match_id"])], metric, real_minutes, groups)
     names = {player.player_id: player.name for player in seen.players}
     picks = scores.reindex(list(claim.players)).assign(name=[names[player] for player in claim.players])

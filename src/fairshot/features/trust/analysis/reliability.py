@@ -9,14 +9,13 @@ import pandas as pd
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.metric_types import MINUTES, SHOTS, Metric
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.players.analysis import metrics, player_matches
 from fairshot.methods.validity import meta_metrics, repeatability, retrieval
 from fairshot.methods.validity.panel import Floats, Panel
-from fairshot.workspace import results
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 2
 _TARGET = "goals"
 _BLUR = 0.05
 
@@ -35,7 +34,7 @@ class Sample:
 class Reliability:
     dataset: Dataset
     sample: Sample
-    metrics: dict[str, Metric]
+    keys: list[str]  # of the metrics
     summary: pd.DataFrame  # by metric
     overlap: pd.DataFrame  # rank correlations of each metric with the established ones, and with minutes
     real_minutes: bool
@@ -43,7 +42,11 @@ class Reliability:
     partly_recorded: bool  # some metric is recorded in only some of the matches
     without_minutes: int  # players' seasons left out for want of them
     by_season: bool  # whether the next period is a season, or the second half of one
-    stored: Result
+    points: dict[str, Rows]
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return metrics.in_use(self.dataset, self.keys)
 
     def halves(self, key: str) -> pd.DataFrame:
         """`label`, `first` and `second` for one deal of the matches."""
@@ -53,7 +56,7 @@ class Reliability:
         return self._points("this", "next", key)
 
     def _points(self, first: str, second: str, key: str) -> pd.DataFrame:
-        a, b = (self.stored.arrow(name, ["label", key]).to_pandas() for name in (first, second))
+        a, b = (self.points[name].arrow(["label", key]).to_pandas() for name in (first, second))
         scale = self.metrics[key].per
         return pd.DataFrame({"label": a["label"], "first": scale * a[key], "second": scale * b[key]}).dropna()
 
@@ -61,34 +64,26 @@ class Reliability:
 def reliability(dataset: Dataset, sample: Sample | None = None, asked: Iterable[str] = ()) -> Reliability:
     """Of the quick metrics, and of the action values that are `asked` for."""
     sample, known = sample or Sample(), metrics.in_use(dataset, asked)
-    sums = player_matches.stored(dataset, list(known.values()))
-    key = results.key_for("reliability", METHOD_VERSION, sums.key, sample)
-    stored = dataset.in_job(key, "Dealing and resampling the matches", measure, sums, sample, list(known))
-    if "needs" in stored.facts:
-        raise NeedsData(stored.facts["needs"])
-    summary, overlap = (stored.table(name).set_index("metric") for name in ("summary", "overlap"))
-    return Reliability(dataset, sample, known, summary, overlap, stored=stored, **stored.facts)
+    sums = player_matches.by_match(dataset, list(known.values()))
+    return measure(dataset, sums, sample, list(known))
 
 
-def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> Output:
+@stored(version=2, job="Dealing and resampling the matches")
+def measure(dataset: Dataset, sums: Rows, sample: Sample, keys: list[str]) -> Reliability:
     known = metrics.in_use(dataset, keys)
-    everyone = _chosen(sums.table("rows"), sample)
+    everyone = _chosen(sums.read(), sample)
     rows, real_minutes = player_matches.with_minutes(everyone)
     totals = rows.groupby(["player_id", "period"])[[MINUTES, SHOTS]].transform("sum")
     enough = totals[MINUTES] >= sample.min_minutes if real_minutes else totals[SHOTS] >= sample.min_shots
     if rows.loc[enough, "player_id"].nunique() < repeatability.LEAST_PLAYERS:
         least = f"{sample.min_minutes:,} minutes" if real_minutes else f"{sample.min_shots} shots"
-        return Output(
-            facts={
-                "needs": (
-                    f"Reliability takes {repeatability.LEAST_PLAYERS} players with {least} in a season. Add "
-                    "matches, or lower the minimum."
-                )
-            }
+        raise NeedsData(
+            f"Reliability takes {repeatability.LEAST_PLAYERS} players with {least} in a season. Add matches, or "
+            "lower the minimum."
         )
     spread, unrecorded = bool(rows["spread"].any()), rows[[metric.value for metric in known.values()]].isna()
     panel, units, played = _panel(rows[enough], list(known.values()), sample, real_minutes)
-    dataset.runner.report(0.2)
+    dataset.progress(0.2)
 
     rates = pd.DataFrame(panel.rates(), columns=panel.metrics)
     established = [key for key, metric in known.items() if metric.established]
@@ -113,19 +108,18 @@ def measure(dataset: Dataset, sums: Result, sample: Sample, keys: list[str]) -> 
     first, second = next(panel.random_halves(1))
     this, following = panel.consecutive()
     points = {"first": first, "second": second, "this": rates.iloc[this], "next": rates.iloc[following]}
-    return Output(
-        {
-            "summary": summary.reindex([*known, retrieval.TOGETHER]).rename_axis("metric").reset_index(),
-            "overlap": overlap.rename_axis("metric").reset_index(),
-            **{name: pd.DataFrame(table, columns=panel.metrics).assign(label=label) for name, table in points.items()},
-        },
-        {
-            "real_minutes": real_minutes,
-            "spread_minutes": spread,
-            "partly_recorded": bool((unrecorded.any() & ~unrecorded.all()).any()),
-            "without_minutes": len(everyone.drop(rows.index).drop_duplicates(["player_id", "period"])),
-            "by_season": by_season,
-        },
+    return Reliability(
+        dataset,
+        sample,
+        keys,
+        summary.reindex([*known, retrieval.TOGETHER]).rename_axis("metric"),
+        overlap.rename_axis("metric"),
+        real_minutes,
+        spread,
+        partly_recorded=bool((unrecorded.any() & ~unrecorded.all()).any()),
+        without_minutes=len(everyone.drop(rows.index).drop_duplicates(["player_id", "period"])),
+        by_season=by_season,
+        points={name: Rows(pd.DataFrame(it, columns=panel.metrics).assign(label=label)) for name, it in points.items()},
     )
 
 

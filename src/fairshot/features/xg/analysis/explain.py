@@ -7,13 +7,10 @@ import pandas as pd
 
 from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.xg.features import with_optional
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
-
-METHOD_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -42,9 +39,7 @@ class ShotExplanation:
 
 
 def explanation(dataset: Dataset) -> Explanation:
-    scored = xg.rated(dataset)
-    key = results.key_for("shap", METHOD_VERSION, scored.result.key)
-    values = dataset.in_job(key, "Explaining each shot", _explain, scored).table("shap")
+    scored, values = xg.rated(dataset), _shap(dataset)
     shap = values.drop(columns="base")
     return Explanation(
         dataset, scored, names.with_names(dataset, scored.shots), values["base"], shap.loc[:, shap.any()]
@@ -63,6 +58,8 @@ def of_shot(explained: Explanation, shot_id: str) -> ShotExplanation:
     )
 
 
-def _explain(dataset: Dataset, scored: Scored) -> Output:
-    dataset.runner.report(0.2)
-    return Output({"shap": xg.pinned_model(dataset, scored.pin).explain(scored.shots, scored.features)})
+@stored(version=1, job="Explaining each shot")
+def _shap(dataset: Dataset) -> pd.DataFrame:
+    scored = xg.rated(dataset)
+    dataset.progress(0.2)
+    return xg.pinned_model(dataset, scored.pin).explain(scored.shots, scored.features)

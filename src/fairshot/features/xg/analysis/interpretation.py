@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.explain import Explanation
@@ -16,15 +17,12 @@ from fairshot.methods.xg.lab import Bench
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.stats import familiarity, folds
 from fairshot.stats.familiarity import Space
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 _LEAST_TO_MIMIC = 200
 
 
 @dataclass(frozen=True)
-class Doubts:
+class Uncertainty:
     """Row for row with the rated shots."""
 
     shots: pd.DataFrame  # `low` and `high` of xG, `remoteness`, and `unfamiliar`
@@ -47,11 +45,20 @@ class Contrast:
     gaps: pd.DataFrame  # by feature: their mean SHAP value less the others', as `value`, `low` and `high`
 
 
-def doubts(dataset: Dataset) -> Doubts:
-    key = results.key_for("doubts", METHOD_VERSION, xg.rated(dataset).result.key)
-    shots = dataset.in_job(key, "Working out how sure each xG is", _doubts).table("shots")
+@stored(version=1, job="Working out how sure each xG is")
+def uncertainty(dataset: Dataset) -> Uncertainty:
+    rated = xg.rated(dataset)
+    half_width = xg.pinned_model(dataset, rated.pin).half_width(rated.shots, rated.features)
+    dataset.progress(0.4)
+    remoteness, log_odds = (
+        familiarity.remoteness(rated.features, folds.folds(rated.shots["match_id"])),
+        logit(rated.shots["xg"]),
+    )
+    shots = pd.DataFrame(
+        {"low": expit(log_odds - half_width), "high": expit(log_odds + half_width), "remoteness": remoteness}
+    )
     limit = familiarity.limit(shots["remoteness"])
-    return Doubts(shots.assign(unfamiliar=shots["remoteness"] > limit), limit)
+    return Uncertainty(shots.assign(unfamiliar=shots["remoteness"] > limit), limit)
 
 
 def most_alike(explained: Explanation, features: pd.DataFrame, match_id: str) -> tuple[pd.DataFrame, float]:
@@ -65,22 +72,17 @@ def most_alike(explained: Explanation, features: pd.DataFrame, match_id: str) ->
 
 
 def curve(explained: Explanation, feature: str) -> Curve:
-    key = results.key_for("shapes", METHOD_VERSION, explained.scored.result.key)
-    points = (
-        explained.dataset.in_job(key, "Tracing each feature's curve", _curves)
-        .table("points")
-        .query("feature == @feature")
-    )
+    points = _curves(explained.dataset).query("feature == @feature")
     points = points.set_index("level" if points["level"].notna().all() else "value")
     return Curve(explained, feature, points["xg"], points["shape"] if points["shape"].notna().any() else None)
 
 
+@stored(version=1, job="Growing a small tree")
 def mimic_tree(dataset: Dataset) -> tuple[pd.DataFrame, dict[str, float]]:
     rated = xg.rated(dataset)
     if len(rated.shots) < _LEAST_TO_MIMIC or rated.shots["xg"].nunique() < 2:
         raise NeedsData(f"A tree that mimics the model needs {_LEAST_TO_MIMIC} shots. Add matches.")
-    found = dataset.in_job(results.key_for("mimic", METHOD_VERSION, rated.result.key), "Growing a small tree", _mimic)
-    return found.table("leaves"), found.facts
+    return interpret.mimic_tree(rated.features, rated.shots["xg"], rated.shots["match_id"])
 
 
 def contrast(explained: Explanation, column: str, who: str, name: str) -> Contrast:
@@ -93,8 +95,8 @@ def contrast(explained: Explanation, column: str, who: str, name: str) -> Contra
     theirs, rest = explained.shap[own], explained.shap[others]
     gap = theirs.mean() - rest.mean()
 
-    doubt = stdtrit(len(theirs) - 1, 0.975) * np.sqrt(theirs.var() / len(theirs) + rest.var() / len(rest))
-    gaps = pd.DataFrame({"value": gap, "low": gap - doubt, "high": gap + doubt}).sort_values(
+    half_width = stdtrit(len(theirs) - 1, 0.975) * np.sqrt(theirs.var() / len(theirs) + rest.var() / len(rest))
+    gaps = pd.DataFrame({"value": gap, "low": gap - half_width, "high": gap + half_width}).sort_values(
         "value", key=abs, ascending=False
     )
     return Contrast(explained, name, own.where(own | others), gaps)
@@ -121,21 +123,8 @@ def worst_predicted(explained: Explanation, each: int = 10) -> pd.DataFrame:
     return shots.groupby("goal").head(each)
 
 
-def _doubts(dataset: Dataset) -> Output:
-    rated = xg.rated(dataset)
-    leeway, log_odds = xg.pinned_model(dataset, rated.pin).leeway(rated.shots, rated.features), logit(rated.shots["xg"])
-    dataset.runner.report(0.4)
-    remoteness = familiarity.remoteness(rated.features, folds.folds(rated.shots["match_id"]))
-    return Output(
-        {
-            "shots": pd.DataFrame(
-                {"low": expit(log_odds - leeway), "high": expit(log_odds + leeway), "remoteness": remoteness}
-            )
-        }
-    )
-
-
-def _curves(dataset: Dataset) -> Output:
+@stored(version=1, job="Tracing each feature's curve")
+def _curves(dataset: Dataset) -> pd.DataFrame:
     rated = xg.rated(dataset)
     features = with_optional(rated.features, rated.shots)
     fitted = xg.pinned_model(dataset, rated.pin)
@@ -155,11 +144,5 @@ def _curves(dataset: Dataset) -> Output:
         parts.append(
             part.reset_index(names="level" if isinstance(features[name].dtype, pd.CategoricalDtype) else "value")
         )
-        dataset.runner.report(done / len(names))
-    return Output({"points": pd.concat(parts).reindex(columns=["feature", "level", "value", "xg", "shape"])})
-
-
-def _mimic(dataset: Dataset) -> Output:
-    rated = xg.rated(dataset)
-    leaves, fidelity = interpret.mimic_tree(rated.features, rated.shots["xg"], rated.shots["match_id"])
-    return Output({"leaves": leaves}, fidelity)
+        dataset.progress(done / len(names))
+    return pd.concat(parts, ignore_index=True).reindex(columns=["feature", "level", "value", "xg", "shape"])

@@ -1,6 +1,6 @@
 """Every shot on target with its xGOT."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from fairshot import pitch, tables
 from fairshot.datasets import freeze_frames
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.xg.analysis import references, xg
 from fairshot.methods.xg import features, post_shot, stored_format
@@ -15,13 +16,11 @@ from fairshot.methods.xg.cross_fit import CrossFit
 from fairshot.methods.xg.model import OWN
 from fairshot.methods.xg.reference import Reference
 from fairshot.tables import SUPPLIED_BY, Has
-from fairshot.workspace import results
 from fairshot.workspace.disk import seals
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import PostShotModel
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 3
 _USUAL_SAVE_X = pitch.LENGTH_M - 2
 _BEYOND_POST_M = 0.2  # a ball that far outside the frame was not on target
 _TELLING_SAVES = 2
@@ -32,49 +31,35 @@ class OnTarget:
     """Non-penalty shots on target, with `goal_y` at the line, held-out `xgot`, its `source`, and `outside_xgot`."""
 
     dataset: Dataset
-    result: Result
-
-    @property
-    def shots(self) -> pd.DataFrame:
-        return self.result.table("shots")
+    shots: pd.DataFrame
+    feature_rows: Rows
+    reference: str  # its data and credit
+    unplaced: int  # shots on target that are left out, for want of a placement
+    bayesian: bool = False
 
     @property
     def features(self) -> pd.DataFrame:
-        return features.with_levels(self.result.table("features"))
-
-    @property
-    def reference(self) -> str:
-        """Its data and credit."""
-        return str(self.result.facts["reference"])
-
-    @property
-    def bayesian(self) -> bool:
-        return bool(self.result.facts.get("bayesian"))
-
-    @property
-    def unplaced(self) -> int:
-        """Shots on target that are left out, for want of a placement."""
-        return int(self.result.facts["unplaced"])
+        return features.with_levels(self.feature_rows.read())
 
 
 def on_target(dataset: Dataset) -> OnTarget:
     """With the Bayesian model's xGOT, if the analyst has chosen that."""
-    found, model = by_default(dataset), chosen(dataset)
-    if model is None:
-        return found
-
-    def rescored() -> Output:
-        shots, fit = found.shots, stored_format.decode(model.model, CrossFit)
-        own = shots[tables.provider_of(shots["shot_id"]) == model.provider]
-        if len(own):
-            shots.loc[own.index, "xgot"] = post_shot.predict(fit, own, found.features)
-            shots.loc[own.index, "source"] = OWN
-        facts = found.result.facts | {"bayesian": True}
-        return Output({"shots": shots, "features": found.result.table("features")}, facts)
-
-    return OnTarget(dataset, dataset.at_once(results.key_for("xgot-chosen", found.result.key, model), rescored))
+    default, model = by_default(dataset), chosen(dataset)
+    return _rescored(dataset, model) if model else default
 
 
+@stored(version=1)
+def _rescored(dataset: Dataset, model: PostShotModel) -> OnTarget:
+    default = by_default(dataset)
+    own = default.shots[tables.provider_of(default.shots["shot_id"]) == model.provider]
+    if len(own):
+        fit = stored_format.decode(model.model, CrossFit)
+        default.shots.loc[own.index, "xgot"] = post_shot.predict(fit, own, default.features)
+        default.shots.loc[own.index, "source"] = OWN
+    return replace(default, bayesian=True)
+
+
+@tracked
 def chosen(dataset: Dataset) -> PostShotModel | None:
     """Undoing an upload sets aside a model that learnt from it."""
     kept = saved.listed(dataset.workspace, dataset.id, PostShotModel)
@@ -82,7 +67,7 @@ def chosen(dataset: Dataset) -> PostShotModel | None:
 
 
 def reference_in_use(dataset: Dataset) -> Reference:
-    return references.own(dataset.workspace, post_shot.KIND) or post_shot.shipped()
+    return references.own(dataset, post_shot.KIND) or post_shot.shipped()
 
 
 def by_default(dataset: Dataset) -> OnTarget:
@@ -93,19 +78,18 @@ def by_default(dataset: Dataset) -> OnTarget:
             f"{dataset.name} does not say where both its goals and its saved shots were placed. "
             f"Add {SUPPLIED_BY[Has.PLACEMENT]}."
         )
-    key = results.key_for("xgot", METHOD_VERSION, scored.result.key, references.fingerprint(dataset.workspace))
-    return OnTarget(dataset, dataset.in_job(key, "Fitting the post-shot model", _score))
+    return _xgot(dataset)
 
 
 def refit_reference(dataset: Dataset, credit: str, folder: Path) -> Path:
     """Fits the model that small datasets borrow, and writes it into `folder`."""
     if dataset.simulated:
         raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
-    found, matches = on_target(dataset), dataset.table("matches")
+    placed, matches = on_target(dataset), dataset.table("matches")
     covered = ", ".join(sorted(set(matches["competition"] + " " + matches["season"])))
     providers = " and ".join(tables.PROVIDERS[name] for name in dataset.providers)
-    trained_on = f"{len(found.shots):,} {providers} shots on target of {covered}"
-    fitted = post_shot.fit_reference(found.shots, found.features, trained_on, credit)
+    trained_on = f"{len(placed.shots):,} {providers} shots on target of {covered}"
+    fitted = post_shot.fit_reference(placed.shots, placed.features, trained_on, credit)
     return seals.write(folder / f"{post_shot.KIND}.json", fitted.to_json())
 
 
@@ -124,7 +108,8 @@ def placed_in_goal_mouth(shots: pd.DataFrame, end_x: pd.Series, season: pd.Serie
     return wide_carried_on - wide_as_given >= _TELLING_SAVES
 
 
-def _score(dataset: Dataset) -> Output:
+@stored(version=3, job="Fitting the post-shot model")
+def _xgot(dataset: Dataset) -> OnTarget:
     scored = xg.scored(dataset)
     shots = scored.shots[post_shot.placed(scored.shots)]
     end_x = _end_x(dataset, shots)
@@ -133,14 +118,10 @@ def _score(dataset: Dataset) -> Output:
     shots = shots.assign(goal_y=post_shot.at_goal_line(shots, end_x))
     known = post_shot.post_shot_features(shots, scored.features.loc[shots.index], dataset.table("freeze_frames"))
     reference = reference_in_use(dataset)
-    rated = post_shot.xgot(shots, known, reference, dataset.runner.report)
-    return Output(
-        {"shots": shots.drop(columns="source").join(rated), "features": known},
-        {
-            "reference": f"{reference.trained_on}. {reference.credit}".strip(),
-            "unplaced": int(scored.shots["outcome"].isin(post_shot.ON_TARGET).sum()) - len(shots),
-        },
-    )
+    rated = post_shot.xgot(shots, known, reference, dataset.progress)
+    unplaced = int(scored.shots["outcome"].isin(post_shot.ON_TARGET).sum()) - len(shots)
+    credit = f"{reference.trained_on}. {reference.credit}".strip()
+    return OnTarget(dataset, shots.drop(columns="source").join(rated), Rows(known), credit, unplaced)
 
 
 def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:

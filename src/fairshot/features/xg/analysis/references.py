@@ -4,21 +4,21 @@ from pathlib import Path
 
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import tracked
 from fairshot.errors import Damaged, FairshotError
 from fairshot.methods.xg import features, reference
 from fairshot.methods.xg.reference import Reference
 from fairshot.tables import Has
-from fairshot.workspace import Workspace
 from fairshot.workspace.disk import files, seals
 
 
-def in_use(workspace: Workspace) -> dict[str, Reference]:
-    return {kind: own(workspace, kind) or reference.shipped(kind) for kind in reference.KINDS}
+def in_use(dataset: Dataset) -> dict[str, Reference]:
+    return {kind: own(dataset, kind) or reference.shipped(kind) for kind in reference.KINDS}
 
 
-def own(workspace: Workspace, kind: str) -> Reference | None:
-    file = workspace.reference_folder / f"{kind}.json"
-    if not file.exists():
+def own(dataset: Dataset, kind: str) -> Reference | None:
+    file = dataset.workspace.reference_folder / f"{kind}.json"
+    if file.name not in dict(fingerprint(dataset)):
         return None
     if (content := seals.unsealed(file.read_bytes())) is None:
         raise Damaged(
@@ -28,9 +28,10 @@ def own(workspace: Workspace, kind: str) -> Reference | None:
     return Reference.from_json(content)
 
 
-def fingerprint(workspace: Workspace) -> list[tuple[str, str | None]]:
+@tracked
+def fingerprint(dataset: Dataset) -> list[tuple[str, str | None]]:
     """Changes when the club refits a reference model, and not when one is copied or restored."""
-    return [(file.name, files.sha256_of(file)) for file in sorted(workspace.reference_folder.glob("*.json"))]
+    return [(file.name, files.sha256_of(file)) for file in sorted(dataset.workspace.reference_folder.glob("*.json"))]
 
 
 def describe(dataset: Dataset) -> str:

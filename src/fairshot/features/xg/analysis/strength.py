@@ -3,12 +3,10 @@
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.methods.xg.defence import held_out_defences
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 LEAST_RESULTS = 20
 
 
@@ -23,7 +21,9 @@ def opponent_defence(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
             f"Opponents' strength needs the results of {LEAST_RESULTS} matches, and {dataset.name} has fewer. "
             "Add the provider's match file, or more matches."
         )
-    key = results.key_for("defences", METHOD_VERSION, dataset.version)
-    found = dataset.at_once(key, lambda: Output({"defences": held_out_defences(dataset.table("matches"))}))
-    defences = found.table("defences").groupby(["match_id", "team_id"])["defence"].first()
-    return shots.join(defences, on=["match_id", "opponent_id"])["defence"]
+    return shots.join(_defences(dataset), on=["match_id", "opponent_id"])["defence"]
+
+
+@stored(version=1)
+def _defences(dataset: Dataset) -> pd.DataFrame:
+    return held_out_defences(dataset.table("matches")).groupby(["match_id", "team_id"])[["defence"]].first()

@@ -52,12 +52,12 @@ def what_if(explained: Explanation, shot_id: str, pieces: Sequence[Piece], body_
     match = shots["match_id"] == shots["match_id"][row]
     scorers = xg.pinned_model(dataset, explained.scored.pin).scorers(shots[match], explained.scored.features[match])
     fit, model = next((fit, model) for _, fit, model, rows in scorers if row in rows)
-    values, leeway = model.explain(features).loc[row], float(fit.leeway(features)[0])
+    values, half_width = model.explain(features).loc[row], float(fit.half_width(features)[0])
     shap = values.drop("base")
     changed = ShotExplanation(
         dataset, shot.assign(xg=expit(values.sum())).loc[row], features.loc[row], values["base"], shap[shap != 0], frame
     )
-    return WhatIf(shots.loc[row], changed, expit(values.sum() - leeway), expit(values.sum() + leeway), features)
+    return WhatIf(shots.loc[row], changed, expit(values.sum() - half_width), expit(values.sum() + half_width), features)
 
 
 def _on_pitch(board: pd.DataFrame) -> pd.DataFrame:

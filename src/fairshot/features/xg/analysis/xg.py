@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from fairshot.datasets import memory
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import NeedsData
 from fairshot.features.xg.analysis import references
 from fairshot.methods.xg import features, model
@@ -16,9 +16,8 @@ from fairshot.tables import SUPPLIED_BY, Has
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.records import changes, models
 from fairshot.workspace.records.models import Pin
-from fairshot.workspace.results import Output, Result
+from fairshot.workspace.results import Rows
 
-METHOD_VERSION = 2
 GROWTH_BEFORE_REFIT = 1.25
 _BRIEF = (
     *("shot_id", "match_id", "team_id", "opponent_id", "player_id", "body_part", "body_part_known"),
@@ -31,46 +30,31 @@ class Scored:
     """The non-penalty shots with their held-out `xg`, its `source`, and the reference models' `outside_xg`."""
 
     pin: Pin
-    result: Result
+    shot_rows: Rows
+    feature_rows: Rows
+    borrowed: list[str]  # the data and credit of each reference model that gives shots their xG
+    outside: list[str]  # the same, of those behind `outside_xg`
+    name: str  # the analyst's name for the model, if it is a kept one
+    origin: str  # the data and credit of a model that was fitted on another dataset
 
     @property
     def shots(self) -> pd.DataFrame:
-        return self.result.table("shots")
+        return self.shot_rows.read()
 
     @property
     def brief(self) -> pd.DataFrame:
         """The third of the columns of `shots` that rankings and their notes need."""
-        return self.result.table("shots", _BRIEF)
+        return self.shot_rows.read(_BRIEF)
 
     def in_full(self, brief: pd.DataFrame) -> pd.DataFrame:
         """A few rows of `brief`, with the other columns too."""
-        rest = self.result.rows("shots", "shot_id", brief["shot_id"].tolist()).set_index("shot_id")
+        rest = self.shot_rows.where("shot_id", brief["shot_id"]).set_index("shot_id")
         return brief.join(rest.drop(columns=brief.columns, errors="ignore"), on="shot_id")
 
     @property
     def features(self) -> pd.DataFrame:
         """Row for row with `shots`."""
-        return features.with_levels(self.result.table("features"))
-
-    @property
-    def borrowed(self) -> list[str]:
-        """The data and credit of each reference model that gives shots their xG."""
-        return list(self.result.facts["borrowed"])
-
-    @property
-    def outside(self) -> list[str]:
-        """The same, of those behind `outside_xg`."""
-        return list(self.result.facts["outside"])
-
-    @property
-    def name(self) -> str:
-        """The analyst's name for the model, if it is a kept one."""
-        return str(self.result.facts["name"])
-
-    @property
-    def origin(self) -> str:
-        """The data and credit of a model that was fitted on another dataset."""
-        return str(self.result.facts["origin"])
+        return features.with_levels(self.feature_rows.read())
 
     @property
     def title(self) -> str:
@@ -78,41 +62,40 @@ class Scored:
 
     @property
     def outgrown(self) -> bool:
-        return not self.origin and len(self.result.table("shots", ["goal"])) >= GROWTH_BEFORE_REFIT * self.pin.shots
+        return not self.origin and len(self.shot_rows.read(["goal"])) >= GROWTH_BEFORE_REFIT * self.pin.shots
 
 
 def scored(dataset: Dataset) -> Scored:
     """The shots whose outcome is known, which is what a score or a ranking needs."""
     dataset.require(Has.SHOTS, Has.OUTCOMES)
-    return with_outcomes(dataset, rated(dataset))
+    every = rated(dataset)
+    return every if every.shot_rows.read(["goal"])["goal"].notna().all() else _with_outcomes(dataset)
 
 
-def with_outcomes(dataset: Dataset, every: Scored) -> Scored:
-    known = every.result.table("shots", ["goal"])["goal"].notna()
-    if known.all():
-        return every
-    if not known.any():
+@stored(version=1)
+def _with_outcomes(dataset: Dataset) -> Scored:
+    every = rated(dataset)
+    if not (known := every.shots["goal"].notna()).any():
         raise NeedsData(f"In {dataset.name}, only penalties have an outcome. Add {SUPPLIED_BY[Has.OUTCOMES]}.")
-
-    def subset() -> Output:
-        shots = every.shots[known].astype({"goal": int})
-        return Output({"shots": shots, "features": every.result.table("features")[known]}, every.result.facts)
-
-    return Scored(every.pin, dataset.at_once(results.key_for("with-outcomes", every.result.key), subset))
+    shots = every.shots[known].astype({"goal": int})
+    return replace(every, shot_rows=Rows(shots), feature_rows=Rows(every.feature_rows.read()[known]))
 
 
 def rated(dataset: Dataset) -> Scored:
-    """Every shot's xG, even where `goal` is missing.
-
-    The first call fits and pins a model. Later ones use it, however the dataset has changed.
-    """
+    """Every shot's xG, even where `goal` is missing."""
     dataset.require(Has.SHOTS)
     if not any_to_model(dataset):
         raise NeedsData(f"{dataset.name} has only penalties, or shots without a location, and xG needs others.")
+    return scored_by(dataset, pin_in_use(dataset))
+
+
+@tracked
+def pin_in_use(dataset: Dataset) -> Pin:
+    """The first call fits and pins a model. Later ones give that, however the dataset has changed."""
     while True:
         version = next_version(dataset)  # read first: a fit that ends between the two looks must not cause another
         if pinned := pins(dataset):
-            return scored_by(dataset, pinned[-1])
+            return pinned[-1]
         refit(dataset, version)
 
 
@@ -124,12 +107,32 @@ def next_version(dataset: Dataset) -> int:
     return len(models.pins(dataset.workspace, dataset.id)) + 1
 
 
+@stored(version=1, job="Fitting the xG model")
 def refit(dataset: Dataset, version: int, recipe: Recipe | None = None) -> None:
     """Fits the dataset as it stands, and pins that as `version` unless there already is one.
 
     Without a recipe it takes that of the model in use, and its name.
     """
-    dataset.in_job(_fit_key(dataset, version), "Fitting the xG model", _fit, version, recipe)
+    if version < next_version(dataset):  # pinned by a job that was killed at its very end, or whose result is pruned
+        return
+    sound = [pin for pin in pins(dataset)[-1:] if models.is_intact(dataset.workspace, dataset.id, pin)]
+    earlier = pinned_model(dataset, sound[0]) if recipe is None and sound else None
+    shots = features.modelled(dataset.table("shots"))
+    known = features.shot_features(shots, dataset.table("freeze_frames"))
+    taught = shots["goal"].notna()
+    fitted = model.fit(
+        shots[taught],
+        known[taught],
+        references.in_use(dataset),
+        lambda done: dataset.progress(0.1 + 0.8 * done),
+        earlier.recipe if earlier else recipe,
+    )
+    if earlier and earlier.name and fitted.own:
+        fitted = replace(fitted, name=f"{earlier.name.removesuffix(', refitted')}, refitted")
+    dataset.progress(0.9)
+    models.pin(dataset.workspace, dataset.id, version, fitted.to_json(), len(shots), inputs(dataset), uploads(dataset))
+    for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
+        scored_by(dataset, pin)
 
 
 def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_from: set[str]) -> None:
@@ -137,7 +140,7 @@ def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_
 
 
 def being_refitted(dataset: Dataset) -> bool:
-    return dataset.runner.is_running(dataset.id, _fit_key(dataset, next_version(dataset)))
+    return refit.is_running(dataset, next_version(dataset))
 
 
 def up_to_date(dataset: Dataset) -> bool:
@@ -151,8 +154,8 @@ def pins(dataset: Dataset) -> list[Pin]:
     A damaged model is set aside only once a later one has replaced it, so that no number changes unannounced.
     """
     held = uploads(dataset)
-    found = [pin for pin in models.pins(dataset.workspace, dataset.id) if held.issuperset(pin.uploads)]
-    return [pin for pin in found if pin is found[-1] or models.is_intact(dataset.workspace, dataset.id, pin)]
+    valid = [pin for pin in models.pins(dataset.workspace, dataset.id) if held.issuperset(pin.uploads)]
+    return [pin for pin in valid if pin is valid[-1] or models.is_intact(dataset.workspace, dataset.id, pin)]
 
 
 def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
@@ -164,12 +167,24 @@ def _loaded(workspace: Workspace, dataset_id: str, pin: Pin) -> XgModel:
     return XgModel.from_json(models.load(workspace, dataset_id, pin))
 
 
+@stored(version=2, job="Working out each shot's xG")
 def scored_by(dataset: Dataset, pin: Pin) -> Scored:
-    key = results.key_for("xg", METHOD_VERSION, dataset.version, pin.sha256)
-    return Scored(pin, dataset.in_job(key, "Working out each shot's xG", _score, pin))
+    fitted = pinned_model(dataset, pin)
+    shots = features.modelled(dataset.table("shots"))
+    known = features.shot_features(shots, dataset.table("freeze_frames"))
+    ours, outside = fitted.predict(shots, known), fitted.from_outside().predict(shots, known)
+
+    def credits(sources: pd.Series) -> list[str]:
+        used = set(sources.unique())
+        return [f"{it.trained_on}. {it.credit}".strip() for kind, it in fitted.references.items() if kind in used]
+
+    rows = Rows(shots.join(ours).assign(outside_xg=outside["xg"]))
+    return Scored(
+        pin, rows, Rows(known), credits(ours["source"]), credits(outside["source"]), fitted.name, fitted.origin
+    )
 
 
-@memory.remembered
+@stored()
 def uploads(dataset: Dataset) -> set[str]:
     """What a model may have learnt from. A sheet is something else under another mapping.
 
@@ -190,54 +205,6 @@ def _as_read(upload: changes.Upload) -> str:
     return results.key_for(upload.sha256, ways) if ways else upload.sha256
 
 
-def _fit_key(dataset: Dataset, version: int) -> str:
-    return results.key_for("fit", inputs(dataset), version)
-
-
 def inputs(dataset: Dataset) -> str:
-    return results.key_for("inputs", METHOD_VERSION, dataset.version, references.fingerprint(dataset.workspace))
-
-
-def _fit(dataset: Dataset, number: int, recipe: Recipe | None) -> Output:
-    if number < next_version(dataset):  # pinned by a job that was killed at its very end, or whose result is pruned
-        return Output()
-    sound = [pin for pin in pins(dataset)[-1:] if models.is_intact(dataset.workspace, dataset.id, pin)]
-    earlier = pinned_model(dataset, sound[0]) if recipe is None and sound else None
-    shots = features.modelled(dataset.table("shots"))
-    known = features.shot_features(shots, dataset.table("freeze_frames"))
-    taught = shots["goal"].notna()
-    fitted = model.fit(
-        shots[taught],
-        known[taught],
-        references.in_use(dataset.workspace),
-        lambda done: dataset.runner.report(0.1 + 0.8 * done),
-        earlier.recipe if earlier else recipe,
-    )
-    if earlier and earlier.name and fitted.own:
-        fitted = replace(fitted, name=f"{earlier.name.removesuffix(', refitted')}, refitted")
-    dataset.runner.report(0.9)
-    models.pin(dataset.workspace, dataset.id, number, fitted.to_json(), len(shots), inputs(dataset), uploads(dataset))
-    for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
-        scored_by(dataset, pin)
-    return Output()
-
-
-def _score(dataset: Dataset, pin: Pin) -> Output:
-    fitted = pinned_model(dataset, pin)
-    shots = features.modelled(dataset.table("shots"))
-    known = features.shot_features(shots, dataset.table("freeze_frames"))
-    ours, outside = fitted.predict(shots, known), fitted.from_outside().predict(shots, known)
-
-    def credits(sources: pd.Series) -> list[str]:
-        used = set(sources.unique())
-        return [f"{it.trained_on}. {it.credit}".strip() for kind, it in fitted.references.items() if kind in used]
-
-    return Output(
-        {"shots": shots.join(ours).assign(outside_xg=outside["xg"]), "features": known},
-        {
-            "borrowed": credits(ours["source"]),
-            "outside": credits(outside["source"]),
-            "name": fitted.name,
-            "origin": fitted.origin,
-        },
-    )
+    """What a fit starts from. It is kept with each model, to tell whether a refit would change anything."""
+    return results.key_for("inputs", scored_by.version, dataset.version, references.fingerprint(dataset))

@@ -6,15 +6,13 @@ import pandas as pd
 
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis import strength, xg
 from fairshot.methods.residual.expectation import Kind, Outcome
 from fairshot.methods.residual.feature_tests import feature_tests
 from fairshot.methods.xg.features import NAMES
 from fairshot.stats import folds
-from fairshot.workspace import results
-from fairshot.workspace.results import Output
 
-METHOD_VERSION = 1
 LABELS = NAMES | {"opponent_defence": "Opponent's defensive strength", "provider": "Provider"}
 _KEEPER = ("keeper_to_ball_m", "keeper_to_goal_m", "keeper_off_line_m")
 _DEFENDERS = ("defenders_in_cone", "defenders_behind_ball", "nearest_defender_m")
@@ -35,13 +33,8 @@ class XgTests:
     tests: pd.DataFrame  # as from `feature_tests`, with the features' names in football
 
 
+@stored(version=1, job="Testing each feature")
 def xg_feature_tests(dataset: Dataset) -> XgTests:
-    scored = xg.scored(dataset)
-    key = results.key_for("xg-tests", METHOD_VERSION, scored.result.key)
-    return XgTests(dataset, len(scored.shots), dataset.in_job(key, "Testing each feature", _tests).table("tests"))
-
-
-def _tests(dataset: Dataset) -> Output:
     scored = xg.scored(dataset)
     shots = scored.shots.sort_values("shot_id")
     features = scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
@@ -49,6 +42,6 @@ def _tests(dataset: Dataset) -> Output:
         features["opponent_defence"] = strength.opponent_defence(dataset, shots)
     outcome = Outcome(Kind.BINARY, shots["goal"].to_numpy(dtype=float))
     tests = feature_tests(
-        outcome, features, folds.folds(shots["match_id"]), shots["player_id"], GROUPS, dataset.runner.report
+        outcome, features, folds.folds(shots["match_id"]), shots["player_id"], GROUPS, dataset.progress
     )
-    return Output({"tests": tests.replace({"name": LABELS})})
+    return XgTests(dataset, len(shots), tests.replace({"name": LABELS}))

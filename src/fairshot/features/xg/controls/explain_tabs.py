@@ -23,18 +23,18 @@ def overall(explained: Explanation) -> None:
     shown.append(explain_views.one_shot(explain.of_shot(explained, shot_id)))
     draw.show(shown[1])
     with progress.guarded():
-        shown.append(views.how_sure(explained, interpretation.doubts(explained.dataset), shot_id))
+        shown.append(views.how_sure(explained, interpretation.uncertainty(explained.dataset), shot_id))
         draw.show(shown[2])
     share.share(*shown)
 
 
 def board(explained: Explanation) -> None:
-    doubts, top = interpretation.doubts(explained.dataset), st.container()
+    uncertainty, top = interpretation.uncertainty(explained.dataset), st.container()
     shot_id = _shot(explained)
     left, right = st.columns(2, gap="large")
     with left:
         pieces, body_part = what_if_board.board(explain.of_shot(explained, shot_id))
-    view = views.what_if(explained, doubts, what_if.what_if(explained, shot_id, pieces, body_part))
+    view = views.what_if(explained, uncertainty, what_if.what_if(explained, shot_id, pieces, body_part))
     waterfall, _, *tables = view.every_block
     with top, st.container(key="steady"):
         draw.answer(view)
@@ -77,7 +77,7 @@ def rules(explained: Explanation) -> None:
 
 
 def odd_shots(explained: Explanation) -> None:
-    view, pick = views.odd_shots(explained, interpretation.doubts(explained.dataset)), choices.choose("Odd shot")
+    view, pick = views.odd_shots(explained, interpretation.uncertainty(explained.dataset)), choices.choose("Odd shot")
     draw.answer(view)
     draw.blocks(view, view.blocks[:2], on_pick=pick)
     shown = [view]

@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 from scipy.special import expit
 
 from fairshot import match_clock, tables
-from fairshot.datasets import memory
 from fairshot.features.xg.analysis.explain import Explanation, ShotExplanation
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.xg.features import LABELS
@@ -75,8 +74,7 @@ _PLAIN = {
 def overall(explained: Explanation) -> View:
     size = explained.shap.abs().mean().sort_values(ascending=False)
     rows = explained.shap.sample(min(_IN_BEESWARM, len(explained.shap)), random_state=0).index
-    key = overall, explained.scored.result.key
-    swarm = memory.recall(explained.dataset, key, lambda: _beeswarm(explained, rows, size.index))
+    swarm = _beeswarm(explained, rows, size.index)
     top = [LABELS[name].lower() for name in size.index[:3]]
     return View(
         explained.dataset,

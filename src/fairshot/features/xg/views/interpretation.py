@@ -8,7 +8,7 @@ import pandas as pd
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.xg.analysis import explain, interpretation
 from fairshot.features.xg.analysis.explain import Explanation
-from fairshot.features.xg.analysis.interpretation import Contrast, Curve, Doubts
+from fairshot.features.xg.analysis.interpretation import Contrast, Curve, Uncertainty
 from fairshot.features.xg.analysis.what_if import WhatIf
 from fairshot.features.xg.views import explain as explaining
 from fairshot.features.xg.views import model_notes
@@ -31,9 +31,9 @@ _RANGE = [
 ]
 
 
-def how_sure(explained: Explanation, doubts: Doubts, shot_id: str) -> View:
+def how_sure(explained: Explanation, uncertainty: Uncertainty, shot_id: str) -> View:
     [row] = explained.shots.index[explained.shots["shot_id"] == shot_id]
-    own = doubts.shots.loc[row]
+    own = uncertainty.shots.loc[row]
     alike, _ = interpretation.most_alike(
         explained, explained.scored.features.loc[[row]], explained.shots["match_id"][row]
     )
@@ -41,13 +41,13 @@ def how_sure(explained: Explanation, doubts: Doubts, shot_id: str) -> View:
         explained.dataset,
         f"Fitted on other matches, the model might have said {own['low']:.2f} to {own['high']:.2f}.",
         "That 90% interval leaves out what the files do not record.",
-        _strangeness(own["remoteness"], doubts),
+        _strangeness(own["remoteness"], uncertainty),
         _alike(alike),
         scope=[f"{explaining.where_and_when(explained.shots.loc[row])}."],
     )
 
 
-def what_if(explained: Explanation, doubts: Doubts, found: WhatIf) -> View:
+def what_if(explained: Explanation, uncertainty: Uncertainty, found: WhatIf) -> View:
     shot, view = found.changed.shot, explaining.one_shot(found.changed)
     alike, remoteness = interpretation.most_alike(explained, found.features, shot["match_id"])
     was = (
@@ -56,7 +56,7 @@ def what_if(explained: Explanation, doubts: Doubts, found: WhatIf) -> View:
     return replace(
         view,
         headline=f"xG {shot['xg']:.2f} ({found.low:.2f} to {found.high:.2f}), {was}.",
-        notes=_strangeness(remoteness, doubts),
+        notes=_strangeness(remoteness, uncertainty),
         blocks=[*view.blocks, *_alike(alike)],
         scope=[f"A made-up change to a real shot: {explaining.where_and_when(found.real)}."],
         method="Features are worked out again from the positions. The build-up stays, and nothing is refitted. "
@@ -209,8 +209,8 @@ def rules(dataset: Dataset, leaves: pd.DataFrame, fidelity: dict[str, float]) ->
     )
 
 
-def odd_shots(explained: Explanation, doubts: Doubts) -> View:
-    worst = _listed(interpretation.worst_predicted(explained).join(doubts.shots))
+def odd_shots(explained: Explanation, uncertainty: Uncertainty) -> View:
+    worst = _listed(interpretation.worst_predicted(explained).join(uncertainty.shots))
     firsts = worst.groupby("goal").head(1).sort_values("goal", ascending=False)
     charts = tuple(
         Chart(
@@ -220,7 +220,7 @@ def odd_shots(explained: Explanation, doubts: Doubts) -> View:
         )
         for shot in firsts.itertuples()
     )
-    strange = explained.shots.join(doubts.shots).query("unfamiliar").sort_values("remoteness", ascending=False)
+    strange = explained.shots.join(uncertainty.shots).query("unfamiliar").sort_values("remoteness", ascending=False)
     blocks: list[Block | tuple[Block, ...]] = [
         charts,
         Table(
@@ -255,12 +255,12 @@ def odd_shots(explained: Explanation, doubts: Doubts) -> View:
     )
 
 
-def _strangeness(remoteness: float, doubts: Doubts) -> list[str]:
-    if np.isnan(doubts.limit):
+def _strangeness(remoteness: float, uncertainty: Uncertainty) -> list[str]:
+    if np.isnan(uncertainty.limit):
         return ["There are too few shots here to say whether this one is like those that the model learnt from."]
     return [
         "This is unlike nearly all the dataset's other shots, so its xG is more of a guess than the interval says."
-    ] * bool(remoteness > doubts.limit)
+    ] * bool(remoteness > uncertainty.limit)
 
 
 def _alike(shots: pd.DataFrame) -> list[Block]:
