@@ -10,38 +10,12 @@ if (source := Path(__file__).parent / "src").is_dir():  # a checkout runs withou
 
 from fairshot.shell import gate, launch
 
-# No icons: the browser would fetch the current page's from an outside server.
-PAGES = {
-    "Start": {"overview": "Overview", "data": "Data"},
-    "Performance": {
-        "leaderboard": "Leaderboard",
-        "player": "Player",
-        "shortlist": "Shortlist",
-        "matches": "Matches",
-        "next_opponent": "Next opponent",
-        "kpis": "KPIs",
-        "action_values": "Action values",
-        "any_sport": "Any sport",
-    },
-    "Model": {
-        "xg_model": "xG model",
-        "explain": "Explain",
-        "stress_test": "Stress test",
-        "team_effects": "Team effects",
-    },
-    "Trust": {"reliability": "Reliability", "face_validity": "Face validity", "shared_links": "Shared links"},
-}
-
 
 def main() -> None:
+    from fairshot.features import declaration
     from fairshot.shell import frame
 
-    folder = Path(__file__).parent / "pages"
-    menu = {
-        group: [st.Page(folder / f"{file}.py", title=title) for file, title in pages.items()]
-        for group, pages in PAGES.items()
-    }
-    frame.run(st.navigation(menu, expanded=True))
+    frame.show(Path(__file__).parent / "pages", declaration.installed())
 
 
 def explain(error: Exception) -> bool:

@@ -11,10 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measured import Measured
 from benchmarks.real_data import UNDERSTAT, dataset_of
-from fairshot.features.finishing.analysis.leaderboard import leaderboard
 from fairshot.features.finishing.views import leaderboard as views
 from fairshot.features.xg.analysis import xg
-from fairshot.presentation.reports import report, sharing
 from fairshot.workspace.jobs import Runner, Unfinished
 from tests.browser import driving
 
@@ -56,9 +54,7 @@ def first_page_s(address: str) -> float:
 
 def measure() -> Iterator[Measured]:
     with dataset_of(UNDERSTAT) as dataset:
-        link = sharing.share_report(
-            dataset, "Leaderboard", "", [report.freeze(views.leaderboard(leaderboard(dataset)))], "", 1
-        )
+        link = views.draft(dataset).share()
         port = driving.free_port()
         with driving.running(dataset.workspace.folder, port=port) as app:
             own = first_page_s(app.signed_in)

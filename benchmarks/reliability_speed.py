@@ -11,7 +11,7 @@ from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
 from fairshot.features.kpis.analysis import kpis
 from fairshot.features.trust.analysis.reliability import reliability
 from fairshot.features.xg.analysis import xg
-from fairshot.tables import Has
+from fairshot.needs import Has
 
 
 def measure() -> Iterator[Measured]:

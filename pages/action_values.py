@@ -6,10 +6,9 @@ from fairshot.features.action_values.analysis.action_values import METHODS, valu
 from fairshot.features.action_values.analysis.win_chances import win_chances
 from fairshot.features.action_values.views import action_values as views
 from fairshot.features.action_values.views.win_chances import quality
-from fairshot.tables import Has
 from fairshot.ui import choices
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 tab = ui.open_tab(["Players", "Teams", "One player", "Top actions", "Models", "Win probability"])
 top, controls = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
 

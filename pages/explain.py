@@ -1,7 +1,6 @@
 from fairshot import ui
 from fairshot.features.xg.analysis import explain
 from fairshot.features.xg.controls import explain_tabs
-from fairshot.tables import Has
 
 TABS = {
     "Features and shots": explain_tabs.overall,
@@ -13,6 +12,6 @@ TABS = {
     "Odd shots": explain_tabs.odd_shots,
 }
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 tab = ui.open_tab(list(TABS))
 TABS[tab](explain.explanation(dataset))

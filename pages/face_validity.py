@@ -6,11 +6,10 @@ from fairshot.features.trust.analysis import reviews
 from fairshot.features.trust.analysis.standings import standings
 from fairshot.features.trust.controls import blind, cards, claims, desk, shots
 from fairshot.features.trust.views import face_validity as views
-from fairshot.tables import Has
 from fairshot.ui import filters
 from fairshot.ui.share import share
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 tab = ui.open_tab(["Blind", "Players", "Shots", "Summary", "Predictions"])
 top = st.container()
 with st.container(horizontal=True):

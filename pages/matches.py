@@ -6,10 +6,9 @@ from fairshot.features.match.analysis import match_story
 from fairshot.features.match.views import match
 from fairshot.features.season.analysis.season import season
 from fairshot.features.season.views import season_table
-from fairshot.tables import Has
 from fairshot.ui import choices, teams
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 tab = ui.open_tab(["Match", "Season"])
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):

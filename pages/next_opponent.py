@@ -3,10 +3,9 @@ import streamlit as st
 from fairshot import ui
 from fairshot.features.team_style import views
 from fairshot.features.team_style.analysis import USUAL_MATCHES, opponent
-from fairshot.tables import Has
 from fairshot.ui import filters, teams
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 top = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     team_id = teams.opponent(dataset)

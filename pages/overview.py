@@ -4,7 +4,7 @@ from fairshot import ui
 from fairshot.features.data.analysis.contents import contents
 from fairshot.features.home import controls as findings
 from fairshot.features.home import views as overview
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.ui.share import share
 
 dataset = ui.current_dataset()

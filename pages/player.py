@@ -5,10 +5,9 @@ from fairshot.features.finishing.analysis.forecast import forecast
 from fairshot.features.players import controls as player_controls
 from fairshot.features.players import views
 from fairshot.features.players.analysis import player
-from fairshot.tables import Has
 from fairshot.ui.share import share
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 top, who, which_shots = st.container(), st.container(horizontal=True), st.container(horizontal=True)
 with which_shots:
     selection = player_controls.selection(dataset)

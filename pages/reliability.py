@@ -4,10 +4,10 @@ from fairshot import tables, ui
 from fairshot.features.players.analysis import metrics
 from fairshot.features.trust.analysis.reliability import Sample, reliability
 from fairshot.features.trust.views import reliability as views
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.ui import choices, filters
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 top, usual, chooses = st.container(), Sample(), "Chooses whose seasons are compared."
 with st.container(horizontal=True, vertical_alignment="bottom"):
     metric = filters.metric("Metric", metrics.available(dataset))

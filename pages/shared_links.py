@@ -5,11 +5,11 @@ import streamlit as st
 from fairshot import ui
 from fairshot.features.sharing import controls as share_settings
 from fairshot.presentation.wording import count
-from fairshot.ui import progress
+from fairshot.ui import session
 from fairshot.ui.link import reach_note, show_link
 from fairshot.workspace.records import links
 
-workspace = progress.runner().workspace
+workspace = session.workspace()
 every = links.listed(workspace)
 live = [link for link in every if link.live]
 ui.paragraph(f"{count(len(live), 'link is', 'links are')} open." if live else "No link is open.", "headline")

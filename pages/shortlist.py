@@ -3,9 +3,8 @@ import streamlit as st
 from fairshot import ui
 from fairshot.errors import NeedsData
 from fairshot.features.recruitment import controls, views
-from fairshot.tables import Has
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 tab = ui.open_tab(["Players", "Most like", "Saved lists"])
 top = st.container()
 pool, wanted, keys, by = controls.settings(dataset)

@@ -5,10 +5,9 @@ from fairshot.features.action_values.analysis import value_stress
 from fairshot.features.action_values.views.value_stress import value_stress_test
 from fairshot.features.model_lab.analysis import stress
 from fairshot.features.model_lab.views import stress as views
-from fairshot.tables import Has
 from fairshot.ui import choices
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 top, models = st.container(), stress.on_offer(dataset)
 of_values = value_stress.on_offer(dataset)
 with st.container(width=420):

@@ -3,7 +3,6 @@ import streamlit as st
 from fairshot import ui
 from fairshot.features.team_effects.analysis import bayes_plan
 from fairshot.features.team_effects.controls import bayes_controls, bayes_tabs
-from fairshot.tables import Has
 
 TABS = {
     "Teams": bayes_tabs.teams,
@@ -14,7 +13,7 @@ TABS = {
     "Scores": bayes_tabs.scores,
 }
 
-dataset = ui.current_dataset(needs=[Has.SHOTS, Has.OUTCOMES])
+dataset = ui.current_dataset()
 tab, top = ui.open_tab(list(TABS)), st.container()
 settings = bayes_controls.settings(dataset)
 TABS[tab](bayes_plan.plan(dataset, settings), top)

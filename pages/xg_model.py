@@ -5,7 +5,6 @@ from fairshot.features.finishing.views import keepers
 from fairshot.features.model_lab import controls as lab_tabs
 from fairshot.features.xg.analysis import model_quality, post_shot, xg, xg_features
 from fairshot.features.xg.views import feature_tests, xg_model
-from fairshot.tables import Has
 from fairshot.ui.share import share
 
 LAB = {
@@ -15,7 +14,7 @@ LAB = {
     "Kept models": lab_tabs.kept_models,
 }
 
-dataset = ui.current_dataset(needs=[Has.SHOTS])
+dataset = ui.current_dataset()
 tab = ui.open_tab(["xG", *LAB, "Post-shot (xGOT)", "Feature tests"])
 if tab in LAB:
     LAB[tab](dataset)

@@ -62,7 +62,7 @@ def test_a_goal_has_one_minute_in_the_table_the_map_and_the_race(load, long_halv
     assert list(by_title["xG race"].figure.data[1].x) == [18, 57, 93]
     assert dataset.table("shots")["minute"].tolist() == [17, 46, 56, 92]
 
-    shots = pd.concat(dataset.actions()).query("type == 'shot'")
+    shots = pd.concat(dataset.action_parts()).query("type == 'shot'")
     assert value_tables.described(dataset, shots)["clock"].tolist() == ["18", "45+2", "57", "90+3"]
 
 

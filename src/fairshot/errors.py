@@ -8,6 +8,8 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 class FairshotError(Exception):
     """Something the analyst can put right. The message names the cause, and is shown as it stands."""
 
+    partial_answer: object = None  # what a command can still print
+
 
 class BadFile(FairshotError):
     """A file that cannot be read. Whoever knows the file's name puts it in front of the message."""

@@ -6,7 +6,6 @@ therefore a number, 0 or 1. Times ending in `_s` are on one clock that runs thro
 """
 
 from collections.abc import Mapping
-from enum import StrEnum
 from typing import Any
 
 import pandas as pd
@@ -244,30 +243,3 @@ def _unless_denied(flag: pd.Series) -> pd.Series:
 def without_provider(ids: pd.Series) -> pd.Series:
     """Ids as their provider writes them."""
     return ids.str.replace(r"^[a-z]+:", "", regex=True)
-
-
-class Has(StrEnum):
-    """What a dataset may hold."""
-
-    SHOTS = "Shots"
-    OUTCOMES = "Shots' outcomes"
-    FREEZE_FRAMES = "Freeze frames"
-    PLACEMENT = "Shot placement"
-    ALL_EVENTS = "All events"
-    MINUTES = "Minutes and positions"
-    DATES = "Dates"
-    PROVIDER_XG = "Provider's xG"
-    TOTALS = "Tables of totals"
-
-
-SUPPLIED_BY = {
-    Has.SHOTS: "a provider's event files, Understat's shots, or your own sheet of shots",
-    Has.OUTCOMES: "a column that says which shots were goals",
-    Has.FREEZE_FRAMES: "StatsBomb event files",
-    Has.PLACEMENT: "event files from StatsBomb, Opta, WhoScored or Wyscout",
-    Has.ALL_EVENTS: "a provider's event files",
-    Has.MINUTES: "a provider's event files with line-ups, or Understat's player files",
-    Has.DATES: "the provider's match file, or a date column",
-    Has.PROVIDER_XG: "files that carry the provider's own xG",
-    Has.TOTALS: "a CSV or an FBref download with a row for each team, match or player",
-}

@@ -3,7 +3,6 @@
 import io
 import re
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -29,10 +28,11 @@ from fairshot.methods.values import states, stress
 from fairshot.presentation.reports import briefing, report
 from fairshot.shell import cli
 from fairshot.stats.fitting import tree_bounds
-from fairshot.ui import progress, share
+from fairshot.ui import session, share
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
 from tests.inputs import Match
+from tests.pages.visiting import script_of
 
 MATCHES = 40
 
@@ -136,14 +136,14 @@ def test_a_shot_from_the_own_half_is_unfamiliar_and_ordinary_ones_are_not(datase
 
 
 def test_the_page_and_its_report(dataset, monkeypatch):
-    monkeypatch.setattr(progress, "runner", lambda: dataset.runner)
+    monkeypatch.setattr(session, "runner", lambda: dataset.runner)
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
-    drawn, page = [], Path(__file__).parents[2] / "pages" / "action_values.py"
+    drawn = []
     monkeypatch.setattr(share, "share", drawn.append)
     tabs = ["Players", "Teams", "One player", "Top actions", "Models", "Win probability"]
     for tab, method in zip(tabs, ["xT", "Win probability added", "Atomic VAEP", "VAEP", "xT", "xT"], strict=True):
         app = AppTest.from_string(
-            f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(page)!r})]))",
+            script_of("action_values"),
             default_timeout=120,
         )
         app.query_params.update(tab=tab, method=method)

@@ -32,10 +32,10 @@ def test_statsbomb_known_values(statsbomb_season):
     assert (held.goals, held.own_goals, held.without_keeper) == (819, 34, 74)
     assert held.matches["agree"].all()
     assert held.matches[["home_score", "away_score"]].sum().sum() == 853
-    kinds = np.concatenate([actions["type"] for actions in statsbomb_season.actions(["type"])])
+    kinds = np.concatenate([actions["type"] for actions in statsbomb_season.action_parts(["type"])])
     assert [(kinds == kind).sum() for kind in ("block", "tackle", "interception")] == [12_397, 12_876, 9_417]
     assert set(kinds) <= set(tables.ACTION_TYPES)
-    assert set(next(statsbomb_season.actions(["result"]))["result"].dropna()) <= set(tables.RESULTS)
+    assert set(next(statsbomb_season.action_parts(["result"]))["result"].dropna()) <= set(tables.RESULTS)
     board = leaderboard(statsbomb_season)
     assert (len(board.shots), board.shots["goal"].sum()) == (8_185, 756)
     assert board.players.set_index("name").loc["Harry Kane", ["goals", "shots"]].tolist() == [18, 123]

@@ -3,7 +3,6 @@
 import io
 import sys
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -34,13 +33,12 @@ from fairshot.presentation.reports import report, sharing
 from fairshot.shell import cli
 from fairshot.simulation.any_table import any_table
 from fairshot.stats import folds
-from fairshot.ui import progress, share
+from fairshot.ui import session, share
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import datasets, links
 from tests.inputs import Match, as_csv, named, person, understat_season
-
-PAGES = Path(__file__).parents[2] / "pages"
+from tests.pages.visiting import script_of
 
 
 def season():
@@ -134,7 +132,7 @@ def test_the_commands_print_each_role(planted, monkeypatch, capsys):
 @pytest.mark.parametrize("small", [False, True])
 def test_every_tab_answers_and_can_be_shared(planted, load, monkeypatch, small):
     workspace = load({"1001.json": season()["1000.json"]}).workspace if small else planted.workspace
-    monkeypatch.setattr(progress, "runner", lambda: Runner(workspace))
+    monkeypatch.setattr(session, "runner", lambda: Runner(workspace))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
     drawn = []
     monkeypatch.setattr(share, "share", lambda *views: drawn.append(views[0]))
@@ -147,9 +145,7 @@ def test_every_tab_answers_and_can_be_shared(planted, load, monkeypatch, small):
         *visits,
         ("player", {"player": "Player 211 (Team 2)", "compare_with": "Player 109 (Team 1)"}),
     ]:
-        file = str(PAGES / f"{page}.py")
-        script = f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({file!r})]))"
-        app = AppTest.from_string(script, default_timeout=120)
+        app = AppTest.from_string(script_of(page), default_timeout=120)
         app.query_params.update(address)
         text = " ".join(element.proto.body for element in app.run().get("html"))
         assert not app.exception and "note error" not in text, (address, text)
@@ -264,7 +260,7 @@ def test_an_own_table_is_kept_apart_and_goes_with_its_links(runner, load):
     section = report.freeze(any_sport.leaderboard(residuals(own_table.listed(runner)["throws.csv"], question)))
     assert (section.providers, section.warnings) == ([], [])
     assert section.notes[0] == "Covers 200 rows of throws.csv: y, by actor."
-    link = sharing.share_report(table.dataset, "Throws", "", [section], "", 1)
+    link = sharing.Draft(table.dataset, [section], "Throws").share()
     own_table.delete(table)
     assert links.open_link(runner.workspace, link.token) is None
     assert list(own_table.listed(runner)) == ["throws.csv (2)"]

@@ -40,13 +40,13 @@ def test_adding_a_match_reads_that_match_alone(load, reads, first, second):
     load(first)
     reads.clear()
     grown = load(second)
-    actions = pd.concat(grown.actions())
+    actions = pd.concat(grown.action_parts())
     assert reads == list(NEW)
 
     at_once = load(SEASON | NEW, "At once")
     for name in tables.SCHEMAS.keys() - {"actions"}:
         pd.testing.assert_frame_equal(grown.table(name), at_once.table(name))
-    assert sorted(actions["action_id"]) == sorted(pd.concat(at_once.actions())["action_id"])
+    assert sorted(actions["action_id"]) == sorted(pd.concat(at_once.action_parts())["action_id"])
 
 
 def test_a_bad_file_does_not_get_its_neighbours_read_twice_or_stay_in_the_dataset(add, reads, runner):
@@ -58,7 +58,7 @@ def test_a_bad_file_does_not_get_its_neighbours_read_twice_or_stay_in_the_datase
 def test_one_matchs_actions_come_from_its_own_part(load, reads, monkeypatch):
     dataset, opened, real = load({"season.zip": zipped(SEASON)}), [], Result.arrow
     monkeypatch.setattr(Result, "arrow", lambda self, *what: opened.append(self.key) or real(self, *what))
-    [actions] = dataset.actions(["match_id", "elapsed_s"], ["statsbomb:1007"])
+    [actions] = dataset.action_parts(["match_id", "elapsed_s"], ["statsbomb:1007"])
     assert actions.to_numpy().tolist() == [["statsbomb:1007", 7.0]]
     assert len(opened) == 1
 
@@ -68,5 +68,5 @@ def test_a_deleted_part_is_read_again_and_no_other(load, reads):
     stored = sorted((dataset.folder / "results").glob("read-*"))
     shutil.rmtree(stored[0])
     reads.clear()
-    assert len(pd.concat(dataset.actions())) == len(SEASON)
+    assert len(pd.concat(dataset.action_parts())) == len(SEASON)
     assert 0 < len(reads) <= 4 < len(SEASON)

@@ -21,10 +21,10 @@ from fairshot.features.trust.views import face_validity
 from fairshot.features.trust.views import reliability as reliability_view
 from fairshot.features.trust.views.predictions import scorecard
 from fairshot.features.xg.analysis import xg
+from fairshot.needs import Has
 from fairshot.presentation import caveats
 from fairshot.presentation.reports import report
 from fairshot.shell import cli
-from fairshot.tables import Has
 from fairshot.workspace.records.reviews import Mark, Pair, Ranking
 from tests.inputs import Match, as_csv, understat_row, understat_season
 

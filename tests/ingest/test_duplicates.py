@@ -13,7 +13,7 @@ def test_a_match_uploaded_twice_counts_once_under_its_real_id(load, other_name, 
         load({"1001.json": GAME})
     dataset = load({"1001.json": GAME} | other if together else other)
     assert dataset.table("matches")["match_id"].tolist() == ["statsbomb:1001"]
-    assert [len(dataset.table("shots")), len(dataset.table("appearances")), sum(map(len, dataset.actions()))] == [
+    assert [len(dataset.table("shots")), len(dataset.table("appearances")), sum(map(len, dataset.action_parts()))] == [
         2,
         22,
         2,

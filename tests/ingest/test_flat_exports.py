@@ -5,7 +5,7 @@ import pytest
 
 from fairshot.features.data.analysis.contents import contents
 from fairshot.features.xg.analysis import xg
-from fairshot.tables import Has
+from fairshot.needs import Has
 from tests import flat_exports
 from tests.flat_exports import saved, sbopen, statsbombpy, statsbombr
 from tests.inputs import Match, as_csv, named, person, understat_row

@@ -41,7 +41,7 @@ OPTA_FAMILY = pytest.mark.parametrize(
 
 
 def actions(dataset):
-    return pd.concat(dataset.actions())
+    return pd.concat(dataset.action_parts())
 
 
 @OPTA_FAMILY

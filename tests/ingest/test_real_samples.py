@@ -74,13 +74,13 @@ def test_a_real_match_gives_the_same_shots_and_xg_as_each_flat_export(load):
     for flatten in (flat_exports.statsbombpy, flat_exports.sbopen, flat_exports.statsbombr):
         flat = load(flat_exports.files(flatten, json.loads(content)), flatten.__name__)
         pd.testing.assert_frame_equal(xg.scored(flat).shots, xg.scored(raw).shots)
-        pd.testing.assert_frame_equal(pd.concat(flat.actions()), pd.concat(raw.actions()))
+        pd.testing.assert_frame_equal(pd.concat(flat.action_parts()), pd.concat(raw.action_parts()))
         pd.testing.assert_frame_equal(flat.table("appearances"), raw.table("appearances"))
 
 
 def test_wyscout_passes_and_shots_agree_with_kloppy(load):
     files = samples("providers/*v2.json")
-    ours = pd.concat(load(files).actions()).query("type != 'goalkick'")
+    ours = pd.concat(load(files).action_parts()).query("type != 'goalkick'")
     ours = ours.set_index(ours["action_id"].str.removeprefix("wyscout:"))
     theirs = kloppy.wyscout.load(io.BytesIO(*files.values()), data_version="V2")
     succeeded = {

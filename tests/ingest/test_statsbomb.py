@@ -162,7 +162,7 @@ def test_a_pass_that_wins_the_ball_is_also_an_interception_or_a_recovery(load):
         return {"location": [60, 40], "duration": 2.0, "pass": {"type": named(kind), "end_location": [70, 40]}}
 
     match = Match().add("Pass", 105, at=10, **won("Interception")).add("Pass", 106, at=14, **won("Recovery"))
-    done = pd.concat(load({"1001.json": match.bytes()}).actions())
+    done = pd.concat(load({"1001.json": match.bytes()}).action_parts())
     assert done["type"].tolist() == ["interception", "pass", "recovery", "pass"]
     assert done["action_id"].is_unique and done["order"].is_unique and done["possession"].nunique() == 1
     assert done["action_id"][1] == f"statsbomb:{match.events[2]['id']}"

@@ -64,7 +64,7 @@ def test_the_workers_do_the_reading_without_the_workspace_and_the_tables_are_ide
     one, other = open_dataset(runner, "Here"), open_dataset(runner, "There")
     for name in {*tables.SCHEMAS, "files"} - {"actions"}:
         pd.testing.assert_frame_equal(one.table(name), other.table(name), check_exact=True)
-    pd.testing.assert_frame_equal(pd.concat(one.actions()), pd.concat(other.actions()), check_exact=True)
+    pd.testing.assert_frame_equal(pd.concat(one.action_parts()), pd.concat(other.action_parts()), check_exact=True)
 
 
 def test_a_cluster_with_other_readers_is_refused(cluster, add, monkeypatch):

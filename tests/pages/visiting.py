@@ -4,14 +4,16 @@ import html
 import json
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import lxml.html
 from streamlit.testing.v1 import AppTest
 
+from fairshot.features import declaration
 from fairshot.presentation.reports import briefing, report
-from fairshot.ui import progress, share, table
+from fairshot.shell import frame
+from fairshot.ui import session, share, table
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
 
@@ -37,16 +39,14 @@ class Visit:
 def opener(monkeypatch):
     """A function that opens a page at an address. Work is done at once, and not in the background."""
     offered = []
-    monkeypatch.setattr(progress, "runner", lambda: Runner(Workspace.open()))
+    monkeypatch.setattr(session, "runner", lambda: Runner(Workspace.open()))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
     monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
     monkeypatch.setattr(share, "share", lambda *views: offered.extend(map(table.all_arranged, views)))
 
     def visit(page, **address):
         offered.clear()
-        script = (
-            f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(PAGES[page])!r})]))"
-        )
+        script = script_of(page)
         app = AppTest.from_string(script, default_timeout=600)
         app.query_params.update(address)
         tabs = [tab.label for tab in app.run().tabs]
@@ -132,3 +132,13 @@ def _columns_in_report(element):
         words = [it.text for it in remark.getparent()[1:] if it.get("class") == "words" and it.text not in (None, "–")]
         assert [span[0].tail[1:] for span in remark] == words
     return [(label, [row[at] for row in rows]) for at, label in enumerate(labels)]
+
+
+def show_only(file):
+    """Runs inside the app."""
+    feature, page = next((it, page) for it in declaration.installed() for page in it.pages if page.file == file)
+    frame.show(PAGES[file].parent, [replace(feature, pages=[page])])
+
+
+def script_of(file):
+    return f"from tests.pages.visiting import show_only\nshow_only({file!r})"

@@ -13,11 +13,11 @@ from fairshot.features.xg.analysis import explain
 from fairshot.features.xg.views import explain as explain_views
 from fairshot.presentation.audience import analyst_only, for_analyst, for_coach
 from fairshot.presentation.charts import shap_plots, theme
+from fairshot.presentation.commands import note
 from fairshot.presentation.reports import briefing, report
 from fairshot.presentation.typography import isolated, unsigned_zeros
 from fairshot.presentation.view import Column, View
 from fairshot.shell import cli
-from fairshot.shell.cli.output import note
 from tests.inputs import as_csv, understat_row, understat_season
 
 HEBREW, ARABIC = "מ. בן-חיים", "محمد صلاح"

@@ -6,6 +6,7 @@ Each is forked from this one, which has imported everything, so that a test can 
 import contextlib
 import errno
 import gc
+import importlib
 import io
 import json
 import os
@@ -73,6 +74,13 @@ def _run(home, argv, kill_at=None, full_at=None, largest_file=None):
 
 
 if __name__ == "__main__":
+    for module in (
+        "shell.command_line",
+        "features.data.commands",
+        "features.finishing.commands",
+        "ingest.assembly.assemble",
+    ):
+        importlib.import_module(f"fairshot.{module}")
     gc.freeze()  # or each child copies every page that the collector visits
     for line in sys.stdin:
         if child := os.fork():

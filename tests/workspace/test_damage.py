@@ -69,9 +69,9 @@ def test_a_table_is_hashed_once_and_only_if_it_is_read(load, monkeypatch):
 
 def test_damaged_actions_are_read_again(load, home):
     dataset = load({"1001.json": Match().shot().shot().bytes()})
-    before = pd.concat(dataset.actions())
+    before = pd.concat(dataset.action_parts())
     damage(home.glob("datasets/*/results/read-*/actions.parquet"))
-    pd.testing.assert_frame_equal(pd.concat(dataset.actions()), before)
+    pd.testing.assert_frame_equal(pd.concat(dataset.action_parts()), before)
 
 
 @pytest.mark.parametrize("how", [flipped, lambda content: content[:-30], None], ids=["flipped", "cut", "missing"])

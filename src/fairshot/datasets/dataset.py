@@ -2,9 +2,11 @@
 
 import contextlib
 import functools
+import importlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -14,11 +16,12 @@ from fairshot import tables
 from fairshot.datasets.stored import stored
 from fairshot.datasets.stored_parts import PartCache, StoredPart
 from fairshot.errors import BadFile, FairshotError, NeedsData
-from fairshot.tables import Has
+from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.jobs import Runner
-from fairshot.workspace.records import changes, datasets, uploads
+from fairshot.workspace.records import changes, datasets, saved, uploads
 from fairshot.workspace.records.changes import Change
+from fairshot.workspace.records.saved import S
 from fairshot.workspace.results import Rows
 
 if TYPE_CHECKING:
@@ -31,10 +34,33 @@ INGEST_VERSION = 5
 
 
 class Dataset:
-    """One version of a dataset: its log of changes, and the tables that those give."""
+    """One version of a dataset: its log of changes, and the tables that those give.
+
+    `shots`, `actions` and `matches` are for Python's users. Features read `table` and `action_parts`.
+    """
 
     def __init__(self, runner: Runner, id: str, name: str, changes: tuple[Change, ...]) -> None:
         self.runner, self.id, self.name, self.changes = runner, id, name, changes
+
+    @property
+    def shots(self) -> pd.DataFrame:
+        """Penalties included, with names and with what each freeze frame shows."""
+        return _frames().shots(self)
+
+    @property
+    def actions(self) -> pd.DataFrame:
+        """In order. Places are metres on 105 x 68, attacking towards x = 105, with y = 0 on the attacker's right."""
+        return _frames().actions(self)
+
+    @property
+    def matches(self) -> pd.DataFrame:
+        return _frames().matches(self)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}{', simulated' * self.simulated}: {len(self.table('matches')):,} matches>"
+
+    def _repr_html_(self) -> str:
+        return str(_frames().summary(self).rename_axis(columns=self.name).to_html())
 
     @property
     def workspace(self) -> Workspace:
@@ -83,7 +109,7 @@ class Dataset:
         """The rows of a `table` that have one of the `values` in `column`."""
         return self._tables.by_name[name].where(column, values)
 
-    def actions(
+    def action_parts(
         self, columns: Sequence[str] | None = None, match_ids: Collection[str] | None = None
     ) -> Iterator[pd.DataFrame]:
         """The actions of a few whole matches at a time. With `match_ids`, only the parts that hold those are opened."""
@@ -124,7 +150,17 @@ class Dataset:
     def require(self, *needs: Has) -> None:
         for need in needs:
             if need not in self.has:
-                raise NeedsData(f"{need}: {self.name} has none. Add {tables.SUPPLIED_BY[need]}.")
+                raise NeedsData(f"{need}: {self.name} has none. Add {SUPPLIED_BY[need]}.")
+
+    def saved(self, kind: type[S]) -> list[S]:
+        """What the analyst keeps with it, such as templates or lists."""
+        return saved.listed(self.workspace, self.id, kind)
+
+    def save(self, thing: S, replace: bool = True) -> None:
+        saved.save(self.workspace, self.id, thing, replace)
+
+    def delete(self, thing: S) -> None:
+        saved.delete(self.workspace, self.id, thing)
 
     @functools.cached_property
     def _tables(self) -> "_Tables":
@@ -289,3 +325,7 @@ def _has(built: dict[str, pd.DataFrame]) -> list[Has]:
         Has.TOTALS: len(built["totals"]),
     }
     return [has for has, count in present.items() if count]
+
+
+def _frames() -> ModuleType:
+    return importlib.import_module("fairshot.datasets.frames")  # which itself needs `Dataset`

@@ -3,7 +3,7 @@
 import pandas as pd
 import pyarrow as pa
 
-from fairshot import tables
+from fairshot import needs, tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset, readings
 from fairshot.datasets.stored import stored
@@ -58,7 +58,7 @@ def now_called(dataset: Dataset, saved_id: str) -> str:
 
 
 def set_my_team(dataset: Dataset, team_id: str) -> None:
-    saved.save(dataset.workspace, dataset.id, MyTeam(team_id))
+    dataset.save(MyTeam(team_id))
 
 
 def usual_team(dataset: Dataset) -> str:
@@ -75,7 +75,7 @@ def newest(dataset: Dataset, team_id: str) -> str:
     if len(own) > 1 and (undated := own["date"].isna().sum()):
         raise NeedsData(
             f"The newest match of {own['team'].iloc[0]} cannot be told, since {undated} of theirs have no date. "
-            f"Add {tables.SUPPLIED_BY[tables.Has.DATES]}, or choose the match yourself."
+            f"Add {needs.SUPPLIED_BY[needs.Has.DATES]}, or choose the match yourself."
         )
     return str(own["match_id"].iloc[-1])
 

@@ -8,7 +8,7 @@ import pandas as pd
 from fairshot.datasets.dataset import Dataset
 from fairshot.methods.validity.estimates import estimates
 from fairshot.methods.values import totals
-from fairshot.tables import Has
+from fairshot.needs import Has
 
 PLAYER_MATCH = ["player_id", "match_id"]
 

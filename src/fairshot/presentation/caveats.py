@@ -1,9 +1,9 @@
 """What must be said beside a number. Pages and commands say the same."""
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.wording import count
-from fairshot.tables import Has
 
 SIMULATED = "Simulated data: these clubs, players and matches are made up."
 

@@ -1,5 +1,6 @@
 """What surrounds every page: its address, the choice of dataset, and the guard against tracebacks."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,18 +8,25 @@ import streamlit as st
 
 from fairshot import tables
 from fairshot.datasets import first_start, names
-from fairshot.features.match import controls as templates
+from fairshot.features import declaration
+from fairshot.features.declaration import Feature
 from fairshot.shell import preloading
-from fairshot.ui import address, choices, deleting, progress, text
-from fairshot.ui.session import HEADING, chosen_dataset
+from fairshot.ui import address, choices, deleting, progress, session, text
+from fairshot.ui.session import chosen_dataset
 from fairshot.workspace.jobs import board
-from fairshot.workspace.records import datasets
 
 _ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
 _SCRIPT = f"<script>{Path(__file__).with_name('clicks.js').read_text('utf-8')}</script>"
 
 
-def run(page: st.Page) -> None:
+def show(folder: Path, features: Sequence[Feature]) -> None:
+    """The menu of these features' pages, whose files are in `folder`, and the page that is chosen."""
+    menu: dict[str, list[st.Page]] = {}
+    for declared in sorted((page for feature in features for page in feature.pages), key=lambda page: page.place):
+        # No icons: the browser would fetch the current page's from an outside server.
+        menu.setdefault(declared.group, []).append(st.Page(folder / f"{declared.file}.py", title=declared.title))
+    page = st.navigation(menu, expanded=True)
+    needs = next(it.needs for it in features if page.title in [declared.title for declared in it.pages])
     st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
     st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
     st.html(text.STYLE)
@@ -28,24 +36,28 @@ def run(page: st.Page) -> None:
     with address.around(page.title), preloading.around_a_page(), progress.guarded():
         with st.sidebar:
             _choose_dataset()
-            templates.buttons(chosen_dataset())
+            _draw_features("sidebar")
         heading = st.container(horizontal=True, vertical_alignment="center")
         heading.title(page.title, anchor=False)
-        st.session_state[HEADING] = page.title, heading
+        session.open_page(page.title, heading, needs)
         with st.container():
             deleting.offer_undo(page.title)
-            templates.outcome(chosen_dataset())
+            _draw_features("banner")
         page.run()
 
 
 def _choose_dataset() -> None:
-    runner = progress.runner()
-    first_start.welcome(runner)
-    if labels := {dataset_id: name for name, dataset_id in datasets.listed(runner.workspace).items()}:
+    first_start.welcome(session.runner())
+    if labels := session.dataset_names():
         with suppress(choices.NotOnOffer):  # the page says so, where it needs one
             choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
-    if board.alive(runner.workspace):
+    if board.alive(session.workspace()):
         _background_work()
+
+
+def _draw_features(place: str) -> None:
+    for draw in declaration.of_all(place):
+        draw(chosen_dataset())
 
 
 def _name_of(value: str) -> str:
@@ -59,7 +71,7 @@ def _name_of(value: str) -> str:
 
 @st.fragment(run_every=2)
 def _background_work() -> None:
-    titles = dict.fromkeys(job.title for job in board.alive(progress.runner().workspace))
+    titles = dict.fromkeys(job.title for job in board.alive(session.workspace()))
     if not titles:
         st.rerun()
     for title in titles:

@@ -49,14 +49,16 @@ def brier_parts(outcome: pd.Series, chance: pd.Series) -> dict[str, float]:
 
 def at_threshold(outcome: pd.Series, chance: pd.Series, threshold: float) -> dict[str, float]:
     """Calling every row at or above the threshold a success. What has nothing to divide by is missing."""
+    from sklearn.metrics import precision_recall_fscore_support
+
     called, real = chance >= threshold, outcome == 1
-    right = float((called & real).sum())
+    precision, recall, f1, _ = precision_recall_fscore_support(real, called, average="binary", zero_division=np.nan)
     return {
-        "called": float(called.sum()),
-        "accuracy": float((called == real).mean()),
-        "precision": right / called.sum() if called.any() else np.nan,
-        "recall": right / real.sum() if real.any() else np.nan,
-        "f1": 2 * right / (called.sum() + real.sum()) if (called | real).any() else np.nan,
+        "called": called.sum(),
+        "accuracy": (called == real).mean(),
+        "precision": precision,
+        "recall": recall,
+        "f1": f1,
     }
 
 
@@ -112,8 +114,7 @@ def subgroup_misfit(
     table = pd.DataFrame(
         rows, columns=["dimension", "label", "rows", "observed", "expected", "ratio", "low", "high", "p"]
     )
-    rising = table["p"].sort_values(kind="stable")
-    adjusted = (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1)
+    adjusted = holm(table["p"])
     return table.assign(adjusted=adjusted, off=adjusted < 0.05)
 
 
@@ -129,3 +130,9 @@ def _weighted_scores(y: Floats, chance: Floats, codes: NDArray[np.int64], weight
         if pairs := wins.sum() * misses.sum():
             aucs[draw] = wins @ (np.cumsum(misses) - misses / 2) / pairs
     return np.array([aucs, *(weights @ np.bincount(codes, loss) / sizes for loss in losses)])
+
+
+def holm(p: pd.Series) -> pd.Series:
+    from statsmodels.stats.multitest import multipletests
+
+    return pd.Series(multipletests(p, method="holm")[1] if len(p) else [], p.index, float)

@@ -20,25 +20,23 @@ class Scores:
 
 
 def score(outcome: ArrayLike, chance: ArrayLike) -> Scores:
+    from sklearn import metrics
+
     y, p = np.asarray(outcome, dtype=float), np.asarray(chance, dtype=float)
-    bounded = np.clip(p, _NEVER_CERTAIN, 1 - _NEVER_CERTAIN)
     bins = calibration(y, p)
     return Scores(
         auc=auc(y, p),
-        brier=float(np.mean((y - p) ** 2)),
-        log_loss=float(-np.mean(y * np.log(bounded) + (1 - y) * np.log1p(-bounded))),
+        brier=float(metrics.brier_score_loss(y, p, pos_label=1)),
+        log_loss=float(metrics.log_loss(y, np.clip(p, _NEVER_CERTAIN, 1 - _NEVER_CERTAIN), labels=[0, 1])),
         ece=float(np.average((bins["observed"] - bins["predicted"]).abs(), weights=bins["count"])),
     )
 
 
 def auc(outcome: ArrayLike, chance: ArrayLike) -> float | None:
-    """The Mann-Whitney statistic: how often a success is rated above a failure, ties counting half."""
+    from sklearn import metrics
+
     success = np.asarray(outcome) == 1
-    wins, losses = int(success.sum()), int((~success).sum())
-    if not wins or not losses:
-        return None
-    ranks = pd.Series(np.asarray(chance)).rank().to_numpy()
-    return float((ranks[success].sum() - wins * (wins + 1) / 2) / (wins * losses))
+    return float(metrics.roc_auc_score(success, chance)) if 0 < success.sum() < len(success) else None
 
 
 def calibration(outcome: ArrayLike, chance: ArrayLike, bins: int = BINS) -> pd.DataFrame:

@@ -7,9 +7,9 @@ import streamlit as st
 
 from fairshot.datasets import belongings
 from fairshot.presentation.wording import count, listed
-from fairshot.ui import address, progress, text
+from fairshot.ui import address, session, text
 from fairshot.workspace import Workspace
-from fairshot.workspace.records import datasets, deleted
+from fairshot.workspace.records import deleted
 from fairshot.workspace.records.deleted import KEPT_DAYS, Deleted
 
 _JUST_DELETED = "_just_deleted"
@@ -19,7 +19,7 @@ def button(what: str, its_id: str, delete: Callable[[], None], goes_with_it: str
     """The question belongs to `its_id`, so it closes when that is gone and can never be answered for another."""
 
     def confirmed() -> None:
-        workspace = progress.runner().workspace
+        workspace = session.workspace()
         before = {thing.id for thing in deleted.listed(workspace)}
         delete()
         if now := [thing for thing in deleted.listed(workspace) if thing.id not in before]:
@@ -42,7 +42,7 @@ def with_a_dataset(workspace: Workspace, dataset_id: str) -> str:
 def offer_undo(page: str) -> None:
     """On the page where it was deleted."""
     thing, on_page = st.session_state.get(_JUST_DELETED) or (None, None)
-    if thing and on_page in (None, page) and thing in deleted.listed(progress.runner().workspace):
+    if thing and on_page in (None, page) and thing in deleted.listed(session.workspace()):
         st.session_state[_JUST_DELETED] = thing, page
         with st.container(horizontal=True, vertical_alignment="center"):
             text.note(f"Deleted {thing.title}.")
@@ -52,10 +52,10 @@ def offer_undo(page: str) -> None:
 
 
 def recently_deleted() -> None:
-    workspace = progress.runner().workspace
+    workspace = session.workspace()
     if not (things := deleted.listed(workspace)):
         return
-    homes = {dataset_id: name for name, dataset_id in datasets.listed(workspace).items()}
+    homes = session.dataset_names()
     with st.expander("Recently deleted", key="recently deleted"):
         for thing in things:
             home = f", of {homes[thing.dataset_id]}" if thing.dataset_id in homes else ""
@@ -72,7 +72,7 @@ def recently_deleted() -> None:
 
 
 def _bring_back(thing: Deleted) -> None:
-    workspace = progress.runner().workspace
+    workspace = session.workspace()
     deleted.bring_back(workspace, thing)
-    if thing.kind == deleted.DATASET and thing.dataset_id in datasets.listed(workspace).values():
+    if thing.kind == deleted.DATASET and thing.dataset_id in session.dataset_names():
         address.put(address.DATASET, str(thing.dataset_id), resets=address.EVERYTHING)

@@ -7,15 +7,11 @@ from contextlib import contextmanager
 import streamlit as st
 
 from fairshot.errors import NeedsData, is_foreseen, plain_words
-from fairshot.ui import text
+from fairshot.ui import session, text
 from fairshot.workspace import Workspace
-from fairshot.workspace.jobs import Runner, Unfinished, board
+from fairshot.workspace.jobs import Unfinished, board
 
 _POLL_S = 0.4
-
-
-def runner() -> Runner:
-    return Runner(Workspace.open(), in_background=True)
 
 
 @contextmanager
@@ -43,7 +39,7 @@ def explain(error: Exception) -> bool:
 
 
 def _show_job(key: str, give_up: Callable[[], None] | None) -> None:
-    workspace = runner().workspace
+    workspace = session.workspace()
     job = board.find(workspace, key)
     if job is None or job.state == board.RUNNING:
         _watch(workspace, key)

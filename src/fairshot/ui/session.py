@@ -1,4 +1,7 @@
-"""The signed-in session: its page, and the dataset that it has chosen."""
+"""The signed-in session: its workspace, its page, and the dataset that it has chosen.
+
+Pages and controls reach storage only through this, or through a dataset that it gave them.
+"""
 
 from collections.abc import Sequence
 
@@ -7,31 +10,53 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairshot.datasets.dataset import Dataset, load_dataset
 from fairshot.errors import NeedsData
+from fairshot.needs import Has
 from fairshot.presentation import caveats
-from fairshot.tables import Has
-from fairshot.ui import address, progress, text
+from fairshot.ui import address, text
+from fairshot.workspace import Workspace
+from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import datasets
 
-HEADING = "_heading"
+_PAGE = "_page"
+
+
+def runner() -> Runner:
+    return Runner(Workspace.open(), in_background=True)
+
+
+def workspace() -> Workspace:
+    return runner().workspace
+
+
+def dataset_names() -> dict[str, str]:
+    """By id."""
+    return {dataset_id: name for name, dataset_id in datasets.listed(workspace()).items()}
+
+
+def dataset(dataset_id: str | None) -> Dataset | None:
+    name = dataset_names().get(dataset_id or "")
+    return load_dataset(runner(), name, dataset_id) if name and dataset_id else None
+
+
+def open_page(title: str, heading: DeltaGenerator, needs: Sequence[Has]) -> None:
+    st.session_state[_PAGE] = title, heading, needs
 
 
 def page_title() -> str:
-    return str(st.session_state[HEADING][0])
+    return str(st.session_state[_PAGE][0])
 
 
 def beside_title() -> DeltaGenerator:
-    heading: DeltaGenerator = st.session_state[HEADING][1]
+    heading: DeltaGenerator = st.session_state[_PAGE][1]
     return heading
 
 
 def chosen_dataset() -> Dataset | None:
-    runner, wanted = progress.runner(), address.last(address.DATASET)
-    held = (it for it in datasets.listed(runner.workspace).items() if it[1] == wanted)
-    return next((load_dataset(runner, *it) for it in held), None)
+    return dataset(address.last(address.DATASET))
 
 
-def current_dataset(needs: Sequence[Has] = ()) -> Dataset:
-    """The chosen dataset, once its tables are there and hold what the page needs."""
+def current_dataset() -> Dataset:
+    """The chosen dataset, once its tables are there and hold what the page's feature needs."""
     dataset = chosen_dataset()
     if dataset is None:
         if asked := address.last(address.DATASET):
@@ -42,11 +67,11 @@ def current_dataset(needs: Sequence[Has] = ()) -> Dataset:
     with st.container():  # always one element, so that a note that comes or goes does not redraw the page below
         for caveat in caveats.of_dataset(dataset):
             text.note(caveat, "warning")
-    dataset.require(*needs)
+    dataset.require(*st.session_state[_PAGE][2])
     return dataset
 
 
 def switch_to(name: str) -> None:
     """Takes effect on the next run, since this one has drawn the select box already."""
-    dataset_id = datasets.listed(progress.runner().workspace).get(name)
+    dataset_id = datasets.listed(workspace()).get(name)
     address.put(address.DATASET, *filter(None, [dataset_id]), resets=address.EVERYTHING)

@@ -45,7 +45,7 @@ def share(*views: View) -> None:
     def make(title: str, note: str, recipient: str, days: int) -> Link:
         if not (chosen := sections()):
             raise FairshotError("Tick something to share.")
-        link = sharing.share_report(dataset, title, note, chosen, recipient, days)
+        link = sharing.Draft(dataset, chosen, title, note, recipient, days).share()
         basket.clear()
         return link
 

@@ -2,16 +2,11 @@
 
 import re
 import sqlite3
-import struct
 import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
 from fairshot.workspace import migrations
-
-# From SQLite's file format: sqlite.org/fileformat2.html
-_LOG_HEADER, _FRAME_HEADER = struct.Struct(">8xI4x8s8x"), struct.Struct(">I4x8s8x")
-_USER_VERSION = struct.Struct(">60xi")
 
 
 def checksum(*values: object) -> int:
@@ -45,23 +40,15 @@ def _definitions(connection: sqlite3.Connection) -> dict[str, str]:
 
 
 def version_on_disk(catalogue: Path) -> int:
-    """Found without changing a byte or making a file, which an ordinary connection would do. 0 if it cannot be told."""
-    version, address = 0, f"{catalogue.as_uri()}?mode=ro&immutable=1"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as unlocked:
-        [version] = unlocked.execute("PRAGMA user_version").fetchone()
-    return max(version, _version_in_log(log_of(catalogue)))
+    """Found without changing a byte or making a file, which an ordinary connection would do. 0 if it cannot be told.
+
+    An upgrade is only in the write-ahead log while the newer Fairshot is running, or if that was killed.
+    """
+    for how in ["readonly_shm=1"] * log_of(catalogue).exists() + ["immutable=1"]:
+        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{catalogue.as_uri()}?mode=ro&{how}", uri=True)) as it:
+            return int(it.execute("PRAGMA user_version").fetchone()[0])
+    return 0
 
 
 def log_of(catalogue: Path) -> Path:
     return catalogue.with_name(f"{catalogue.name}-wal")
-
-
-def _version_in_log(log: Path) -> int:
-    """An upgrade is only in the write-ahead log while the newer Fairshot is running, or if that was killed."""
-    version = 0
-    with suppress(OSError, struct.error), log.open("rb") as file:
-        page_size, salt = _LOG_HEADER.unpack(file.read(_LOG_HEADER.size))
-        while frame := file.read(_FRAME_HEADER.size + min(page_size, 2**16)):
-            if _FRAME_HEADER.unpack_from(frame) == (1, salt):
-                [version] = _USER_VERSION.unpack_from(frame, _FRAME_HEADER.size)
-    return version

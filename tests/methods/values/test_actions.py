@@ -149,7 +149,7 @@ def test_a_matchs_own_goals_never_reach_the_models_that_value_it(actions):
     assert first[own].equals(second[own]) and not first[~own].equals(second[~own])
     features = states.features(rows)
     first, second = (
-        [models.chances(features[:200]) for held, models in vaep.by_fold(these, features) if held[0]]
+        [models.chances(features[:200]) for fold, models in vaep.by_fold(these, features) if fold == these["fold"][0]]
         for these in (rows, other)
     )
     assert np.array_equal(first, second)
@@ -167,7 +167,8 @@ def test_chances_keep_their_level_when_a_long_history_is_thinned_further(league,
     rows = stream.in_order(stream.on_ball(actions[actions["match_id"].isin(actions["match_id"].unique()[:60])]))
     monkeypatch.setattr(vaep, "_MOST_KEPT", len(rows) // 25)
     features = states.features(rows)
-    own, models = next(vaep.by_fold(rows, features))
+    fold, models = next(vaep.by_fold(rows, features))
+    own = (rows["fold"] == fold).to_numpy()
     assert models.kept == pytest.approx(0.04, rel=0.01)
     undecided = ~own & (rows["goal"] == 0)
     assert models.chances(features[undecided])[:, 0].mean() == pytest.approx(models.base_rates[0], rel=0.25)

@@ -13,7 +13,7 @@ from fairshot.features.any_sport.analysis.own_table import OwnTable, Question
 from fairshot.ingest.sheets import any_columns
 from fairshot.ingest.sheets.any_table import AnyTable
 from fairshot.methods.residual.binary import USUAL_MINIMUM
-from fairshot.ui import address, choices, deleting, progress, text
+from fairshot.ui import address, choices, deleting, session, text
 from fairshot.ui.encoding import other_encoding
 
 _NONE_OF_THESE = "None of these"
@@ -22,7 +22,7 @@ _MOST_VALUES = 30
 
 
 def chosen_table() -> OwnTable | None:
-    tables = {table.dataset.id: table for table in own_table.listed(progress.runner()).values()}
+    tables = {table.dataset.id: table for table in own_table.listed(session.runner()).values()}
     with st.expander("Upload a table", expanded=not tables):
         st.file_uploader("A CSV, Excel or Parquet file with one row per attempt", key=_uploader(), on_change=_uploaded)
     if problem := st.session_state.pop("_table_problem", None):
@@ -126,7 +126,7 @@ def _uploaded() -> None:
     if file := st.session_state[_uploader()]:
         st.session_state["_tables_uploaded"] += 1
         try:
-            table = own_table.add(progress.runner(), file.name, file.getvalue())
+            table = own_table.add(session.runner(), file.name, file.getvalue())
             address.put("table", table.dataset.id, resets=address.EVERYTHING)
         except FairshotError as error:
             st.session_state["_table_problem"] = str(error)

@@ -27,10 +27,11 @@ from fairshot.features.season import views as season
 from fairshot.features.season.analysis.season import LEAST_MATCHES
 from fairshot.features.xg.analysis.model_quality import model_quality
 from fairshot.features.xg.views import model_notes, xg_model
+from fairshot.needs import Has
 from fairshot.presentation.charts.forest import Scale, forest_plot
 from fairshot.presentation.view import Chart, Digest, View
 from fairshot.presentation.wording import count, listed
-from fairshot.tables import UNKNOWN_COMPETITION, UNKNOWN_SEASON, Has
+from fairshot.tables import UNKNOWN_COMPETITION, UNKNOWN_SEASON
 
 _ENDS = (5, 3)  # rows from the top and the bottom of a list
 

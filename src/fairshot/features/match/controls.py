@@ -18,7 +18,7 @@ _ASKED, _MADE = "_template_asked", "_template_link"
 
 
 def buttons(dataset: Dataset | None) -> None:
-    for template in saved.listed(dataset.workspace, dataset.id, Template) if dataset else ():
+    for template in dataset.saved(Template) if dataset else ():
         with st.container(border=True, gap="xsmall"):
             text.caption(template.name)
             st.button("Run on the newest match", f"run {template.name}", on_click=_ask, args=(dataset, template))
@@ -47,7 +47,6 @@ def outcome(dataset: Dataset | None) -> None:
 
 def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
     """Saves the team and the sections on the page."""
-    workspace = dataset.workspace
     with st.popover("Templates", icon=":material/bookmark:"), st.container(width=430):
         text.caption(
             "A template keeps this team and these sections. Its button, in the sidebar of every page, makes a link "
@@ -64,12 +63,12 @@ def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
         if st.button("Save the template", type="primary"):
             with progress.guarded():
                 template = Template(name.strip(), team_id, tuple(parts), note, recipient, days)
-                saved.save(workspace, dataset.id, template, replace=False)
+                dataset.save(template, replace=False)
                 st.rerun()
-        for template in saved.listed(workspace, dataset.id, Template):
+        for template in dataset.saved(Template):
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 text.paragraph(f"Saved: {template.name}")
-                delete = partial(saved.delete, workspace, dataset.id, template)
+                delete = partial(dataset.delete, template)
                 deleting.button(template.name, f"{key} {template.name}", delete, "The links that it made stay open.")
 
 

@@ -21,8 +21,8 @@ from fairshot.spelling import safe_name
 from fairshot.stats.fitting.learners import LEARNERS, Learner
 from fairshot.stats.recalibration import METHODS, Method
 from fairshot.stats.splits import SPLITS, Split
-from fairshot.ui import address, choices, deleting, draw, progress, share, text
-from fairshot.workspace.records import datasets, saved
+from fairshot.ui import address, choices, deleting, draw, progress, session, share, text
+from fairshot.workspace.records import saved
 
 
 def compare(dataset: Dataset) -> None:
@@ -103,7 +103,7 @@ def kept_models(dataset: Dataset) -> None:
         if file and st.button("Add it to this dataset's models"):
             named_models.from_file(dataset, file.name, file.getvalue())
             st.rerun()
-    homes = {key: name for name, key in datasets.listed(dataset.workspace).items()}
+    homes = session.dataset_names()
     kept = {f"{it.dataset_id} {it.name}": it for it in named_models.listed(dataset) if it.dataset_id in homes}
     if not kept:
         text.note(

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from fairshot import tables
+from fairshot import needs, tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.recruitment.analysis import ages, player_lists, shortlist
@@ -61,7 +61,7 @@ def settings(dataset: Dataset) -> tuple[Pool, Wanted, list[str], Measure]:
 
 
 def _action_values(dataset: Dataset) -> tuple[str, ...]:
-    if tables.Has.ALL_EVENTS not in dataset.has:
+    if needs.Has.ALL_EVENTS not in dataset.has:
         return ()
     labels = {"none": "Left out", "xt": "xT", "atomic": "xT and VAEP", "wpa": "All four"}
     why = "Adds them to the metrics. VAEP takes a minute for a season, once."

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import needs
 from fairshot.datasets import names
 from fairshot.features.recruitment.analysis.shortlist import FORECAST, LEAST_SHOTS, Measure, Pool, Wanted
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.players.peers import LEAST_PEERS
+from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Briefing, Chart, Column, Table, scope_of
 from fairshot.presentation.wording import count, listed, told_apart
-from fairshot.tables import Has
 from fairshot.workspace.records.saved import PlayerList
 
 LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league."
@@ -155,7 +155,7 @@ def of_minutes(pool: Pool) -> list[str]:
     """Where they are not known, or too few for a rate to mean much."""
     if not pool.real_minutes:
         stale = len(pool.dataset.table("player_seasons").merge(pool.seasons))
-        supply = "shot and player files of the same date and teams" if stale else tables.SUPPLIED_BY[Has.MINUTES]
+        supply = "shot and player files of the same date and teams" if stale else needs.SUPPLIED_BY[Has.MINUTES]
         return [
             "Without minutes these are totals, which favour those who played most. " + analyst_only(f"Add {supply}.")
         ]
@@ -181,7 +181,7 @@ def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
     if not any(key.endswith("_adjusted") for key in pool.measures):
         notes.append(
             "Adjusted KPIs need ten matches or more with every event. "
-            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+            + analyst_only(f"Add {needs.SUPPLIED_BY[Has.ALL_EVENTS]}.")
         )
     if wanted and (wanted.youngest or wanted.oldest):
         ageless = int(pool.shown(replace(wanted, youngest=None, oldest=None))["age"].isna().sum())

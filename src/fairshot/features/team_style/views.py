@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import needs
 from fairshot.errors import NeedsData
 from fairshot.features.season.views import incomplete, without_own_goals
 from fairshot.features.team_style.analysis import FINDINGS, LEAGUE_MATCHES, Opponent, in_goal
@@ -12,12 +12,12 @@ from fairshot.features.xg.views import model_notes
 from fairshot.methods.residual.verdicts import CLEAR
 from fairshot.methods.team.differences import DRAWS, FALSE_ALARM_RATE
 from fairshot.methods.team.traits import CONCEDED, MADE, TRAITS
+from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import pitch_images
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Block, Briefing, Chart, Column, Figure, Figures, Table, stamp
 from fairshot.presentation.wording import count, listed
-from fairshot.tables import Has
 
 _VERBS = {MADE: "make", CONCEDED: "concede"}
 _MAIN_PLAYERS = 6
@@ -137,7 +137,7 @@ def _notes(found: Opponent) -> list[str]:
         notes.append(f"Left out, because some of the shots are missing: {count(found.skipped, 'match', 'matches')}.")
     if not found.dated:
         notes.append(
-            "Without dates, all their matches are used. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.DATES]}.")
+            "Without dates, all their matches are used. " + analyst_only(f"Add {needs.SUPPLIED_BY[Has.DATES]}.")
         )
     if found.one_sided:
         notes.append(
@@ -199,7 +199,7 @@ def _players(found: Opponent, notes: list[str]) -> list[Table]:
         return []
     caption = "Without penalties. A shot counts in the share of both its taker and its passer."
     if "created" not in rows:
-        notes.append("Creators need each shot's passer. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}."))
+        notes.append("Creators need each shot's passer. " + analyst_only(f"Add {needs.SUPPLIED_BY[Has.ALL_EVENTS]}."))
     elif found.unnamed_passers:
         caption += f" The files do not say who set up {count(found.unnamed_passers, 'shot')} that followed a pass."
     rows = rows.assign(percent=100 * rows["share"])
@@ -212,7 +212,7 @@ def _keeper(found: Opponent, notes: list[str]) -> list[Table]:
     except NeedsData:
         notes.append(
             "Their keeper's record needs line-ups and shot placement. "
-            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.PLACEMENT]}.")
+            + analyst_only(f"Add {needs.SUPPLIED_BY[Has.PLACEMENT]}.")
         )
         return []
     side = (rows["rgsax"] > 0).map({True: "better", False: "worse"})

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import chardet
 
+from fairshot.errors import FairshotError
+
 CHOICES = {
     "windows-1252": "Western European (Windows-1252)",
     "windows-1250": "Central European (Windows-1250)",
@@ -43,3 +45,10 @@ def decode(content: bytes, chosen: str | None = None) -> Decoded:
     )
     encoding = (guess["encoding"] or "utf-8").lower()
     return Decoded(content.decode(encoding, errors="replace"), encoding if encoding in CHOICES else None)
+
+
+def chosen(name: str | None) -> str | None:
+    """One of `CHOICES`, as it may be typed."""
+    if name and (name := name.lower().replace("cp", "windows-")) not in CHOICES:
+        raise FairshotError(f"The encoding must be one of {', '.join(sorted(CHOICES))}, not {name}.")
+    return name

@@ -20,6 +20,7 @@ from fairshot.methods.residual.expectation import (
     tamed,
 )
 from fairshot.methods.residual.intervals import ALPHA, Floats
+from fairshot.stats.comparison import holm
 
 ADDS, NO_EVIDENCE = "adds something", "no evidence that it adds"
 TOO_FEW, DETERMINED = "too few rows or events", "the other columns all but determine it"
@@ -47,7 +48,6 @@ def feature_tests(
 
     Var(T) allows for actors who differ: a hundred rows of one player are not a hundred pieces of evidence about age.
     """
-    from statsmodels.stats.multitest import multipletests
 
     kept = np.sort(np.random.default_rng(0).permutation(len(features))[:MOST_ROWS])
     outcome, features, fold = outcome.of(kept), features.iloc[kept], fold.iloc[kept]
@@ -71,7 +71,7 @@ def feature_tests(
     table = pd.DataFrame(found, columns=["name", "group", "z", "df", "p", "of_level", "no_verdict_because"])
     table = table.astype({"group": bool, "z": float, "p": float, "of_level": "str", "no_verdict_because": "str"})
     p = table["p"].dropna()
-    table["adjusted"] = pd.Series(multipletests(p, method="holm")[1] if len(p) else [], p.index, float)
+    table["adjusted"] = holm(p)
     words = pd.Series(np.where(table["adjusted"] < ALPHA, ADDS, NO_EVIDENCE), dtype="str")
     return table.assign(verdict=words.where(table["p"].notna())).sort_values(["group", "p"], kind="stable")
 

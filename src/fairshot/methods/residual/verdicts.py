@@ -10,9 +10,11 @@ FALSE_DISCOVERY_RATE = 0.10
 
 
 def benjamini_hochberg(p: pd.Series) -> pd.Series:
-    """q_(i) = min over j >= i of p_(j) m / j. A missing p is no test, and does not count towards m."""
-    descending = p.dropna().sort_values(ascending=False)
-    return (descending * len(descending) / np.arange(len(descending), 0, -1)).cummin().reindex(p.index)
+    """A missing p is no test, and does not count."""
+    from scipy.stats import false_discovery_control
+
+    tests = p.dropna()
+    return pd.Series(false_discovery_control(tests.to_numpy(dtype=float)), tests.index).reindex(p.index)
 
 
 def verdicts(p: pd.Series, q: pd.Series) -> pd.Series:

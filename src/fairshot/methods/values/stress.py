@@ -39,7 +39,9 @@ def clock_test(rows: pd.DataFrame, step_min: int, report: Callable[[float], None
     near = (features[["end_distance", "end_own_distance"]].min(axis=1) < _NEAR_GOAL_M).to_numpy()
     rng, proven = np.random.default_rng(0), dict[str, float]()
     tried, at_random, curves, chances = [], [], [], []
-    for own, models in vaep.by_fold(rows, features):
+    for fold, models in vaep.by_fold(rows, features):
+        if not (own := (rows["fold"] == fold).to_numpy()).any():
+            continue
         anywhere, close = (rng.permutation(np.flatnonzero(own & in_play & where))[:_TRIED] for where in (True, near))
         chosen = np.concatenate([anywhere, close])
         after, before = (

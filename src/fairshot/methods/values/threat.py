@@ -1,5 +1,6 @@
 """Expected threat (Singh): the chance that a move in open play, from a place on the pitch, ends in a goal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +10,14 @@ from scipy import ndimage, special
 
 from fairshot import pitch
 from fairshot.methods.values import stream
+from fairshot.stats.folds import FOLDS
 
 Floats = NDArray[np.float64]
 
 MOVES = ("pass", "cross", "dribble")
 # Along and across the pitch, and the moves that it takes to fill so many zones.
 _GRIDS = {(16, 12): 100_000, (12, 8): 25_000, (8, 6): 0}
+_SIZES_M = (pitch.LENGTH_M, pitch.WIDTH_M)
 _PRIOR_SHOTS = 20
 _MOST_STEPS = 5_000
 
@@ -28,6 +31,10 @@ class Surface:
         along, across = self.values.shape
         places = [np.asarray(x) * along / pitch.LENGTH_M - 0.5, np.asarray(y) * across / pitch.WIDTH_M - 0.5]
         return np.asarray(ndimage.map_coordinates(self.values, places, order=1, mode="nearest"))
+
+    def table(self) -> pd.DataFrame:
+        x, y = ((np.arange(n) + 0.5) * size / n for n, size in zip(self.values.shape, _SIZES_M, strict=True))
+        return pd.DataFrame(self.values.T, pd.Index(y.round(1), name="y"), pd.Index(x.round(1), name="x"))
 
 
 def solve(scores: Floats, moves: Floats) -> Floats:
@@ -72,19 +79,26 @@ def fit(plays: pd.DataFrame, grid: tuple[int, int]) -> Surface:
     return Surface(solve(shots / tried * scoring, moves / tried[:, None]).reshape(grid))
 
 
+def by_fold(plays: pd.DataFrame) -> list[Surface]:
+    """For each fold, the surface of the others."""
+    return [fit(plays[plays["fold"] != fold], grid_for(plays)) for fold in range(FOLDS)]
+
+
 def held_out(rows: pd.DataFrame) -> pd.DataFrame:
-    """`before`, the threat where each action starts, and its `value`, by a surface that has not seen its match.
+    return rate(rows, by_fold(open_play(rows)))
+
+
+def rate(rows: pd.DataFrame, surfaces: Sequence[Surface]) -> pd.DataFrame:
+    """`before`, the threat where each action starts, and its `value`, by the surface for its match's fold.
 
     A completed move in open play is worth xT(end) - xT(start). Nothing else has a value.
     """
-    plays = open_play(rows)
-    grid, found = grid_for(plays), np.full((len(rows), 2), np.nan)
-    for fold in plays["fold"].unique():
-        own, surface = plays[plays["fold"] == fold], fit(plays[plays["fold"] != fold], grid)
-        before = surface.at(own["x"], own["y"])
-        gain = np.where(own["arrived"], surface.at(own["end_x"], own["end_y"]) - before, np.nan)
-        found[own.index] = np.column_stack([before, gain])
-    return pd.DataFrame(found, rows.index, ["before", "value"])
+    rated = np.full((len(rows), 2), np.nan)
+    for fold, own in open_play(rows).groupby("fold"):
+        before = surfaces[fold].at(own["x"], own["y"])
+        gain = np.where(own["arrived"], surfaces[fold].at(own["end_x"], own["end_y"]) - before, np.nan)
+        rated[own.index] = np.column_stack([before, gain])
+    return pd.DataFrame(rated, rows.index, ["before", "value"])
 
 
 def ends_in_goal(rows: pd.DataFrame) -> pd.Series:
@@ -101,7 +115,7 @@ def ends_in_goal(rows: pd.DataFrame) -> pd.Series:
 def _zone(x: pd.Series, y: pd.Series, grid: tuple[int, int]) -> NDArray[np.intp]:
     along, across = (
         np.clip((values.to_numpy() * zones / size).astype(np.intp), 0, zones - 1)
-        for values, zones, size in zip((x, y), grid, (pitch.LENGTH_M, pitch.WIDTH_M), strict=True)
+        for values, zones, size in zip((x, y), grid, _SIZES_M, strict=True)
     )
     return np.asarray(along * grid[1] + across)
 

@@ -1,6 +1,6 @@
 """VAEP (Decroos et al.): how far an action moves its team's chances of scoring and of conceding soon."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +11,14 @@ from scipy import special
 
 from fairshot.methods.values import states, stream
 from fairshot.stats.fitting.boosted import REPEATABLE
+from fairshot.stats.folds import FOLDS
 
 Floats = NDArray[np.float64]
 
 LABELS = ["scores", "concedes"]
 _KEPT = 0.1  # of the states after which nothing happened: they are 99 in 100, and alike
 _MOST_KEPT = 300_000  # about four seasons' worth, beyond which more of them teach next to nothing
+_RESTART = ["type", "x", "goal"]
 _BAND_M, _PRIOR_ROWS = 15, 5
 _SETTINGS = {
     "objective": "binary",
@@ -37,6 +39,8 @@ class Models:
     boosters: tuple[Any, ...]  # in the order of `LABELS`
     base_rates: Floats
     kept: float
+    restarts: pd.DataFrame  # those of the training rows
+    restart_features: pd.DataFrame
 
     def chances(self, features: pd.DataFrame) -> Floats:
         """A column for each label. Adding log(share kept) to the log-odds undoes the thinning of the training rows."""
@@ -45,14 +49,15 @@ class Models:
         return np.asarray(special.expit(raw + np.log(self.kept)))
 
 
-def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArray[np.bool_], Models]]:
-    """Each fold's rows, and the models fitted on the others. A goal is no state to learn from: it is its own label."""
+def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[int, Models]]:
+    """Each fold, and the models fitted on the others. A goal is no state to learn from: it is its own label."""
     import lightgbm
 
     labels, undecided = states.labels(rows)[LABELS].to_numpy(), (rows["goal"] == 0).to_numpy()
     kept = min(_KEPT, _MOST_KEPT / len(rows))
     drawn = np.random.default_rng(0).random(len(rows)) < kept
-    for fold in np.unique(rows["fold"]):
+    fresh = states.fresh(rows).to_numpy()
+    for fold in range(FOLDS):
         own = (rows["fold"] == fold).to_numpy()
         boosters = []
         for label in labels.T:
@@ -60,29 +65,32 @@ def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[NDArra
             trees = int(np.clip(label[used].sum() // _LABELS_PER_TREE, _LEAST_TREES, _MOST_TREES))
             training = lightgbm.Dataset(features[used], label[used], params=_SETTINGS)
             boosters.append(lightgbm.train(_SETTINGS, training, trees))
-        yield own, Models(tuple(boosters), labels[~own & undecided].mean(axis=0), kept)
+        restarts = rows.loc[fresh & ~own, _RESTART], features[fresh & ~own]
+        yield fold, Models(tuple(boosters), labels[~own & undecided].mean(axis=0), kept, *restarts)
 
 
 def held_out(rows: pd.DataFrame, report: Callable[[float], None] = lambda _: None) -> pd.DataFrame:
-    """As `changes`, by models that have not seen the action's match, with their training rows' `*_base` rates."""
-    after, usual, base_rates = _held_out_chances(rows, report)
-    bases = {f"{label}_base": rows["fold"].map(rates) for label, rates in base_rates.items()}
-    return changes(rows, after, usual).assign(**bases)
+    features = states.features(rows)
+    return rate(rows, features, by_fold(rows, features), report)
 
 
-def _held_out_chances(rows: pd.DataFrame, report: Callable[[float], None]) -> tuple[Floats, Floats, pd.DataFrame]:
-    """After each action, as usual after such a restart, and each fold's base rates."""
-    features, fresh = states.features(rows), states.fresh(rows).to_numpy()
-    restarts, fold = rows.loc[fresh, ["type", "x", "goal"]], rows["fold"].to_numpy()
+def rate(
+    rows: pd.DataFrame,
+    features: pd.DataFrame,
+    fitted: Iterable[tuple[int, Models]],
+    report: Callable[[float], None] = lambda _: None,
+) -> pd.DataFrame:
+    """As `changes`, by the models for each match's fold, with their training rows' `*_base` rates."""
+    fresh, base_rates = states.fresh(rows).to_numpy(), {}
     after, usual = np.zeros((2, len(rows), len(LABELS)))
-    base_rates, done = {}, 0
-    for own, models in by_fold(rows, features):
-        after[own], base_rates[fold[own][0]] = models.chances(features[own]), models.base_rates
-        known, wanted = restarts[~own[fresh]], restarts[own[fresh]]
-        usual[fresh & own] = _usual(known, _settled(known, models.chances(features[fresh & ~own])), wanted)
-        done += own.sum()
-        report(done / len(rows))
-    return after, usual, pd.DataFrame(base_rates, LABELS).T
+    for fold, models in fitted:
+        if (own := (rows["fold"] == fold).to_numpy()).any():
+            after[own], base_rates[fold] = models.chances(features[own]), models.base_rates
+            known = _settled(models.restarts, models.chances(models.restart_features))
+            usual[fresh & own] = _usual(models.restarts, known, rows.loc[fresh & own, _RESTART])
+        report((fold + 1) / FOLDS)
+    bases = {f"{label}_base": rows["fold"].map(it) for label, it in pd.DataFrame(base_rates, LABELS).T.items()}
+    return changes(rows, after, usual).assign(**bases)
 
 
 def changes(rows: pd.DataFrame, after: Floats, usual: Floats) -> pd.DataFrame:
@@ -93,12 +101,12 @@ def changes(rows: pd.DataFrame, after: Floats, usual: Floats) -> pd.DataFrame:
     the taker is not given the worth of the free kick itself, nor the kick-off blamed for the goal.
     """
     after, (last, _) = _settled(rows, after), stream.earlier(rows, 1)
-    ours, fresh, found = stream.same_team(rows, last), states.fresh(rows).to_numpy(), {}
+    ours, fresh, columns = stream.same_team(rows, last), states.fresh(rows).to_numpy(), {}
     for side, label in enumerate(LABELS):
         before = np.where(fresh, usual[:, side], np.where(ours, after[last, side], after[last, 1 - side]))
-        found[label], found[f"{label}_change"] = after[:, side], after[:, side] - before
-    found["value"] = found["scores_change"] - found["concedes_change"]
-    return pd.DataFrame(found, rows.index, copy=False)
+        columns[label], columns[f"{label}_change"] = after[:, side], after[:, side] - before
+    columns["value"] = columns["scores_change"] - columns["concedes_change"]
+    return pd.DataFrame(columns, rows.index, copy=False)
 
 
 def _settled(rows: pd.DataFrame, chances: Floats) -> Floats:

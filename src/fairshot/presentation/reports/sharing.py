@@ -1,6 +1,7 @@
-"""Making links: to a report, or to a review."""
+"""A report on its way to a file or a link."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from fairshot.datasets.dataset import Dataset
 from fairshot.presentation.reports import report
@@ -9,8 +10,18 @@ from fairshot.workspace.records import links
 from fairshot.workspace.records.links import Link
 
 
-def share_report(
-    dataset: Dataset, title: str, note: str, sections: Sequence[Section], recipient: str, days: int
-) -> Link:
-    page = report.html(dataset.workspace, title, note, sections)
-    return links.make(dataset.workspace, dataset.id, links.REPORT, title, recipient, days, page.encode())
+@dataclass(frozen=True)
+class Draft:
+    dataset: Dataset
+    sections: Sequence[Section]
+    title: str
+    note: str = ""
+    recipient: str = ""
+    days: int = links.USUAL_DAYS
+
+    def html(self) -> str:
+        return report.html(self.dataset.workspace, self.title, self.note, self.sections)
+
+    def share(self) -> Link:
+        where = self.dataset.workspace, self.dataset.id
+        return links.make(*where, links.REPORT, self.title, self.recipient, self.days, self.html().encode())

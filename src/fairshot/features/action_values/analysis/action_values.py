@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fairshot import tables
+from fairshot import needs, tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.action_values.analysis import win_chances
 from fairshot.methods.values import atoms, evaluation, states, stream, stress, threat, vaep, win_probability
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.workspace.results import Rows
 
 CELL = ["match_id", "team_id", "player_id", "kind"]
@@ -102,7 +102,7 @@ def on_ball(dataset: Dataset, method: Method) -> Rows:
     raise NeedsData(
         f"{method.label} values a match by what it learns from the others. That takes {method.least_matches} matches "
         f"with every pass and where it went, and {method.least_goals} goals in them; {dataset.name} has {matches}"
-        f"{'' if goals is None else f', with {goals}'}. Add more of {tables.SUPPLIED_BY[Has.ALL_EVENTS]}."
+        f"{'' if goals is None else f', with {goals}'}. Add more of {needs.SUPPLIED_BY[Has.ALL_EVENTS]}."
     )
 
 
@@ -127,7 +127,7 @@ def _on_ball(dataset: Dataset) -> tuple[Rows | None, int, int]:
     wanted, pieces, done = with_events(dataset), [], 0
     # A goal that was left out as a badly tagged shot still moved the score.
     other_goals = dataset.table("excluded_shots").query("goal == 1")
-    for actions in dataset.actions(stream.READS, wanted):
+    for actions in dataset.action_parts(stream.READS, wanted):
         if len(piece := stream.on_ball(actions)):
             pieces.append(stream.in_order(piece, other_goals[other_goals["match_id"].isin(piece["match_id"].unique())]))
         done += actions["match_id"].nunique()

@@ -7,7 +7,7 @@ import pandas as pd
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.metric_types import PLAYER_MATCH, Family, Metric
 from fairshot.features.action_values.analysis import action_values
-from fairshot.tables import Has
+from fairshot.needs import Has
 
 
 def _values(methods: tuple[str, ...], dataset: Dataset) -> pd.DataFrame:
@@ -36,3 +36,6 @@ def _value_family(cost: int, *methods: str) -> Family:
 
 
 NO_SHOTS = "_without_shots"
+
+
+FAMILIES = [_value_family(1, "xt"), _value_family(2, "vaep", "atomic"), _value_family(3, "wpa")]

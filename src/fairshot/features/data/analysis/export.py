@@ -92,7 +92,7 @@ def archive(dataset: Dataset) -> bytes:
             write(f"{EXPORTED_TABLES}/{name}.csv", spreadsheet.to_csv(dataset.table(name)).encode())
         schema = tables.SCHEMAS["actions"]
         with entry(f"{EXPORTED_TABLES}/actions.parquet") as file, pq.ParquetWriter(file, schema) as writer:
-            for actions in dataset.actions():
+            for actions in dataset.action_parts():
                 writer.write_table(pa.Table.from_pandas(actions, schema, preserve_index=False))
         for sha256, name in work.files.items():
             write(name, uploads.checked(dataset.folder / "uploads" / sha256, name.split("/", 2)[2]))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO
 
-from fairshot import tables
+from fairshot import needs, tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import BadFile
 from fairshot.ingest import formats
@@ -25,7 +25,7 @@ def belong_to(dataset: Dataset, files: Sequence[tuple[str, IO[bytes]]]) -> bool:
         return False
     kinds = (_kind(*file) for file in itertools.islice(_contents(files), _MOST_FILES))
     kind = next(filter(None, kinds), None)
-    return kind in dataset.providers or (kind == _TOTALS and tables.Has.TOTALS in dataset.has)
+    return kind in dataset.providers or (kind == _TOTALS and needs.Has.TOTALS in dataset.has)
 
 
 def _contents(files: Sequence[tuple[str, IO[bytes]]]) -> Iterator[tuple[str, bytes]]:

@@ -1,16 +1,16 @@
 """Correcting, renaming, exporting and deleting a dataset."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import streamlit as st
 
 from fairshot import spelling
 from fairshot.datasets import first_start
-from fairshot.datasets.dataset import Dataset, open_dataset
+from fairshot.datasets.dataset import Dataset
 from fairshot.features.data.analysis import contents, editing, export
 from fairshot.features.data.views import data
 from fairshot.ui import deleting, progress, session, text
-from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import datasets, deleted
 
 
@@ -59,13 +59,13 @@ def history(dataset: Dataset) -> None:
 
 
 def actions(dataset: Dataset | None) -> None:
-    runner = progress.runner()
+    runner = session.runner()
     with st.container(horizontal=True):
         if dataset:
             _rename(dataset)
             st.download_button(
                 "Export",
-                lambda: export.archive(open_dataset(Runner(runner.workspace), dataset.name)),
+                lambda: export.archive(dataset.with_runner(replace(runner, in_background=False)).reloaded()),
                 f"{spelling.safe_name(dataset.name)}.zip",
                 "application/zip",
                 help="A zip of the tables and of your original files. Uploading it brings the dataset back.",

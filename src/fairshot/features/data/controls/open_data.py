@@ -6,14 +6,14 @@ import streamlit as st
 
 from fairshot.ingest.providers.statsbomb import open_data
 from fairshot.ingest.providers.statsbomb.open_data import Season
-from fairshot.ui import progress, text
+from fairshot.ui import progress, session, text
 
 _SETTING, _SEASONS = "open_data_url", "_open_seasons"
 
 
 def choose_season() -> Season | None:
     """The season, on the run in which Download is pressed."""
-    workspace = progress.runner().workspace
+    workspace = session.workspace()
     usual = os.environ.get("FAIRSHOT_OPEN_DATA_URL") or open_data.BASE_URL
     with st.expander("Download StatsBomb's open data"):
         text.paragraph(open_data.TERMS)

@@ -40,7 +40,7 @@ def upload_form(current: Dataset | None) -> None:
     if _REPORT in st.session_state:
         _last_report(current)
 
-    runner, turn = progress.runner(), st.session_state.get(_ROUND, 0)
+    runner, turn = session.runner(), st.session_state.get(_ROUND, 0)
     files = st.file_uploader(
         "Upload a provider's files, your own sheet of shots, tables of totals, or zips of them",
         accept_multiple_files=True,
@@ -98,7 +98,7 @@ def _other_ways() -> None:
         )
     if season := open_data.choose_season():
         with progress.guarded():
-            start(importing.order(progress.runner(), f"StatsBomb {season.competition} {season.name}"[:80], season))
+            start(importing.order(session.runner(), f"StatsBomb {season.competition} {season.name}"[:80], season))
 
 
 def _session() -> str:
@@ -108,7 +108,7 @@ def _session() -> str:
 
 def _take_over() -> None:
     """After a reload or a restart, the import that was under way, or the report that may never have been seen."""
-    runner, is_present = progress.runner(), runtime.get_instance().is_active_session if runtime.exists() else bool
+    runner, is_present = session.runner(), runtime.get_instance().is_active_session if runtime.exists() else bool
     with suppress(StorageFault):
         if found := importing.take_over(runner, _session(), is_present):
             delivery, shown_on = found
@@ -126,7 +126,7 @@ def _last_report(current: Dataset | None) -> None:
     if _REPORTED_ON not in st.session_state:
         st.session_state[_REPORTED_ON] = now
         with suppress(StorageFault):
-            deliveries.mark_shown(progress.runner().workspace, delivery_id, now)
+            deliveries.mark_shown(session.workspace(), delivery_id, now)
     if st.session_state[_REPORTED_ON] == now:
         _show_report(report)
 
@@ -135,12 +135,12 @@ def _drop_report() -> None:
     st.session_state.setdefault(_ROUND, 0)
     if last := st.session_state.pop(_REPORT, None):
         with suppress(StorageFault):
-            deliveries.drop(progress.runner().workspace, last[0])
+            deliveries.drop(session.workspace(), last[0])
 
 
 def start(delivery: Delivery, instead_of: Delivery | None = None) -> None:
     _drop_report()
-    importing.hold(progress.runner(), delivery, _session())
+    importing.hold(session.runner(), delivery, _session())
     if instead_of:
         _forget(instead_of)
     st.session_state.update({_DELIVERY: delivery, _ROUND: st.session_state.get(_ROUND, 0) + 1})
@@ -149,7 +149,7 @@ def start(delivery: Delivery, instead_of: Delivery | None = None) -> None:
 
 def _finish(delivery: Delivery) -> None:
     try:
-        report = importing.import_delivery(progress.runner(), delivery)
+        report = importing.import_delivery(session.runner(), delivery)
     except StorageFault:
         raise  # the files wait until there is room
     except FairshotError:
@@ -172,7 +172,7 @@ def _finish(delivery: Delivery) -> None:
 
 def _map(delivery: Delivery, report: ImportReport) -> bool:
     """Whether the analyst does without the sheets that wait."""
-    runner, first = progress.runner(), report.unmapped[0]
+    runner, first = session.runner(), report.unmapped[0]
     waiting = [sheet.problem for sheet in report.unmapped]
     _show_report(
         replace(report, problems=[problem for problem in report.problems if problem not in waiting]), final=False
@@ -201,7 +201,7 @@ def _let_go() -> None:
 
 
 def _forget(delivery: Delivery) -> None:
-    runner = progress.runner()
+    runner = session.runner()
     importing.discard(runner, delivery)  # first, since on a full disk that makes the room for the rest
     deliveries.drop(runner.workspace, delivery.id)
 

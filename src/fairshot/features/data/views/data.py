@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import needs, tables
 from fairshot.datasets import names, own_goals
 from fairshot.features.data.analysis.contents import Contents
 from fairshot.features.data.analysis.import_report import ImportReport
 from fairshot.features.data.analysis.mapping_step import Preview
+from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import shot_map
 from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.presentation.wording import count, listed
-from fairshot.tables import Has
 from fairshot.workspace.records.changes import Added, Answered, Change, ColumnsChosen, Excluded, Merged, Reread
 
 _MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "period", "minute", "typed_minute", "x", "y", "goal"]
@@ -70,7 +70,7 @@ def what_was_read(contents: Contents) -> View:
             dataset,
             f"{dataset.name} has no matches yet.",
             "Line-up, match and player files only describe matches. "
-            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.SHOTS]}."),
+            + analyst_only(f"Add {needs.SUPPLIED_BY[Has.SHOTS]}."),
             blocks=[_files(contents.files)] if len(contents.files) else [],
         )
     differing = matches[matches["checked"] & ~matches["agree"]]
@@ -151,7 +151,7 @@ def _what_it_has(contents: Contents) -> Table:
         & {"pressure", "block", "recovery", "tackle", "interception"}
     ):
         gaps += f" Not recorded in some or all matches, and so missing from the KPIs: {listed(unrecorded)}."
-    gaps += "".join(" " + analyst_only(f"{what}: from {tables.SUPPLIED_BY[what]}.") for what in Has if what not in has)
+    gaps += "".join(" " + analyst_only(f"{what}: from {needs.SUPPLIED_BY[what]}.") for what in Has if what not in has)
     return Table("What it has", rows, [Column("what", "What"), Column("has", "In this dataset")], gaps.strip())
 
 

@@ -17,8 +17,8 @@ from fairshot.methods.residual.binary import USUAL_MINIMUM, by_row, rank_actors
 from fairshot.methods.residual.intervals import Alternative, plain_intervals
 from fairshot.methods.residual.verdicts import CLEAR, LUCK
 from fairshot.methods.xg.model import OWN
+from fairshot.needs import Has
 from fairshot.spelling import name_key
-from fairshot.tables import Has
 
 _AS_ROWS = {
     "player_id": "actor",

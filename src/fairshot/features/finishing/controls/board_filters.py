@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 import streamlit as st
 
-from fairshot import tables
+from fairshot import needs, tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.finishing.analysis.leaderboard import RowFilter, Selection
 from fairshot.features.xg.analysis import strength
 from fairshot.methods.residual.binary import USUAL_MINIMUM
 from fairshot.methods.residual.intervals import Alternative
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.ui import choices
 from fairshot.ui.filters import at_least, competitions_and_seasons, teams
 
@@ -36,7 +36,7 @@ def leaderboard_settings(dataset: Dataset, without: Collection[str] = ()) -> tup
             positions = choices.several(
                 "Position",
                 tables.POSITIONS if Has.MINUTES in has else (),
-                _HIDES_ROWS if Has.MINUTES in has else f"Needs {tables.SUPPLIED_BY[Has.MINUTES]}.",
+                _HIDES_ROWS if Has.MINUTES in has else f"Needs {needs.SUPPLIED_BY[Has.MINUTES]}.",
             )
         min_shots = at_least(
             "Minimum shots",

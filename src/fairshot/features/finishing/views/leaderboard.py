@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairshot.datasets.dataset import Dataset
+from fairshot.features.finishing.analysis import leaderboard as analysis
 from fairshot.features.finishing.analysis.leaderboard import Leaderboard
 from fairshot.features.finishing.views import board_notes, ranking
 from fairshot.features.finishing.views.ranking import Measure
 from fairshot.presentation.charts import forest, shot_map
 from fairshot.presentation.charts.forest import Scale
+from fairshot.presentation.reports import report
+from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import Chart, Column, Table, View, provider_name, scope_of
 from fairshot.presentation.wording import count
 
@@ -119,3 +123,7 @@ def _method(board: Leaderboard) -> str:
         f"rGAX (Bajons and Kook) on {count(len(board.shots), 'non-penalty shot')}, with {xg}. "
         f"{ranking.SIDES[board.selection.alternative]}, adjusted over {count(len(board.tested), 'player')}."
     )
+
+
+def draft(dataset: Dataset) -> Draft:
+    return Draft(dataset, [report.freeze(leaderboard(analysis.leaderboard(dataset)))], "Leaderboard")

@@ -12,6 +12,7 @@ from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.view import Column
 from fairshot.presentation.wording import count, listed
 
+PRINTED = ["low", "high", "p", "q", "verdict"]
 TEST_COLUMNS = (
     Column("p", "p", "%.3f", "How often someone average would stray this far by luck."),
     Column("q", "Adjusted p", "%.3f", "p, allowing for the number who were tested (Benjamini-Hochberg)."),

@@ -8,7 +8,7 @@ from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.kpi import context, counts
 from fairshot.methods.xg.model import PENALTY_XG
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.workspace.results import Rows
 
 _ACTION_COLUMNS = (
@@ -40,7 +40,7 @@ def _cells(dataset: Dataset) -> dict[str, Rows]:
     whole = (matches, dataset.table("appearances"), shots, other_goals)
 
     pieces, done = [], 0
-    for actions in dataset.actions(_ACTION_COLUMNS):
+    for actions in dataset.action_parts(_ACTION_COLUMNS):
         ids = set(actions["match_id"].unique()) & set(matches["match_id"])
         if ids:
             these, appearances, own_shots, own_goals = (table[table["match_id"].isin(ids)] for table in whole)

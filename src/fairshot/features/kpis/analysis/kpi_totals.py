@@ -9,7 +9,7 @@ from fairshot.errors import FairshotError, NeedsData
 from fairshot.ingest.sheets.totals import headings
 from fairshot.methods.kpi import averages
 from fairshot.methods.kpi.definitions import KPIS, Kpi
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.workspace.records import changes
 from fairshot.workspace.records.changes import ColumnsChosen
 

@@ -15,8 +15,8 @@ from fairshot.methods.kpi import adjust
 from fairshot.methods.kpi.context import CIRCUMSTANCES
 from fairshot.methods.kpi.definitions import KPIS, Kpi
 from fairshot.methods.kpi.normalise import explain_blanks, normalise, opportunity
+from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.stats import rates
-from fairshot.tables import SUPPLIED_BY, Has
 from fairshot.workspace.records.changes import ColumnsChosen
 
 ADJUSTMENTS = ("opponent", "venue", "state", "role", "phase")

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
-from fairshot.datasets.metric_types import PLAYER_MATCH
+from fairshot.datasets.metric_types import PLAYER_MATCH, Family, Metric
 from fairshot.features.kpis.analysis import kpis
 from fairshot.methods.kpi.definitions import KPIS
+from fairshot.needs import Has
 
 
 def _counts(dataset: Dataset) -> pd.DataFrame:
@@ -15,3 +16,27 @@ def _counts(dataset: Dataset) -> pd.DataFrame:
 
 
 _COUNTED = [key for key in KPIS if key not in ("shots", "xg")]
+
+
+FAMILIES = [
+    Family(
+        Has.ALL_EVENTS,
+        _counts,
+        tuple(
+            metric
+            for key, label in ((key, KPIS[key].label) for key in _COUNTED)
+            for metric in (
+                Metric(key, label, f"{label}: who has more, for the time they play?", key),
+                Metric(
+                    f"{key}_adjusted",
+                    f"{label}, adjusted",
+                    f"{label}: who has more, for their position and team?",
+                    key,
+                    kpis.EXPECTED + key,
+                    1,
+                    "1 is what is expected of that position, with that much of the ball.",
+                ),
+            )
+        ),
+    )
+]

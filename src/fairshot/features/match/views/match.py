@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fairshot import match_clock, tables
+from fairshot import match_clock, needs, tables
 from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.match.analysis import LEAST_OTHER_MATCHES, MatchStory, against_usual
@@ -17,12 +17,12 @@ from fairshot.features.season.views import form_chart, incomplete, without_own_g
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.team import game_state
 from fairshot.methods.xg.model import PENALTY_XG
+from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import match_charts, pitch_images, shot_map
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Block, Briefing, Chart, Column, Figure, Figures, Table, stamp
 from fairshot.presentation.wording import count, listed, told_apart
-from fairshot.tables import Has
 
 PARTS = {
     "map": "Shot map",
@@ -163,7 +163,7 @@ def _notes(story: MatchStory) -> list[str]:
     if shots["goal"].isna().any():
         notes.append(
             "Goals are not marked where the outcome is not known. "
-            + analyst_only(f"Add {tables.SUPPLIED_BY[Has.OUTCOMES]}.")
+            + analyst_only(f"Add {needs.SUPPLIED_BY[Has.OUTCOMES]}.")
         )
     return notes + model_notes.of_model(story.every.rated)
 
@@ -205,7 +205,7 @@ def _chances(story: MatchStory, notes: list[str]) -> list[Chart]:
         if len(best):
             notes.append(
                 "Pictures of the biggest chances need freeze frames. "
-                + analyst_only(f"Add {tables.SUPPLIED_BY[Has.FREEZE_FRAMES]}.")
+                + analyst_only(f"Add {needs.SUPPLIED_BY[Has.FREEZE_FRAMES]}.")
             )
         return []
     charts = []
@@ -222,7 +222,7 @@ def _chances(story: MatchStory, notes: list[str]) -> list[Chart]:
 def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]]:
     if not story.has_events:
         notes.append(
-            "KPIs need all of the match's events. " + analyst_only(f"Add {tables.SUPPLIED_BY[Has.ALL_EVENTS]}.")
+            "KPIs need all of the match's events. " + analyst_only(f"Add {needs.SUPPLIED_BY[Has.ALL_EVENTS]}.")
         )
         return [], []
     rows, side = against_usual(story), story.side

@@ -1,15 +1,17 @@
 """A match's report, plain or from a saved template."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features.match.analysis import match_story
 from fairshot.features.match.views import match
-from fairshot.presentation.reports import briefing, report, sharing
+from fairshot.presentation.commands import Option, note
+from fairshot.presentation.reports import briefing, report
+from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import Briefing
-from fairshot.workspace.records import saved
 from fairshot.workspace.records.datasets import folded
 from fairshot.workspace.records.links import Link
 from fairshot.workspace.records.saved import Template
@@ -32,15 +34,30 @@ def of_match(dataset: Dataset, match_id: str, template: Template | None = None) 
     return replace(view, title=title[: report.LONGEST_TITLE])
 
 
+def draft(
+    dataset: Dataset,
+    *,
+    match: Annotated[str | None, Option("one match in place of the leaderboard; or 'newest'", "ID")] = None,
+    template: Annotated[str | None, Option("a saved report template", "NAME")] = None,
+) -> Draft:
+    match_id, used = chosen(dataset, match, template)
+    note(f"With the template {used.name}." if used else "")
+    return _draft(dataset, match_id, used)
+
+
 def share_newest(dataset: Dataset, template: Template) -> Link:
-    view = of_match(dataset, fixtures.newest(dataset, fixtures.now_called(dataset, template.team_id)), template)
-    sections = [briefing.freeze(view)]
-    return sharing.share_report(dataset, view.title, template.note, sections, template.recipient, template.days)
+    return _draft(dataset, fixtures.newest(dataset, fixtures.now_called(dataset, template.team_id)), template).share()
+
+
+def _draft(dataset: Dataset, match_id: str, template: Template | None) -> Draft:
+    view = of_match(dataset, match_id, template)
+    plain = Draft(dataset, [briefing.freeze(view)], view.title)
+    return replace(plain, note=template.note, recipient=template.recipient, days=template.days) if template else plain
 
 
 def chosen(dataset: Dataset, given: str | None, template_name: str | None) -> tuple[str, Template | None]:
     """A match's id and its template. Unless one is named, it is the latest that was saved for a team in the match."""
-    templates = saved.listed(dataset.workspace, dataset.id, Template)
+    templates = dataset.saved(Template)
     if template_name is not None:
         known = ", ".join(template.name for template in templates) or "none; save one on the Matches page"
         templates = [template for template in templates if folded(template.name) == folded(template_name)]

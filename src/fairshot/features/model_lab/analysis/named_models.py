@@ -75,7 +75,7 @@ def check(dataset: Dataset, name: str, recipe: Recipe) -> str:
 
 def save(dataset: Dataset, name: str, recipe: Recipe) -> None:
     """The work keeps the model itself, so nobody has to wait for it."""
-    if name not in [it.name for it in saved.listed(dataset.workspace, dataset.id, NamedModel)]:
+    if name not in [it.name for it in dataset.saved(NamedModel)]:
         keep(
             dataset, _named_model(dataset, check(dataset, name, recipe), recipe)
         )  # it may have been made before, and deleted
@@ -113,7 +113,7 @@ def from_file(dataset: Dataset, file_name: str, content: bytes) -> None:
     if not file.model.own or not set(file.card.providers) <= tables.PROVIDERS.keys():
         raise BadFile(f"{file_name}: holds no fitted model.")
     same = hashlib.sha256(stored_format.encode(file)).hexdigest()
-    if same not in [it.sha256 for it in saved.listed(dataset.workspace, dataset.id, NamedModel) if it.uploads is None]:
+    if same not in [it.sha256 for it in dataset.saved(NamedModel) if it.uploads is None]:
         _keep(dataset, replace(file, card=replace(file.card, name=free_name(dataset, file.card.name))), None, "")
 
 
@@ -179,7 +179,7 @@ def free_name(dataset: Dataset, name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= saved.LONGEST_NAME:
         raise FairshotError(f"A model's name needs 1 to {saved.LONGEST_NAME} characters.")
-    if name.casefold() in [it.name.casefold() for it in saved.listed(dataset.workspace, dataset.id, NamedModel)]:
+    if name.casefold() in [it.name.casefold() for it in dataset.saved(NamedModel)]:
         raise FairshotError(
             f"{dataset.name} has a model called {name} already. Choose another name, or delete that one."
         )
@@ -189,9 +189,7 @@ def free_name(dataset: Dataset, name: str) -> str:
 def _keep(dataset: Dataset, file: _File, uploads: tuple[str, ...] | None, fitted_from: str) -> None:
     sha256 = files.keep(io.BytesIO(stored_format.encode(file)), dataset.folder / "models")
     card = stored_format.encode(file.card).decode()
-    saved.save(
-        dataset.workspace, dataset.id, NamedModel(file.card.name, dataset.id, sha256, card, uploads, fitted_from)
-    )
+    dataset.save(NamedModel(file.card.name, dataset.id, sha256, card, uploads, fitted_from))
 
 
 @stored(version=1, job="Fitting the model to keep")

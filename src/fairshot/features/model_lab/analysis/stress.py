@@ -14,10 +14,10 @@ from fairshot.methods.xg import interpret
 from fairshot.methods.xg.features import NAMES, OPTIONAL, with_optional
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.methods.xg.stress import Finding, stress_test
+from fairshot.needs import Has
 from fairshot.stats.fitting import tree_bounds
 from fairshot.stats.fitting.boosted import Boosted
 from fairshot.stats.fitting.learners import LEARNERS
-from fairshot.tables import Has
 from fairshot.workspace.records.saved import NamedModel
 
 Tested = Recipe | NamedModel | None  # None is the model in use

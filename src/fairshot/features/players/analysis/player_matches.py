@@ -13,7 +13,7 @@ from fairshot.datasets.stored import stored
 from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.players.analysis import metrics
 from fairshot.features.xg.analysis import xg
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.workspace.results import Rows
 
 _LEAST_SHARE, _FEW = 0.85, 2

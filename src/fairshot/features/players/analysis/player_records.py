@@ -8,7 +8,7 @@ from fairshot.datasets.metric_types import MINUTES, PLAYER_MATCH
 from fairshot.datasets.stored import stored
 from fairshot.features.players.analysis import metrics, player_matches
 from fairshot.features.xg.analysis import xg
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.workspace.results import Rows
 
 ASSIST_MINUTES = "assist_minutes"
@@ -39,7 +39,7 @@ def _player_records(dataset: Dataset, sums: Rows) -> Rows:
     passes = shots.assign(player_id=shots["assist_player_id"], set_up=1.0, xg_assisted=shots["xg"])
     keys = [*PLAYER_MATCH, "team_id", *_SEASON]
     rows = rows.merge(passes.groupby(keys, as_index=False)[["set_up", "xg_assisted"]].sum(), "outer", keys)
-    nothing = {"set_up", "xg_assisted", *(metric.value for metric in families[0].metrics)}
+    nothing = {"set_up", "xg_assisted", *(it.value for of in families if of.needs == Has.SHOTS for it in of.metrics)}
     rows = rows.fillna(dict.fromkeys(nothing, 0.0))
 
     season = rows.groupby(_PLAYER_SEASON)

@@ -10,7 +10,6 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile
 from fairshot.methods.players import ages
-from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import Person, PlayerTable
 
 
@@ -31,20 +30,17 @@ def upload(dataset: Dataset, file_name: str, content: bytes, encoding: str | Non
             f"{file_name}: no row fits a player of {dataset.name}. Row {first['row']}, {first['player']}: "
             f"{first['problem'].lower()}. Names must be spelt as they are here."
         )
-    saved.save(dataset.workspace, dataset.id, table)
+    dataset.save(table)
 
 
 def remove(dataset: Dataset) -> None:
-    saved.delete(dataset.workspace, dataset.id, PlayerTable(()))
+    dataset.delete(PlayerTable(()))
 
 
 def uploaded(dataset: Dataset) -> pd.DataFrame | None:
     """The table's rows, each with its `years` and its `player_id` or `problem`. Later arrivals are found too."""
     return next(
-        (
-            _identified(dataset, table, date.today())
-            for table in saved.listed(dataset.workspace, dataset.id, PlayerTable)
-        ),
+        (_identified(dataset, table, date.today()) for table in dataset.saved(PlayerTable)),
         None,
     )
 

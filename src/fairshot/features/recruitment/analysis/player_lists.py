@@ -12,12 +12,12 @@ MOST_PLAYERS, LONGEST_NOTE = 20, 140  # so that a list prints on two pages
 
 
 def lists(dataset: Dataset) -> list[PlayerList]:
-    return [_after_merges(dataset, kept) for kept in saved.listed(dataset.workspace, dataset.id, PlayerList)]
+    return [_after_merges(dataset, kept) for kept in dataset.saved(PlayerList)]
 
 
 def create(dataset: Dataset, name: str, player_ids: Sequence[str]) -> None:
     made = _checked(PlayerList(name.strip(), dict.fromkeys(player_ids, "")))
-    saved.save(dataset.workspace, dataset.id, made, replace=False)
+    dataset.save(made, replace=False)
 
 
 def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: Sequence[str] = ()) -> None:
@@ -36,7 +36,7 @@ def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: 
 
 
 def delete(dataset: Dataset, kept: PlayerList) -> None:
-    saved.delete(dataset.workspace, dataset.id, kept)
+    dataset.delete(kept)
 
 
 def _after_merges(dataset: Dataset, kept: PlayerList) -> PlayerList:

@@ -18,7 +18,7 @@ from fairshot.methods.xg.bayes.design import GROUPINGS, INTERCEPT, LEAST_GROUPS,
 from fairshot.methods.xg.bayes.priors import Belief, Prior
 from fairshot.methods.xg.lab import Bench
 from fairshot.methods.xg.reference import Reference
-from fairshot.tables import Has
+from fairshot.needs import Has
 
 LEAST_SHOTS, MOST_SHOTS = 30, 60_000
 LEAST_SOURCE_SHOTS, LEAST_SOURCE_GOALS = 300, 25

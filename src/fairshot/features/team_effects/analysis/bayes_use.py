@@ -12,7 +12,6 @@ from fairshot.methods.xg.bayes import design
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, CrossFit
 from fairshot.methods.xg.features import LEVELS
 from fairshot.methods.xg.recipe import Recipe
-from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import NamedModel, PostShotModel
 
 
@@ -42,20 +41,18 @@ def use_as_xgot(effects: TeamEffects) -> None:
     dataset = effects.dataset
     check(effects)
     fit = stored_format.encode(_fixed_effects(effects)).decode()
-    saved.save(
-        dataset.workspace,
-        dataset.id,
+    dataset.save(
         PostShotModel(tables.main_provider(effects.shots), fit, tuple(sorted(xg.uploads(dataset)))),
     )
 
 
 def stop_using_as_xgot(dataset: Dataset) -> None:
     if kept := post_shot.chosen(dataset):
-        saved.delete(dataset.workspace, dataset.id, kept)
+        dataset.delete(kept)
 
 
 def _kept(dataset: Dataset) -> dict[str, NamedModel]:
-    return {named.name: named for named in saved.listed(dataset.workspace, dataset.id, NamedModel)}
+    return {named.name: named for named in dataset.saved(NamedModel)}
 
 
 def _fixed_effects(effects: TeamEffects) -> CrossFit:

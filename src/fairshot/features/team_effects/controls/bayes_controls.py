@@ -10,9 +10,8 @@ from fairshot.features.team_effects.analysis.bayes_plan import PRIORS, PriorKind
 from fairshot.methods.xg.bayes import design
 from fairshot.methods.xg.bayes.design import INTERCEPT, LABELS, SCALES
 from fairshot.methods.xg.bayes.priors import SURENESS, Belief
-from fairshot.tables import Has
-from fairshot.ui import choices, filters, text
-from fairshot.workspace.records import datasets
+from fairshot.needs import Has
+from fairshot.ui import choices, filters, session, text
 
 _PRIOR_HELP = "What is believed before these shots are seen. With few matches, a transferred prior predicts best."
 
@@ -52,7 +51,7 @@ def settings(dataset: Dataset) -> Settings:
 
 def _source(dataset: Dataset) -> Dataset | None:
     why = "Its matches that are also modelled here are left out. This dataset serves too, if you choose a competition."
-    labels = {dataset_id: name for name, dataset_id in datasets.listed(dataset.workspace).items()}
+    labels = session.dataset_names()
     chosen = choices.at_most_one("Source", labels, why)
     return open_dataset(dataset.runner, labels[chosen]) if chosen else None
 

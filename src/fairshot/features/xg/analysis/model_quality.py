@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.stats import scores
@@ -22,7 +23,6 @@ class Quality:
     """Every score is held out."""
 
     dataset: Dataset
-    scored: Scored
     model: Scores
     base_rate: Scores
     provider: Scores | None
@@ -31,6 +31,10 @@ class Quality:
     calibration: pd.DataFrame
     provider_calibration: pd.DataFrame | None
     calibration_p: float
+
+    @property
+    def scored(self) -> Scored:
+        return xg.scored(self.dataset)
 
 
 @dataclass(frozen=True)
@@ -44,19 +48,18 @@ class Movement:
     players: pd.DataFrame
 
 
+@stored(version=1)
 def model_quality(dataset: Dataset) -> Quality:
-    scored = xg.scored(dataset)
-    return quality_of(dataset, scored, scored.shots)
+    return quality_of(dataset, xg.scored(dataset).shots)
 
 
-def quality_of(dataset: Dataset, scored: Scored, shots: pd.DataFrame) -> Quality:
+def quality_of(dataset: Dataset, shots: pd.DataFrame) -> Quality:
     """`shots` may be some of the scored ones, with another model's `xg` and `base_rate`."""
     rated = shots[shots["provider_xg"].notna()]
     bins = int(np.clip(len(shots) // _SHOTS_PER_BIN, 1, scores.BINS))
     base_rate = scores.score(shots["goal"], shots["base_rate"])
     return Quality(
         dataset,
-        scored,
         model=scores.score(shots["goal"], shots["xg"]),
         # One rate for all ranks nothing. Its small differences between folds would pass for a ranking.
         base_rate=replace(base_rate, auc=None if base_rate.auc is None else 0.5),

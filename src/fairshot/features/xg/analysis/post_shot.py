@@ -15,9 +15,8 @@ from fairshot.methods.xg import features, post_shot, stored_format
 from fairshot.methods.xg.cross_fit import CrossFit
 from fairshot.methods.xg.model import OWN
 from fairshot.methods.xg.reference import Reference
-from fairshot.tables import SUPPLIED_BY, Has
+from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.workspace.disk import seals
-from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import PostShotModel
 from fairshot.workspace.results import Rows
 
@@ -62,7 +61,7 @@ def _rescored(dataset: Dataset, model: PostShotModel) -> OnTarget:
 @tracked
 def chosen(dataset: Dataset) -> PostShotModel | None:
     """Undoing an upload sets aside a model that learnt from it."""
-    kept = saved.listed(dataset.workspace, dataset.id, PostShotModel)
+    kept = dataset.saved(PostShotModel)
     return next((model for model in kept if xg.uploads(dataset).issuperset(model.uploads)), None)
 
 
@@ -131,7 +130,7 @@ def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
     """
     saves = shots["shot_id"][(tables.provider_of(shots["shot_id"]) == "statsbomb") & (shots["outcome"] == "saved")]
     ends = [freeze_frames.keepers(dataset).set_index("shot_id")["x"]]
-    for actions in dataset.actions(["action_id", "type", "end_x"], shots.loc[saves.index, "match_id"].unique()):
+    for actions in dataset.action_parts(["action_id", "type", "end_x"], shots.loc[saves.index, "match_id"].unique()):
         ends.append(actions[actions["type"].isin(tables.SHOT_TYPES)].set_index("action_id")["end_x"])
     known = pd.concat(ends).groupby(level=0).last()
     return known.reindex(saves).set_axis(saves.index).fillna(_USUAL_SAVE_X).reindex(shots.index)

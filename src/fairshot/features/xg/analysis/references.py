@@ -8,7 +8,7 @@ from fairshot.datasets.stored import tracked
 from fairshot.errors import Damaged, FairshotError
 from fairshot.methods.xg import features, reference
 from fairshot.methods.xg.reference import Reference
-from fairshot.tables import Has
+from fairshot.needs import Has
 from fairshot.workspace.disk import files, seals
 
 

@@ -12,7 +12,7 @@ from fairshot.features.xg.analysis import references
 from fairshot.methods.xg import features, model
 from fairshot.methods.xg.model import XgModel
 from fairshot.methods.xg.recipe import Recipe
-from fairshot.tables import SUPPLIED_BY, Has
+from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.records import changes, models
 from fairshot.workspace.records.models import Pin

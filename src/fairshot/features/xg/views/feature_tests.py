@@ -13,6 +13,7 @@ from fairshot.presentation.charts import bars, theme
 from fairshot.presentation.view import Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
+PRINTED = ["name", "group", "z", "of_level", "df", "p", "adjusted", "verdict", "no_verdict_because"]
 _MOST_DRAWN = 30
 _COLUMNS = [
     Column("name", "Feature or group"),

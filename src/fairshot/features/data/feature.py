@@ -1,0 +1,16 @@
+"""Bringing files in, correcting them, and taking them out again."""
+
+from fairshot.features.declaration import Feature, Page
+
+FEATURE = Feature(
+    __name__,
+    pages=[Page("data", "Data", "Start", 20)],
+    commands={
+        "import": "add files to a dataset of the workspace, which is created if need be",
+        "shots": "CSV: one row per shot",
+        "matches": "CSV: one row per match, with its goals",
+        "backup": "write everything that cannot be computed again to one zip; the app may be running",
+        "restore": "put a backup in the workspace's place, and move what was there aside",
+        "prune": "remove stored results that have not been used lately; uploads, models, reviews and links stay",
+    },
+)

@@ -1,0 +1,62 @@
+"""What a feature tells the shell in its `feature.py`. Nothing heavy is imported until it is used."""
+
+import importlib
+import keyword
+import pkgutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
+from typing import Any
+
+from fairshot import features
+from fairshot.needs import Has
+
+
+@dataclass(frozen=True)
+class Page:
+    file: str  # in pages/, without its ending
+    title: str
+    group: str
+    place: int  # in the whole menu
+
+
+@dataclass(frozen=True)
+class Feature:
+    module: str  # its `feature.py`'s `__name__`
+    uses: Sequence[str] = ()  # the features whose analysis and views it may import
+    needs: Sequence[Has] = ()  # its pages say which files would supply what a dataset lacks
+    pages: Sequence[Page] = ()
+    commands: Mapping[str, str] = field(default_factory=dict)  # the summary of each function in its commands.py
+    # The rest are named as "module:name", within the feature's folder.
+    reports: Sequence[str] = ()  # functions from a dataset to a `Draft`. Their keywords become options of `report`
+    metrics: Sequence[str] = ()  # lists of `Family`
+    sidebar: Sequence[str] = ()  # drawn on every page, given the chosen dataset or None
+    banner: Sequence[str] = ()  # likewise, under the page's title
+
+    @property
+    def name(self) -> str:
+        return self.module.split(".")[-2]
+
+    def load(self, reference: str) -> Any:
+        return pkgutil.resolve_name(f"{features.__name__}.{self.name}.{reference}")
+
+    def command(self, name: str) -> Any:
+        return self.load(f"commands:{function_name(name)}")
+
+
+def installed() -> list[Feature]:
+    """Each after those that it uses."""
+    folders = sorted(module.name for module in pkgutil.iter_modules(features.__path__) if module.ispkg)
+    declared = {name: importlib.import_module(f"{features.__name__}.{name}.feature").FEATURE for name in folders}
+    return [
+        declared[name] for name in TopologicalSorter({name: it.uses for name, it in declared.items()}).static_order()
+    ]
+
+
+def of_all(part: str) -> list[Any]:
+    """Every feature's `reports`, `metrics`, `sidebar` or `banner`, loaded."""
+    return [feature.load(reference) for feature in installed() for reference in getattr(feature, part)]
+
+
+def function_name(command: str) -> str:
+    return command.replace("-", "_") + "_" * keyword.iskeyword(command)

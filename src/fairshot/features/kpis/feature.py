@@ -1,0 +1,11 @@
+"""Counts of actions, once possession and context are taken out."""
+
+from fairshot.features.declaration import Feature, Page
+
+FEATURE = Feature(
+    __name__,
+    uses=["xg"],
+    pages=[Page("kpis", "KPIs", "Performance", 80)],
+    commands={"kpis": "CSV: counts under every normalisation, from events or from tables of totals"},
+    metrics=["analysis.metrics:FAMILIES"],
+)

@@ -1,0 +1,14 @@
+"""What happened in one match, and the templates that report it each week."""
+
+from fairshot.features.declaration import Feature, Page
+from fairshot.needs import Has
+
+FEATURE = Feature(
+    __name__,
+    uses=["action_values", "kpis", "season", "xg"],
+    needs=[Has.SHOTS],
+    pages=[Page("matches", "Matches", "Performance", 60)],
+    reports=["views.match_reports:draft"],
+    sidebar=["controls:buttons"],
+    banner=["controls:outcome"],
+)

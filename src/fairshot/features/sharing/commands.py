@@ -1,0 +1,65 @@
+"""Any feature's report as a file or a link, and the analyst's key."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from fairshot.datasets.dataset import Dataset
+from fairshot.errors import FairshotError
+from fairshot.features import declaration
+from fairshot.features.data.analysis import loading
+from fairshot.presentation.commands import Option, command, parameters
+from fairshot.presentation.commands import note as say
+from fairshot.presentation.reports.sharing import Draft
+from fairshot.workspace import address
+from fairshot.workspace.disk import files
+
+Named = Annotated[Dataset, Option(metavar="DATASET")]
+
+
+@command
+def report(
+    dataset: Named,
+    *,
+    output: Annotated[Path, Option(metavar="FILE.html", flags=["-o", "--output"])],
+    title: str = "",
+    note: str = "",
+    **choices: str,
+) -> None:
+    """Writes the leaderboard as one HTML file for a coach; or with `match` or `template`, a match."""
+    files.write(output, _draft(dataset, choices, title=title, note=note).html().encode())
+
+
+@command
+def share(
+    dataset: Named,
+    *,
+    days: Annotated[int | None, Option("until it expires; default: the template's, or 30")] = None,
+    recipient: Annotated[str, Option("for your own list of links", "WHOM", ["--for"])] = "",
+    title: str = "",
+    note: str = "",
+    **choices: str,
+) -> str:
+    """Makes a link to what `report` writes, and returns its address."""
+    if dataset.workspace != loading.opened():
+        raise FairshotError(f"A link needs a dataset of the workspace, and {dataset.name} is not stored. Import it.")
+    draft = _draft(dataset, choices, title=title, note=note, recipient=recipient)
+    link = (draft if days is None else replace(draft, days=days)).share()
+    say(address.reach(dataset.workspace))
+    return address.link_url(dataset.workspace, link.token)
+
+
+@command
+def key(*, change: Annotated[bool, Option("make a new key first, which signs everyone out")] = False) -> str:
+    """The address that signs you in."""
+    workspace = loading.opened()
+    return f"{address.base_url(workspace)}/?key={workspace.change_key() if change else workspace.key}"
+
+
+def _draft(dataset: Dataset, choices: dict[str, str], **typed: str) -> Draft:
+    """Of the report that takes all these choices, and has the fewest of its own."""
+    takes = {make: {it.name for it in parameters(make) if not it.positional} for make in declaration.of_all("reports")}
+    if not (fitting := [make for make, own in takes.items() if own >= choices.keys()]):
+        raise FairshotError(f"No report takes {' with '.join(choices)}.")
+    draft: Draft = min(fitting, key=lambda make: len(takes[make]))(dataset, **choices)
+    return replace(draft, **{name: text for name, text in typed.items() if text})  # type: ignore[arg-type]

@@ -1,0 +1,89 @@
+"""One command: its options from its function's signature, its dataset from files or by name, and its answer printed."""
+
+import argparse
+import inspect
+import json
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import pandas as pd
+
+from fairshot import spreadsheet
+from fairshot.datasets import pruning
+from fairshot.errors import FairshotError
+from fairshot.features import declaration
+from fairshot.features.data.analysis import loading
+from fairshot.features.declaration import Feature
+from fairshot.presentation import commands
+from fairshot.presentation.commands import Parameter
+from fairshot.workspace import Workspace
+
+PARTLY_BAD = 1
+
+
+def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
+    function = feature.command(name)
+    own = list(commands.parameters(function))
+    if "choices" in inspect.signature(function).parameters:
+        own += [
+            it for report in declaration.of_all("reports") for it in commands.parameters(report) if not it.positional
+        ]
+    # A dataset comes from files or by name, unless its parameter says how it is given.
+    reading = (
+        list(commands.parameters(loading.files_or_name))
+        if own and own[0].name == "dataset" and not own[0].option.metavar
+        else []
+    )
+    parser = argparse.ArgumentParser(
+        f"fairshot {name}", description=feature.commands[name], argument_default=argparse.SUPPRESS
+    )
+    for parameter in [*reading, *own[bool(reading) :]]:
+        _add(parser, parameter)
+    given = vars(parser.parse_args(argv))
+    workspace = Workspace.at()  # refuses a newer one, even for a command that would only borrow its mappings
+    with commands.listening() as said, ExitStack() as stack:
+        if reading:
+            how = {it.name: it.checked(given.pop(it.name)) for it in reading if it.name in given}
+            given["dataset"] = stack.enter_context(loading.files_or_name(**how))
+        elif "dataset" in given:
+            given["dataset"] = loading.named(given["dataset"])
+        try:
+            _print(function(**given))
+        except FairshotError as error:
+            _print(error.partial_answer)
+            raise
+    if workspace.is_open and name != "backup":
+        pruning.prune_if_due(workspace)
+    return PARTLY_BAD if said.partly_bad else 0
+
+
+def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
+    option, default = parameter.option, parameter.default
+    required, repeated = (
+        default is inspect.Parameter.empty,
+        parameter.several and not (option.nargs or parameter.positional),
+    )
+    usual = (
+        f"default: {default}" if isinstance(default, str | int) and default and not isinstance(default, bool) else ""
+    )
+    how: dict[str, Any] = {"help": "; ".join(filter(None, [option.help, usual, "may be repeated" * repeated]))}
+    if parameter.kind is bool:
+        how["action"] = argparse.BooleanOptionalAction if default is None else "store_true"
+    else:
+        how |= {"type": int if parameter.kind is int else str, "metavar": option.metavar, "nargs": option.nargs}
+        how |= {"choices": list(map(str, parameter.choices)) or None, "action": "append" if repeated else "store"}
+    if parameter.positional:
+        parser.add_argument(parameter.name, **how)
+    else:
+        flags = option.flags or [f"--{parameter.name.replace('_', '-')}"]
+        parser.add_argument(*flags, dest=parameter.name, required=required, **how)
+
+
+def _print(answer: object) -> None:
+    if isinstance(answer, pd.DataFrame):
+        sys.stdout.write(spreadsheet.to_csv(answer))
+    elif answer is not None:
+        print(json.dumps(answer, indent=2) if isinstance(answer, dict) else answer)
+    sys.stdout.flush()
