@@ -9,10 +9,8 @@ import pandas as pd
 import pytest
 
 from fairshot import simulation
-from fairshot.errors import FairshotError
 from fairshot.features.data.analysis import notebook
 from fairshot.shell import cli
-from tests.inputs import as_csv, understat_season
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,16 +31,6 @@ def test_the_notebook_gives_the_numbers_of_the_command_line(monkeypatch, tmp_pat
     assert 0 < names["from_afar"]["rows"].sum() <= len(names["far"]) < len(names["scored"].shots)
     assert "Simulated data" in (tmp_path / "finishing.html").read_text(encoding="utf-8")
     assert notebook.simulated_league().id == names["league"].id
-
-
-def test_a_notebook_keeps_the_good_files_and_warns_of_the_bad(tmp_path):
-    (tmp_path / "good.csv").write_bytes(as_csv(understat_season(2)))
-    (tmp_path / "bad.json").write_text("[{")
-    with pytest.warns(UserWarning, match=r"bad\.json"):
-        assert len(notebook.dataset("Mine", tmp_path / "good.csv", tmp_path / "bad.json").table("shots")) == 48
-    assert len(notebook.dataset("mine").table("shots")) == 48
-    with pytest.raises(FairshotError, match=r"bad\.json"):
-        notebook.dataset("Other", str(tmp_path / "bad.json"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -89,7 +89,10 @@ class Dataset:
         return Dataset(self.runner, self.id, self.name, (*self.changes, *made))
 
     def with_runner(self, runner: Runner) -> "Dataset":
-        return self if runner is self.runner else Dataset(runner, self.id, self.name, self.changes)
+        """Always another object: what caches keep must not keep alive the one that `fairshot.load` cleans up after."""
+        twin = Dataset(runner, self.id, self.name, self.changes)
+        vars(twin).update(vars(self) if runner is self.runner else {"version": self.version})
+        return twin
 
     def __reduce__(self) -> tuple[object, ...]:
         return Dataset, (self.runner, self.id, self.name, self.changes)

@@ -124,6 +124,7 @@ class Stored(_Readable, Generic[P, T]):
         bound = self._signature.bind(dataset, *args, **kwargs)
         bound.apply_defaults()
         digest = _digest([self.name, self.version, dataset.version, bound.args[1:], bound.kwargs])
+        dataset = dataset.with_runner(dataset.runner)
         work = functools.partial(_work_out, self, dataset, functools.partial(self._apply, args, kwargs))
         return _Call(dataset.id, f"{self.work.__name__.lstrip('_')}-{digest}", self.job, work, dataset)
 

@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 from scipy.special import expit
 
 from fairshot import match_clock, tables
-from fairshot.features.xg.analysis.explain import Explanation, ShotExplanation
+from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
+from fairshot.features.xg.analysis.explain import Explanation, ShotExplanation, explanation
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.xg.features import LABELS
 from fairshot.methods.xg.model import PENALTY_XG
@@ -73,8 +75,7 @@ _PLAIN = {
 
 def overall(explained: Explanation) -> View:
     size = explained.shap.abs().mean().sort_values(ascending=False)
-    rows = explained.shap.sample(min(_IN_BEESWARM, len(explained.shap)), random_state=0).index
-    swarm = _beeswarm(explained, rows, size.index)
+    shown = min(_IN_BEESWARM, len(explained.shap))
     top = [LABELS[name].lower() for name in size.index[:3]]
     return View(
         explained.dataset,
@@ -87,8 +88,8 @@ def overall(explained: Explanation) -> View:
                 Chart("How much each feature matters", bars(size.rename(LABELS), "Mean |SHAP|, log-odds")),
                 Chart(
                     "Which way it pushes",
-                    swarm,
-                    f"{count(len(rows), 'shot')}; further right is a better chance. "
+                    _beeswarm(explained.dataset, shown, list(size.index)),
+                    f"{count(shown, 'shot')}; further right is a better chance. "
                     "Orange is a high value, blue a low one, and grey a category.",
                     width=1.45,
                 ),
@@ -98,7 +99,10 @@ def overall(explained: Explanation) -> View:
     )
 
 
-def _beeswarm(explained: Explanation, rows: pd.Index, features: pd.Index) -> go.Figure:
+@stored()
+def _beeswarm(dataset: Dataset, shots: int, features: list[str]) -> go.Figure:
+    explained = explanation(dataset)
+    rows = explained.shap.sample(shots, random_state=0).index
     values = explained.features.reindex(index=rows, columns=features)
     described = pd.DataFrame({name: [describe(name, value) for value in values[name]] for name in values}, index=rows)
     return shap_plots.beeswarm(
