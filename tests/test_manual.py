@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import fairshot
 from fairshot import simulation
-from fairshot.features.data.analysis import notebook
 from fairshot.shell import cli
 
 ROOT = Path(__file__).parents[1]
@@ -27,10 +27,10 @@ def test_the_notebook_gives_the_numbers_of_the_command_line(monkeypatch, tmp_pat
 
     assert cli.main(["leaderboard", "--dataset", names["league"].name, "--season", "2024/2025"]) == 0
     printed = pd.read_csv(io.StringIO(capsys.readouterr().out))
-    assert list(printed["rgax"]) == pytest.approx(list(names["board"].players["rgax"]), abs=1e-3)
-    assert 0 < names["from_afar"]["rows"].sum() <= len(names["far"]) < len(names["scored"].shots)
+    assert list(printed["rgax"]) == pytest.approx(list(names["board"]["rgax"]), abs=1e-3)
+    assert 0.65 < names["auc"].mean() < 0.85 and names["actions"]["xt"].count() > 10_000
     assert "Simulated data" in (tmp_path / "finishing.html").read_text(encoding="utf-8")
-    assert notebook.simulated_league().id == names["league"].id
+    assert fairshot.open_workspace().simulated_league().id == names["league"].id
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

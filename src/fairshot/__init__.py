@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from fairshot.api.datasets import from_spadl as from_spadl
     from fairshot.api.datasets import load as load
     from fairshot.api.datasets import open_workspace as open_workspace
+    from fairshot.api.kloppy_events import from_kloppy as from_kloppy
     from fairshot.datasets.dataset import Dataset as Dataset
     from fairshot.errors import FairshotError as FairshotError
     from fairshot.features.action_values.commands import values as values
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 _NAMES = {
     **{name: f"api.datasets:{name}" for name in ("load", "from_spadl", "open_workspace")},
     **{name: f"api.action_values:{name}" for name in ("ExpectedThreat", "VAEP")},
+    "from_kloppy": "api.kloppy_events:from_kloppy",
     "XGClassifier": "api.classifier:XGClassifier",
     "Dataset": "datasets.dataset:Dataset",
     "FairshotError": "errors:FairshotError",

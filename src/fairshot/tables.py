@@ -20,12 +20,14 @@ PROVIDERS = {
     "wyscout": "Wyscout",
     "sportec": "Sportec",
     "spadl": "SPADL tables",
+    "kloppy": "Other providers",
     "sheet": "Own sheets",
     "simulated": "Simulation",
 }
 CREDITS = {provider: f"Data: {name}." for provider, name in PROVIDERS.items()} | {
     "understat": "Data: Understat (understat.com).",
     "spadl": "Data: SPADL tables uploaded by the analyst.",
+    "kloppy": "Data: the analyst's own, read through kloppy.",
     "sheet": "Data: the analyst's own sheets.",
     "simulated": "Data: simulated by Fairshot. None of it is real.",
 }

@@ -121,7 +121,7 @@ def test_the_clock_search_stays_within_the_proof(dataset):
 
 
 def test_the_models_in_use_do_not_move_with_the_clock(dataset):
-    rows = action_values.actions_of(action_values.on_ball(dataset, action_values.METHODS["vaep"]))
+    rows = action_values.actions_of(dataset, "vaep")
     assert states.features(rows).equals(states.features(rows.assign(minute=rows["minute"] + 20, period=2)))
     found = value_stress.value_stress(dataset, value_stress.Tested("vaep"))
     in_use, with_clock = value_stress_test(found, "VAEP").blocks[0].figure.data

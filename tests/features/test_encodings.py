@@ -49,9 +49,9 @@ def test_the_choice_for_a_file_that_is_not_kept_lasts():
 def test_the_mapping_form_holds_the_order_that_the_dates_show():
     script = """
 import pandas as pd, streamlit as st
-from fairshot.analysis.mapping_step import Sheet
-from fairshot.ingest.own.reader import AS_TEMPLATE
-from fairshot.ui.sheet_mapping import mapping_form
+from fairshot.features.data.analysis.mapping_step import Sheet
+from fairshot.ingest.sheets.own.reader import AS_TEMPLATE
+from fairshot.features.data.controls.sheet_mapping import mapping_form
 cells = pd.DataFrame({"x": ["95", "90"], "y": ["34", "30"], "date": ["01/02/2024", "13/02/2024"]}, dtype="str")
 st.text(mapping_form(Sheet("a.csv", cells, AS_TEMPLATE), "form").for_people())
 """

@@ -92,8 +92,8 @@ def test_statsbomb_kpis(statsbomb_season):
 
 def test_statsbomb_minutes_are_eleven_times_the_match_less_sendings_off(statsbomb_season):
     side = ["match_id", "team_id"]
-    cells = event_cells(statsbomb_season)[0]
-    players, teams = (cells.table(who).groupby(side)["clock_minutes"].sum() for who in ("players", "teams"))
+    cells = event_cells(statsbomb_season)
+    players, teams = (cells[who].read().groupby(side)["clock_minutes"].sum() for who in ("players", "teams"))
     spells = statsbomb_season.table("appearances").merge(statsbomb_season.table("matches"))
     lost = (
         spells.assign(lost=(spells["length_s"] - spells["off_s"]) * spells["sent_off"] / 60).groupby(side)["lost"].sum()

@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 
 SCRIPT = """
 import streamlit as st
-from fairshot.ui.review import desk
+from fairshot.features.trust.controls import desk
 desk.reviewer_box()
 st.text(desk.reviewer())
 """

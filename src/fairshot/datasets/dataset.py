@@ -56,8 +56,18 @@ class Dataset:
     def matches(self) -> pd.DataFrame:
         return _frames().matches(self)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and (self.folder, self.name, self.changes) == (
+            other.folder,
+            other.name,
+            other.changes,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     def __repr__(self) -> str:
-        return f"<Dataset {self.name}{', simulated' * self.simulated}: {len(self.table('matches')):,} matches>"
+        return f"<Dataset {self.name}>"
 
     def _repr_html_(self) -> str:
         return str(_frames().summary(self).rename_axis(columns=self.name).to_html())

@@ -30,6 +30,7 @@ _JSON_READERS: dict[tuple[str, ...], Callable[[bytes | str, str], Reading]] = {
     ("[", "lineup", "team_id"): statsbomb.read_lineups,
     ("{", simulated.MARKER): simulated.read,
     ("{", labels.MARKER): labels.read,
+    ("{", game.MARKER): lambda content, path: game_tables.as_reading("kloppy events", [game.from_file(content)], path),
 }
 _NOT_NEEDED = {
     **dict.fromkeys(("fairshot_answers", "fairshot_work"), "is part of a Fairshot export. Upload the whole export."),

@@ -6,7 +6,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+import msgspec
+
+from fairshot import tables
 from fairshot.errors import BadFile
+
+MARKER = "fairshot_match"
 
 
 @dataclass(slots=True)
@@ -76,6 +81,27 @@ def understood_as(kind: str) -> Iterator[None]:
     """A reader takes a provider's file on trust. With a part missing, it fails with whatever Python raises."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        ArithmeticError,
+        StopIteration,
+        msgspec.DecodeError,
+    ) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else f"part of it does not fit: {error}"
         raise BadFile(f"looks like {kind}, but {cause[:200]}. Download it again.") from error
+
+
+def to_file(game: Game) -> bytes:
+    """A dataset is made of files, so a match that was only ever in memory is written as one."""
+    return msgspec.json.encode({MARKER: game})
+
+
+def from_file(content: bytes | str) -> Game:
+    with understood_as("a match that Fairshot wrote"):
+        game = msgspec.json.decode(content, type=dict[str, Game])[MARKER]
+        if game.provider not in tables.PROVIDERS or not {play.type for play in game.plays} <= set(tables.ACTION_TYPES):
+            raise ValueError("its provider or a type of action is not known")
+        return game

@@ -1,0 +1,178 @@
+"""kloppy's event datasets as Fairshot's."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from kloppy import domain
+
+from fairshot import pitch, tables
+from fairshot.api.datasets import of_bytes
+from fairshot.datasets.dataset import Dataset
+from fairshot.errors import FairshotError
+from fairshot.ingest.providers import game
+from fairshot.ingest.providers.game import Game, Move, Play
+
+_TYPES = {
+    **{"TAKE_ON": "take_on", "CARRY": "dribble", "CLEARANCE": "clearance", "INTERCEPTION": "interception"},
+    **{"RECOVERY": "recovery", "MISCONTROL": "bad_touch", "FOUL_COMMITTED": "foul", "PRESSURE": "pressure"},
+}
+_KEEPING = {"SAVE": "keeper_save", "CLAIM": "keeper_claim", "PUNCH": "keeper_punch", "PICK_UP": "keeper_pick_up"}
+_RESTARTS = {"GOAL_KICK": "goalkick", "THROW_IN": "throw_in", "CORNER_KICK": "corner", "FREE_KICK": "freekick"}
+_RESULTS = dict.fromkeys(("COMPLETE", "GOAL", "SUCCESS", "WON"), "success") | {
+    "OFFSIDE": "offside",
+    "OWN_GOAL": "owngoal",
+}
+_BODY_PARTS = {"RIGHT_FOOT": "right_foot", "LEFT_FOOT": "left_foot", "HEAD": "head", "HEAD_OTHER": "head"}
+_ASSISTS = {"THROUGH_BALL": "through_ball", "CROSS": "cross", "HEAD_PASS": "headed_pass", "HIGH_PASS": "high_pass"}
+_LINES = {"Goalkeeper": "Goalkeeper", "Back": "Defender", "Defender": "Defender", "Midfield": "Midfielder"}
+_CORNERS = {(x, y) for x in (0, pitch.LENGTH_M) for y in (0, pitch.WIDTH_M)}
+_METRES = domain.CustomCoordinateSystem(
+    domain.Origin.BOTTOM_LEFT,
+    domain.VerticalOrientation.BOTTOM_TO_TOP,
+    domain.MetricPitchDimensions(
+        domain.Dimension(0, pitch.LENGTH_M),
+        domain.Dimension(0, pitch.WIDTH_M),
+        pitch_length=pitch.LENGTH_M,
+        pitch_width=pitch.WIDTH_M,
+        standardized=False,
+    ),
+)
+
+
+def from_kloppy(*matches: domain.EventDataset) -> Dataset:
+    """A dataset of kloppy's event datasets, one for each match, in any coordinates and orientation.
+
+    StatsBomb's are read from the raw events that kloppy keeps, so they give what their files give. Of other providers
+    only what kloppy's model holds is read, which is less than `load` gets from their files.
+    """
+    files = {}
+    for number, match in enumerate(matches, start=1):
+        if not isinstance(match, domain.EventDataset):
+            raise FairshotError(f"from_kloppy takes event datasets, and not a {type(match).__name__}.")
+        if match.metadata.provider == domain.Provider.STATSBOMB and all(event.raw_event for event in match.events):
+            raw = {event.raw_event["id"]: event.raw_event for event in match.events}
+            own_id = match.metadata.game_id if str(match.metadata.game_id).isdigit() else f"match {number}"
+            files[f"{own_id}.json"] = json.dumps(sorted(raw.values(), key=lambda event: event["index"])).encode()
+        else:
+            files[f"match {number}.json"] = game.to_file(_game(match))
+    return of_bytes(files)
+
+
+def _game(match: domain.EventDataset) -> Game:
+    about = match.metadata
+    if about.orientation == domain.Orientation.NOT_SET:
+        raise FairshotError("The kloppy dataset has no orientation, so which way each team attacks is not known.")
+    if about.provider == domain.Provider.SPORTEC and about.pitch_dimensions.pitch_length != pitch.LENGTH_M:
+        raise FairshotError(
+            "kloppy misplaces Sportec's events on a pitch that is not 105 m long. Give the files to load."
+        )
+    events = (
+        match.filter(lambda event: event.team is not None)
+        .transform(to_orientation=domain.Orientation.ACTION_EXECUTING_TEAM, to_coordinate_system=_METRES)
+        .events
+    )
+    plays, players = [play for event in events if (play := _play(event))], [p for it in about.teams for p in it.players]
+    return Game(
+        about.provider.value if about.provider and about.provider.value in tables.PROVIDERS else "kloppy",
+        about.game_id and str(about.game_id),
+        {str(team.team_id): team.name for team in sorted(about.teams, key=lambda it: it.ground != domain.Ground.HOME)},
+        plays,
+        len(events),
+        tuple(sorted(set(tables.ACTION_TYPES) - {play.type for play in plays} - _may_not_occur(plays))),
+        about.score and (int(about.score.home), int(about.score.away)),
+        about.date and about.date.date(),
+        names={str(player.player_id): player.full_name for player in players},
+        starters={str(player.player_id): str(player.team.team_id) for player in players if player.starting},
+        positions={str(player.player_id): _line(player.starting_position) for player in players},
+        moves=[move for event in events for move in _moves(event)],
+        carries_recorded=any(play.type == "dribble" for play in plays),
+    )
+
+
+def _may_not_occur(plays: list[Play]) -> set[str]:
+    """A whole match can go without these. Any other type that is absent was not recorded, or was filtered out."""
+    kinds = {play.type for play in plays}
+    families = [tables.PASS_TYPES, tables.SHOT_TYPES, tuple(_KEEPING.values()), ("dribble", "pass")]
+    return {kind for family in families if kinds & set(family) for kind in family}
+
+
+def _play(event: Any) -> Play | None:
+    words = {qualifier.value.name for qualifier in event.qualifiers or () if hasattr(qualifier.value, "name")}
+    result = event.result.name if event.result else None
+    if not (kind := _kind(event.event_type.name, words, result)):
+        return None
+    end = getattr(event, "receiver_coordinates", None) or getattr(event, "end_coordinates", None)
+    play = Play(*_moment(event), kind, start=_point(event.coordinates), end=_point(end))
+    unstated = (
+        "fail"
+        if kind in ("foul", "bad_touch", *tables.SHOT_TYPES)
+        else None
+        if kind in tables.PASS_TYPES
+        else "success"
+    )
+    play.result = _RESULTS.get(result, "fail") if result else unstated
+    if play.start in _CORNERS and not kind.startswith("corner"):  # Wyscout's way to say that it is not known
+        play.start = None
+    other = "other" if words & {part.name for part in domain.BodyPart} else None
+    play.body_part, play.body_part_known = _first(_BODY_PARTS, words) or other, "HEAD_OTHER" not in words
+    play.assist = _first(_ASSISTS, words) or "pass"
+    if kind in tables.SHOT_TYPES:
+        play.outcome = result and result.lower()
+        play.situation = "counter" if event.get_qualifier_value(domain.CounterAttackQualifier) else None
+        play.xg = next((it.value for it in event.statistics if isinstance(it, domain.ExpectedGoals)), None)
+    return play
+
+
+def _kind(event: str, words: set[str], result: str | None) -> str | None:
+    if event == "SHOT":
+        return (
+            "bad_touch"
+            if result == "OWN_GOAL"
+            else _first({"PENALTY": "shot_penalty", "FREE_KICK": "shot_freekick"}, words) or "shot"
+        )
+    if event == "PASS":
+        restart, crossed = _first(_RESTARTS, words), bool(words & {"CROSS", "HIGH_PASS", "CHIPPED_PASS"})
+        if restart in ("corner", "freekick"):
+            return f"{restart}_{'crossed' if crossed else 'short'}"
+        return restart or ("cross" if "CROSS" in words else "pass")
+    if event == "DUEL":
+        return "tackle" if words & {"TACKLE", "SLIDING_TACKLE"} else None
+    return _first(_KEEPING, words) if event == "GOALKEEPER" else _TYPES.get(event)
+
+
+def _moves(event: Any) -> Iterator[Move]:
+    _, period, period_s, team, player = _moment(event)
+    kind = event.event_type.name
+    sent_off = kind == "CARD" and event.card_type in (domain.CardType.RED, domain.CardType.SECOND_YELLOW)
+    if player and (kind == "SUBSTITUTION" or sent_off):
+        yield Move(period, period_s, team, player, False, sent_off)
+    if kind == "SUBSTITUTION" and event.replacement_player:
+        yield Move(period, period_s, team, str(event.replacement_player.player_id), True)
+
+
+def _moment(event: Any) -> tuple[str, int, float, str, str | None]:
+    player = event.player and str(event.player.player_id)
+    return (
+        str(event.event_id),
+        event.period.id,
+        max(event.timestamp.total_seconds(), 0),
+        str(event.team.team_id),
+        player,
+    )
+
+
+def _point(place: Any) -> tuple[float, float] | None:
+    if place is None or place.x is None or place.y is None:
+        return None
+    return min(max(round(place.x, 3), 0), pitch.LENGTH_M), min(max(round(place.y, 3), 0), pitch.WIDTH_M)
+
+
+def _line(position: Any) -> str | None:
+    if position in (None, domain.PositionType.Unknown):
+        return None
+    return next((line for word, line in _LINES.items() if word in position.name), "Forward")
+
+
+def _first(meanings: dict[str, str], words: set[str]) -> str | None:
+    return next((meaning for word, meaning in meanings.items() if word in words), None)
