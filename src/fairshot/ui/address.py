@@ -40,14 +40,18 @@ class _State:
 def around(page: str) -> Iterator[None]:
     """Takes in what has changed before the page is drawn, and writes the address once, afterwards."""
     state, browser, context = _state(), _in_browser(), get_script_run_ctx()
-    if page != state.page or browser not in state.sent or (context and context.is_history_navigation):
+    went_back = bool(context and context.is_history_navigation)
+    if page != state.page:
+        state.widgets = {}  # Back keeps them: a change can cut its run short before they have been drawn again
+    if page != state.page or browser not in state.sent or went_back:
         dataset = {DATASET: state.choices[DATASET]} if DATASET in state.choices else {}
-        state.page, state.choices, state.widgets = page, dataset | browser, {}
+        state.page, state.choices = page, dataset | browser
         state.sent.append(browser)
     for key, widget in state.widgets.items():
         if key in st.session_state and st.session_state[key] != widget.shown:
             widget.shown = st.session_state[key]
-            put(widget.name, *widget.written(widget.shown), resets=widget.resets)
+            if not went_back:  # what comes with Back is older than it
+                put(widget.name, *widget.written(widget.shown), resets=widget.resets)
     yield
     if state.choices != _in_browser():
         state.sent.append(dict(state.choices))
