@@ -46,7 +46,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
         install_browser()
-        command = [str(PYTHON), "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]]
+        workers = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]  # tests/conftest.py gives the order
+        command = [str(PYTHON), "-m", "pytest", *workers, *arguments[1:]]
         one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the two workers fill two cores already
         return subprocess.call(command, cwd=ROOT, env=one_thread | dict(os.environ))
     install("")

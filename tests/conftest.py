@@ -12,6 +12,13 @@ from fairshot.ingest.own.mapping import from_json
 from fairshot.jobs import Runner
 from fairshot.workspace import Workspace
 
+LONGEST_FIRST = ("test_every_control.py", "test_pages.py", "tests/browser/", "tests/analysis/", "tests/xg/")
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take whole files in this order, and end together only if the short ones come last."""
+    items.sort(key=lambda item: [part not in item.path.as_posix() for part in LONGEST_FIRST])
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
