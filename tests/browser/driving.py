@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = int(os.environ.get("FAIRSHOT_TEST_PATIENCE_S", "120")) * 1000
 expect.set_options(timeout=PATIENCE_MS)
+start_quickly = subprocess.Popen  # the tests put a fork in its place
 
 
 @dataclass
@@ -38,8 +39,9 @@ def free_port():
 
 
 @contextmanager
-def running(home, command=None, port=None, options=(), **environment):
-    """The app on a free port, with its workspace in `home`."""
+def running(home, command=None, port=None, options=(), cold=False, **environment):
+    """The app on a free port, with its workspace in `home`. A `cold` one and its jobs import everything themselves."""
+    start = subprocess.Popen if cold or command else start_quickly
     home.mkdir(parents=True, exist_ok=True)
     log = home.with_suffix(".log")
     command = command or [
@@ -52,7 +54,7 @@ def running(home, command=None, port=None, options=(), **environment):
         *options,
     ]
     with log.open("w") as output:
-        server = subprocess.Popen(
+        server = start(
             command,
             stdin=subprocess.DEVNULL,
             stdout=output,
@@ -74,23 +76,26 @@ def running(home, command=None, port=None, options=(), **environment):
             server.kill()
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The machine's own Chromium if it has one, otherwise Playwright's."""
     own = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    return playwright.chromium.launch(executable_path=own, args=["--disable-quic"])
+    return playwright.chromium.launch(executable_path=own, args=["--disable-quic", *flags])
 
 
-def settle(page, quiet_s=0.6):
+def in_its_turn(action):
+    """A locator's action that first waits for the run under way, whose redraw would move or replace its target."""
+
+    def act(target, *arguments, **options):
+        target.wait_for(state="attached", timeout=options.get("timeout"))
+        assert target.page.evaluate("ms => watching.answered(ms)", PATIENCE_MS), target.page.inner_text("body")
+        return action(target, *arguments, **options)
+
+    return act
+
+
+def settle(page):
     """Waits until the page has been drawn in full, with no job under way."""
-    quiet_since = time.monotonic()
-    deadline = quiet_since + PATIENCE_MS / 1000
-    busy = "[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]"
-    while time.monotonic() - quiet_since < quiet_s:
-        assert time.monotonic() < deadline, page.inner_text("body")
-        idle = page.locator("[data-testid=stApp][data-test-script-state=notRunning] h1").count()
-        if not idle or page.locator(busy).count():
-            quiet_since = time.monotonic()
-        page.wait_for_timeout(50)
+    assert page.evaluate("ms => watching.drawn(ms)", PATIENCE_MS), page.inner_text("body")
     assert not page.get_by_test_id("stException").count()
     assert "fault of its own" not in page.inner_text("body")
 

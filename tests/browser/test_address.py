@@ -8,7 +8,6 @@ import trustme
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
-    PATIENCE_MS,
     choose,
     download,
     file,
@@ -21,6 +20,11 @@ from tests.browser.driving import (
 )
 from tests.browser.proxy import proxy
 from tests.inputs import Match, as_csv, understat_season
+
+BACK_THEN_CLICK = """(target, delay) => new Promise(done => {
+    addEventListener("popstate", () => setTimeout(() => done(target.click()), delay), {once: true});
+    history.back();
+})"""
 
 
 def season(year, star, star_id, matches=20):
@@ -64,6 +68,19 @@ def test_a_player_is_never_swapped_for_another(page, home, add):
         page.go_back()
         page.go_back()
         expect(page.get_by_role("heading", level=1)).to_have_text("Player")
+
+
+def test_a_click_straight_after_back_is_not_lost(page, home, add):
+    add({"a.csv": as_csv(understat_season(60))})
+    with running(home) as app:
+        page.goto(f"{app.address}/leaderboard?key={app.key}")
+        for delay_ms in (0, 20, 60):  # the run that Back asks for comes to this control late, after a chart
+            choose(page, "Player", "Player 17")
+            page.get_by_role("combobox", name=re.compile("Player$")).click()
+            page.get_by_role("combobox", name=re.compile("Player$")).fill("Player 23")
+            page.get_by_role("option", name="Player 23").evaluate(BACK_THEN_CLICK, delay_ms)
+            settle(page)
+            assert "player=understat%3A23" in page.url, delay_ms
 
 
 def test_a_tables_order_reaches_its_download_and_a_typed_note_outlasts_a_tab(page, home, add):
@@ -118,7 +135,6 @@ def test_behind_an_https_proxy_the_analyst_uploads_and_a_coach_opens_the_link(br
     trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
     public, own_port = f"https://127.0.0.1:{port}", free_port()
     analyst, coach = (browser.new_context(ignore_https_errors=True) for _ in range(2))
-    analyst.set_default_timeout(PATIENCE_MS)
     with running(home, port=own_port, options=["--public-url", public]) as app, proxy(port, own_port, tls):
         page = analyst.new_page()
         page.goto(f"{public}/data?key={app.key}")

@@ -24,7 +24,7 @@ def twice(page, runner):
     def twice(name, inside=None, **expected):
         if inside:
             page.get_by_role("button", name=inside).first.click()
-        settle(page)  # what has just been opened is still unfolding
+        settle(page)
         before, button = counts(), page.get_by_role("button", name=name, exact=isinstance(name, str)).first
         button.hover()
         for click in (1, 2):

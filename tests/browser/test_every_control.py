@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from fairshot import simulation
@@ -13,7 +12,7 @@ from fairshot.analysis.dataset import open_dataset
 from fairshot.jobs import Runner
 from fairshot.workspace import Workspace
 from fairshot.xg.recipe import Recipe
-from tests.browser.driving import PATIENCE_MS, running, settle
+from tests.browser.driving import running, settle
 from tests.inputs import as_csv
 
 PAGES = sorted(page.stem for page in (Path(__file__).parents[2] / "pages").glob("*.py"))
@@ -58,8 +57,7 @@ def without_drawings(page):
 
 def answer(page):
     """The headline or, where there is none, what the page says in its place."""
-    page.locator(".fairshot.headline, .fairshot.note").first.wait_for()  # the browser can be behind the server
-    settle(page, quiet_s=0.3)
+    settle(page)
     said = page.locator(".fairshot.headline").all_inner_texts() or page.locator(".fairshot.note").all_inner_texts()
     assert said, page.url
     return said
@@ -120,21 +118,21 @@ def close_menu(page):
     ],
 )
 def test_after_every_change_the_address_gives_the_same_answer(app, browser, page, name, thorough, tried_on_any_page):
-    """Each label is tried once, and another browser opens each tab.
+    """Each label is tried once, with a reload after each change, and another browser opens each tab.
 
-    The `thorough` run tries a label on every page that has it, and has the other browser open every change.
+    The `thorough` run tries a label on every page that has it, and does both after every change and on every tab.
     """
     path = "" if name == "overview" else name
     without_drawings(page).goto(f"{app.address}/{path}?key={app.key}&{START.get(name, '')}")
     other = browser.new_context(storage_state=page.context.storage_state())
-    other.set_default_timeout(PATIENCE_MS)
     tried = set() if thorough else tried_on_any_page
     fresh = without_drawings(other.new_page())
 
-    def check(what, elsewhere=True):
+    def check(what, reload=False):
         shown, url = answer(page), page.url
-        page.reload(wait_until="commit")
-        if elsewhere:
+        if reload or thorough:
+            page.reload(wait_until="commit")
+        if not reload or thorough:
             fresh.goto(url, wait_until="commit")
             assert answer(fresh) == shown, what
         assert (answer(page), page.url) == (shown, url), what
@@ -146,7 +144,7 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
             expect(page, what).not_to_have_url(url)
         close_menu(page)
         if changed:
-            check(what, thorough)
+            check(what, reload=True)
             page.go_back()
             assert (answer(page), page.url) == (before, url), f"Back from {what}"
 
@@ -164,10 +162,5 @@ def test_after_every_change_the_address_gives_the_same_answer(app, browser, page
                 if label in tried or TYPED.match(label):
                     continue
                 tried.add(label)
-                try:
-                    change_and_go_back(menu, at, f"{tab}: {label}")
-                except (AssertionError, BrowserTimeout):  # on a busy machine a redraw can swallow the click
-                    page.goto(url)
-                    assert answer(page) == before
-                    change_and_go_back(menu, at, f"{tab}: {label}")
+                change_and_go_back(menu, at, f"{tab}: {label}")
     other.close()

@@ -72,7 +72,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         bookmark = page.url.removeprefix(app.address)
         visit(page, "Matches")  # whose Team is one team, and not a list
 
-    with running(home) as app:
+    with running(home, cold=True) as app:
         page.goto(app.address + bookmark)  # the cookie is enough
         settle(page)
         assert set(pd.read_csv(download(page, "CSV"))["Team"]) == {"Team 3"}
