@@ -109,7 +109,7 @@ def test_files_tables_models_datasets_and_the_key(club, go, page, twice, runner)
     page.get_by_role("button", name="Keep a model").click()
     page.get_by_label("Name of the model").fill("Plain")
     page.get_by_role("button", name="Fit and keep it").dblclick()
-    expect(page.get_by_text("Fitting the model to keep").first).to_be_visible()
+    page.wait_for_function("() => /fitting the model to keep/i.test(document.body.innerText)")  # too brief for expect
     go("shared_links")  # the model is kept though nobody waits for it
     expect(page.get_by_text("In the background")).to_have_count(0)
     assert [model.name for model in saved.listed(runner.workspace, club.id, saved.NamedModel)] == ["Plain"]

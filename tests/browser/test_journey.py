@@ -168,7 +168,7 @@ def test_an_address_gives_its_own_numbers_or_says_that_it_cannot(page, home, add
 
 def test_reloading_during_an_import_loses_neither_it_nor_its_report(page, home, add):
     add({"1001.json": Match().shot().bytes()})
-    with running(home) as app:
+    with running(home, cold=True) as app:  # so that the job lasts until the reload
         page.goto(app.signed_in)
         visit(page, "Data")
         page.locator("input[type=file]").set_input_files(

@@ -45,7 +45,9 @@
   const has = (selector) => document.querySelector(selector) !== null;
   const answered = () => run === "over" && !has(`[data-test-script-state=running], [data-stale=true],
     [data-testid=stSkeleton], [data-testid=stFileChipIconSpinner]`);
-  const drawn = () => answered() && has("[data-test-script-state=notRunning] h1") && !has("[data-testid=stProgress]");
+  const working = () => has("[data-testid=stProgress]")  // the page is drawn again when either of these ends
+    || document.querySelector("[data-testid=stSidebar]")?.textContent.includes("In the background:");
+  const drawn = () => answered() && has("[data-test-script-state=notRunning] h1") && !working();
 
   // Counted in frames, between which the page's own timers and redraws get their turn however busy the machine is.
   const holds = (condition, frames, patience) => new Promise((done) => {
