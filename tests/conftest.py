@@ -12,6 +12,13 @@ from fairshot.ingest.sheets.own.mapping import from_json
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
 
+LONGEST_FIRST = ("test_every_control.py", "test_pages.py", "tests/browser/", "tests/features/", "tests/methods/xg/")
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take whole files in this order, and end together only if the short ones come last."""
+    items.sort(key=lambda item: [part not in item.path.as_posix() for part in LONGEST_FIRST])
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
