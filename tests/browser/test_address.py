@@ -152,3 +152,20 @@ def test_behind_an_https_proxy_the_analyst_uploads_and_a_coach_opens_the_link(br
         assert phone.goto(f"{public}/leaderboard").status == 401
     analyst.close()
     coach.close()
+
+
+def test_a_menu_that_is_opened_late_shows_the_address_and_changes_one_choice(page, home, add):
+    add({"a.csv": as_csv(understat_season(60))})
+    asked = ["opponents=true", "body_part=right_foot", "search=Player", "test=greater", "from=2000-01-01"]
+    with running(home) as app:
+        page.goto(f"{app.address}/leaderboard?key={app.key}&{'&'.join(asked)}")
+        settle(page)
+        choose(page, "Team", "Team 0")  # a run in which the menu's values are no longer new
+        for change, now in (("The provider", "xg=provider"), ("Below average only", "test=less")):
+            page.get_by_role("button", name="More").click()
+            expect(page.get_by_label("Allow for opponents' defences").first).to_be_checked()
+            expect(page.get_by_role("textbox", name="Find a player")).to_have_value("Player")
+            page.get_by_text(change).click()
+            settle(page)
+            assert [it for it in [*asked, now] if it not in page.url] == ["test=greater"] * (now == "test=less")
+            page.keyboard.press("Escape")

@@ -11,6 +11,7 @@ from fairshot.features.recruitment import views
 from fairshot.features.recruitment.analysis import ages, player_lists, shortlist
 from fairshot.features.recruitment.analysis.shortlist import Wanted
 from tests.inputs import as_csv, understat_season
+from fairshot.features.finishing.analysis import metrics as finishing
 
 ROWS = [
     row | {"player_assisted": f"Player {row['player_id'] // 5 * 5 + 1}" if row["player_id"] % 5 == 2 else ""}
@@ -70,9 +71,9 @@ def test_a_player_file_of_another_date_does_not_distort_the_rates(load):
 
 
 def test_a_metric_that_is_registered_later_is_listed(dataset, monkeypatch):
-    first, *rest = metrics.FAMILIES
+    first, *rest = finishing.FAMILIES
     new = metric_types.Metric("conversion", "Conversion", "Who?", "goals", metric_types.SHOTS, 1)
-    monkeypatch.setattr(metrics, "FAMILIES", [replace(first, metrics=(*first.metrics, new)), *rest])
+    monkeypatch.setattr(finishing, "FAMILIES", [replace(first, metrics=(*first.metrics, new)), *rest])
     pool, own = shortlist.pool(dataset), [row["result"] == "Goal" for row in ROWS if row["player_id"] == 0]
     assert pool.measures["conversion"].usual
     assert pool.players.loc["understat:0", "conversion"] == pytest.approx(sum(own) / len(own))

@@ -27,6 +27,7 @@ from fairshot.presentation.reports import report
 from fairshot.shell import cli
 from fairshot.workspace.records.reviews import Mark, Pair, Ranking
 from tests.inputs import Match, as_csv, understat_row, understat_season
+from fairshot.features.finishing.analysis import metrics as finishing
 
 FIRST, LATER = understat_season(), understat_season(80, first_match=2000, seed=1, year=2019)
 STAR = "understat:0"
@@ -57,7 +58,7 @@ def headers(dataset):
 
 def test_a_new_metric_appears_on_both_pages_with_no_code_there(dataset, monkeypatch):
     new = Family(Has.SHOTS, headers, (1,), (Metric("headers", "Headers", "Who heads more?", "headers"),))
-    monkeypatch.setattr(metrics, "FAMILIES", [*metrics.FAMILIES, new])
+    monkeypatch.setattr(finishing, "FAMILIES", [*finishing.FAMILIES, new])
     assert reliability_view.of_metric(reliability(dataset), "headers").headline.startswith("Headers")
     own = [row for row in FIRST if row["player_id"] == 0 and row["shotType"] == "Head"]
     team_matches = {row["match_id"] for row in FIRST if "Team 0" in (row["h_team"], row["a_team"])}

@@ -16,7 +16,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 DATASET, TAB = "dataset", "tab"
 EVERYTHING = ("*",)  # as what a choice resets: all others, but for the dataset and the tab
 Choices = dict[str, list[str]]
-_STATE = "_address"
+_STATE, IN_MENU = "_address", "_set_in_menu"
 _REMEMBERED = 20
 
 
@@ -88,7 +88,8 @@ def widget_key(
     """
     state = _state()
     key = f"{name} {hash((state.page, variant))}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # A browser makes a menu's widgets when it is opened, and learns their values only from the last run.
+    if key not in st.session_state or st.session_state[key] != value or st.session_state.get(IN_MENU) is not None:
         st.session_state[key] = value
     state.widgets = {other: it for other, it in state.widgets.items() if it.name != name}
     state.widgets[key] = _Widget(name, value, written, resets)

@@ -14,7 +14,7 @@ from fairshot.spelling import name_key
 from fairshot.ui import address, text
 
 Labels: TypeAlias = Mapping[Any, str] | pd.Series  # by id
-_IN_MENU, NAME_OF = "_set_in_menu", "_name_of"
+NAME_OF = "_name_of"
 
 
 class NotOnOffer(NeedsData):
@@ -173,12 +173,12 @@ class Menu:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        st.session_state[_IN_MENU] = self._set
+        st.session_state[address.IN_MENU] = self._set
         try:
             with self._inside:
                 yield
         finally:
-            st.session_state[_IN_MENU] = None
+            st.session_state[address.IN_MENU] = None
         if self._set:
             with self._beside:
                 text.paragraph("; ".join(self._set), "set")
@@ -229,7 +229,7 @@ def _called(value: str) -> str:
 
 
 def _tell_menu(label: str, value: str, is_set: bool) -> None:
-    if is_set and (in_menu := st.session_state.get(_IN_MENU)) is not None:
+    if is_set and (in_menu := st.session_state.get(address.IN_MENU)) is not None:
         in_menu.append(f"{label}: {value}")
 
 
