@@ -26,7 +26,7 @@ _FINISHED = """() => {
     return performance.now() - Math.max(watch.asked, watch.used, watch.drawn) > 400
         && all("[data-testid=stApp][data-test-script-state=notRunning] [data-testid=stElementContainer]").length
         && !seen("[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]").length
-        && seen("[data-testid=stPlotlyChart]").every(chart => chart.querySelector(".main-svg"))
+        && seen("[data-testid=stVegaLiteChart]").every(chart => chart.querySelector(".marks"))
         && seen("[data-testid=stDataFrame]").every(table => table.querySelector("canvas"))
         && all("img").every(picture => picture.complete);
 }"""

@@ -10,6 +10,7 @@ from fairshot.features.match.analysis import match_story
 from fairshot.features.match.views import match as match_views
 from fairshot.features.players.analysis import player_matches
 from fairshot.methods.kpi.definitions import KPIS
+from tests.charts import layers
 from tests.inputs import Match, as_csv, fixtures, person, understat_season
 
 
@@ -57,9 +58,9 @@ def test_a_goal_has_one_minute_in_the_table_the_map_and_the_race(load, long_halv
     by_title = {block.title: block for block in blocks if hasattr(block, "title")}
     assert sorted(by_title["Every shot, best first"].rows["clock"]) == ["18", "45+2", "57", "90+3"]
     for title in ("Shot map", "xG race"):
-        hovers = " ".join(text for trace in by_title[title].figure.data for text in trace.hovertext or ())
+        hovers = " ".join(pd.concat(layers(by_title[title].figure, "point"))["hover"])
         assert set(re.findall(r"([\d+]+)′", hovers)) - {"45+2"} == {"18", "57", "90+3"}
-    assert list(by_title["xG race"].figure.data[1].x) == [18, 57, 93]
+    assert list(layers(by_title["xG race"].figure, "point")[0]["x"]) == [18, 57, 93]
     assert dataset.table("shots")["minute"].tolist() == [17, 46, 56, 92]
 
     shots = pd.concat(dataset.actions()).query("type == 'shot'")
@@ -72,8 +73,8 @@ def test_win_probability_jumps_in_the_minute_that_is_shown(load):
     goal = next(row for row in rows if row["result"] == "Goal" and float(row["minute"]) < 89)
     minute = int(float(goal["minute"])) + 1
     view = match_views.match(match_story(dataset, f"understat:{goal['match_id']}"), ["wins"])
-    dots = view.every_block[1].figure.data[3:]
-    marked = [(x, text) for trace in dots for x, text in zip(trace.x, trace.hovertext, strict=True)]
+    [dots] = layers(view.every_block[1].figure, "point")
+    marked = zip(dots["x"], dots["hover"], strict=True)
     assert (minute, f"Goal: {goal['player']}, {minute}′") in marked
 
 

@@ -77,7 +77,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         settle(page)
         assert set(pd.read_csv(download(page, "CSV"))["Team"]) == {"Team 3"}
         expect(page.locator(".fairshot.headline").last).to_contain_text("Player 17:")
-        page.locator(".scatterlayer .point").first.click(force=True)
+        page.locator(".pickable_marks path").first.click(force=True)
         expect(page.locator(".fairshot.headline").last).not_to_contain_text("Player 17:")
 
         visit(page, "Data")
@@ -143,7 +143,7 @@ def test_a_name_stays_text_everywhere(page, home, add, name):
             visit(page, title)
             assert not page.locator("img[src=x], a[href=b], .katex").count()
         expect(headline(page)).to_contain_text(name)
-        expect(page.locator(".ytick").first).to_have_text(name)
+        expect(page.locator(".mark-text.role-mark text").first).to_have_text(name)
 
 
 def test_an_address_gives_its_own_numbers_or_says_that_it_cannot(page, home, add):

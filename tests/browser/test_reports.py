@@ -11,7 +11,7 @@ from fairshot.features.players.analysis import metrics
 from fairshot.features.trust.analysis import standings
 from fairshot.features.trust.views import review_links
 from fairshot.ingest.providers import simulated
-from fairshot.presentation.charts import still
+from fairshot.presentation.charts import export
 from fairshot.presentation.charts.bars import bars
 from fairshot.presentation.reports import report
 from fairshot.presentation.reports.review_form import ReviewForm
@@ -79,8 +79,7 @@ def test_a_right_to_left_name_does_not_turn_a_score_round(page, load, home, monk
         assert left_to_right(headline(page), *in_order) == in_order
 
 
-def test_chart_labels_keep_their_order_on_screen_and_in_a_report(page):
+def test_chart_labels_keep_their_order(page):
     chart, in_order = bars(pd.Series({f"{ARABIC} v {HEBREW} 3–1": 1.0}), "xG"), [ARABIC, HEBREW, "3", "1"]
-    for content in (still.svg(chart).decode(), chart.to_html()):
-        page.set_content(content)
-        assert left_to_right(page.locator("svg text", has_text="3–1").first, *in_order) == in_order
+    page.set_content(export.svg(chart).decode())
+    assert left_to_right(page.locator("svg text", has_text="3–1").first, *in_order) == in_order

@@ -48,7 +48,7 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         choose(page, "Team", "Team 0")
         finding, shown = headline(page).inner_text(), pd.read_csv(download(page, "CSV"))
         assert {"'=1+1", NAMES[1], NAMES[2]} <= set(shown["Player"])
-        assert set(NAMES.values()) <= set(page.locator(".ytick").all_text_contents())
+        assert set(NAMES.values()) <= set(page.locator(".mark-text.role-mark text").all_text_contents())
         page.get_by_role("button", name="Share").click()
         link = make_link(page)
         expect(page.get_by_text("Links work on this computer only")).to_be_visible()

@@ -32,6 +32,7 @@ from fairshot.stats.fitting import tree_bounds
 from fairshot.ui import progress, share
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
+from tests.charts import layers
 from tests.inputs import Match
 
 MATCHES = 40
@@ -124,7 +125,7 @@ def test_the_models_in_use_do_not_move_with_the_clock(dataset):
     rows = action_values.actions_of(action_values.on_ball(dataset, action_values.METHODS["vaep"]))
     assert states.features(rows).equals(states.features(rows.assign(minute=rows["minute"] + 20, period=2)))
     found = value_stress.value_stress(dataset, value_stress.Tested("vaep"))
-    in_use, with_clock = value_stress_test(found, "VAEP").blocks[0].figure.data
+    in_use, with_clock = layers(value_stress_test(found, "VAEP").blocks[0].figure, "line")
     assert np.ptp(in_use.y) == 0 < np.ptp(with_clock.y)
 
 

@@ -22,6 +22,7 @@ from fairshot.methods.xg.bayes.priors import Belief
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.presentation.reports import briefing
 from fairshot.shell import cli
+from tests.charts import layers
 from tests.inputs import understat_season
 
 STAR = "<b>Star</b>"
@@ -53,7 +54,7 @@ def test_a_planted_team_stands_out_and_other_pages_take_the_model_without_it(loa
 
     shot = found.shots.iloc[0]
     shown = views.one_match(found, shot["match_id"], shot["shot_id"])
-    assert expit(shown.every_block[0].figure.data[1].x[1]) == pytest.approx(shot["bayes"])
+    assert expit(layers(shown.every_block[0].figure, "point")[0].x[1]) == pytest.approx(shot["bayes"])
     for view in (
         shown,
         views.teams(found),
@@ -65,7 +66,9 @@ def test_a_planted_team_stands_out_and_other_pages_take_the_model_without_it(loa
         choice_views.feature_search(plan, bayes_choices.feature_search(plan)),
     ):
         assert "nan" not in f"{view.headline} {view.detail}".split()
-        assert STAR not in "".join(json.dumps(it.figure.to_json()) for it in view.every_block if hasattr(it, "figure"))
+        assert STAR not in "".join(
+            json.dumps(it.figure, ensure_ascii=False) for it in view.every_block if hasattr(it, "figure")
+        )
         assert briefing.freeze(view)
 
     bayes_use.use_as_xg(found, "Bayesian")

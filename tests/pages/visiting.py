@@ -44,9 +44,8 @@ def opener(monkeypatch):
 
     def visit(page, **address):
         offered.clear()
-        script = (
-            f"import streamlit as st\nfrom fairshot import ui\nui.run(st.navigation([st.Page({str(PAGES[page])!r})]))"
-        )
+        imports = "import streamlit as st\nfrom fairshot.shell import frame"
+        script = f"{imports}\nframe.run(st.navigation([st.Page({str(PAGES[page])!r})]))"
         app = AppTest.from_string(script, default_timeout=600)
         app.query_params.update(address)
         tabs = [tab.label for tab in app.run().tabs]
@@ -73,7 +72,7 @@ def _checked(app, tabs, where, views):
     labels = " ".join(option for box in app.selectbox for option in box.options if option != "None")
     everything = " ".join([text, cells, labels, *(it.value for it in app.metric)])
     assert not (amiss := _matches(NEVER_SHOWN, everything)), (where, amiss)
-    charts = len(app.get("plotly_chart"))
+    charts = len(app.get("vega_lite_chart"))
     assert views or not charts or where in QUESTIONS, f"{where} has a chart, and no Share button"
     drawn = charts or app.dataframe or app.metric or app.get("image")
     outcome = DRAWS if drawn else IN_WORDS if "fairshot headline" in text else REFUSES
@@ -105,7 +104,7 @@ def _equals_the_page(page, app, text, where):
     assert all(f'finding">{answer}' in text for answer in body.xpath("//div[@class='answer']/h3/text()")), where
     figures = [(it.findtext("dt"), it.findtext("dd")) for it in body.xpath("//dl/div")]
     assert figures == [(it.label, it.value) for it in app.metric], where
-    pictures = len(app.get("plotly_chart")) + len(app.get("image"))
+    pictures = len(app.get("vega_lite_chart")) + len(app.get("image"))
     assert len(body.xpath("//figure")) == pictures + (where == ("explain", "What if")), where  # its board is a picture
 
     shown = {frame.proto.alt: _columns_on_page(frame) for frame in app.dataframe}

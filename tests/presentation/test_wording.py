@@ -18,6 +18,7 @@ from fairshot.presentation.typography import isolated, unsigned_zeros
 from fairshot.presentation.view import Column, View
 from fairshot.shell import cli
 from fairshot.shell.cli.output import note
+from tests.charts import layers
 from tests.inputs import as_csv, understat_row, understat_season
 
 HEBREW, ARABIC = "מ. בן-חיים", "محمد صلاح"
@@ -54,7 +55,8 @@ def test_cells(value, style, text):
 
 
 def test_no_negative_zero_on_a_bar_or_in_a_csv():
-    assert shap_plots.waterfall(-2, pd.Series({"a": -0.001, "b": 0.5})).data[0].text == ("0.00", "+0.50")
+    chart = shap_plots.waterfall(-2, pd.Series({"a": -0.001, "b": 0.5}))
+    assert list(layers(chart, "text")[0]["text"]) == ["0.00", "+0.50"]
     assert spreadsheet.to_csv(pd.DataFrame({"a": [-0.0, -0.004]})) == "a\n0\n-0.004\n"
 
 

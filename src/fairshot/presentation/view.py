@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairshot import tables
 from fairshot.datasets import memory
 from fairshot.datasets.dataset import Dataset
 from fairshot.presentation.charts import theme
 from fairshot.presentation.charts.pitch_images import Picture
+from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.typography import unsigned_zeros
 from fairshot.presentation.wording import count, listed
 
@@ -23,7 +23,7 @@ _PRINTF = re.compile(r"%([+,]*(?:\.\d+)?[dfg])")
 @dataclass(frozen=True)
 class Chart:
     title: str
-    figure: go.Figure | Picture
+    figure: Spec | Picture
     caption: str = ""
     width: float = 1  # its share of a row, against the blocks beside it
 
@@ -98,8 +98,8 @@ class View:
 
     def __post_init__(self) -> None:
         for block in self.every_block:
-            if isinstance(block, Chart) and isinstance(block.figure, go.Figure) and self.dataset.simulated:
-                theme.stamped(block.figure, _STAMP)
+            if isinstance(block, Chart) and not callable(block.figure) and self.dataset.simulated:
+                theme.stamp(block.figure, _STAMP)
 
     @property
     def every_block(self) -> list[Block]:

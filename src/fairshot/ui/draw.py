@@ -1,5 +1,6 @@
 """Drawing a view on a page."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,12 +8,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
+from fairshot.presentation.charts import export, marks
 from fairshot.presentation.view import Block, Chart, Figures, Table, View
 from fairshot.spelling import safe_name
 from fairshot.ui import share, table, text
 
 OnPick = Callable[[str], None]
 _WIDEST_PICTURE_PX = 720
+_PICK = {"name": "dot", "select": {"type": "point", "fields": ["id"], "toggle": False}, "views": [marks.PICKABLE]}
 
 
 def show(view: View) -> None:
@@ -66,20 +69,20 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
             for figure in block.items:
                 st.metric(figure.label, figure.value, help=figure.help, border=True)
         return
-    file_name = _file_name(view, block)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         text.paragraph(block.title, "title")
         if isinstance(block, Table):
             table.search_box(block)
             block = table.arranged(block)
             rows = block.labelled(view.dataset.simulated)
-            _download("CSV", lambda: spreadsheet.to_csv(rows).encode("utf-8-sig"), f"{file_name}.csv", "text/csv")
-        elif callable(block.figure):
-            _download("PNG", block.figure, f"{file_name}.png", "image/png")
+            file_name = f"{_file_name(view, block)}.csv"
+            _download("CSV", lambda: spreadsheet.to_csv(rows).encode("utf-8-sig"), file_name, "text/csv")
+        else:
+            _download_picture(view, block)
     if isinstance(block, Table):
         table.show(block, on_pick)
     else:
-        chart(view, block, on_pick)
+        _chart(block, on_pick)
     text.caption(block.caption)
 
 
@@ -93,23 +96,35 @@ def _file_name(view: View, block: Chart | Table) -> str:
     return safe_name(f"{view.dataset.name} - {block.title}")
 
 
-def chart(view: View, chart: Chart, on_pick: OnPick | None = None) -> None:
+def chart(view: View, chart: Chart) -> None:
     """Without its title and caption."""
+    _chart(chart, None)
+    _download_picture(view, chart)
+
+
+def _download_picture(view: View, chart: Chart) -> None:
+    """It is drawn only when the button is pressed."""
+    picture = chart.figure if callable(chart.figure) else functools.partial(export.png, chart.figure)
+    _download("PNG", picture, f"{_file_name(view, chart)}.png", "image/png")
+
+
+def _chart(chart: Chart, on_pick: OnPick | None) -> None:
     if callable(chart.figure):
         st.container(width=_WIDEST_PICTURE_PX).image(chart.figure(), width="stretch", alt=chart.title)
         return
-    key = f"chart {chart.title}"
+    spec = chart.figure
+    layout: dict[str, Any] = {"width": "stretch", "height": spec["height"], "alt": chart.title}
+    if not on_pick or all(layer.get("name") != marks.PICKABLE for layer in spec.get("layer", ())):
+        st.vega_lite_chart(spec=spec, **layout)
+        return
+    # Each pick brings a new key, and so an empty selection: otherwise the same dot could not be picked again.
+    picks = f"picks in {chart.title}"
+    key = f"chart {chart.title} {st.session_state.get(picks, 0)}"
 
     def picked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            if on_pick and point.get("customdata"):
-                on_pick(point["customdata"][0])
+        for dot in st.session_state[key].selection["dot"]:
+            if "id" in dot:
+                st.session_state[picks] = st.session_state.get(picks, 0) + 1
+                on_pick(dot["id"])
 
-    config = {
-        "displaylogo": False,
-        "displayModeBar": "hover",
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"filename": _file_name(view, chart), "scale": 2},
-    }
-    on_select: Any = picked if on_pick else "ignore"
-    st.plotly_chart(chart.figure, key=key, config=config, on_select=on_select, selection_mode="points", alt=chart.title)
+    st.vega_lite_chart(spec=spec | {"params": [*spec["params"], _PICK]}, key=key, on_select=picked, **layout)

@@ -79,7 +79,7 @@ def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -
     )
     dots = pd.DataFrame({"value": ranks.iloc[0], "low": close.min(), "high": close.max()})
     dots["label"] = [pool.measures[key].label for key in ranks]
-    figure = ranges(dots, "Percentile", name, f"The nearest {len(close)}", 50, ".0f").update_xaxes(range=[-2, 102])
+    figure = ranges(dots, "Percentile", name, f"The nearest {len(close)}", 50, ".0f", (-2, 102))
     chart = Chart(f"Profile of {name}", figure, "Among all who play in any of that player's positions.")
     table = _table(pool, "Most alike", pd.concat([own.assign(gap=0.0), near]), keys, [_GAP])
     headline = f"Most like {name}: {listed(list(near['name'][:3]))}."

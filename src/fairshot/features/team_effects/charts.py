@@ -4,69 +4,45 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from scipy.ndimage import gaussian_filter1d
 
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.theme import Axis, Spec
 
-_ODDS = np.array([0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20])
+_ODDS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20)
 
 
-def prior_and_posterior(prior: pd.DataFrame, posterior: pd.DataFrame, labels: Mapping[str, str]) -> go.Figure:
+def prior_and_posterior(prior: pd.DataFrame, posterior: pd.DataFrame, labels: Mapping[str, str]) -> Spec:
     """A row for each column of draws, in log-odds. Every curve has the same height, so only widths compare."""
     low, high = min(posterior.quantile(0.001).min(), 0) - 1, max(posterior.quantile(0.999).max(), 0) + 1
     edges = np.linspace(low, high, 321)
-    chart = theme.figure(
-        110 + 48 * len(labels),
-        xaxis={
-            "title": "Odds of a goal, times",
-            "range": [low, high],
-            "tickvals": np.log(_ODDS),
-            "ticktext": [f"{it:g}" for it in _ODDS],
-            "zerolinecolor": theme.FAINT,
-        },
-        yaxis=theme.rows_axis(
-            [theme.text(label) for label in labels.values()], showgrid=False, range=[len(labels) - 0.5, -0.7]
-        ),
-    )
-    for name, draws, colour, fill in (
+    x = np.r_[(edges[1:] + edges[:-1]) / 2, np.nan]  # the gap parts one row's curve from the next
+    floors = np.repeat(np.arange(len(labels)) + 0.35, len(x))
+    layers = [marks.rule(theme.FAINT, x=0), marks.row_labels(list(labels.values()))]
+    for name, draws, edge, fill in (
         ("Prior", prior, theme.ORANGE, "rgba(224,123,0,0.12)"),
         ("Posterior", posterior, theme.BLUE, theme.PALE_BLUE),
     ):
-        for row, feature in enumerate(labels):
-            width = max(0.25 * draws[feature].std() / (edges[1] - edges[0]), 0.5)
-            density = gaussian_filter1d(np.histogram(draws[feature], edges)[0].astype(float), width)
-            heights = 0.85 * density / max(density.max(), 1e-9)
-            chart.add_scatter(
-                x=np.r_[low, (edges[1:] + edges[:-1]) / 2, high].round(3),
-                y=(row + 0.35 - np.r_[0, heights, 0]).round(3),
-                mode="lines",
-                name=name,
-                showlegend=row == 0,
-                fill="toself",
-                fillcolor=fill,
-                line={"color": colour, "width": 1.2},
-                hoverinfo="skip",
-            )
-    return chart
+        tops = floors - 0.85 * np.ravel([[*_density(draws[feature], edges), 0] for feature in labels])
+        layers.append(marks.band(np.tile(x, len(labels)).round(3), floors, tops.round(3), name, fill, edge))
+    ticks = {np.log(odds): f"{odds:g}" for odds in _ODDS if low < np.log(odds) < high}
+    across = Axis("Odds of a goal, times", limits=(low, high), ticks=ticks)
+    return theme.figure(layers, 110 + 48 * len(labels), across, theme.rows_axis(len(labels)))
 
 
-def shares(draws: pd.Series, title: str, actual: float | None = None) -> go.Figure:
+def _density(draws: pd.Series, edges: np.ndarray) -> np.ndarray:
+    """With its peak at 1."""
+    width = max(0.25 * draws.std() / (edges[1] - edges[0]), 0.5)
+    density = gaussian_filter1d(np.histogram(draws, edges)[0].astype(float), width)
+    return density / max(density.max(), 1e-9)
+
+
+def shares(draws: pd.Series, title: str, actual: float | None = None) -> Spec:
     """A histogram of shares between 0 and 1, with the real one marked."""
     counts, edges = np.histogram(draws, 40, (0, min(max(draws.quantile(0.995), actual or 0) * 1.1, 1)))
-    chart = theme.figure(
-        300,
-        xaxis={"title": title, "tickformat": ".0%"},
-        yaxis={"title": "Draws of the prior"},
-        showlegend=False,
-        bargap=0.05,
-    )
-    chart.add_bar(
-        x=(edges[1:] + edges[:-1]) / 2, y=counts, marker_color=theme.ORANGE, hovertemplate="%{x:.1%}<extra></extra>"
-    )
+    hover = marks.written("{:.1%}", (edges[1:] + edges[:-1]) / 2)
+    columns = {"x": edges[:-1], "x2": edges[1:], "y": counts, "y2": 0, "hover": hover}
+    layers = [marks.layer("rect", columns, fill=theme.ORANGE, x2Offset=-0.5)]
     if actual is not None:
-        chart.add_shape(
-            type="line", x0=actual, x1=actual, y0=0, y1=1, yref="paper", line={"color": theme.BLUE, "width": 2}
-        )
-        chart.add_annotation(x=actual, y=1, yref="paper", text="What happened", showarrow=False, yanchor="bottom")
-    return chart
+        layers += [marks.rule(theme.BLUE, 2, x=actual), marks.words({"x": actual}, ["What happened"], y=-9)]
+    return theme.figure(layers, 300, Axis(title, "%"), Axis("Draws of the prior", from_zero=True))

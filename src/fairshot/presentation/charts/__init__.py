@@ -1,1 +1,1 @@
-"""Tables to Plotly and mplsoccer figures, in one theme."""
+"""Tables to Vega-Lite charts and mplsoccer pictures, in one theme."""

@@ -1,24 +1,26 @@
 """Named values as horizontal bars."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.theme import Axis, Spec
 
 
-def bars(values: pd.Series, title: str, spread: pd.Series | None = None, tick_format: str = "") -> go.Figure:
-    chart = theme.figure(
-        90 + 25 * len(values),
-        xaxis={"title": title, "tickformat": tick_format, "zerolinecolor": theme.GREY},
-        yaxis=theme.rows_axis([theme.text(name) for name in values.index], showgrid=False),
-        margin_t=8,
-    )
-    return chart.add_bar(
-        x=values,
-        y=list(range(len(values))),
-        orientation="h",
-        marker_color=np.where(values < 0, theme.ORANGE, theme.BLUE),
-        error_x=None if spread is None else {"array": spread, "color": theme.GREY, "thickness": 1.5},
-        hovertemplate="%{x:.2f}<extra></extra>",
-    )
+def bars(
+    values: pd.Series, title: str, spread: pd.Series | None = None, tick_format: str = "", colours: Any = None
+) -> Spec:
+    """Without `colours`, by the sign of each value."""
+    rows = np.arange(len(values))
+    layers = [lying_bars(0, values, rows, colours, hover=marks.written("{:.2f}", values)), marks.rule(x=0)]
+    if spread is not None:
+        layers.append(marks.spans(values - spread.to_numpy(), values + spread.to_numpy(), rows, theme.GREY, 1.5))
+    layers.append(marks.row_labels(list(values.index)))
+    return theme.figure(layers, 70 + 25 * len(rows), Axis(title, tick_format), theme.rows_axis(len(rows)))
+
+
+def lying_bars(start: Any, end: Any, rows: np.ndarray, colours: Any = None, **columns: Any) -> Spec:
+    fill = np.where(end < start, theme.ORANGE, theme.BLUE) if colours is None else colours
+    return marks.layer("rect", {"x": end, "x2": start, "y": rows - 0.4, "y2": rows + 0.4, **columns}, fill=fill)

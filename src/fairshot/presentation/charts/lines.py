@@ -1,16 +1,17 @@
-"""Curves: several side by side, or one with its band."""
+"""One number against another: curves, with a band or a guide, and clouds of dots."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
-import plotly.graph_objects as go
 
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.marks import Style
+from fairshot.presentation.charts.theme import Axis, Spec
 
 _COLOURS = (theme.BLUE, theme.ORANGE, "#009e73", "#cc79a7", "#56b4e9", theme.GREY)
-_SYMBOLS = ("circle", "square", "diamond", "triangle-left", "triangle-right", "circle-open")
+_SHAPES = ("circle", "square", "diamond", "triangle-left", "triangle-right", "cross")
 MOST_LINES = len(_COLOURS)
+_MOST_DOTS = 1_500
 
 
 def lines(
@@ -21,52 +22,36 @@ def lines(
     dots: bool = False,
     guide: tuple[str, pd.Series] | None = None,
     band: tuple[pd.Series, pd.Series] | None = None,
-    **x_axis: Any,
-) -> go.Figure:
+    whole_x: bool = False,
+    from_zero: bool = False,
+) -> Spec:
     """Each series has its x as its index. `guide` is a named dotted line to compare with."""
-    chart = theme.figure(
-        360,
-        xaxis={"title": theme.text(x_title), "tickformat": tick_formats[0], "zeroline": False, **x_axis},
-        yaxis={"title": theme.text(y_title), "tickformat": tick_formats[1], "zeroline": False},
-        showlegend=len(curves) + bool(guide) + bool(band) > 1,
-    )
-    if band:
-        low, high = band
-        edge = {"color": theme.PALE_BLUE, "width": 1}
-        x, y = [*high.index, *low.index[::-1]], [*high, *low.iloc[::-1]]
-        chart.add_scatter(
-            x=x,
-            y=y,
-            mode="lines",
-            name="95% band",
-            fill="toself",
-            fillcolor=theme.PALE_BLUE,
-            line=edge,
-            hoverinfo="skip",
-        )
+    layers = [marks.band(band[0].index, *band, "95% band")] if band else []
     if guide:
-        dotted = {"color": theme.GREY, "dash": "dot", "width": 1}
-        chart.add_scatter(x=guide[1].index, y=guide[1], mode="lines", name=guide[0], line=dotted, hoverinfo="skip")
-    for (name, curve), colour, symbol in zip(curves.items(), _COLOURS, _SYMBOLS, strict=False):
-        chart.add_scatter(
-            x=curve.index,
-            y=curve,
-            mode="lines+markers" if dots else "lines",
-            name=theme.text(name),
-            line={"color": colour, "width": 2},
-            marker={"symbol": symbol, "size": 7},
-            hovertemplate=f"%{{x:{tick_formats[0] or '.3g'}}}, %{{y:{tick_formats[1] or '.4g'}}}",
-        )
-    return chart
+        layers.append(marks.guide(guide[1].index, guide[1], guide[0]))
+    named = len(layers) + len(curves) > 1
+    x_format, y_format = tick_formats
+    template = f"{{}}: {{:{x_format or '.4g'}}}, {{:{y_format or '.4g'}}}"
+    for (name, curve), colour, shape in zip(curves.items(), _COLOURS, _SHAPES, strict=False):
+        x, style = curve.index, Style(colour, name if named else "", shape)
+        hover = marks.written(template, [name] * len(x), x, curve)
+        layers.append(marks.line(x, curve, style))
+        layers.append(marks.dots(x, curve, style, 7, hover=hover) if dots else marks.targets(x, curve, hover))
+    across, up = Axis(x_title, x_format, whole_numbers=whole_x), Axis(y_title, y_format, from_zero=from_zero)
+    return theme.figure(layers, 360, across, up)
 
 
-def cloud(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> go.Figure:
-    chart = theme.figure(
-        360,
-        xaxis={"title": theme.text(x_title), "zeroline": False},
-        yaxis={"title": y_title, "zerolinecolor": theme.FAINT},
-    )
-    marker = {"color": theme.BLUE, "size": 4, "opacity": 0.45}
-    return chart.add_scatter(
-        x=x.round(2), y=y.round(3), mode="markers", marker=marker, hovertemplate="%{x}: %{y:.2f}<extra></extra>"
-    )
+def scatter(
+    points: pd.DataFrame, hover: str, x: Axis, y: Axis, guides: Sequence[Spec], colour: str = theme.BLUE
+) -> Spec:
+    """The columns of `points` are x, y and whatever else fills in `hover`. Of very many, a sample is drawn."""
+    drawn = points.sample(min(len(points), _MOST_DOTS), random_state=0)
+    columns = [column for _, column in drawn.items()]
+    px, opacity = (8, 0.75) if len(drawn) < 150 else (5, 0.5)
+    dots = marks.dots(columns[0], columns[1], Style(colour), px, opacity, hover=marks.written(hover, *columns))
+    return theme.figure([dots, *guides], 340, x, y)
+
+
+def cloud(x: pd.Series, y: pd.Series, x_title: str, y_title: str) -> Spec:
+    points = pd.DataFrame({"x": x.to_numpy(), "y": y.to_numpy()})
+    return scatter(points, "{:.4g}: {:.2f}", Axis(x_title), Axis(y_title), [marks.rule(theme.FAINT, y=0)])

@@ -1,41 +1,52 @@
-"""A dot and a range on each of a few named rows."""
+"""Dots and ranges on each of a few named rows."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.marks import Style
+from fairshot.presentation.charts.theme import Axis, Spec
+
+PAIR = Style(theme.BLUE), Style(theme.ORANGE, shape="square")
 
 
 def ranges(
-    rows: pd.DataFrame, title: str, dots: str, bands: str, line_at: float | None = None, tick_format: str = ""
-) -> go.Figure:
+    rows: pd.DataFrame,
+    title: str,
+    dots: str,
+    bands: str,
+    line_at: float | None = None,
+    tick_format: str = "",
+    limits: tuple[float, float] | None = None,
+) -> Spec:
     """`rows` has `label`, `value`, `low` and `high`, and optionally the `id` that a click on a dot stands for."""
     place = np.arange(len(rows))
-    chart = theme.figure(
-        115 + 21 * len(rows),
-        xaxis={"title": theme.text(title), "zeroline": False, "tickformat": tick_format},
-        yaxis=theme.rows_axis([theme.text(label) for label in rows["label"]], showgrid=False),
-    )
-    if line_at is not None:
-        grey = {"color": theme.GREY, "width": 1}
-        chart.add_shape(type="line", x0=line_at, x1=line_at, y0=0, y1=1, yref="paper", line=grey)
+    layers = [] if line_at is None else [marks.rule(x=line_at)]
     if rows["low"].notna().any():
-        chart.add_scatter(
-            x=[end for ends in zip(rows["low"], rows["high"], strict=True) for end in (*ends, None)],
-            y=np.repeat(place, 3),
-            mode="lines",
-            name=bands,
-            line={"color": theme.FAINT, "width": 7},
-            hoverinfo="skip",
-        )
-    return chart.add_scatter(
-        x=rows["value"],
-        y=place,
-        mode="markers",
-        name=theme.text(dots),
-        marker={"color": theme.BLUE, "size": 10},
-        unselected={"marker": {"opacity": 1}},
-        customdata=rows[["id"]].to_numpy().tolist() if "id" in rows else None,
-        hovertemplate=f"%{{x:{tick_format or '.2f'}}}<extra></extra>",
-    )
+        layers.append(marks.spans(rows["low"], rows["high"], place, theme.FAINT, 7, bands))
+    hover = marks.written(f"{{:{tick_format or '.2f'}}}", rows["value"])
+    layers.append(marks.dots(rows["value"], place, Style(theme.BLUE, dots), 10, hover=hover, id=rows.get("id")))
+    layers.append(marks.row_labels(rows["label"]))
+    return theme.figure(layers, 115 + 21 * len(rows), Axis(title, tick_format, limits), theme.rows_axis(len(rows)))
+
+
+def compared(
+    series: Mapping[str, pd.DataFrame], styles: Sequence[Style], x: Axis, under: Sequence[Spec], row_px: int = 30
+) -> Spec:
+    """A dot on each row for each series, over the layers `under`. The series have the rows' names as their index.
+
+    Each has `value`, and optionally `hover`. Those with `low` and `high` stand apart, or intervals would overlap.
+    """
+    names = list(next(iter(series.values())).index)
+    layers = list(under)
+    for at, ((name, rows), style) in enumerate(zip(series.items(), styles, strict=False)):
+        place = np.arange(len(names)) + 0.25 * (at - (len(series) - 1) / 2) * ("low" in rows)
+        if "low" in rows:
+            layers.append(marks.spans(rows["low"], rows["high"], place, style.colour, 1.5))
+        named = Style(style.colour, name if len(series) > 1 else "", style.shape)
+        hover = rows.get("hover", marks.written("{:.2f}", rows["value"]))
+        layers.append(marks.dots(rows["value"], place, named, heading=theme.text(name), hover=hover))
+    layers.append(marks.row_labels(names))
+    return theme.figure(layers, 110 + row_px * len(names), x, theme.rows_axis(len(names)))

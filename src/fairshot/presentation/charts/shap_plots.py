@@ -1,94 +1,71 @@
 """SHAP values as pictures. Their labels arrive ready to show."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.bars import lying_bars
+from fairshot.presentation.charts.marks import Style
+from fairshot.presentation.charts.theme import Axis, Spec
 
 _ROW_PX = 25
+_XG_TICKS = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 0.95, 0.99])
+_BY_RANK = {
+    "condition": {"test": "datum.rank < 0", "value": theme.GREY},
+    "field": "rank",
+    "type": "quantitative",
+    "scale": {"domain": [0, 0.5, 1], "range": [theme.BLUE, "#b9b3a8", theme.ORANGE], "interpolate": "rgb"},
+    "legend": {"title": "Value", "titleOrient": "left", "gradientLength": 110, "gradientThickness": 8}
+    | {"values": [0, 1], "labelExpr": "datum.value ? 'High' : 'Low'"},
+}
 
 
-def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) -> go.Figure:
+def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) -> Spec:
     """A dot per shot and feature, coloured by the rank of its value. Categories have no rank, and are grey."""
-    chart = theme.figure(
-        110 + _ROW_PX * shap.shape[1],
-        xaxis={"title": "Effect on the shot (SHAP, log-odds)", "zerolinecolor": theme.FAINT},
-        yaxis=theme.rows_axis([theme.text(name) for name in shap], showgrid=False),
-        showlegend=False,
-        coloraxis={
-            "colorscale": [theme.BLUE, "#b9b3a8", theme.ORANGE],
-            "cmin": 0,
-            "cmax": 1,
-            "colorbar": {
-                "tickvals": [0.03, 0.97],
-                "ticktext": ["Low", "High"],
-                "thickness": 8,
-                "len": 0.5,
-                "title": "Value",
-            },
-        },
+    numbers = values.select_dtypes(["number", "bool"])
+    ranks = (numbers.rank(method="dense") - 1) / (numbers.nunique() - 1).clip(lower=1)
+    effects = shap.to_numpy(float).ravel("F")
+    columns = {
+        "x": effects.round(3),
+        "y": np.ravel([row + _swarm(shap[name]) for row, name in enumerate(shap)]),
+        "rank": ranks.reindex(columns=shap.columns).fillna(-1).round(2).to_numpy().ravel("F"),
+        "hover": marks.written("{}: {:.2f}", described[shap.columns].to_numpy().ravel("F"), effects),
+    }
+    dots = marks.layer("circle", columns, size=16, opacity=0.7)
+    dots["encoding"]["color"] = _BY_RANK
+    layers = [marks.rule(theme.FAINT, x=0), dots, marks.row_labels(list(shap))]
+    rows = shap.shape[1]
+    return theme.figure(
+        layers, 110 + _ROW_PX * rows, Axis("Effect on the shot (SHAP, log-odds)"), theme.rows_axis(rows)
     )
-    for row, name in enumerate(shap):
-        numeric = pd.api.types.is_numeric_dtype(values[name])
-        rank = (values[name].rank(method="dense") - 1) / max(values[name].nunique() - 1, 1) if numeric else None
-        chart.add_scatter(
-            x=shap[name].round(3),
-            y=row + _swarm(shap[name]),
-            mode="markers",
-            marker={"size": 4, "opacity": 0.7}
-            | ({"color": theme.GREY} if rank is None else {"color": rank.round(2), "coloraxis": "coloraxis"}),
-            text=described[name].map(theme.text),
-            hovertemplate="%{text}: %{x:.2f}<extra></extra>",
-        )
-    return chart
 
 
-def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> go.Figure:
+def waterfall(base: float, steps: pd.Series, unit: str = "xG") -> Spec:
     """From a typical shot to this one. The axis is in log-odds, where the steps add up, and is labelled in xG."""
     reached = base + steps.cumsum()
-    room = 0.25 * np.ptp([base, *reached]) + 0.1  # for the numbers beside the bars
+    room = 0.3 * np.ptp([base, *reached]) + 0.1  # for the numbers beside the bars
     low, high = min(base, reached.min()) - room, max(base, reached.max()) + room
-    marks = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 0.95, 0.99])
-    marks = marks[(marks > expit(low)) & (marks < expit(high))]
-    marks = marks[:: 1 + len(marks) // 5]  # more would be turned on their sides on a phone
-    rows = ["<b>A typical shot</b>", *map(theme.text, steps.index), "<b>This shot</b>"]
-    chart = theme.figure(
-        100 + 28 * len(rows),
-        xaxis={
-            "title": f"{unit}, on the log-odds scale",
-            "range": [low, high],
-            "tickvals": np.log(marks / (1 - marks)),
-            "ticktext": [f"{mark:g}" for mark in marks],
-            "showgrid": True,
-            "zeroline": False,
-        },
-        yaxis=theme.rows_axis(rows, showgrid=False),
-        showlegend=False,
-        margin_t=10,
-    )
-    chart.add_bar(
-        x=steps,
-        base=reached - steps,
-        y=list(range(1, len(steps) + 1)),
-        orientation="h",
-        marker_color=np.where(steps > 0, theme.BLUE, theme.ORANGE),
-        text=[theme.text(f"{step:+.2f}") for step in steps],
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="skip",
-    )
-    ends = np.array([base, reached.iloc[-1]])
-    return chart.add_scatter(
-        x=ends,
-        y=[0, len(rows) - 1],
-        mode="markers+text",
-        marker={"symbol": "diamond", "size": 12, "color": theme.GREY},
-        text=[f"<b>{xg:.2f}</b>" if xg >= 0.01 else f"<b>{xg:.3f}</b>" for xg in expit(ends)],
-        textposition=["middle left" if end > (low + high) / 2 else "middle right" for end in ends],
-        hoverinfo="skip",
-    )
+    ticks = {logit(xg): f"{xg:g}" for xg in _XG_TICKS if low < logit(xg) < high}
+    rows, ends, end_rows = np.arange(len(steps)) + 1, np.array([base, reached.iloc[-1]]), [0, len(steps) + 1]
+    end_xg = [f"{xg:.2f}" if xg >= 0.01 else f"{xg:.3f}" for xg in expit(ends)]
+    layers = [
+        lying_bars(reached - steps, reached, rows),
+        marks.dots(ends, end_rows, Style(theme.GREY, shape="diamond"), 13),
+        _beside(reached, rows, marks.written("{:+.2f}", steps), steps < 0, 3),
+        _beside(ends, end_rows, end_xg, ends > (low + high) / 2, 10, fontWeight="bold"),
+        marks.row_labels(list(steps.index), rows),
+        marks.row_labels(["A typical shot", "This shot"], end_rows, fontWeight="bold"),
+    ]
+    across = Axis(f"{unit}, on the log-odds scale", limits=(low, high), ticks=ticks)
+    return theme.figure(layers, 136 + 28 * len(steps), across, theme.rows_axis(len(steps) + 2))
+
+
+def _beside(x: Any, y: Any, texts: list[str], on_left: Any, gap_px: int, **looks: Any) -> Spec:
+    sides = {"align": np.where(on_left, "right", "left"), "dx": np.where(on_left, -gap_px, gap_px)}
+    return marks.words({"x": x, "y": y}, texts, **sides, **looks)
 
 
 def _swarm(values: pd.Series) -> pd.Series:

@@ -1,106 +1,78 @@
 """Shots on the attacking half, goal at the top, with each shot's details on hover."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairshot import match_clock, pitch
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.marks import Style
+from fairshot.presentation.charts.theme import Spec
 
 MOST_SHOTS = 1_000
-_ENDINGS = (
-    (-1, "Outcome not known", theme.GREY, "square-open"),
-    (0, "No goal", theme.GREY, "circle-open"),
-    (1, "Goal", theme.BLUE, "circle"),
-)
+_ENDINGS = {
+    -1: Style(theme.GREY, "Outcome not known", "square", hollow=True),
+    0: Style(theme.GREY, "No goal", hollow=True),
+    1: Style(theme.BLUE, "Goal"),
+}
 
 
-def shot_map(shots: pd.DataFrame, height: int = 380) -> go.Figure:
-    """`shots` carries names, as from `names.with_names`. If it has `xg`, that sets each marker's area."""
+def shot_map(
+    shots: pd.DataFrame, height: int = 380, over: Sequence[Spec] = (), reach_x: float = pitch.LENGTH_M
+) -> Spec:
+    """`shots` carries names, as from `names.with_names`. If it has `xg`, that sets each marker's area.
+
+    The layers `over` have the pitch's y as their x. The pitch is shown at least as far back as `reach_x`.
+    """
     shots = _placed(shots)
-    sized = "xg" in shots
     nearest = min(pitch.LENGTH_M - 38, shots["x"].min() - 2) if len(shots) else pitch.LENGTH_M / 2
-    chart = theme.figure(
-        height,
-        # Seen from behind the attacker, whose right touchline is y = 0.
-        xaxis={"range": [pitch.WIDTH_M + 1, -1], "visible": False, "constrain": "domain"},
-        yaxis={"range": [nearest, pitch.LENGTH_M + 2.5], "visible": False, "scaleanchor": "x", "constrain": "domain"},
-    )
-    chart.update_yaxes(constraintoward="top").add_scatter(
-        **markings(), mode="lines", line={"color": theme.FAINT, "width": 1.3}, hoverinfo="skip", showlegend=False
-    )
-    crowded = len(shots) > 400
-    for goal, name, colour, symbol in _ENDINGS:
-        group = shots[shots["goal"].fillna(-1) == goal]
-        if group.empty and (goal < 0 or shots["goal"].isna().any()):
-            continue
-        chart.add_scatter(
-            x=group["y"],
-            y=group["x"],
-            mode="markers",
-            name=name,
-            marker={
-                "color": colour,
-                "symbol": symbol,
-                "size": np.maximum(26 * np.sqrt(group["xg"]), 4) if sized else 5 if crowded else 9,
-                "opacity": 0.55 if crowded and goal < 1 else 0.85,
-            },
-            hoverinfo="text",
-            hovertext=[_details(shot, sized) for shot in group.itertuples()],
-        )
-    return chart.update_layout(legend_itemsizing="constant")
+    crowded, endings = len(shots) > 400, shots["goal"].fillna(-1)
+    px = np.maximum(26 * np.sqrt(shots["xg"].fillna(0)), 4) if "xg" in shots else 5 if crowded else 9
+    opacity = np.where(crowded & (endings < 1), 0.55, 0.85)
+    dots = marks.dots(shots["y"], shots["x"], [_ENDINGS[it] for it in endings], px, opacity, **_details(shots))
+    # Seen from behind the attacker, whose right touchline is y = 0.
+    across, up = (pitch.WIDTH_M + 1, -1), (min(nearest, reach_x), pitch.LENGTH_M + 2.5)
+    return theme.to_scale([_lines(**markings()), dots, *over], height, across, up)
 
 
-def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> go.Figure:
+def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> Spec:
     """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
     shots, half = _placed(shots), markings()
-    chart = theme.figure(
-        380,
-        xaxis={"range": [-2.5, pitch.LENGTH_M + 2.5], "visible": False, "constrain": "domain"},
-        yaxis={"range": [-1, pitch.WIDTH_M + 1], "visible": False, "scaleanchor": "x", "constrain": "domain"},
-    )
-    chart.add_scatter(
-        x=[*half["y"], *(None if along is None else pitch.LENGTH_M - along for along in half["y"])],
-        y=2 * half["x"],
-        mode="lines",
-        line={"color": theme.FAINT, "width": 1.3},
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    along = np.array(half["y"], dtype=float)
+    layers = [_lines([*along, *(pitch.LENGTH_M - along)], 2 * half["x"])]
     ours = shots["team_id"] == team_id
     turned = shots.assign(x=pitch.LENGTH_M - shots["x"], y=pitch.WIDTH_M - shots["y"])
     for side, name, colour in zip((shots[ours], turned[~ours]), names, (theme.BLUE, theme.ORANGE), strict=True):
-        for at, (goal, group) in enumerate(side.groupby(side["goal"] == 1)):
-            chart.add_scatter(
-                x=group["x"],
-                y=group["y"],
-                mode="markers",
-                name=theme.text(name),
-                showlegend=at == 0,
-                marker={
-                    "color": colour,
-                    "symbol": "circle" if goal else "circle-open",
-                    "size": np.maximum(30 * np.sqrt(group["xg"]), 5),
-                    "opacity": 0.85,
-                    "line": {"width": 0 if goal else 1.5},
-                },
-                hoverinfo="text",
-                hovertext=[_details(shot, True) for shot in group.itertuples()],
-            )
-    return chart.update_layout(legend_itemsizing="constant", showlegend=True)
+        styles = [Style(colour, name, hollow=goal != 1) for goal in side["goal"].fillna(0)]
+        px = np.maximum(30 * np.sqrt(side["xg"].fillna(0)), 5)
+        layers.append(marks.dots(side["x"], side["y"], styles, px, 0.85, **_details(side)))
+    return theme.to_scale(layers, 380, (-2.5, pitch.LENGTH_M + 2.5), (-1, pitch.WIDTH_M + 1))
+
+
+def _lines(x: Any, y: Any) -> Spec:
+    return marks.line(x, y, Style(theme.FAINT), 1.3, clip=True)
 
 
 def _placed(shots: pd.DataFrame) -> pd.DataFrame:
+    """Goals come last, and so lie on top."""
     placed = shots.dropna(subset=["x", "y"])
-    return placed.assign(clock=match_clock.minute_labels(placed))
+    return placed.assign(clock=match_clock.minute_labels(placed)).sort_values(
+        "goal", kind="stable", na_position="first"
+    )
 
 
-def _details(shot: pd.Series, with_xg: bool) -> str:
-    who = f"<b>{theme.text(shot.player)}</b><br>" if pd.notna(shot.player) else ""
-    when = "" if pd.isna(shot.minute) else f", {shot.clock}′"
-    day = "" if pd.isna(shot.date) else f"<br>{shot.date:%d %b %Y}"
-    teams = " v ".join(theme.text(team) for team in (shot.team, shot.opponent) if pd.notna(team))
-    return f"{who}{teams}{when}{day}" + (f"<br>xG {shot.xg:.2f}" if with_xg else "")
+def _details(shots: pd.DataFrame) -> dict[str, list[str]]:
+    def told(shot: Any) -> str:
+        teams = " v ".join(str(team) for team in (shot.team, shot.opponent) if pd.notna(team))
+        when = "" if pd.isna(shot.minute) else f"{shot.clock}′"
+        day = "" if pd.isna(shot.date) else f"{shot.date:%d %b %Y}"
+        xg = f"xG {shot.xg:.2f}" if pd.notna(getattr(shot, "xg", None)) else ""
+        return theme.text(", ".join(filter(None, (teams, when, day, xg))))
+
+    players = [theme.text(player) if pd.notna(player) else "" for player in shots["player"]]
+    return {"heading": players, "hover": list(map(told, shots.itertuples()))}
 
 
 def markings() -> dict[str, list[float | None]]:

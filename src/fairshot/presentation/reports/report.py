@@ -6,6 +6,7 @@ from datetime import date
 from fairshot import tables
 from fairshot.errors import FairshotError
 from fairshot.presentation import caveats
+from fairshot.presentation.charts import export
 from fairshot.presentation.reports import logos, pages, tabulation
 from fairshot.presentation.reports.content import Head, Picture, Section
 from fairshot.presentation.view import Chart, Figures, Table, View, scope_of
@@ -34,9 +35,7 @@ def freeze(view: View) -> Section:
 
 
 def picture(chart: Chart) -> Picture:
-    from fairshot.presentation.charts import still
-
-    image = chart.figure() if callable(chart.figure) else still.svg(chart.figure)
+    image = chart.figure() if callable(chart.figure) else export.svg(chart.figure)
     return Picture(chart.title, pages.embedded(image), chart.caption)
 
 

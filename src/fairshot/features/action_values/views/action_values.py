@@ -114,7 +114,7 @@ def player(found: ValueTables, player_id: str, shown: Shown) -> View:
             Chart(
                 "Where the value is added", picture, f"In {found.valued.method.unit} in all, by where actions start."
             ),
-            Chart("By type of action", by_kind.update_layout(height=max(by_kind.layout.height, 260))),
+            Chart("By type of action", by_kind | {"height": max(by_kind["height"], 260)}),
         ),
         action_table("Their best actions", found.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
     ]

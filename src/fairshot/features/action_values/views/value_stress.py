@@ -58,7 +58,7 @@ def value_stress_test(found: ValueStress, model: str) -> View:
             notes.append("Veritas (dtai-veritas) is not installed here, so these are searches and not proofs.")
     sound = np.where(rows["proven"] <= BELIEVABLE, "Sound: proven", "Nothing found by search")
     rows = rows.assign(believable=BELIEVABLE, verdict=np.where(rows["found"] > BELIEVABLE, "Suspect", sound))
-    figure = lines(curves, "Minute", "Value in goals", ("", ".3f")).update_yaxes(rangemode="tozero")
+    figure = lines(curves, "Minute", "Value in goals", ("", ".3f"), from_zero=True)
     blocks: list[Block] = [
         Chart("The action that the clock moves most", figure, f"Only the clock is changed: {sentence(worst)}."),
         Table("Questions and answers", rows, _COLUMNS),

@@ -61,9 +61,7 @@ def mapping_form(sheet: Sheet, key: str) -> SheetMapping | None:
         return None
     with picture:
         text.paragraph(data.preview_summary(preview), "title")
-        st.plotly_chart(
-            sheet_preview(preview.shots), config={"displayModeBar": False}, alt="The sheet's shots on a pitch"
-        )
+        st.vega_lite_chart(spec=sheet_preview(preview.shots), alt="The sheet's shots on a pitch")
         if preview.doubt:
             text.note(preview.doubt, "warning")
             return None

@@ -3,27 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
-from fairshot.presentation.charts import theme
+from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts.marks import Style
+from fairshot.presentation.charts.theme import Axis, Spec
 from fairshot.stats.splits import Round
 
 _MOST_MARKS = 160
 
 
-def split_picture(rounds: Sequence[Round], order: np.ndarray, title: str) -> go.Figure:
+def split_picture(rounds: Sequence[Round], order: np.ndarray, title: str) -> Spec:
     """A row for each round, and a mark for each of some shots, evenly spaced along `order`."""
     shown = order[np.unique(np.linspace(0, len(order) - 1, _MOST_MARKS).astype(int))]
-    chart = theme.figure(
-        115 + 26 * len(rounds),
-        xaxis={"title": title, "tickvals": [], "ticktext": [], "showgrid": False, "zeroline": False},
-        yaxis=theme.rows_axis([theme.text(turn.name) for turn in rounds], showgrid=False),
-    )
-    for name, colour, chosen in (
-        ("Learnt from", theme.GREY, [t.taught for t in rounds]),
-        ("Scored", theme.ORANGE, [t.scored for t in rounds]),
+    layers = [marks.row_labels([turn.name for turn in rounds])]
+    for name, colour, px, chosen in (
+        ("Learnt from", theme.GREY, 7, [turn.taught for turn in rounds]),
+        ("Scored", theme.ORANGE, 15, [turn.scored for turn in rounds]),
     ):
         row, place = np.nonzero(np.array(chosen)[:, shown])
-        marker = {"symbol": "line-ns", "size": 13 if name == "Scored" else 7, "line": {"color": colour, "width": 2.5}}
-        chart.add_scatter(x=place, y=row, mode="markers", name=name, marker=marker, hoverinfo="skip")
-    return chart
+        layers.append(marks.dots(place, row, Style(colour, name, marks.TICK), px))
+    return theme.figure(layers, 95 + 26 * len(rounds), Axis(title, ticks={}), theme.rows_axis(len(rounds)))

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairshot.features.model_lab.analysis.calibration import BEFORE, DIMENSIONS, FinisherBias, Recalibrated, Subgroups
 from fairshot.features.xg.views import xg_model
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.lines import MOST_LINES, lines
 from fairshot.presentation.charts.ranges import ranges
+from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.view import Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 from fairshot.stats import scores
@@ -163,7 +163,7 @@ def _diagram(goal: pd.Series, chance: pd.Series) -> pd.Series:
     return bins.set_index("predicted")["observed"]
 
 
-def _reliability(diagrams: dict[str, pd.Series]) -> go.Figure:
+def _reliability(diagrams: dict[str, pd.Series]) -> Spec:
     top = max((max(own.max(), own.index.max()) for own in diagrams.values()), default=1)
     return lines(
         diagrams, "xG", "Share scored", (".0%", ".0%"), dots=True, guide=("Perfect", pd.Series([0, top], [0, top]))

@@ -92,7 +92,9 @@ def comparison(found: Comparison) -> View:
 def selection(dataset: Dataset, steps: pd.DataFrame) -> View:
     enough = len(chosen_features(steps))
     rows = steps.assign(step=range(1, len(steps) + 1), name=steps["feature"].map(LABELS))
-    chart = lines({"Log loss": rows.set_index("step")["log_loss"]}, "Features", "Held-out log loss", dots=True, dtick=1)
+    chart = lines(
+        {"Log loss": rows.set_index("step")["log_loss"]}, "Features", "Held-out log loss", dots=True, whole_x=True
+    )
     columns = [
         Column("step", "Step", "%d"),
         Column("name", "Feature added"),

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.model_lab.analysis.lab import Trial
@@ -12,6 +11,7 @@ from fairshot.features.xg.views import xg_model
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.lines import lines
+from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.view import Block, Chart, Column, Table, View
 from fairshot.presentation.wording import count
 from fairshot.stats import comparison, scores, splits
@@ -104,7 +104,7 @@ def validation(trial: Trial, threshold: float) -> View:
 
 
 def learning_curves(dataset: Dataset, recipe: Recipe, amount: pd.DataFrame, age: pd.DataFrame | str) -> View:
-    def chart(rows: pd.DataFrame, along: str, title: str, against: str) -> go.Figure:
+    def chart(rows: pd.DataFrame, along: str, title: str, against: str) -> Spec:
         rows = rows.set_index(along)
         band = (rows["low"], rows["high"]) if rows["low"].notna().all() else None
         return lines({"Log loss": rows["value"]}, title, f"Log loss, less {against}", dots=True, band=band)
@@ -153,7 +153,7 @@ def learning_curves(dataset: Dataset, recipe: Recipe, amount: pd.DataFrame, age:
     )
 
 
-def _picture(trial: Trial) -> go.Figure:
+def _picture(trial: Trial) -> Spec:
     shots = trial.bench.shots
     column, title = _ORDERS.get(trial.split, ("date", "by date" if shots["date"].count() else "by match"))
     order = np.asarray(shots.reset_index(drop=True).sort_values([column, "match_id"]).index)

@@ -158,7 +158,7 @@ def feature_search(plan: Plan, steps: pd.DataFrame) -> View:
         chosen_features(steps),
     )
     columns = [Column("step", "Step", "%d"), Column("name", "Feature added"), *xg_model.SCORES[2:5]]
-    chart = lines({"AUC": rows.set_index("step")["auc"]}, "Features", "Held-out AUC", dots=True, dtick=1)
+    chart = lines({"AUC": rows.set_index("step")["auc"]}, "Features", "Held-out AUC", dots=True, whole_x=True)
     return View(
         plan.dataset,
         f"The AUC levels off at {count(len(enough), 'feature')}: "

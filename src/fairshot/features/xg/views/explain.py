@@ -3,7 +3,6 @@
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 from scipy.special import expit
 
 from fairshot import match_clock, tables
@@ -14,6 +13,7 @@ from fairshot.methods.xg.features import LABELS
 from fairshot.methods.xg.model import PENALTY_XG
 from fairshot.presentation.charts import pitch_images, shap_plots
 from fairshot.presentation.charts.bars import bars
+from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.view import Chart, Column, Table, View, stamp
 from fairshot.presentation.wording import count, listed, one_in, told_apart
 from fairshot.stats.fitting.boosted import RECALIBRATION
@@ -100,7 +100,7 @@ def overall(explained: Explanation) -> View:
     )
 
 
-def _beeswarm(explained: Explanation, rows: pd.Index, features: pd.Index) -> go.Figure:
+def _beeswarm(explained: Explanation, rows: pd.Index, features: pd.Index) -> Spec:
     values = explained.features.reindex(index=rows, columns=features)
     described = pd.DataFrame({name: [describe(name, value) for value in values[name]] for name in values}, index=rows)
     return shap_plots.beeswarm(
@@ -108,7 +108,7 @@ def _beeswarm(explained: Explanation, rows: pd.Index, features: pd.Index) -> go.
     )
 
 
-def waterfall(explained: ShotExplanation) -> go.Figure:
+def waterfall(explained: ShotExplanation) -> Spec:
     table = _by_size(explained).query("shap != 0")
     steps = pd.Series(table["shap"].to_numpy(), table["name"] + ": " + table["value"])
     if len(steps) > _IN_WATERFALL + 1:

@@ -72,9 +72,7 @@ def feature_tests(
     colours = np.select([unsigned, drawn < 0], [theme.GREY, theme.ORANGE], theme.BLUE)
     chart = Chart(
         "Evidence, given the rest",
-        bars.bars(drawn.set_axis(names[drawn.index]), "Standard errors from nothing").update_traces(
-            marker_color=colours
-        ),
+        bars.bars(drawn.set_axis(names[drawn.index]), "Standard errors from nothing", colours=colours),
         f"Orange lowers {target}, and blue raises it. Grey shows no direction. Length is evidence, not size.",
     )
     return View(dataset, headline, detail, notes, [chart, table], method, scope)

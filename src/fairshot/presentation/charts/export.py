@@ -1,0 +1,68 @@
+"""A chart as a picture: Vega draws the same spec as on the page, with no browser and no request."""
+
+import base64
+import functools
+import re
+import threading
+
+from fairshot.presentation.charts import theme
+from fairshot.presentation.charts.theme import Spec
+
+_ON_PAPER = {
+    "font": "Arial, Helvetica, Liberation Sans, sans-serif",  # of the same widths, so labels fit as measured
+    "axis": {"gridColor": "#e6e9ed", "labelColor": "#404040", "titleColor": "#404040"},
+    "legend": {"labelColor": "#404040", "titleColor": "#404040"},
+}
+_TIGHTER = 0.87  # than on screen, in height
+_LEGEND_PX = 55
+_DOWNLOAD_PX = 720
+_LONGEST_MARKS = 30_000  # in letters of SVG; beyond this a picture of a layer is smaller than the layer
+_MARKS = re.compile(r'(<g class="mark-(?:symbol|rect|rule|line|area) role-mark[^>]*>)(.*?)(?=</g>)')
+_NUMBERED = re.compile(r'(<\w+ id="|="url\(#)((?:clip|gradient_)\d+)(?=[")][^<>]*>)')
+_one_at_a_time = threading.Lock()  # vl-convert has one JavaScript engine for the process
+
+
+def svg(chart: Spec) -> bytes:
+    """For a report. Its text stays text, so the reader's own fonts draw any script."""
+    height = round(_TIGHTER * chart["height"])
+    drawing = _drawn(chart, theme.PAPER_PX, height)
+    return _MARKS.sub(functools.partial(_flattened, height=chart["height"]), drawing).encode()
+
+
+def png(chart: Spec) -> bytes:
+    room = {"name": "room", "value": _DOWNLOAD_PX}
+    params = [room if it["name"] == "room" else it for it in chart.get("params", ())]
+    return _pixels(_drawn(chart | {"params": params}, _DOWNLOAD_PX, chart["height"]), 2)
+
+
+def _drawn(chart: Spec, width: int, height: int) -> str:
+    if aspect := chart.get("usermeta", {}).get("aspect"):
+        height = round(aspect * width) + _LEGEND_PX
+    sized = chart | {"width": width, "height": height}
+    if "layer" in chart:  # without those that are only there for the pointer
+        sized["layer"] = [it for it in chart["layer"] if it.get("mark", {}).get("opacity") != 0]
+    with _one_at_a_time:
+        import vl_convert
+
+        drawing = vl_convert.vegalite_to_svg(sized, config=_ON_PAPER, allowed_base_urls=[])
+    # Vega goes on counting from the charts that it drew before, which would make equal reports differ.
+    ids: dict[str, int] = {}
+    return _NUMBERED.sub(lambda it: f"{it[1]}part{ids.setdefault(it[2], len(ids))}", drawing)
+
+
+def _pixels(drawing: str, scale: float) -> bytes:
+    with _one_at_a_time:
+        import vl_convert
+
+        return vl_convert.svg_to_png(drawing, scale)
+
+
+def _flattened(layer: re.Match[str], height: int) -> str:
+    group, marks = layer.groups()
+    if len(marks) < _LONGEST_MARKS:
+        return layer[0]
+    width, height = theme.PAPER_PX + 20, height + 20
+    size = f'width="{width}" height="{height}"'
+    alone = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="-10 -10 {width} {height}" fill="none">'
+    image = base64.b64encode(_pixels(f"{alone}{marks}</svg>", 1.7)).decode()
+    return f'{group}<image x="-10" y="-10" {size} xlink:href="data:image/png;base64,{image}"/>'
