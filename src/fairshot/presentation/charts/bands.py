@@ -16,8 +16,8 @@ def running_goals(shots: pd.DataFrame) -> Spec:
         marks.band(x, running["low"], running["high"], "What luck allows (95%)"),
         marks.guide(x, expected, "xG"),
         marks.line(x, goals, Style(theme.BLUE, "Goals"), 2.5, interpolate="step-after"),
-        marks.targets(x, expected, marks.written("xG {:.1f}", expected)),
-        marks.targets(x, goals, marks.written("Goals: {:g} after {} shots", goals, x)),
+        marks.targets(x, expected, "xG {:.1f}", expected),
+        marks.targets(x, goals, "Goals: {:g} after {} shots", goals, x),
     ]
     return theme.figure(layers, 340, Axis("Shots, in order", from_zero=True, whole_numbers=True), Axis("Goals so far"))
 

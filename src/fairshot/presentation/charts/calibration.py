@@ -20,7 +20,7 @@ def calibration_diagram(
         *([] if provider_bins is None else _curve(provider_bins, Style(theme.ORANGE, provider, "square", hollow=True))),
         *_curve(bins, Style(theme.BLUE, model)),
     ]
-    across = Axis(f"{unit} (mean of the bin)", "%", (0, top))
+    across = Axis(f"{unit} (mean of the bin)", "%", (0, top), grid=False)
     upper = Axis("Share scored", "%", (0, top), scale={"range": [{"expr": "0.75 * height"}, 0]})
     chart = theme.figure(layers, 440, across, upper)
 

@@ -2,8 +2,11 @@
 
 import base64
 import functools
+import io
 import re
 import threading
+
+from PIL import Image
 
 from fairshot.presentation.charts import theme
 from fairshot.presentation.charts.theme import Spec
@@ -17,7 +20,7 @@ _TIGHTER = 0.87  # than on screen, in height
 _LEGEND_PX = 55
 _DOWNLOAD_PX = 720
 _LONGEST_MARKS = 30_000  # in letters of SVG; beyond this a picture of a layer is smaller than the layer
-_MARKS = re.compile(r'(<g class="mark-(?:symbol|rect|rule|line|area) role-mark[^>]*>)(.*?)(?=</g>)')
+_MARKS = re.compile(r'(<g class="mark-(?:symbol|rect|rule|line) role-mark[^>]*>)(.*?)(?=</g>)')
 _NUMBERED = re.compile(r'(<\w+ id="|="url\(#)((?:clip|gradient_)\d+)(?=[")][^<>]*>)')
 _one_at_a_time = threading.Lock()  # vl-convert has one JavaScript engine for the process
 
@@ -64,5 +67,7 @@ def _flattened(layer: re.Match[str], height: int) -> str:
     width, height = theme.PAPER_PX + 20, height + 20
     size = f'width="{width}" height="{height}"'
     alone = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="-10 -10 {width} {height}" fill="none">'
-    image = base64.b64encode(_pixels(f"{alone}{marks}</svg>", 1.7)).decode()
+    few_colours = io.BytesIO()
+    Image.open(io.BytesIO(_pixels(f"{alone}{marks}</svg>", 1.7))).quantize().save(few_colours, "PNG")
+    image = base64.b64encode(few_colours.getvalue()).decode()
     return f'{group}<image x="-10" y="-10" {size} xlink:href="data:image/png;base64,{image}"/>'

@@ -34,9 +34,12 @@ def lines(
     template = f"{{}}: {{:{x_format or '.4g'}}}, {{:{y_format or '.4g'}}}"
     for (name, curve), colour, shape in zip(curves.items(), _COLOURS, _SHAPES, strict=False):
         x, style = curve.index, Style(colour, name if named else "", shape)
-        hover = marks.written(template, [name] * len(x), x, curve)
+        hover = template, [name] * len(x), x, curve
         layers.append(marks.line(x, curve, style))
-        layers.append(marks.dots(x, curve, style, 7, hover=hover) if dots else marks.targets(x, curve, hover))
+        if dots:
+            layers.append(marks.dots(x, curve, style, 7, hover=marks.written(*hover)))
+        else:
+            layers.append(marks.targets(x, curve, *hover))
     across, up = Axis(x_title, x_format, whole_numbers=whole_x), Axis(y_title, y_format, from_zero=from_zero)
     return theme.figure(layers, 360, across, up)
 

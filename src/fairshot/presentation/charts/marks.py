@@ -14,7 +14,10 @@ from fairshot.presentation.charts.theme import Spec
 
 PICKABLE = "pickable"  # the name of the layer whose rows have an `id`
 TICK = "M0,-1V1"
-_SOLID_KEY, _DOTTED_KEY = "M-1.3,0H1.3", "M-1.3,0h.4m.7,0h.4m.7,0h.4"
+# Each starts with a move from top to bottom, which gives it the height of the other keys in a legend.
+_SOLID_KEY, _DOTTED_KEY, _SPAN_KEY = (
+    f"M0,-1M0,1M-1.3,{path}" for path in ("0h2.6", "0h.4m.7,0h.4m.7,0h.4", "-.5h2.6v1h-2.6z")
+)
 _MOST_TARGETS = 200
 _HYPHEN_FOR_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _CLOSING_NUMBER = re.compile(r" \(?[-+]?\d[\d.,]{0,9}\D{0,5}$")  # which a shortened label keeps whole
@@ -71,18 +74,17 @@ def dots(x: Any, y: Any, style: Style | Sequence[Style], px: Any = 9, opacity: A
     else:
         styles = list(style)
         looks = {look: [it.looks[look] for it in styles] for look in ("shape", "fill", "stroke")}
-    rim = {"expr": "datum.stroke == 'transparent' ? 8 : 1.4"}
+    rim = {"expr": "datum.stroke == 'transparent' ? 8 : 1.2"}
     columns |= {"x": x, "y": y, "stroke": looks["stroke"]}
     size = np.round(np.square(px)).tolist() if np.ndim(px) else px**2
     drawn = layer("point", columns, size=size, opacity=opacity, strokeWidth=rim, **looks)
     return drawn | {"keys": {theme.text(it.name): it.looks for it in dict.fromkeys(styles) if it.name}}
 
 
-def targets(x: Any, y: Any, hover: Sequence[str]) -> Spec:
-    """Unseen dots along a line, for the pointer to find."""
-    step = 1 + len(hover) // _MOST_TARGETS
-    columns = {"x": np.asarray(x)[::step], "y": np.asarray(y)[::step], "hover": hover[::step]}
-    return layer("circle", columns, size=500, opacity=0)
+def targets(x: Any, y: Any, template: str, *columns: Any) -> Spec:
+    """Unseen dots along a line, for the pointer to find. Their text is as from `written`."""
+    x, y, *some = (np.asarray(column)[:: 1 + len(x) // _MOST_TARGETS] for column in (x, y, *columns))
+    return layer("circle", {"x": x, "y": y, "hover": written(template, *some)}, size=500, opacity=0)
 
 
 def line(x: Any, y: Any, style: Style, px: float = 2, dotted: bool = False, **looks: Any) -> Spec:
@@ -99,14 +101,14 @@ def guide(x: Any, y: Any, name: str = "") -> Spec:
 
 def band(x: Any, low: Any, high: Any, name: str, fill: str = theme.PALE_BLUE, edge: str = theme.PALE_BLUE) -> Spec:
     looks = {"fill": fill, "stroke": edge, "strokeWidth": 1 if len(x) > 1 else 12, "orient": "vertical"}
-    return layer("area", {"x": x, "y": high, "y2": low}, **looks) | _key(name, "square", fill, edge)
+    return layer("area", {"x": x, "y": high, "y2": low}, order=False, **looks) | _key(name, "square", fill, edge)
 
 
 def spans(low: Any, high: Any, y: Any, colour: Any, px: float = 2, name: str = "") -> Spec:
     """Intervals, lying down. One that lacks an end is left out."""
     low = np.where(pd.isna(np.asarray(high)), np.nan, low)
     drawn = layer("rule", {"x": low, "x2": high, "y": y}, stroke=colour, strokeWidth=px)
-    return drawn | _key(name, "M-1.2,-.5h2.4v1h-2.4z", colour, "transparent")
+    return drawn | _key(name, _SPAN_KEY, colour, "transparent")
 
 
 def rule(colour: str = theme.GREY, px: float = 1, **at: float) -> Spec:

@@ -34,7 +34,7 @@ def win_chances(rows: pd.DataFrame, events: pd.DataFrame, names: tuple[str, str]
     """
     own, rival = ([name] * len(rows) for name in names)
     x, win, draw, loss = (rows[key] for key in ("x", "win", "draw", "loss"))
-    chances = marks.written("{}′: {} {:.0%}, draw {:.0%}, {} {:.0%}", rows["clock"], own, win, draw, rival, loss)
+    hover = "{}′: {} {:.0%}, draw {:.0%}, {} {:.0%}", rows["clock"], own, win, draw, rival, loss
     after = rows.iloc[np.minimum(rows["at"].searchsorted(events["at"], "right"), len(rows) - 1)]
     styles = [
         Style(theme.BLUE if ours else theme.ORANGE, shape="circle" if goal else "square")
@@ -45,7 +45,7 @@ def win_chances(rows: pd.DataFrame, events: pd.DataFrame, names: tuple[str, str]
         marks.line(x, win, Style(theme.BLUE, f"{names[0]} win"), 2.5),
         marks.line(x, draw, Style(theme.GREY, "Draw"), dotted=True),
         marks.line(x, loss, Style(theme.ORANGE, f"{names[1]} win"), 2.5),
-        *(marks.targets(x, chance, chances) for chance in (win, draw, loss)),
+        *(marks.targets(x, chance, *hover) for chance in (win, draw, loss)),
         marks.dots(events["x"], heights, styles, 12, hover=marks.written("{}", events["words"])),
     ]
     return theme.figure(layers, 340, _minutes(x.max() + 1), Axis("Chance", "%", (-0.04, 1.04)))
@@ -58,7 +58,7 @@ def _minutes(end: float) -> Axis:
 def rolling_xg(form: pd.DataFrame) -> Spec:
     """A dot for each match, and the rolling means as lines."""
     number = np.arange(len(form))
-    days = dict(list(enumerate(form["date"].dt.strftime("%d %b")))[:: max(len(form) // 6, 1)])
+    days: dict[float, str] = dict(list(enumerate(form["date"].dt.strftime("%d %b")))[:: max(len(form) // 6, 1)])
     heading = marks.written("v {}, {}", form["opponent"], form["date"].dt.strftime("%d %b %Y"))
     layers = []
     for key, name, colour in (("xg", "xG for", theme.BLUE), ("xg_against", "xG against", theme.ORANGE)):

@@ -49,4 +49,4 @@ def compared(
         hover = rows.get("hover", marks.written("{:.2f}", rows["value"]))
         layers.append(marks.dots(rows["value"], place, named, heading=theme.text(name), hover=hover))
     layers.append(marks.row_labels(names))
-    return theme.figure(layers, 110 + row_px * len(names), x, theme.rows_axis(len(names)))
+    return theme.figure(layers, 110 + row_px * len(names), x, theme.rows_axis(len(names), grid=True))

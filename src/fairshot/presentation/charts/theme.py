@@ -5,8 +5,9 @@ A chart is a Vega-Lite spec, as plain JSON. Names from files are values in it, a
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fairshot.presentation.typography import typeset
@@ -48,12 +49,21 @@ class Axis:
     grid: bool = True
     scale: Spec = field(default_factory=dict)  # anything else that Vega-Lite's takes
 
+    def around(self, values: set[float]) -> "Axis":
+        """Vega cannot label an axis that has only one value on it."""
+        if self.limits or len(values) != 1:
+            return self
+        [value] = values
+        room = 1 if self.whole_numbers else abs(value) / 10 or 1
+        return replace(self, limits=(0 if self.from_zero else value - room, value + room))
+
     def encoding(self, channel: str) -> Spec:
         across = channel == "x"
         axis: Spec = {
             "title": {"expr": f"{channel}_axis.title[{'room < 560 ? 1 : 0' if across else 1}]"} if self.title else None,
             "format": "%" if self.format.endswith("%") else ",f",
-            "tickCount": {"expr": "max(width / 80, 3)" if across else "height / 55"},
+            "tickCount": {"expr": "max(width / 65, 4)" if across else "height / 55"},
+            "titleAnchor": {"expr": "width < 220 ? 'end' : 'middle'"} if across else "middle",
             "grid": self.grid,
         }
         if self.whole_numbers:
@@ -76,7 +86,7 @@ class Axis:
 
 def figure(layers: Sequence[Spec], height: int, x: Axis, y: Axis, legend_at: str = "end") -> Spec:
     """The layers, of `marks`, from the bottom up. Those with a name get a key in the legend."""
-    axes = {"x": x.encoding("x"), "y": y.encoding("y")}
+    axes = {name: axis.around(_values(layers, name)).encoding(name) for name, axis in (("x", x), ("y", y))}
     keys = {name: key for layer in layers for name, key in layer.pop("keys", {}).items()}
     for layer in layers:
         for channel, axis in axes.items():
@@ -92,9 +102,9 @@ def figure(layers: Sequence[Spec], height: int, x: Axis, y: Axis, legend_at: str
     }
 
 
-def rows_axis(rows: int) -> Axis:
+def rows_axis(rows: int, grid: bool = False) -> Axis:
     """Row 0 is on top."""
-    return Axis(limits=(rows - 0.4, -0.6), ticks={})
+    return Axis(limits=(rows - 0.4, -0.6), ticks=dict.fromkeys(range(rows), "") if grid else {})
 
 
 def to_scale(layers: Sequence[Spec], height: int, across: tuple[float, float], up: tuple[float, float]) -> Spec:
@@ -110,12 +120,22 @@ def to_scale(layers: Sequence[Spec], height: int, across: tuple[float, float], u
 def stamp(chart: Spec, words: str) -> None:
     """A label that stays on the chart when it is saved as a picture."""
     looks = {"fontSize": 11, "fontWeight": "normal", "color": GREY}
-    chart["title"] = {"text": text(words), "orient": "bottom", "anchor": "end", "offset": 2, **looks}
+    chart["height"] += 18 * ("title" not in chart)
+    chart["title"] = {"text": text(words), "orient": "bottom", "anchor": "end", "offset": 6, **looks}
+
+
+def _values(layers: Sequence[Spec], channel: str) -> set[float]:
+    rows = [row for layer in layers for row in layer["data"]["values"]]
+    return {row.get(end) for end in (channel, f"{channel}2") for row in rows} - {None}
+
+
+def _width_px(name: str) -> int:
+    return sum(LETTER_PX * (1 + (unicodedata.east_asian_width(letter) in "WF")) for letter in name)
 
 
 def _legend(keys: Mapping[str, Spec]) -> Spec:
     """A layer without data, whose scales lead from each name to its looks."""
-    widths_px = [36 + LETTER_PX * len(name) for name in keys]
+    widths_px = [36 + _width_px(name) for name in keys]
     columns = f"room > {sum(widths_px)} ? {len(keys)} : max(floor(room / {max(widths_px)}), 1)"
     legend = {"title": None, "columns": {"expr": columns}, "labelLimit": {"expr": "room - 50"}}
     encoding = {

@@ -22,4 +22,5 @@ def split_picture(rounds: Sequence[Round], order: np.ndarray, title: str) -> Spe
     ):
         row, place = np.nonzero(np.array(chosen)[:, shown])
         layers.append(marks.dots(place, row, Style(colour, name, marks.TICK), px))
+        layers[-1]["mark"]["strokeWidth"] = 2.5
     return theme.figure(layers, 95 + 26 * len(rounds), Axis(title, ticks={}), theme.rows_axis(len(rounds)))
