@@ -15,6 +15,10 @@ from fairshot.ui import share, table, text
 
 OnPick = Callable[[str], None]
 _WIDEST_PICTURE_PX = 720
+# Streamlit's toolbar would lie over the button that downloads the chart.
+_NO_TOOLBAR = (
+    "<style>.stElementContainer:has(.stVegaLiteChart) [data-testid=stElementToolbar] { display: none }</style>"
+)
 _PICK = {"name": "dot", "select": {"type": "point", "fields": ["id"], "toggle": False}, "views": [marks.PICKABLE]}
 
 
@@ -112,6 +116,7 @@ def _chart(chart: Chart, on_pick: OnPick | None) -> None:
     if callable(chart.figure):
         st.container(width=_WIDEST_PICTURE_PX).image(chart.figure(), width="stretch", alt=chart.title)
         return
+    st.html(_NO_TOOLBAR)
     spec = chart.figure
     layout: dict[str, Any] = {"width": "stretch", "height": spec["height"], "alt": chart.title}
     if not on_pick or all(layer.get("name") != marks.PICKABLE for layer in spec.get("layer", ())):
