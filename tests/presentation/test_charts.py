@@ -135,4 +135,4 @@ def test_a_page_does_not_load_the_converter():
 def test_an_axis_with_one_value_on_it_says_that_value():
     chart = lines({"a": pd.Series([0.27], [1])}, "x", "y", dots=True, whole_x=True)
     across, up = drawn(chart, "text role-axis-label")
-    assert [it.text for it in across] == ["0", "1", "2"] and 0.27 in [float(it.text) for it in up]
+    assert [it.text for it in across if it.text] == ["0", "1", "2"] and 0.27 in [float(it.text) for it in up]

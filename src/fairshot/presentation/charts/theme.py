@@ -67,7 +67,7 @@ class Axis:
             "grid": self.grid,
         }
         if self.whole_numbers:
-            axis["tickMinStep"] = 1
+            axis |= {"tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : format(datum.value, ',d')"}
         if self.ticks is not None:
             label = f"{channel}_axis.labels[indexof({channel}_axis.ticks, datum.value)]"
             axis |= {"values": list(map(float, self.ticks)), "labelExpr": label, "tickCount": 99}
