@@ -136,3 +136,8 @@ def test_an_axis_with_one_value_on_it_says_that_value():
     chart = lines({"a": pd.Series([0.27], [1])}, "x", "y", dots=True, whole_x=True)
     across, up = drawn(chart, "text role-axis-label")
     assert [it.text for it in across if it.text] == ["0", "1", "2"] and 0.27 in [float(it.text) for it in up]
+
+
+@pytest.mark.parametrize("name", ["𠮷" * 90, "a" + "😀" * 90])
+def test_a_long_name_is_not_cut_in_the_middle_of_a_letter(name):
+    assert name[:5] in export.svg(ranges(ROWS.assign(label=name), "Ratio", name, "Bands")).decode()

@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import json
 import re
 import threading
 
@@ -22,6 +23,10 @@ _DOWNLOAD_PX = 720
 _LONGEST_MARKS = 30_000  # in letters of SVG; beyond this a picture of a layer is smaller than the layer
 _MARKS = re.compile(r'(<g class="mark-(?:symbol|rect|rule|line) role-mark[^>]*>)(.*?)(?=</g>)')
 _NUMBERED = re.compile(r'(<\w+ id="|="url\(#)((?:clip|gradient_)\d+)(?=[")][^<>]*>)')
+# Vega may shorten a label in the middle of an emoji or a rare Han letter, which vl-convert cannot then measure.
+# Letters of the private use area stand in for them while it draws.
+_FIRST_STAND_IN = 0xE000
+_NEEDS_STAND_IN = re.compile("[\ue000-\uf8ff\U00010000-\U0010ffff]")
 _one_at_a_time = threading.Lock()  # vl-convert has one JavaScript engine for the process
 
 
@@ -44,10 +49,13 @@ def _drawn(chart: Spec, width: int, height: int) -> str:
     sized = chart | {"width": width, "height": height}
     if "layer" in chart:  # without those that are only there for the pointer
         sized["layer"] = [it for it in chart["layer"] if it.get("mark", {}).get("opacity") != 0]
+    spec = json.dumps(sized, ensure_ascii=False)
+    letters = dict(enumerate(sorted(set(_NEEDS_STAND_IN.findall(spec))), _FIRST_STAND_IN))
+    spec = spec.translate({ord(letter): stand_in for stand_in, letter in letters.items()})
     with _one_at_a_time:
         import vl_convert
 
-        drawing = vl_convert.vegalite_to_svg(sized, config=_ON_PAPER, allowed_base_urls=[])
+        drawing = vl_convert.vegalite_to_svg(spec, config=_ON_PAPER, allowed_base_urls=[]).translate(letters)
     # Vega goes on counting from the charts that it drew before, which would make equal reports differ.
     ids: dict[str, int] = {}
     return _NUMBERED.sub(lambda it: f"{it[1]}part{ids.setdefault(it[2], len(ids))}", drawing)

@@ -19,6 +19,7 @@ _SOLID_KEY, _DOTTED_KEY, _SPAN_KEY = (
     f"M0,-1M0,1M-1.3,{path}" for path in ("0h2.6", "0h.4m.7,0h.4m.7,0h.4", "-.5h2.6v1h-2.6z")
 )
 _MOST_TARGETS = 200
+_PHONE_PX = 390
 _HYPHEN_FOR_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _CLOSING_NUMBER = re.compile(r" \(?[-+]?\d[\d.,]{0,9}\D{0,5}$")  # which a shortened label keeps whole
 
@@ -123,17 +124,19 @@ def words(columns: Mapping[str, Any], texts: Any, **looks: Any) -> Spec:
 
 
 def row_labels(labels: Sequence[str], y: Any = None, side: str = "left", share: float = 0.52, **looks: Any) -> Spec:
-    """Beside the chart, in at most a `share` of its width. One that had to be shortened is whole under the pointer."""
+    """Beside the chart, in about a `share` of its width. One that had to be shortened is whole under the pointer."""
     whole = [theme.text(label) for label in labels]
-    letters = int(share * 390 / theme.LETTER_PX)
+    letters = int(share * _PHONE_PX / theme.LETTER_PX)
     columns = {
         "y": range(len(whole)) if y is None else y,
         "hover": whole,
         "short": [theme.text(_shortened(str(label), letters)) for label in labels],
     }
     place = {"x": -7, "align": "right"} if side == "left" else {"x": {"expr": "width + 7"}, "align": "left"}
-    drawn = words(columns, whole, limit={"expr": f"max({share} * room, {share * 390})"}, **place, **looks)
-    fits = f"length(datum.text) * {theme.LETTER_PX} < {share} * room"
+    wide = f"room >= {theme.WIDE_PX}"
+    limit = {"expr": f"{share} * ({wide} ? 1.2 * room : max(room, {_PHONE_PX}))"}
+    drawn = words(columns, whole, limit=limit, **place, **looks)
+    fits = f"{wide} || length(datum.text) * {theme.LETTER_PX} < {share} * room"
     drawn["mark"]["text"] = {"expr": f"{fits} ? datum.text : datum.short"}
     return drawn
 

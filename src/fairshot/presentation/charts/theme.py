@@ -19,6 +19,7 @@ FAINT = "rgba(138,145,156,0.45)"
 PALE_BLUE = "rgba(43,131,201,0.18)"
 LETTER_PX = 6  # about, on average
 PAPER_PX = 430  # the width of a chart that has no page around it
+WIDE_PX = 560  # from which titles and names are written out on one line
 # Naming `width` has it worked out again when the page is resized.
 _ROOM = {"name": "room", "expr": f"width >= 0 && containerSize()[0] || {PAPER_PX}"}
 _UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")  # in XML
@@ -59,8 +60,9 @@ class Axis:
 
     def encoding(self, channel: str) -> Spec:
         across = channel == "x"
+        wrapped = f"room < {WIDE_PX} ? 1 : 0" if across else 1
         axis: Spec = {
-            "title": {"expr": f"{channel}_axis.title[{'room < 560 ? 1 : 0' if across else 1}]"} if self.title else None,
+            "title": {"expr": f"{channel}_axis.title[{wrapped}]"} if self.title else None,
             "format": "%" if self.format.endswith("%") else ",f",
             "tickCount": {"expr": "max(width / 65, 4)" if across else "height / 55"},
             "titleAnchor": {"expr": "width < 220 ? 'end' : 'middle'"} if across else "middle",
