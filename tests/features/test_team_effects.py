@@ -20,6 +20,7 @@ from fairshot.methods.xg.bayes import design, posterior
 from fairshot.methods.xg.bayes.design import INTERCEPT
 from fairshot.methods.xg.bayes.priors import Belief
 from fairshot.methods.xg.recipe import Recipe
+from fairshot.presentation.charts import export
 from fairshot.presentation.reports import briefing
 from fairshot.shell import cli
 from tests.charts import layers
@@ -66,9 +67,7 @@ def test_a_planted_team_stands_out_and_other_pages_take_the_model_without_it(loa
         choice_views.feature_search(plan, bayes_choices.feature_search(plan)),
     ):
         assert "nan" not in f"{view.headline} {view.detail}".split()
-        assert STAR not in "".join(
-            json.dumps(it.figure, ensure_ascii=False) for it in view.every_block if hasattr(it, "figure")
-        )
+        assert STAR not in "".join(export.svg(it.figure).decode() for it in view.every_block if hasattr(it, "figure"))
         assert briefing.freeze(view)
 
     bayes_use.use_as_xg(found, "Bayesian")
