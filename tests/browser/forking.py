@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from pathlib import Path
 
-LIBRARIES = """lightgbm matplotlib.backends.backend_agg mplsoccer pandas plotly.graph_objects pyarrow.compute
+LIBRARIES = """lightgbm matplotlib.backends.backend_agg mplsoccer pandas pyarrow.compute
 pyarrow.parquet scipy.stats sklearn.linear_model sklearn.neighbors streamlit.web.cli uvicorn""".split()  # noqa: SIM905
 
 

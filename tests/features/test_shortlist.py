@@ -6,12 +6,11 @@ import pytest
 
 from fairshot.datasets import metric_types
 from fairshot.errors import BadFile, FairshotError
-from fairshot.features.players.analysis import metrics
+from fairshot.features.finishing.analysis import metrics as finishing
 from fairshot.features.recruitment import views
 from fairshot.features.recruitment.analysis import ages, player_lists, shortlist
 from fairshot.features.recruitment.analysis.shortlist import Wanted
 from tests.inputs import as_csv, understat_season
-from fairshot.features.finishing.analysis import metrics as finishing
 
 ROWS = [
     row | {"player_assisted": f"Player {row['player_id'] // 5 * 5 + 1}" if row["player_id"] % 5 == 2 else ""}

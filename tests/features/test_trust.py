@@ -12,6 +12,7 @@ from fairshot.datasets.dataset import open_dataset
 from fairshot.datasets.metric_types import Family, Metric
 from fairshot.errors import FairshotError
 from fairshot.features.data.analysis.contents import contents
+from fairshot.features.finishing.analysis import metrics as finishing
 from fairshot.features.finishing.analysis.leaderboard import leaderboard
 from fairshot.features.kpis.analysis import kpis
 from fairshot.features.players.analysis import metrics, player_matches
@@ -27,7 +28,6 @@ from fairshot.presentation.reports import report
 from fairshot.shell import cli
 from fairshot.workspace.records.reviews import Mark, Pair, Ranking
 from tests.inputs import Match, as_csv, understat_row, understat_season
-from fairshot.features.finishing.analysis import metrics as finishing
 
 FIRST, LATER = understat_season(), understat_season(80, first_match=2000, seed=1, year=2019)
 STAR = "understat:0"

@@ -14,6 +14,8 @@ from fairshot.presentation.audience import for_analyst
 # For a box whose text must outlast a change of tab or page. In a form it would not reach us until that was sent.
 KEPT: dict[str, Any] = {"on_change": "ignore", "persist_state": "session"}
 STYLE = """<style>
+/* Streamlit's toolbar would lie over the button that downloads a chart. */
+.stElementContainer:has(.stVegaLiteChart) [data-testid=stElementToolbar] { display: none; }
 .fairshot { margin: 0; overflow-wrap: anywhere; }
 .fairshot.headline { font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
 .fairshot.finding { font-size: 1.1rem; font-weight: 600; line-height: 1.35; }

@@ -3,7 +3,6 @@
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 from scipy.special import expit
 
 from fairshot import match_clock, tables
@@ -15,6 +14,7 @@ from fairshot.methods.xg.features import LABELS
 from fairshot.methods.xg.model import PENALTY_XG
 from fairshot.presentation.charts import pitch_images, shap_plots
 from fairshot.presentation.charts.bars import bars
+from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.view import Chart, Column, Table, View, stamp
 from fairshot.presentation.wording import count, listed, one_in, told_apart
 from fairshot.stats.fitting.boosted import RECALIBRATION
@@ -100,7 +100,7 @@ def overall(explained: Explanation) -> View:
 
 
 @stored()
-def _beeswarm(dataset: Dataset, shots: int, features: list[str]) -> go.Figure:
+def _beeswarm(dataset: Dataset, shots: int, features: list[str]) -> Spec:
     explained = explanation(dataset)
     rows = explained.shap.sample(shots, random_state=0).index
     values = explained.features.reindex(index=rows, columns=features)
@@ -110,7 +110,7 @@ def _beeswarm(dataset: Dataset, shots: int, features: list[str]) -> go.Figure:
     )
 
 
-def waterfall(explained: ShotExplanation) -> go.Figure:
+def waterfall(explained: ShotExplanation) -> Spec:
     table = _by_size(explained).query("shap != 0")
     steps = pd.Series(table["shap"].to_numpy(), table["name"] + ": " + table["value"])
     if len(steps) > _IN_WATERFALL + 1:
