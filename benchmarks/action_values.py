@@ -25,7 +25,7 @@ def main() -> None:
             print(sample, summary.loc[_COMPARED].filter(like="split_half").round(2).to_string(), sep="\n")
         for name, tested in on_offer(dataset).items():
             clock = value_stress(dataset, tested).clock
-            print(f"{name}: found {clock.found}, proven {clock.proven}, worst swing {np.ptp(clock.curve):.3f}")
+            print(f"{name}: found {clock.largest}, proven {clock.proven}, worst swing {np.ptp(clock.curve):.3f}")
         print("Win probability, StatsBomb:", win_chances(dataset).quality)
     with dataset_of(UNDERSTAT) as dataset:
         print("Win probability, Understat:", win_chances(dataset).quality)

@@ -25,11 +25,11 @@ else:
         view = views.models(values)
     else:
         with controls:
-            found, shown = value_controls.settings(values, of_players=tab != "Teams")
+            sums, shown = value_controls.settings(values, of_players=tab != "Teams")
         if tab == "Top actions":
-            view = views.top_actions(found, shown)
+            view = views.top_actions(sums, shown)
         elif tab == "One player":
-            view = views.player(found, value_controls.player(found, shown), shown)
+            view = views.player(sums, value_controls.player(sums, shown), shown)
         else:
-            view = views.ranking(found, "team" if tab == "Teams" else "player", shown)
+            view = views.ranking(sums, "team" if tab == "Teams" else "player", shown)
 ui.present(view, top)

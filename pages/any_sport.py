@@ -8,16 +8,16 @@ from fairshot.features.any_sport.analysis import any_sport
 strip, top = st.container(), st.container()
 table = table_controls.chosen_table()
 asked, min_rows = table_controls.question(table.read()) if table else (None, None)
-question = table_controls.with_doubts_settled(table, asked) if table and asked else None
+question = table_controls.with_leaks_settled(table, asked) if table and asked else None
 
 if table and question:
-    found = any_sport.residuals(table, question, min_rows)
+    ranked = any_sport.residuals(table, question, min_rows)
     with strip:
         tab = ui.open_tab(["Leaderboard", "Feature tests"])
     if tab == "Leaderboard":
-        view = views.leaderboard(found)
+        view = views.leaderboard(ranked)
     else:
-        view = views.tests(any_sport.table_tests(table, question, table_controls.groups(found.setup)))
+        view = views.tests(any_sport.table_tests(table, question, table_controls.groups(ranked.setup)))
     ui.present(view, top)
 elif table and asked:
     with top:

@@ -11,15 +11,15 @@ dataset = ui.current_dataset()
 strip, top = st.container(), st.container()
 row = st.container(horizontal=True, vertical_alignment="bottom")
 if settings := kpi_controls.settings(dataset, row):
-    found = kpis(dataset, settings)
+    counted = kpis(dataset, settings)
     with strip:
-        tab = ui.open_tab(kpi_controls.tabs(found))
+        tab = ui.open_tab(kpi_controls.tabs(counted))
     with row:
-        kpi, normalisation, split_by, shown = kpi_controls.measure_and_rows(found, tab)
+        kpi, normalisation, split_by, shown = kpi_controls.measure_and_rows(counted, tab)
     if tab == kpi_controls.STUDY:
-        view = does_it_help(kpi_study(found, shown, *kpi_controls.study_choices(found)))
+        view = does_it_help(kpi_study(counted, shown, *kpi_controls.study_choices(counted)))
     elif tab == kpi_controls.PROFILE:
-        view = views.profile(found, shown, kpi_controls.player(found, shown), normalisation)
+        view = views.profile(counted, shown, kpi_controls.player(counted, shown), normalisation)
     else:
-        view = views.comparison(found, shown, kpi, normalisation, split_by)
+        view = views.comparison(counted, shown, kpi, normalisation, split_by)
     ui.present(view, top)

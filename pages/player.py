@@ -11,13 +11,13 @@ dataset = ui.current_dataset()
 top, who, which_shots = st.container(), st.container(horizontal=True), st.container(horizontal=True)
 with which_shots:
     selection = player_controls.selection(dataset)
-found = forecast(dataset, selection)
+expected = forecast(dataset, selection)
 with who:
-    chosen, others = player_controls.players(found)
+    chosen, others = player_controls.players(expected)
 
-shown = [views.profile(player.profile(found, chosen))]
+shown = [views.profile(player.profile(expected, chosen))]
 if others:
-    shown.insert(0, views.comparison(player.comparison(found, [chosen, *others])))
+    shown.insert(0, views.comparison(player.comparison(expected, [chosen, *others])))
 with top:
     ui.answer(shown[0])
 ui.blocks(shown[0])

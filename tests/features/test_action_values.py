@@ -116,9 +116,9 @@ def test_the_line_through_a_match_ends_in_its_result_from_either_side(dataset):
 
 def test_the_clock_search_stays_within_the_proof(dataset):
     found = value_stress.value_stress(dataset, value_stress.Tested("vaep", 15, in_use=False))
-    assert found.clock.found["scores"] > 0 and len(found.clock.proven) == 2 * tree_bounds.available()
-    assert all(found.clock.found[label] <= bound + 1e-9 for label, bound in found.clock.proven.items())
-    assert f"{found.clock.found['value']:.3f} goals" in value_stress_test(found, "VAEP").headline
+    assert found.clock.largest["scores"] > 0 and len(found.clock.proven) == 2 * tree_bounds.available()
+    assert all(found.clock.largest[label] <= bound + 1e-9 for label, bound in found.clock.proven.items())
+    assert f"{found.clock.largest['value']:.3f} goals" in value_stress_test(found, "VAEP").headline
 
 
 def test_the_models_in_use_do_not_move_with_the_clock(dataset):

@@ -106,8 +106,8 @@ def test_a_refit_on_few_shots_takes_a_prior_that_says_something(load, season, pr
 
 def test_a_model_that_loses_to_the_base_rate_says_so():
     shots = pd.DataFrame({"goal": [0, 0, 0, 1], "base_rate": 0.25})
-    assert "no better" in views.doubts(shots.assign(bayes=[0.6, 0.1, 0.1, 0.2]))[0]
-    assert views.doubts(shots.assign(bayes=[0.2, 0.1, 0.1, 0.6])) == []
+    assert "no better" in views.calibration_notes(shots.assign(bayes=[0.6, 0.1, 0.1, 0.2]))[0]
+    assert views.calibration_notes(shots.assign(bayes=[0.2, 0.1, 0.1, 0.6])) == []
 
 
 def test_a_coach_who_speaks_of_one_feature_is_not_blamed_for_the_others(load):

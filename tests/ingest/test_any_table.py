@@ -10,7 +10,7 @@ TABLE = f"Shots\nplayer,x,goal\n{ROWS}player,x,goal\n{ROWS}Total,56,8\nSource: m
 @pytest.mark.parametrize("at_once", [1, 4, 16, 17])
 def test_a_table_read_in_blocks_is_the_same_and_still_loses_its_footers(monkeypatch, at_once):
     whole = any_table.read(TABLE)
-    monkeypatch.setattr(delimited, "ROWS_AT_ONCE", at_once)
+    monkeypatch.setattr(delimited, "BLOCK_ROWS", at_once)
     in_blocks = any_table.read(TABLE)
     pd.testing.assert_frame_equal(in_blocks.cells, whole.cells)
     assert in_blocks.numbers["x"].tolist() == [*range(8)] * 2

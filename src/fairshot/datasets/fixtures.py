@@ -83,14 +83,14 @@ def newest(dataset: Dataset, team_id: str) -> str:
 def match_called(dataset: Dataset, given: str) -> str:
     """The match with this id, as its provider writes it or as Fairshot does."""
     ids = dataset.table("matches")["match_id"]
-    found = list(ids[ids == given.strip()]) or list(ids[tables.without_provider(ids) == given.strip()])
-    if len(found) > 1:
-        raise FairshotError(f"Several providers have a match {given}. Write one of {', '.join(found)}.")
-    if not found:
+    matching = list(ids[ids == given.strip()]) or list(ids[tables.without_provider(ids) == given.strip()])
+    if len(matching) > 1:
+        raise FairshotError(f"Several providers have a match {given}. Write one of {', '.join(matching)}.")
+    if not matching:
         raise FairshotError(
             f"{dataset.name} has no match {given}. The ids are in the match column of “fairshot shots”."
         )
-    return str(found[0])
+    return str(matching[0])
 
 
 def covered(dataset: Dataset, season: pd.DataFrame, usable: pd.Series) -> pd.DataFrame:

@@ -168,11 +168,11 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
             return game_tables.as_reading("Wyscout events", files.wyscout_games(parsed), path)
     if "coordinates" in keys or mapping.MARKER in keys:
         described = parsed.get(mapping.MARKER, [parsed])
-        found = [
+        as_json = [
             mapping.from_json(json.dumps(one)).to_json()
             for one in (described if isinstance(described, list) else [described])
         ]
-        return Reading(MAPPING, {"mappings": from_columns("mappings", {"mapping": found})})
+        return Reading(MAPPING, {"mappings": from_columns("mappings", {"mapping": as_json})})
     if reading := spadl.read_json(parsed, path):
         return reading
     if records := understat.records_in(parsed):

@@ -118,12 +118,12 @@ def read_part(parcels: Sequence[Parcel]) -> dict[str, pa.Table]:
 
 def stacked(readings: Mapping[str, Reading]) -> dict[str, pa.Table]:
     """The tables of these sources, one under another."""
-    found = {name: [columns.empty_table()] for name, columns in SCHEMAS.items()}
+    by_table = {name: [columns.empty_table()] for name, columns in SCHEMAS.items()}
     for source, read in readings.items():
         mark = pa.scalar(source, TEXT)
         for name, table in read.tables.items():
-            found[name].append(table.append_column("source", pa.repeat(mark, len(table))))
-    return {name: pa.concat_tables(pieces) for name, pieces in found.items()}
+            by_table[name].append(table.append_column("source", pa.repeat(mark, len(table))))
+    return {name: pa.concat_tables(pieces) for name, pieces in by_table.items()}
 
 
 def _parcel(opener: archives.Opener, source: Source, same_disk: bool) -> Parcel:

@@ -120,17 +120,17 @@ def command(function: Callable[P, T]) -> Callable[P, T]:
 
 
 @dataclass
-class Said:
+class Notes:
     notes: list[str] = field(default_factory=list)
     partly_bad: bool = False
 
 
-_listeners: ContextVar[tuple[Said, ...]] = ContextVar("listeners", default=())
+_listeners: ContextVar[tuple[Notes, ...]] = ContextVar("listeners", default=())
 
 
 @contextmanager
-def listening() -> Iterator[Said]:
-    token = _listeners.set((*_listeners.get(), said := Said()))
+def listening() -> Iterator[Notes]:
+    token = _listeners.set((*_listeners.get(), said := Notes()))
     try:
         yield said
     finally:

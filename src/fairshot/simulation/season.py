@@ -52,8 +52,8 @@ def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35)
             )
     rows["teams"] = [{"team_id": club.id, "name": club.name} for club in members]
     rows["players"] = [{"player_id": p.id, "name": p.name, "true_skill": p.skill} for c in members for p in c.squad]
-    found = {name: tables.conform(name, pd.DataFrame(rows[name])) for name in tables.SCHEMAS if name != "actions"}
-    return found | {"actions": tables.conform("actions", pd.concat(actions, ignore_index=True))}
+    by_name = {name: tables.conform(name, pd.DataFrame(rows[name])) for name in tables.SCHEMAS if name != "actions"}
+    return by_name | {"actions": tables.conform("actions", pd.concat(actions, ignore_index=True))}
 
 
 def _fixtures(members: list[Club]) -> Iterator[tuple[int, Club, Club]]:

@@ -38,18 +38,18 @@ def remoteness(rows: pd.DataFrame, fold: pd.Series) -> pd.Series:
     """The mean distance from each row to its nearest neighbours in the other folds, of which a sample is enough."""
     from sklearn.neighbors import NearestNeighbors
 
-    points, found = Space.of(rows).points(rows), np.full(len(rows), np.nan)
+    points, distances = Space.of(rows).points(rows), np.full(len(rows), np.nan)
     for number in fold.unique():
         own = np.asarray(fold == number)
         others = _sample(points[~own])
         if len(others) >= LEAST_ROWS:
-            found[own] = (
+            distances[own] = (
                 NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute")
                 .fit(others)
                 .kneighbors(points[own])[0]
                 .mean(axis=1)
             )
-    return pd.Series(found, rows.index)
+    return pd.Series(distances, rows.index)
 
 
 def limit(remote: pd.Series) -> float:

@@ -15,9 +15,9 @@ _PLACES_OF_DRAFTS = ("", "mappings/", "reference_models/", *(f"datasets/*/{part}
 
 def clear_at_start(workspace: Workspace) -> None:
     """All of them, if no other process has the workspace open: then none of them can be work in progress."""
-    found = _suspects(workspace)  # listed first, so that whoever opens it after our look has nothing among them
-    if found and not workspace.in_use_elsewhere():
-        _clear(workspace, found)
+    suspects = _suspects(workspace)  # listed first, so that whoever opens it after our look has nothing among them
+    if suspects and not workspace.in_use_elsewhere():
+        _clear(workspace, suspects)
 
 
 def clear_old(workspace: Workspace) -> None:

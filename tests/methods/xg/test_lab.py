@@ -153,9 +153,9 @@ def test_the_default_passes_the_stress_test_and_no_search_beats_a_proof(bench, l
     if tree_bounds.available():
         assert found["defender"].proven == found["clock"].proven == 0
         for question in ("outside_box", "wings", "corner"):
-            assert found[question].found <= found[question].proven < 1.2 * found[question].found + 0.01
+            assert found[question].worst <= found[question].proven < 1.2 * found[question].worst + 0.01
         # A bound on a difference is one cell's highest xG less its lowest, and so is looser.
-        assert found["nudge"].found <= found["nudge"].proven < 5 * found["nudge"].found
+        assert found["nudge"].worst <= found["nudge"].proven < 5 * found["nudge"].worst
 
 
 @pytest.mark.parametrize(
@@ -172,9 +172,9 @@ def test_crosses_from_the_corner_flag_that_count_only_when_they_go_in_are_found(
     corner = found["corner"]
     assert corner.suspect and corner.odd_data and set(crosses["shot_id"]) <= set(corner.behind)
     if recipe.learner == "lightgbm":
-        assert corner.found > 0.3 and found["distance"].suspect
-        assert found["clock"].found > 0 and (
-            not tree_bounds.available() or found["clock"].proven >= found["clock"].found
+        assert corner.worst > 0.3 and found["distance"].suspect
+        assert found["clock"].worst > 0 and (
+            not tree_bounds.available() or found["clock"].proven >= found["clock"].worst
         )
 
 

@@ -33,9 +33,9 @@ def settings(valued: Valued, of_players: bool) -> tuple[ValueTables, Shown]:
     return ValueTables(valued, Choice(competitions, seasons, chosen, without)), Shown(teams, positions, least)
 
 
-def player(found: ValueTables, shown: Shown) -> str:
+def player(values: ValueTables, shown: Shown) -> str:
     """Anyone, with those whom the filters show first."""
-    everyone, listed = found.table("player").dropna(subset="estimate"), found.players(shown).index
+    everyone, listed = values.table("player").dropna(subset="estimate"), values.players(shown).index
     if everyone.empty:
         raise NeedsData("No player is named in these matches. Add files that name them.")
     with st.container(width=420):

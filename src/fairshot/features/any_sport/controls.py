@@ -80,29 +80,29 @@ def question(read: AnyTable) -> tuple[Question | None, int | None]:
     return asked, min_rows
 
 
-def with_doubts_settled(table: OwnTable, asked: Question) -> Question | None:
+def with_leaks_settled(table: OwnTable, asked: Question) -> Question | None:
     """None until the analyst has said which of the doubtful columns were known before the outcome."""
-    doubts = own_table.doubts(table, asked)
-    if not doubts:
+    leaks = own_table.possible_leaks(table, asked)
+    if not leaks:
         return asked
     with st.container(border=True):
         reasons = st.container()
         chosen = choices.several(
             "Known beforehand",
-            (_NONE_OF_THESE, *doubts),
+            (_NONE_OF_THESE, *leaks),
             "The columns that you choose go into the context. The others stay out.",
             empty="Choose the columns, or none of these",
         )
         if not chosen:
             with reasons:
                 text.paragraph("Which of these columns were known before the outcome?", "finding")
-                for name, why in doubts.items():
+                for name, why in leaks.items():
                     text.paragraph(f"{name} {why}.")
                 text.caption(
                     "One that was known, such as a distance, makes the comparison fair. "
                     "One that was recorded afterwards would hide the differences that you are looking for."
                 )
-    return replace(asked, beforehand=tuple(name for name in chosen if name in doubts)) if chosen else None
+    return replace(asked, beforehand=tuple(name for name in chosen if name in leaks)) if chosen else None
 
 
 def groups(setup: Setup) -> Groups:

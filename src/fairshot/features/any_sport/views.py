@@ -31,12 +31,12 @@ _NO_VERDICT = {
 }
 
 
-def leaderboard(found: Residuals) -> View:
-    setup, actors = found.setup, found.actors
-    dataset, said = setup.table.dataset, [*_allowed_for(setup), *notes(found)]
+def leaderboard(ranked: Residuals) -> View:
+    setup, actors = ranked.setup, ranked.actors
+    dataset, said = setup.table.dataset, [*_allowed_for(setup), *notes(ranked)]
     if actors.empty:
-        return View(dataset, f"Nobody has {count(found.min_rows, 'row')}.", notes=said, scope=_scope(setup))
-    measure = _measure(found)
+        return View(dataset, f"Nobody has {count(ranked.min_rows, 'row')}.", notes=said, scope=_scope(setup))
+    measure = _measure(ranked)
     style, plain = f"%+,.{measure.decimals}f", f"%,.{measure.decimals}f"
     records = [
         f"{row.observed:,.6g} from {count(row.rows, 'row')}, {row.expected:,.4g} expected"
@@ -72,12 +72,12 @@ def leaderboard(found: Residuals) -> View:
     return View(
         dataset,
         *(
-            ranking.answer(judged, found.tested.dropna(subset="verdict"), measure)
+            ranking.answer(judged, ranked.tested.dropna(subset="verdict"), measure)
             if len(judged)
-            else _estimates_only(found, measure)
+            else _estimates_only(ranked, measure)
         ),
         said,
-        [(forest_chart, _calibration(found)), Table("Leaderboard", rows, columns, brief=brief)],
+        [(forest_chart, _calibration(ranked)), Table("Leaderboard", rows, columns, brief=brief)],
         f"Residual metrics (Bajons and Kook) on {count(setup.rows, 'row')}. Expectations are held out, from "
         f"{_MODELS[setup.kind]} and boosted trees, in five "
         f"folds{f' by {setup.question.group}' if setup.question.group else ''}. "
@@ -86,27 +86,27 @@ def leaderboard(found: Residuals) -> View:
     )
 
 
-def tests(found: TableTests) -> View:
-    setup = found.setup
+def tests(tested: TableTests) -> View:
+    setup = tested.setup
     question = setup.question
     target = f"the risk of {question.event}" if question.event else question.outcome
-    return feature_tests(setup.table.dataset, found.tests, setup.rows, target, of_setup(setup), _scope(setup))
+    return feature_tests(setup.table.dataset, tested.tests, setup.rows, target, of_setup(setup), _scope(setup))
 
 
-def notes(found: Residuals) -> list[str]:
-    said = of_setup(found.setup)
-    if found.scores.get("explained", 0) > _NEARLY_ALL:
+def notes(ranked: Residuals) -> list[str]:
+    said = of_setup(ranked.setup)
+    if ranked.scores.get("explained", 0) > _NEARLY_ALL:
         said.append(
             "Together, the context all but settles the outcome. "
             + analyst_only("Leave out whatever is not known beforehand.")
         )
-    if found.lowered:
+    if ranked.lowered:
         said.append(f"Fewer than two have the usual {USUAL_MINIMUM} rows, so everyone is listed.")
-    if found.actors.empty:
-        said.append(f"The most rows that anyone has is {found.most_rows:,}. " + analyst_only("Lower the minimum."))
-    for why, number in found.actors["no_verdict_because"].value_counts().items():
-        said.append(f"No interval or verdict for {number:,} of {len(found.actors):,}: {_NO_VERDICT[why]}.")
-    if found.actors_in_effect < _FEW_ACTORS:
+    if ranked.actors.empty:
+        said.append(f"The most rows that anyone has is {ranked.most_rows:,}. " + analyst_only("Lower the minimum."))
+    for why, number in ranked.actors["no_verdict_because"].value_counts().items():
+        said.append(f"No interval or verdict for {number:,} of {len(ranked.actors):,}: {_NO_VERDICT[why]}.")
+    if ranked.actors_in_effect < _FEW_ACTORS:
         said.append("A few have nearly all the rows, so each is compared with the others here and with nobody else.")
     return said
 
@@ -114,7 +114,9 @@ def notes(found: Residuals) -> list[str]:
 def of_setup(setup: Setup) -> list[str]:
     """What was left out of the context, what was kept against advice, and how the table was read."""
     reasons = {
-        name: why for name, why in setup.objections.items() if why not in (screening.CONSTANT, *screening.DOUBTS)
+        name: why
+        for name, why in setup.objections.items()
+        if why not in (screening.CONSTANT, *screening.POSSIBLE_LEAKS)
     }
     left_out = [f"{name} {why}" for name, why in reasons.items() if name not in setup.context]
     said = [f"Left out of the context: {'; '.join(left_out)}."] * bool(left_out)
@@ -131,7 +133,7 @@ def of_setup(setup: Setup) -> list[str]:
 
 
 def in_doubt(setup: Setup) -> list[str]:
-    return [name for name, why in setup.objections.items() if why in screening.DOUBTS]
+    return [name for name, why in setup.objections.items() if why in screening.POSSIBLE_LEAKS]
 
 
 def _allowed_for(setup: Setup) -> list[str]:
@@ -142,10 +144,10 @@ def _allowed_for(setup: Setup) -> list[str]:
     )
 
 
-def _measure(found: Residuals) -> Measure:
-    question = found.setup.question
+def _measure(ranked: Residuals) -> Measure:
+    question = ranked.setup.question
     what = question.event or question.outcome
-    size = found.actors["raw"].abs().max()
+    size = ranked.actors["raw"].abs().max()
     title = f"Events ({what}) above expectation" if question.event else f"{what} above expectation"
     if question.event:
         above, below = ("has more events", "have more events"), ("has fewer events", "have fewer events")
@@ -164,8 +166,8 @@ def _measure(found: Residuals) -> Measure:
     )
 
 
-def _estimates_only(found: Residuals, measure: Measure) -> tuple[str, str]:
-    first = found.actors.iloc[0]
+def _estimates_only(ranked: Residuals, measure: Measure) -> tuple[str, str]:
+    first = ranked.actors.iloc[0]
     value = first["raw"] if math.isnan(first["residual"]) else first["residual"]
     return (
         "This table gives estimates only: it cannot tell anyone from luck.",
@@ -174,11 +176,11 @@ def _estimates_only(found: Residuals, measure: Measure) -> tuple[str, str]:
     )
 
 
-def _calibration(found: Residuals) -> Chart:
-    kind, scores = found.setup.kind, found.scores
-    unit = "events per row" if kind == Kind.TIME else found.setup.question.outcome
+def _calibration(ranked: Residuals) -> Chart:
+    kind, scores = ranked.setup.kind, ranked.scores
+    unit = "events per row" if kind == Kind.TIME else ranked.setup.question.outcome
     figure = bands.expected_and_observed(
-        found.calibration, f"Expected {unit}", f"Observed {unit}", ".0%" * (kind == Kind.BINARY)
+        ranked.calibration, f"Expected {unit}", f"Observed {unit}", ".0%" * (kind == Kind.BINARY)
     )
     caption = "Where the band covers the dotted line, the model is right on rows that it never saw."
     if scores.get("explained", 1) <= 0:

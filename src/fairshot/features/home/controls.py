@@ -15,7 +15,7 @@ from fairshot.workspace.jobs import NotStored
 
 def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
     """Those that were drawn."""
-    found, waiting, asked = [], [], f"_every_finding {dataset.id} {dataset.version}"
+    drawn, waiting, asked = [], [], f"_every_finding {dataset.id} {dataset.version}"
     lacking: dict[str, list[str]] = {}  # questions, by what they need
     places = _places(st.container())
     with progress.guarded():
@@ -28,7 +28,7 @@ def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
             except NeedsData as need:
                 lacking.setdefault(str(need), []).append(topic.question)
             else:
-                found.append((topic, finding))
+                drawn.append((topic, finding))
                 with next(places):
                     _card(dataset, topic, finding)
         if waiting:
@@ -38,12 +38,12 @@ def cards(dataset: Dataset) -> list[tuple[Topic, Finding]]:
                     _link(topic, topic.question, {})
                 st.button("Work them out here", on_click=st.session_state.update, args=({asked: True},))
     if lacking:
-        with st.expander("What this data cannot answer yet", expanded=len(found) < len(TOPICS) / 3):
+        with st.expander("What this data cannot answer yet", expanded=len(drawn) < len(TOPICS) / 3):
             for why, questions in lacking.items():
                 with st.container(gap=None):
                     text.paragraph(" ".join(questions))
                     text.caption(why)
-    return found
+    return drawn
 
 
 def _places(area: DeltaGenerator) -> Iterator[DeltaGenerator]:

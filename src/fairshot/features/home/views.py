@@ -80,7 +80,7 @@ def of_totals(held: Contents) -> View:
     )
 
 
-def with_findings(view: View, found: Sequence[tuple[Topic, Finding]]) -> Digest:
+def with_findings(view: View, findings: Sequence[tuple[Topic, Finding]]) -> Digest:
     """As one view, for a report."""
     return Digest(
         view.dataset,
@@ -88,7 +88,7 @@ def with_findings(view: View, found: Sequence[tuple[Topic, Finding]]) -> Digest:
         notes=view.notes,
         blocks=view.blocks,
         method="On held-out xG. Players' numbers leave out penalties; teams' include them. Intervals are 95%.",
-        answers={topic.question: finding.view(view.dataset) for topic, finding in found},
+        answers={topic.question: finding.view(view.dataset) for topic, finding in findings},
     )
 
 
@@ -101,8 +101,8 @@ def _where(competitions: Iterable[str], seasons: Iterable[str]) -> str:
 
 
 def _teams(dataset: Dataset) -> Finding:
-    found = analysis.balance(dataset)
-    if len(teams := found.teams) < 2:
+    balance = analysis.balance(dataset)
+    if len(teams := balance.teams) < 2:
         raise NeedsData(f"It takes two teams with {LEAST_MATCHES} matches each, and both sides' shots.")
     first, near = teams.iloc[0], int((teams["estimate"][1:] >= teams["low"].iloc[0]).sum())
     hover = [
@@ -111,9 +111,9 @@ def _teams(dataset: Dataset) -> Finding:
     ]
     rows = teams.assign(label=teams["name"], hover=hover).reset_index()
     figure = forest_plot(rows, Scale("team_id", "estimate", "xG for minus against, a match"), ends=_ENDS)
-    where = _where([found.competition], [found.season])
-    whole = fixtures.covered(dataset, found.sides, found.sides["gap"].isna()).loc[first.name]
-    last = found.sides.loc[found.sides["team_id"] == first.name, "match_id"].iloc[-1]
+    where = _where([balance.competition], [balance.season])
+    whole = fixtures.covered(dataset, balance.sides, balance.sides["gap"].isna()).loc[first.name]
+    last = balance.sides.loc[balance.sides["team_id"] == first.name, "match_id"].iloc[-1]
     return Finding(
         f"{first['name']} have the best balance of chances{f' in {where}' * bool(where)}: "
         f"{first['estimate']:+.2f} xG a match.",
@@ -185,11 +185,11 @@ def _keepers(dataset: Dataset) -> Finding:
 
 
 def _threat(dataset: Dataset) -> Finding:
-    found = ValueTables(valued(dataset, "xt"), Choice())
-    if (rows := found.players(Shown())).empty:
+    sums = ValueTables(valued(dataset, "xt"), Choice())
+    if (rows := sums.players(Shown())).empty:
         raise NeedsData("Nobody has played enough. Add matches.")
-    headline, detail = action_values.answer(found, "player", rows)
-    return Finding(headline, f"{detail} {found.valued.method.meaning}", [*_over(dataset), *action_values.notes(found)])
+    headline, detail = action_values.answer(sums, "player", rows)
+    return Finding(headline, f"{detail} {sums.valued.method.meaning}", [*_over(dataset), *action_values.notes(sums)])
 
 
 TOPICS = (

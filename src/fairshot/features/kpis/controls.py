@@ -63,38 +63,38 @@ def settings(dataset: Dataset, row: DeltaGenerator) -> KpiSettings | None:
     return KpiSettings(level, columns) if columns else None
 
 
-def measure_and_rows(found: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
+def measure_and_rows(counted: Kpis, tab: str) -> tuple[Kpi, str, str | None, KpiFilter]:
     """The KPI, its normalisation, the circumstance to split by, and the rows to compare."""
-    totals = found.totals
-    kpi = _kpi(found) if tab == RANKING else found.kpis[0]
-    way = "adjusted" if tab == STUDY else _normalisation(found)
-    splits = {key: CIRCUMSTANCES[key][0] for key in found.splits if tab == RANKING}
+    totals = counted.totals
+    kpi = _kpi(counted) if tab == RANKING else counted.kpis[0]
+    way = "adjusted" if tab == STUDY else _normalisation(counted)
+    splits = {key: CIRCUMSTANCES[key][0] for key in counted.splits if tab == RANKING}
     split_by = choices.at_most_one("Split", splits, "A row for each circumstance.", "Nothing") if splits else None
     competitions, seasons = filters.competitions_and_seasons(totals, "Chooses the rows that are compared.")
     positions: tuple[str, ...] = ()
-    if found.settings.level == "player":
+    if counted.settings.level == "player":
         known = tuple(line for line in tables.POSITIONS if (totals["position"] == line).any())
         positions = choices.several("Position", known, "Chooses the rows that are compared.")
     teams = (
         choices.several("Team", totals["team"].dropna(), "Chooses the rows that are listed.")
-        if found.settings.level != "team" and tab != STUDY
+        if counted.settings.level != "team" and tab != STUDY
         else ()
     )
     shown = KpiFilter(competitions, seasons, positions, teams=teams)
-    usual = kpis.usual_minimum(shown.of(totals), found.settings.level)
-    if found.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
+    usual = kpis.usual_minimum(shown.of(totals), counted.settings.level)
+    if counted.settings.level == "player" or (shown.of(totals)["minutes"] < usual).any():
         typed = choices.number("Minimum minutes", "least_minutes", None, 0, step=90, placeholder=str(usual), width=150)
         shown = replace(shown, min_minutes=usual if typed is None else typed)
     return kpi, way, split_by, shown
 
 
-def tabs(found: Kpis) -> list[str]:
-    return [RANKING, PROFILE, STUDY] if found.settings.level == "player" else [RANKING, STUDY]
+def tabs(counted: Kpis) -> list[str]:
+    return [RANKING, PROFILE, STUDY] if counted.settings.level == "player" else [RANKING, STUDY]
 
 
-def player(found: Kpis, shown: KpiFilter) -> str:
+def player(counted: Kpis, shown: KpiFilter) -> str:
     """The label of a row."""
-    players = shown.of(found.totals).sort_values("minutes", ascending=False)
+    players = shown.of(counted.totals).sort_values("minutes", ascending=False)
     if players.empty:
         raise NeedsData("No players are left with these filters.")
     outfielder = int((players["position"] != "Goalkeeper").argmax())
@@ -103,8 +103,8 @@ def player(found: Kpis, shown: KpiFilter) -> str:
     return str(labels[choices.one_of("Player", labels, outfielder, pin=True)])
 
 
-def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
-    by_key, usual = {kpi.key: kpi for kpi in found.kpis}, kpi_study.usual_kpis(found)
+def study_choices(counted: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
+    by_key, usual = {kpi.key: kpi for kpi in counted.kpis}, kpi_study.usual_kpis(counted)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = choices.several(
             "KPIs to study",
@@ -116,15 +116,15 @@ def study_choices(found: Kpis) -> tuple[list[Kpi], str | None, bool | None]:
         )
         outcome = choices.at_most_one(
             "Outcome",
-            list(found.outcomes),
+            list(counted.outcomes),
             "What the KPIs are meant to explain.",
-            kpi_study.usual_outcome(found) or "Choose",
+            kpi_study.usual_outcome(counted) or "Choose",
         )
         why = "Automatic uses totals, as the paper does, unless the rows' minutes are very uneven."
         scale = choices.one_word("Scale", _SCALES, help=why, width=150)
     return (
-        [kpi for kpi in found.kpis if kpi.key in chosen] or usual,
-        outcome or kpi_study.usual_outcome(found),
+        [kpi for kpi in counted.kpis if kpi.key in chosen] or usual,
+        outcome or kpi_study.usual_outcome(counted),
         _SCALES[scale],
     )
 
@@ -214,24 +214,24 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
     return confirmed
 
 
-def _with_numbers(found: Kpis) -> int:
-    return next((place for place, kpi in enumerate(found.kpis) if found.totals[kpi.key].notna().any()), 0)
+def _with_numbers(counted: Kpis) -> int:
+    return next((place for place, kpi in enumerate(counted.kpis) if counted.totals[kpi.key].notna().any()), 0)
 
 
-def _kpi(found: Kpis) -> Kpi:
-    by_key = {kpi.key: kpi for kpi in found.kpis}
+def _kpi(counted: Kpis) -> Kpi:
+    by_key = {kpi.key: kpi for kpi in counted.kpis}
     return by_key[
-        choices.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, _with_numbers(found), pin=True)
+        choices.one_of("KPI", {key: kpi.label for key, kpi in by_key.items()}, _with_numbers(counted), pin=True)
     ]
 
 
-def _normalisation(found: Kpis) -> str:
+def _normalisation(counted: Kpis) -> str:
     ways = {
         key: name
         for key, (name, _) in NORMALISATIONS.items()
-        if key != "count" and not (found.settings.columns and key in _FROM_EVENTS_ONLY)
+        if key != "count" and not (counted.settings.columns and key in _FROM_EVENTS_ONLY)
     }
-    table = found.table(found.kpis[_with_numbers(found)], found.totals)
+    table = counted.table(counted.kpis[_with_numbers(counted)], counted.totals)
     best = next(
         (it for it in ("adjusted", "per_opportunity_90", "per_opportunity") if table[it].notna().any()), "per_90"
     )

@@ -75,16 +75,16 @@ def validate(dataset: Dataset) -> None:
 
 def calibrate(dataset: Dataset) -> None:
     being_kept(dataset)
-    found, top = calibration.subgroups(dataset), st.container()
+    groups, top = calibration.subgroups(dataset), st.container()
     offered = {
-        key: label for key, label in calibration.DIMENSIONS.items() if any(it.column == key for it in found.subgroups)
+        key: label for key, label in calibration.DIMENSIONS.items() if any(it.column == key for it in groups.subgroups)
     }
     with st.container(width=260):
-        shown = [calibration_views.subgroups(found, choices.one_of("Diagram", offered))]
+        shown = [calibration_views.subgroups(groups, choices.one_of("Diagram", offered))]
     draw.answer_first(top, shown[0])
     for title, view in (
         ("Does recalibrating help?", lambda: calibration_views.recalibration(calibration.recalibrated(dataset))),
-        ("Whose finishing is average?", lambda: calibration_views.finisher_bias(calibration.finisher_bias(found))),
+        ("Whose finishing is average?", lambda: calibration_views.finisher_bias(calibration.finisher_bias(groups))),
     ):
         st.header(title, anchor=False, divider="gray")
         with progress.guarded():

@@ -14,10 +14,10 @@ def selection(dataset: Dataset) -> Selection:
     return Selection(*filters.competitions_and_seasons(dataset.table("matches"), why))
 
 
-def players(found: Forecast) -> tuple[str, list[str]]:
+def players(expected: Forecast) -> tuple[str, list[str]]:
     """The player, and those to compare them with."""
     words = choices.words("Find a player", "find", placeholder="Name or team", help="Accents do not matter.")
-    everyone, matching = player.search(found), player.search(found, words)
+    everyone, matching = player.search(expected), player.search(expected, words)
     if matching.empty:
         text.note(f"No player here matches “{words}”.", "warning")
     elif address.last("player") in everyone.index.difference(matching.index):

@@ -31,8 +31,8 @@ _SPLIT = [
 _RATE = f"rGAX per {AHEAD} shots"
 
 
-def profile(found: Profile) -> View:
-    player, board = forecast.in_words(found.player.to_frame().T.infer_objects()).iloc[0], found.forecast.board
+def profile(record: Profile) -> View:
+    player, board = forecast.in_words(record.player.to_frame().T.infer_objects()).iloc[0], record.forecast.board
     said = _SAID.get(player["standing"], "has too few shots to tell skill from luck")
     figures = [
         Figure("rGAX", f"{player['rgax']:+.1f}", "Goals above expectation so far, corrected for the kind of shots."),
@@ -44,44 +44,44 @@ def profile(found: Profile) -> View:
     ]
     if player["rank_range"]:
         figures.append(Figure(f"Rank of {len(board.tested):,}", player["rank_range"], "By true level, 9 times in 10."))
-    far = (found.shots["x"] < _DRAWN_FROM_X) & (found.shots["goal"] == 0)  # one would shrink the whole map
-    parts = found.body_parts.assign(part=found.body_parts["part"].str.replace("_", " ").str.capitalize())
+    far = (record.shots["x"] < _DRAWN_FROM_X) & (record.shots["goal"] == 0)  # one would shrink the whole map
+    parts = record.body_parts.assign(part=record.body_parts["part"].str.replace("_", " ").str.capitalize())
     return View(
         board.dataset,
         f"{player['name']} {said}.",
         f"{count(player['goals'], 'goal')} from {count(player['shots'], 'shot')} worth {player['xg']:.1f} xG: rGAX "
         f"{player['rgax']:+.1f} ({player['record_low']:+.1f} to {player['record_high']:+.1f}). The forecast is "
         f"{player['per_100']:+.1f} per {AHEAD} shots ({player['low']:+.1f} to {player['high']:+.1f}). "
-        f"{_to_know(found)}",
-        _notes(found.forecast, [str(found.player.name)]),
+        f"{_to_know(record)}",
+        _notes(record.forecast, [str(record.player.name)]),
         [
             (
                 Chart(
                     "Goals against xG",
-                    bands.running_goals(found.shots),
+                    bands.running_goals(record.shots),
                     "At any one point, an average finisher is inside the band 19 times in 20. Many leave "
                     "it for a while.",
                 ),
                 Chart(
                     "Shot map",
-                    shot_map.shot_map(found.shots[~far], 340),
+                    shot_map.shot_map(record.shots[~far], 340),
                     "A bigger marker is a better chance. Penalties are left out."
                     + f" Not drawn: {count(far.sum(), 'shot')} from far out." * bool(far.any()),
                 ),
             ),
             Figures(figures),
             (
-                Table("By season", found.seasons, [Column("part", "Season"), *_SPLIT]),
+                Table("By season", record.seasons, [Column("part", "Season"), *_SPLIT]),
                 Table("By foot and head", parts, [Column("part", "Body part"), *_SPLIT]),
             ),
         ],
-        forecast.method(found.forecast),
-        _scope(found.forecast),
+        forecast.method(record.forecast),
+        _scope(record.forecast),
     )
 
 
-def comparison(found: Comparison) -> View:
-    players, pairs = forecast.in_words(found.players), found.pairs
+def comparison(compared: Comparison) -> View:
+    players, pairs = forecast.in_words(compared.players), compared.pairs
     apart = pairs[pairs["low"] > 0]
     pair = pairs.loc[pairs["low"].idxmax()]
     headline = (
@@ -110,13 +110,13 @@ def comparison(found: Comparison) -> View:
         Column("percent", "Truly better", "%.0f%%", "The chance that the first would score more from the same shots."),
     ]
     return View(
-        found.forecast.board.dataset,
+        compared.forecast.board.dataset,
         headline,
         f"{pair['first']} is {pair['difference']:.1f} goals per {AHEAD} shots ahead of {pair['second']} so far "
         f"({pair['low']:+.1f} to {pair['high']:+.1f}). From here on, expect {pair['forecast']:+.1f}; the chance that "
         f"{pair['first']} is truly the better is {forecast.chance(pair['chance_better'])}. Players who were picked for "
         "their records look further apart than they are, which only the forecast allows for.",
-        _notes(found.forecast, list(players["player_id"])),
+        _notes(compared.forecast, list(players["player_id"])),
         [
             (
                 Chart("So far, with 95% intervals", forest.forest_plot(record, Scale("player_id", "rate", _RATE))),
@@ -125,20 +125,20 @@ def comparison(found: Comparison) -> View:
             Table("Differences", pairs.assign(percent=(100 * pairs["chance_better"]).clip(1, 99)), differences),
             Table("Players", players, columns),
         ],
-        forecast.method(found.forecast),
-        _scope(found.forecast),
+        forecast.method(compared.forecast),
+        _scope(compared.forecast),
     )
 
 
-def _to_know(found: Profile) -> str:
-    player = found.player
+def _to_know(record: Profile) -> str:
+    player = record.player
     if player["standing"] == AVERAGE:
         return f"About average means that the true level is shown to lie within {MARGIN:.0%} of xG."
     if player["standing"] in (ABOVE, BELOW):
         return ""
     words = []
-    if (more := found.shots_to_tell - player["shots"]) > 0:
-        seasons = more / (player["shots"] / len(found.seasons))
+    if (more := record.shots_to_tell - player["shots"]) > 0:
+        seasons = more / (player["shots"] / len(record.seasons))
         pace = f", or {count(max(round(seasons), 1), 'season')} like those here" * bool(seasons < 20)
         words.append(
             f"To tell a finisher who beats xG by {MARGIN:.0%} from an average one would take about "
@@ -148,7 +148,7 @@ def _to_know(found: Profile) -> str:
     if (
         holds_zero
         and player["shots"] >= 20
-        and 0 < (more := found.shots_at_this_rate - player["shots"]) < _BEYOND_A_CAREER
+        and 0 < (more := record.shots_at_this_rate - player["shots"]) < _BEYOND_A_CAREER
     ):
         words.append(f"If this very rate went on, the interval would leave out zero after about {_roughly(more)} more.")
     return " ".join(words)
@@ -158,12 +158,12 @@ def _roughly(number: float) -> str:
     return f"{max(float(f'{number:.2g}'), 1):,.0f}"
 
 
-def _notes(found: Forecast, player_ids: list[str]) -> list[str]:
-    board = found.board
-    chosen = found.players[found.players["player_id"].isin(player_ids)]
+def _notes(expected: Forecast, player_ids: list[str]) -> list[str]:
+    board = expected.board
+    chosen = expected.players[expected.players["player_id"].isin(player_ids)]
     theirs = replace(board, players=chosen.join(board.tested.set_index("player_id")["verdict"], on="player_id"))
     return [*model_notes.of_model(board.scored), *board_notes.of_comparison(theirs)]
 
 
-def _scope(found: Forecast) -> list[str]:
-    return scope_of(found.board.dataset, found.board.selection.competitions, found.board.selection.seasons)
+def _scope(expected: Forecast) -> list[str]:
+    return scope_of(expected.board.dataset, expected.board.selection.competitions, expected.board.selection.seasons)

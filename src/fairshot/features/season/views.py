@@ -42,13 +42,13 @@ _PARTIAL_COLUMNS = [
 _BRIEF = ("team", "held", "points", "points_each", "expected_points", "expected_points_each", "balance", "remark")
 
 
-def season_table(found: Season, team_id: str) -> Briefing:
-    teams = found.teams.assign(balance=found.teams["xg_each"] - found.teams["xg_against_each"])
+def season_table(league: Season, team_id: str) -> Briefing:
+    teams = league.teams.assign(balance=league.teams["xg_each"] - league.teams["xg_against_each"])
     own = teams.loc[team_id]
     ranked = teams[~teams["partial"] & (teams["held"] > 0)]
     partial = teams.drop(ranked.index).sort_values("team")
     charts, tables, notes = [], [], []
-    if found.sides["own_goals_unknown"].any():
+    if league.sides["own_goals_unknown"].any():
         notes.append(
             "Some of these files have shots but neither a score sheet nor own goals, so those results and points are "
             "not known. " + analyst_only("Add the provider's match file, or the own goals as rows.")
@@ -76,22 +76,22 @@ def season_table(found: Season, team_id: str) -> Briefing:
         columns = [column for column in _PARTIAL_COLUMNS if partial[column.key].notna().any()]
         caption = "Not ranked: each has met a different set of opponents."
         tables.append(Table("Teams with only some of their matches", partial, columns, caption, brief=_BRIEF))
-    if len(form := found.form(team_id)) > WINDOW:
+    if len(form := league.form(team_id)) > WINDOW:
         charts.append(form_chart(form, incomplete(own)))
     else:
         notes.append(f"Rolling xG takes {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
-    dataset = found.every.dataset
+    dataset = league.every.dataset
     headline, detail = _answer(own, ranked)
     return Briefing(
         dataset,
         headline,
-        " ".join(filter(None, [detail, _balance(found, team_id), incomplete(own) if own["held"] else ""])),
-        notes + model_notes.of_model(found.every.rated),
+        " ".join(filter(None, [detail, _balance(league, team_id), incomplete(own) if own["held"] else ""])),
+        notes + model_notes.of_model(league.every.rated),
         [*([tuple(charts)] if charts else []), *tables],
-        f"Held-out xG from {found.every.rated.title}, with penalties. Expected points replay each "
+        f"Held-out xG from {league.every.rated.title}, with penalties. Expected points replay each "
         "match's shots with average finishers; a possession gives one goal at most.",
-        scope_of(dataset, [found.competition], [found.season]),
-        f"{own['team']}, {found.season}",
+        scope_of(dataset, [league.competition], [league.season]),
+        f"{own['team']}, {league.season}",
         [tuple(charts), *((replace(table, first_rows=_MOST_TEAMS),) for table in tables)],
     )
 
@@ -146,9 +146,9 @@ def _answer(own: pd.Series, ranked: pd.DataFrame) -> tuple[str, str]:
     return headline, detail
 
 
-def _balance(found: Season, team_id: str) -> str:
+def _balance(league: Season, team_id: str) -> str:
     """The number that the Overview leads here with."""
-    rows = xg_balance(found.sides[(found.sides["team_id"] == team_id) & found.sides["gap"].isna()])
+    rows = xg_balance(league.sides[(league.sides["team_id"] == team_id) & league.sides["gap"].isna()])
     return "".join(
         f"Their balance of chances is {row.estimate:+.2f} xG a match ({row.low:+.2f} to {row.high:+.2f})."
         for row in rows.itertuples()

@@ -70,7 +70,7 @@ def bayes(
     except NotConverged as error:
         error.partial_answer = Record(_about(plan, error.diagnosis), model=None, provider=None, effects=[], teams=[])
         raise
-    note(*views.doubts(sampled.shots))
+    note(*views.calibration_notes(sampled.shots))
     return Record(_about(plan, sampled.diagnosis) | _scores(sampled) | _effects(sampled))
 
 

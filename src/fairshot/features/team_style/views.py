@@ -52,18 +52,18 @@ _TRAIT_COLUMNS = [
 ]
 
 
-def opponent(found: Opponent) -> Briefing:
-    notes, rows = _notes(found), found.traits.reset_index()
+def opponent(rival: Opponent) -> Briefing:
+    notes, rows = _notes(rival), rival.traits.reset_index()
     rows = rows.assign(
         label=rows["trait"].map(lambda key: TRAITS[key].label),
         family=rows["trait"].map(lambda key: TRAITS[key].family),
         clear=(rows["p"] <= FALSE_ALARM_RATE),
     )
     by_side = [(side, own) for side, own in rows[rows["measure"] == "xg"].groupby("side", sort=False)]
-    zones = tuple(_zones(found, side, own) for side, own in by_side)
-    plays = tuple(chart for side, own in by_side for chart in _plays(found, side, own))
-    players, keeper = _players(found, notes), _keeper(found, notes)
-    blocks: list[Block | tuple[Block, ...]] = [_figures(found), *filter(None, (zones, plays)), *players, *keeper]
+    zones = tuple(_zones(rival, side, own) for side, own in by_side)
+    plays = tuple(chart for side, own in by_side for chart in _plays(rival, side, own))
+    players, keeper = _players(rival, notes), _keeper(rival, notes)
+    blocks: list[Block | tuple[Block, ...]] = [_figures(rival), *filter(None, (zones, plays)), *players, *keeper]
     main = [replace(table, first_rows=_MAIN_PLAYERS) for table in players]
     test = (
         f" Their matches are set against {DRAWS:,} random sets of as many from the league, on {len(rows)} measures at "
@@ -71,33 +71,33 @@ def opponent(found: Opponent) -> Briefing:
         "Whom they played is not allowed for."
     )
     return Briefing(
-        found.dataset,
-        *_answer(found),
-        notes + model_notes.of_model(found.every.rated),
+        rival.dataset,
+        *_answer(rival),
+        notes + model_notes.of_model(rival.every.rated),
         [*blocks, _every_trait(rows)],
-        f"Held-out xG from {found.every.rated.title}, without penalties." + test * bool(found.league_matches),
-        [_scope(found)],
-        f"Next opponent: {found.name}",
+        f"Held-out xG from {rival.every.rated.title}, without penalties." + test * bool(rival.league_matches),
+        [_scope(rival)],
+        f"Next opponent: {rival.name}",
         [zones, plays, tuple(main), tuple(keeper)],
     )
 
 
-def _answer(found: Opponent) -> tuple[str, str]:
-    matches = f"{'their last ' * found.dated}{count(len(found.matches), 'match', 'matches')}"
+def _answer(rival: Opponent) -> tuple[str, str]:
+    matches = f"{'their last ' * rival.dated}{count(len(rival.matches), 'match', 'matches')}"
     matches = matches.replace("last 1 match", "last match")
-    if not found.league_matches:
-        overall = found.traits.loc[found.traits.index.droplevel("side") == ("all", "xg"), "rate"]
+    if not rival.league_matches:
+        overall = rival.traits.loc[rival.traits.index.droplevel("side") == ("all", "xg"), "rate"]
         rates = [f"{side} {rate:.1f}" for (side, *_), rate in overall.items()]
-        return f"Over {matches}, {found.name} {listed(rates)} xG a match.", ""
-    clear, maybe = (found.findings[found.findings["clear"] == flag] for flag in (True, False))
+        return f"Over {matches}, {rival.name} {listed(rates)} xG a match.", ""
+    clear, maybe = (rival.findings[rival.findings["clear"] == flag] for flag in (True, False))
     numbers = [f"T{_claim(row)[1:]}: {_numbers(row)}." for _, row in clear.iterrows()]
     doubts = [f"{_claim(row)} ({_numbers(row)})" for _, row in maybe.iterrows()]
     if len(clear):
-        headline = f"{found.name} {listed([_claim(row).removeprefix('they ') for _, row in clear.iterrows()])}."
+        headline = f"{rival.name} {listed([_claim(row).removeprefix('they ') for _, row in clear.iterrows()])}."
         numbers.append(f"Over {matches}, {'that is' if len(clear) == 1 else 'each is'} more than chance.")
         numbers += ["Nothing separate from that is."] * (len(clear) < FINDINGS)
     else:
-        headline = f"Over {matches}, nothing about {found.name} differs from the league by more than chance."
+        headline = f"Over {matches}, nothing about {rival.name} differs from the league by more than chance."
     if doubts:
         numbers.append(f"Worth checking on video, though it may be chance: {'; '.join(doubts)}.")
     return headline, " ".join(numbers)
@@ -117,98 +117,98 @@ def _numbers(row: pd.Series) -> str:
     return f"{row['rate']:.{digits}f} {per}, against the league's {row['league']:.{digits}f}"
 
 
-def _scope(found: Opponent) -> str:
-    matches = found.matches
+def _scope(rival: Opponent) -> str:
+    matches = rival.matches
     days = " to ".join(
         dict.fromkeys(f"{day:%d %b %Y}" for day in matches["date"].dropna().agg(["min", "max"]).dropna())
     )
     parts = [matches["competition"].iloc[0], listed(sorted(set(matches["season"]))), days]
-    league = f" The league is {found.league_matches:,} matches between its other teams." * bool(found.league_matches)
+    league = f" The league is {rival.league_matches:,} matches between its other teams." * bool(rival.league_matches)
     return (
-        f"Covers {count(len(matches), 'match', 'matches')} of {found.name}: {', '.join(filter(None, parts))}.{league}"
+        f"Covers {count(len(matches), 'match', 'matches')} of {rival.name}: {', '.join(filter(None, parts))}.{league}"
     )
 
 
-def _notes(found: Opponent) -> list[str]:
-    notes = [f"{name}: {incomplete(row)}" for name, row in found.coverage.iterrows() if row["lacking"]]
-    if unplaced := int(found.shots["xg"].isna().sum()):
+def _notes(rival: Opponent) -> list[str]:
+    notes = [f"{name}: {incomplete(row)}" for name, row in rival.coverage.iterrows() if row["lacking"]]
+    if unplaced := int(rival.shots["xg"].isna().sum()):
         notes.append(f"Left out for want of a location: {count(unplaced, 'shot')}.")
-    if found.skipped:
-        notes.append(f"Left out, because some of the shots are missing: {count(found.skipped, 'match', 'matches')}.")
-    if not found.dated:
+    if rival.skipped:
+        notes.append(f"Left out, because some of the shots are missing: {count(rival.skipped, 'match', 'matches')}.")
+    if not rival.dated:
         notes.append(
             "Without dates, all their matches are used. " + analyst_only(f"Add {needs.SUPPLIED_BY[Has.DATES]}.")
         )
-    if found.one_sided:
+    if rival.one_sided:
         notes.append(
             "The files lack some of these matches' shots. " + analyst_only("Add both teams' to see what they concede.")
         )
-    elif not found.league_matches:
+    elif not rival.league_matches:
         notes.append(
             f"To say what is unusual takes a league: {LEAGUE_MATCHES} matches between other teams in that season, "
             "not mostly one club's. " + analyst_only("Add them.")
         )
-    if not (found.traits.index.get_level_values("trait") == "level").any():
+    if not (rival.traits.index.get_level_values("trait") == "level").any():
         notes.append("Game states need both teams' shots, with the minute and outcome of each.")
     else:
-        notes += without_own_goals(found.matches, "the game states")
+        notes += without_own_goals(rival.matches, "the game states")
     return notes
 
 
-def _figures(found: Opponent) -> Figures:
+def _figures(rival: Opponent) -> Figures:
     items = []
-    for (side, _, measure), row in found.traits[found.traits.index.get_level_values("trait") == "all"].iterrows():
+    for (side, _, measure), row in rival.traits[rival.traits.index.get_level_values("trait") == "all"].iterrows():
         digits = 2 if measure == "xg" else 1
         league = f" (league {row['league']:.{digits}f})" if pd.notna(row["league"]) else ""
         label = f"{'xG' if measure == 'xg' else 'Shots'} {'for' if side == MADE else 'against'}{league}"
         items.append(Figure(label, f"{row['rate']:.{digits}f}", "A match, without penalties."))
-    if not found.one_sided:
-        won = found.shots.loc[found.shots["situation"] == "penalty", "team_id"] == found.team_id
+    if not rival.one_sided:
+        won = rival.shots.loc[rival.shots["situation"] == "penalty", "team_id"] == rival.team_id
         items.append(Figure("Penalties for – against", f"{won.sum()} – {(~won).sum()}", "In all."))
     return Figures(items)
 
 
-def _zones(found: Opponent, side: str, rows: pd.DataFrame) -> Chart:
-    picture = pitch_images.zone_map(rows[rows["family"] == "zone"].set_index("trait"), stamp(found.dataset))
+def _zones(rival: Opponent, side: str, rows: pd.DataFrame) -> Chart:
+    picture = pitch_images.zone_map(rows[rows["family"] == "zone"].set_index("trait"), stamp(rival.dataset))
     sides = "Their left is on the left." if side == MADE else "Their right back defends the left of the picture."
     colours = " Blue is more than the league and orange less, only where the xG is beyond chance."
     return Chart(
-        f"Where they {_VERBS[side]} chances", picture, f"xG a match. {sides}{colours * bool(found.league_matches)}"
+        f"Where they {_VERBS[side]} chances", picture, f"xG a match. {sides}{colours * bool(rival.league_matches)}"
     )
 
 
-def _plays(found: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
+def _plays(rival: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
     rows = rows[rows["family"].isin(["play", "state"])].dropna(subset="rate")
     if rows.empty:
         return []
     minutes = (" (" + (90 * rows["exposure"]).map("{:.0f}".format) + " min)").where(rows["family"] == "state", "")
     figure = ranges(
-        rows.assign(label=rows["label"] + minutes, value=rows["rate"]), "xG", found.name, "An ordinary team"
+        rows.assign(label=rows["label"] + minutes, value=rows["rate"]), "xG", rival.name, "An ordinary team"
     )
     bands = " An ordinary team falls in each band 19 times in 20, so a dot or two may stray by chance."
     states = "; game states are per 90 minutes in that state" * bool((rows["family"] == "state").any())
     return [
-        Chart(f"How they {_VERBS[side]} chances", figure, f"xG a match{states}.{bands * bool(found.league_matches)}")
+        Chart(f"How they {_VERBS[side]} chances", figure, f"xG a match{states}.{bands * bool(rival.league_matches)}")
     ]
 
 
-def _players(found: Opponent, notes: list[str]) -> list[Table]:
-    rows = found.players
+def _players(rival: Opponent, notes: list[str]) -> list[Table]:
+    rows = rival.players
     if rows.empty:
         notes.append("The files do not say who took their shots. " + analyst_only("Add a column that does."))
         return []
     caption = "Without penalties. A shot counts in the share of both its taker and its passer."
     if "created" not in rows:
         notes.append("Creators need each shot's passer. " + analyst_only(f"Add {needs.SUPPLIED_BY[Has.ALL_EVENTS]}."))
-    elif found.unnamed_passers:
-        caption += f" The files do not say who set up {count(found.unnamed_passers, 'shot')} that followed a pass."
+    elif rival.unnamed_passers:
+        caption += f" The files do not say who set up {count(rival.unnamed_passers, 'shot')} that followed a pass."
     rows = rows.assign(percent=100 * rows["share"])
     return [Table("Main shooters and creators", rows, [c for c in _PLAYER_COLUMNS if c.key in rows], caption)]
 
 
-def _keeper(found: Opponent, notes: list[str]) -> list[Table]:
+def _keeper(rival: Opponent, notes: list[str]) -> list[Table]:
     try:
-        rows = in_goal(found)
+        rows = in_goal(rival)
     except NeedsData:
         notes.append(
             "Their keeper's record needs line-ups and shot placement. "

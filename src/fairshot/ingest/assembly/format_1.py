@@ -79,16 +79,16 @@ def _shared_shots(shots: pd.DataFrame) -> pd.DataFrame:
     moment = shots.loc[shots["minute"].gt(0) & shots["player_id"].notna(), ["match_id", "player_id", "minute"]].assign(
         match_id=scope
     )
-    found = []
+    shared = []
     for identity in (place, moment, shots.loc[~own, ["shot_id"]]):
         marked = shots.loc[identity.index, [*_COPY, "age"]].assign(
             mark=pd.util.hash_pandas_object(identity, index=False)
         )
         later = marked.drop_duplicates().add_suffix("_new")
         both = marked.reset_index(names="shot").merge(later, left_on="mark", right_on="mark_new").query("age > age_new")
-        found.append(both[[*_COPY, "source_new", "match_id_new", "shot"]])
+        shared.append(both[[*_COPY, "source_new", "match_id_new", "shot"]])
     return (
-        pd.concat(found)
+        pd.concat(shared)
         .drop_duplicates()
         .groupby([*_COPY, "source_new", "match_id_new"])
         .size()

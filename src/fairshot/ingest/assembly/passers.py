@@ -23,6 +23,6 @@ def with_passers(
         asked.join(known.drop_duplicates(key).set_index(key)["player_id"], on=key)["player_id"].set_axis(shots.index)
         for known, key in ((that_season.query("alone"), ["name", "team_id", "season"]), (ever, ["name", "team_id"]))
     )
-    found = first.fillna(second)
+    passer = first.fillna(second)
     # Nobody sets up their own shot, so that is a namesake whom no file lists.
-    return shots.assign(assist_player_id=shots["assist_player_id"].fillna(found.mask(found == shots["player_id"])))
+    return shots.assign(assist_player_id=shots["assist_player_id"].fillna(passer.mask(passer == shots["player_id"])))

@@ -84,18 +84,18 @@ def members(file: Path, name: str) -> list[Member]:
         zipped = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
     if not zipped:
         return [Member(name, (), file.stat().st_size)]
-    found: list[Member] = []
+    inside: list[Member] = []
     unpacked, packed = 0, file.stat().st_size
     with _zip_faults(), zipfile.ZipFile(file) as archive:
         if "[Content_Types].xml" in archive.namelist():  # a workbook is a zip, but one file
             return [Member(name, (), file.stat().st_size)]
         for member in _walk(archive, Member(name, (), 0)):
-            found.append(member)
+            inside.append(member)
             unpacked += member.size
-            if len(found) > MAX_FILES:
+            if len(inside) > MAX_FILES:
                 raise BadFile(f"holds more than the limit of {MAX_FILES:,} files. Split it.")
             check_packing(unpacked, packed)
-    return sorted(found, key=lambda member: (member.path, member.entries))
+    return sorted(inside, key=lambda member: (member.path, member.entries))
 
 
 @dataclass(frozen=True)

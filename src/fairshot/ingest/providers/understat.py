@@ -105,7 +105,7 @@ def read_shots(text: str, path: str) -> Reading | None:
     own_goals = rows[own].assign(team_id=rows["opponent_id"]).drop_duplicates("shot_id")
     teams = pd.DataFrame({"team_id": pd.concat([home, away]), "name": _names(pd.concat([sheet.h_team, sheet.a_team]))})
     players = pd.DataFrame({"player_id": rows["player_id"], "name": _names(sheet["player"])}).dropna()
-    found = {
+    by_name = {
         "matches": _matches(sheet, rows["match_id"], home, away, path),
         "teams": teams.drop_duplicates(),
         "players": players.drop_duplicates(),
@@ -114,7 +114,7 @@ def read_shots(text: str, path: str) -> Reading | None:
         "passers": passers.drop_duplicates("shot_id"),
         "squads": squads.drop_duplicates(),
     }
-    return Reading("Understat shots", {name: from_columns(name, table) for name, table in found.items()})
+    return Reading("Understat shots", {name: from_columns(name, table) for name, table in by_name.items()})
 
 
 def read_players(text: str, path: str) -> Reading | None:
@@ -143,8 +143,8 @@ def read_players(text: str, path: str) -> Reading | None:
     squads = players.assign(name=players["name"].str.casefold(), team_id=sheet["team_title"].str.split(","))
     squads = squads.explode("team_id", ignore_index=True).dropna().astype("str")
     squads["team_id"] = _team_ids(squads["team_id"].str.strip())
-    found = {"player_seasons": totals, "players": players, "squads": squads}
-    return Reading("Understat players", {name: from_columns(name, table) for name, table in found.items()})
+    by_name = {"player_seasons": totals, "players": players, "squads": squads}
+    return Reading("Understat players", {name: from_columns(name, table) for name, table in by_name.items()})
 
 
 def records_in(parsed: Any) -> list[dict[str, Any]]:

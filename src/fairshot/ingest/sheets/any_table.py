@@ -84,9 +84,7 @@ def _delimited(text: str) -> tuple[pd.DataFrame, str, list[str]]:
     body: dict[int, list[str]] = {}
     for number, row in itertools.chain(top.items(), rows):
         if number > at and row != header:
-            if len(body) >= delimited.ROWS_AT_ONCE and not _is_footer(
-                row, width
-            ):  # so the last block holds every footer
+            if len(body) >= delimited.BLOCK_ROWS and not _is_footer(row, width):  # so the last block holds every footer
                 blocks.append(delimited.as_table(body, names))
                 body = {}
             body[number] = row

@@ -15,7 +15,7 @@ from fairshot.errors import BadFile
 ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",;\t|"
 _BLANKS = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"}
-ROWS_AT_ONCE = 5_000  # as Python strings, a season of events would take ten times the size of its file
+BLOCK_ROWS = 5_000  # as Python strings, a season of events would take ten times the size of its file
 
 
 def column_key(heading: str) -> str:
@@ -51,7 +51,7 @@ def sheet_under(text: str, above: int, name_for: Callable[[str], str | None]) ->
         raise BadFile(f"has two columns called {twice[0]}. Remove one.")
     body = ((number, row) for number, row in rows if row != header)
     blocks, last = [], (0, header)
-    while block := list(itertools.islice(body, ROWS_AT_ONCE)):
+    while block := list(itertools.islice(body, BLOCK_ROWS)):
         blocks.append(as_table(dict(block), list(names)))
         last = block[-1]
     if len(last[1]) < len(header) and not text.endswith(("\n", "\r")):

@@ -29,10 +29,10 @@ def read_player_table(content: bytes, encoding: str | None = None) -> pd.DataFra
     """`row`, `player`, `team`, `id`, and `born`, `age` or `birth_year`, for the rows that give any of those."""
     if len(content) > MOST_MB * 2**20:
         raise BadFile(f"is over the limit of {MOST_MB} MB. Keep only the names, clubs and ages.")
-    found = [_people(sheet) for text in workbooks.texts_of(content, encoding) if (sheet := _sheet(text)) is not None]
-    if not found:
+    by_sheet = [_people(sheet) for text in workbooks.texts_of(content, encoding) if (sheet := _sheet(text)) is not None]
+    if not by_sheet:
         raise BadFile(f"has no such headings. {_HOW}")
-    people = pd.concat(found, ignore_index=True).dropna(subset=["born", "age", "birth_year"], how="all")
+    people = pd.concat(by_sheet, ignore_index=True).dropna(subset=["born", "age", "birth_year"], how="all")
     if people.empty:
         raise BadFile("has no row with both a name and an age or a date of birth.")
     return people

@@ -64,8 +64,8 @@ def _under_header(lines: list[str], above: int) -> pd.DataFrame:
 def _plain_list(lines: list[str]) -> pd.DataFrame:
     rows = {}
     for number, line in enumerate(lines, start=1):
-        if found := re.fullmatch(r"(?:([0-9]+)[.),;:\s]+)?(.*\w.*)", line.strip(' \t\n",;')):
-            rows[number] = found.groups()
+        if entry := re.fullmatch(r"(?:([0-9]+)[.),;:\s]+)?(.*\w.*)", line.strip(' \t\n",;')):
+            rows[number] = entry.groups()
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["rank", "name"], dtype="str")
     if table["name"].str.contains(r"\d").mean() > 0.5:
         raise BadFile("has no Player or Name column. Add that heading, and Rank or Rating over the numbers.")

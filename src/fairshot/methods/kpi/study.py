@@ -110,18 +110,18 @@ def simpson(inputs: pd.DataFrame, outcome: pd.Series, team: pd.Series) -> pd.Dat
     within_inputs, within_outcome = (
         part[repeated] - part[repeated].groupby(team).transform("mean") for part in (inputs, outcome)
     )
-    found = []
+    comparisons = []
     for fitted, columns in (*(("alone", [name]) for name in inputs), ("beside the other", list(inputs))):
         pooled = regression(inputs[columns], outcome, team)
         within = regression(within_inputs[columns], within_outcome, team[repeated])
         flips = pooled["coefficient"] * within["coefficient"] < 0
         slopes = {"pooled": pooled["coefficient"], "within": within["coefficient"]}
-        found.append(
+        comparisons.append(
             pooled[["form"]].assign(
                 fitted=fitted, **slopes, flips=flips, surely=flips & (pooled["p"] < 0.05) & (within["p"] < 0.05)
             )
         )
-    return pd.concat(found)
+    return pd.concat(comparisons)
 
 
 def _boosting(

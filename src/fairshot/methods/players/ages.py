@@ -35,14 +35,16 @@ def identify(people: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     for player, name, teams in zip(players.index, players["name"], players["teams"], strict=True):
         namesakes.setdefault(_key(name), []).append((player, bare[player], teams))
     rows = people[["player", "team", "id"]].astype(object).fillna("").itertuples(index=False)
-    found = pd.DataFrame(
+    identified = pd.DataFrame(
         [_who(namesakes.get(_key(name), []), team, given) for name, team, given in rows],
         people.index,
         ["player_id", "problem"],
         dtype="str",
     )
-    torn = people["years"].groupby(found["player_id"]).transform("nunique") > 1
-    return found.assign(player_id=found["player_id"].mask(torn), problem=found["problem"].mask(torn, CONFLICT))
+    torn = people["years"].groupby(identified["player_id"]).transform("nunique") > 1
+    return identified.assign(
+        player_id=identified["player_id"].mask(torn), problem=identified["problem"].mask(torn, CONFLICT)
+    )
 
 
 def _who(namesakes: list[tuple[str, str, list[str]]], team: str, given: str) -> tuple[str | None, str | None]:

@@ -149,7 +149,7 @@ _Smooth = Callable[[Rows, float], Floats]  # training rows and a ridge -> every 
 def _held_out(
     y: Floats, family: _Family, smooth: _Smooth | None, context: Context, progress: Progress | None = None
 ) -> Floats:
-    found, numbers = np.empty(len(y)), np.unique(context.fold)
+    means, numbers = np.empty(len(y)), np.unique(context.fold)
     for done, number in enumerate(numbers, start=1):
         scored, check = context.fold == number, context.fold == numbers[done % len(numbers)]
         inner = ~scored & ~check
@@ -163,10 +163,10 @@ def _held_out(
             margin[scored] += _trees(y, margin, family, context, inner, check).predict(
                 context.columns[scored], raw_score=True, num_threads=1
             )
-        found[scored] = family.mean(margin[scored])
+        means[scored] = family.mean(margin[scored])
         if progress:
             progress(done / len(numbers))
-    return found
+    return means
 
 
 def _trees(y: Floats, margin: Floats, family: _Family, context: Context, inner: Rows, check: Rows) -> Any:

@@ -61,14 +61,14 @@ def feature_tests(
         context = Context.of(features.drop(columns=columns), fold)
         return {"name": name, "group": group} | _test(outcome, features[columns], context, who)
 
-    found = []
+    test_rows = []
     workers = min(joblib.cpu_count(), _MOST_THREADS, 1 + len(features) // _ROWS_PER_THREAD)
     threads = joblib.Parallel(workers, prefer="threads", return_as="generator")
     for row in threads(joblib.delayed(run)(*test) for test in tests):
-        found.append(row)
+        test_rows.append(row)
         if progress:
-            progress(len(found) / len(tests))
-    table = pd.DataFrame(found, columns=["name", "group", "z", "df", "p", "of_level", "no_verdict_because"])
+            progress(len(test_rows) / len(tests))
+    table = pd.DataFrame(test_rows, columns=["name", "group", "z", "df", "p", "of_level", "no_verdict_because"])
     table = table.astype({"group": bool, "z": float, "p": float, "of_level": "str", "no_verdict_because": "str"})
     p = table["p"].dropna()
     table["adjusted"] = holm(p)
@@ -103,10 +103,10 @@ def _test(outcome: Outcome, tested: pd.DataFrame, context: Context, actor: NDArr
     scores, (sizes, axes) = u.T @ r / sd, np.linalg.eigh(covariance / np.outer(sd, sd))
     distinct = sizes > _LEAST_LEFT
     statistic = float(((axes.T @ scores)[distinct] ** 2 / sizes[distinct]).sum())
-    found: dict[str, object] = {"df": int(distinct.sum()), "p": special.chdtrc(distinct.sum(), statistic)}
+    test: dict[str, object] = {"df": int(distinct.sum()), "p": special.chdtrc(distinct.sum(), statistic)}
     if len(columns) == 1 and tested.shape[1] == 1:
-        found |= {"z": scores[0], "of_level": left[0][0]}
-    return found
+        test |= {"z": scores[0], "of_level": left[0][0]}
+    return test
 
 
 def _between_actors(u: Floats, r: Floats, v: Floats, slope: Floats, actor: NDArray[np.int64]) -> Floats:

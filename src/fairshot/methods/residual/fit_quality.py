@@ -36,12 +36,12 @@ def calibration(outcome: Outcome, means: Floats) -> pd.DataFrame:
 def scores(outcome: Outcome, means: Floats) -> dict[str, float]:
     """`observed` and `expected` in all; but for a time, the share of variance `explained`; for a yes or no, `auc`."""
     y = outcome.observed
-    found = {"observed": float(y.sum()), "expected": float(means.sum())}
+    measures = {"observed": float(y.sum()), "expected": float(means.sum())}
     if outcome.kind != Kind.TIME:
-        found["explained"] = float(1 - np.mean((y - means) ** 2) / y.var())
+        measures["explained"] = float(1 - np.mean((y - means) ** 2) / y.var())
     if outcome.kind == Kind.BINARY and (auc := of_chances.auc(y, means)) is not None:
-        found["auc"] = auc
-    return found
+        measures["auc"] = auc
+    return measures
 
 
 def _log_risk(time: Floats, event: Floats, hazard: Floats) -> Floats:

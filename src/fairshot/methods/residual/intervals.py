@@ -43,19 +43,19 @@ def goal_intervals(
     sizes = np.array([len(shots) for shots in chances], dtype=int)
     expected = np.array([shots.sum() for shots in chances])
     excess = np.clip(excess, -expected, sizes - expected)
-    found = np.empty((len(sizes), 3))
+    limits = np.empty((len(sizes), 3))
     variance = np.array([shots @ (1 - shots) for shots in chances])
     normal = variance >= _NORMAL_FROM_VARIANCE
-    found[normal] = _normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
-    found[normal, :2] = found[normal, :2].clip(-expected[normal, None], (sizes - expected)[normal, None])
+    limits[normal] = _normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
+    limits[normal, :2] = limits[normal, :2].clip(-expected[normal, None], (sizes - expected)[normal, None])
     alike = np.ceil(np.log2(sizes))  # players with about as many shots share one padded array
     for size in np.unique(alike[~normal]):
         players = np.flatnonzero((alike == size) & ~normal)
         padded = np.zeros((len(players), sizes[players].max()))
         for row, player in enumerate(players.tolist()):
             padded[row, : sizes[player]] = chances[player]
-        found[players] = _invert(padded, excess[players], blur_sd[players], alternative)
-    return pd.DataFrame(found, columns=["low", "high", "p"])
+        limits[players] = _invert(padded, excess[players], blur_sd[players], alternative)
+    return pd.DataFrame(limits, columns=["low", "high", "p"])
 
 
 def _normal_intervals(estimate: Floats, sd: Floats, alternative: Alternative = Alternative.EITHER) -> Floats:

@@ -24,14 +24,14 @@ def resampled_intervals(sds: Sequence[Floats], errors: Floats, excess: Floats, b
     bins = np.digitize(errors, np.linspace(errors.min(), errors.max(), _SHAPE_BINS))
     shape = pd.Series(errors).groupby(bins).agg(["mean", "size"])
     values, weights = shape["mean"].to_numpy(), shape["size"].to_numpy() / len(errors)
-    found = np.empty((len(sds), 3))
+    limits = np.empty((len(sds), 3))
     for actor, own in enumerate(sds):
         sums, chances = _distribution(own, values, weights, float(max(blur[actor], _LEAST_BLUR * own @ own)))
         below = chances.cumsum() - chances / 2
         least, most = np.interp([ALPHA / 2, 1 - ALPHA / 2], below, sums)
         tail = np.interp(excess[actor], sums, below)
-        found[actor] = excess[actor] - most, excess[actor] - least, np.clip(2 * min(tail, 1 - tail), 1e-12, 1)
-    return pd.DataFrame(found, columns=["low", "high", "p"])
+        limits[actor] = excess[actor] - most, excess[actor] - least, np.clip(2 * min(tail, 1 - tail), 1e-12, 1)
+    return pd.DataFrame(limits, columns=["low", "high", "p"])
 
 
 def own_spread(errors: pd.Series, actor: pd.Series) -> pd.Series:

@@ -12,10 +12,10 @@ from fairshot.methods.residual.expectation import Kind, Outcome
 
 OUTCOME, ACTOR = "gives the outcome away", "gives the actor away"
 LABEL, TOO_MANY, CONSTANT = "is an id or a row number", "has too many different values", "never varies"
-# Doubts, which only the analyst can settle.
+# Possible leaks, which only the analyst can settle.
 NAMED_AS_LATER = "has the name of something recorded afterwards"
 FORETELLS = "foretells much of the outcome on its own"
-DOUBTS = (NAMED_AS_LATER, FORETELLS)
+POSSIBLE_LEAKS = (NAMED_AS_LATER, FORETELLS)
 _AFTERWARDS = re.compile(
     r"\b(epa|wpa|cpoe|yac|gained|result|outcome|success\w*|after (the )?(catch|contact)|post (shot|play)|duration"
     r"|xgot|psxg|on (target|goal)|off target|goal ?(mouth|crossed|zone)|end ?(location|loc|point|[xyz])|[xyz] end|[xy]2"
@@ -44,7 +44,7 @@ _NEVER_BY_CHANCE = 40  # outcomes that a value's rows should have had, and did n
 
 
 def objections(features: pd.DataFrame, outcome: Outcome, actor: pd.Series) -> dict[str, str]:
-    """Column -> why it does not belong in the context or, if that is one of the `DOUBTS`, why it may not."""
+    """Column -> why it does not belong in the context or, if that is one of the `POSSIBLE_LEAKS`, why it may not."""
     why = {
         str(name): _objection(column, outcome, actor) or _doubt(column, outcome) for name, column in features.items()
     }

@@ -50,7 +50,7 @@ def forecasts(rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_
     gain = AHEAD * (rate - plain[:, None])
     below = posterior.cumsum(axis=1) - posterior / 2
     ends = np.array([np.interp(_TAILS, cdf, curve) for cdf, curve in zip(below, gain, strict=True)])
-    found = board[["rows", "observed", "expected", "alone"]].assign(
+    players = board[["rows", "observed", "expected", "alone"]].assign(
         residual=goals - expected,
         variance=variance / weight,
         skill=mean,
@@ -62,11 +62,13 @@ def forecasts(rows: pd.DataFrame, features: pd.DataFrame, min_rows: int = USUAL_
         **_goals_ahead(posterior, rate),
     )
     record = limits(chance, rows["actor"], board["excess"], board["blur"], Alternative.EITHER)
-    found = found.join(record[["low", "high"]].add_prefix("record_"))
+    players = players.join(record[["low", "high"]].add_prefix("record_"))
     listed = size >= min_rows
-    found = found.join(_ranks(below[listed], gain[listed], found["per_100"][listed]))
-    found["about_average"] = _about_average(board[listed], chance, rows["actor"]).reindex(board.index, fill_value=False)
-    return found.sort_values("per_100", ascending=False, kind="stable"), spread
+    players = players.join(_ranks(below[listed], gain[listed], players["per_100"][listed]))
+    players["about_average"] = _about_average(board[listed], chance, rows["actor"]).reindex(
+        board.index, fill_value=False
+    )
+    return players.sort_values("per_100", ascending=False, kind="stable"), spread
 
 
 def rows_to_tell(rows: float, expected: float, variance: float) -> float:
@@ -91,15 +93,15 @@ def _goals_ahead(posterior: Floats, rate: Floats) -> dict[str, Floats]:
     step = 4  # a coarser grid does for whole goals
     weights = np.add.reduceat(posterior[:, :-1], np.arange(0, len(_SKILLS) - 1, step), axis=1)
     rates = rate[:, :-1].reshape(len(rate), -1, step).mean(axis=2)
-    found = {}
+    ahead = {}
     for name, tail in zip(("goals_low", "goals_high"), _TAILS, strict=True):
         short, enough = np.full(len(rate), -1), np.full(len(rate), AHEAD)
         while (enough - short > 1).any():
             middle = (short + enough + 1) // 2
             reached = (weights * special.bdtr(middle[:, None], AHEAD, rates)).sum(axis=1) >= tail
             short, enough = np.where(reached, short, middle), np.where(reached, middle, enough)
-        found[name] = enough.astype(float)
-    return found
+        ahead[name] = enough.astype(float)
+    return ahead
 
 
 def _ranks(below: Floats, gain: Floats, forecast: pd.Series) -> pd.DataFrame:

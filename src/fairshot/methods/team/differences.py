@@ -56,13 +56,13 @@ def differences(sums: pd.DataFrame, exposures: pd.DataFrame, own: pd.Series, dra
     return Differences(table.set_axis(sums.columns), overlap)
 
 
-def standing_out(found: Differences, most: int, most_overlap: float = 0.6) -> pd.DataFrame:
+def standing_out(compared: Differences, most: int, most_overlap: float = 0.6) -> pd.DataFrame:
     """The rows that are `clear`, then those that would be if taken alone. None mostly repeats an earlier one."""
-    table = found.table.assign(clear=found.table["p"] <= FALSE_ALARM_RATE)
+    table = compared.table.assign(clear=compared.table["p"] <= FALSE_ALARM_RATE)
     odd = table[table["clear"] | (table["rate"] < table["low"]) | (table["rate"] > table["high"])]
     kept: list[tuple[str, ...]] = []
     for row in odd.assign(near=-odd["z"].abs()).sort_values(["p", "near"], kind="stable").index:
-        if all(row[:-1] != other[:-1] and found.overlap.at[row, other] < most_overlap for other in kept):
+        if all(row[:-1] != other[:-1] and compared.overlap.at[row, other] < most_overlap for other in kept):
             kept.append(row)
     return odd.loc[kept[:most]]
 

@@ -52,7 +52,7 @@ def result_chances(sides: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
     by_side: dict[tuple[str, str], list[float]] = {}
     for (match, team, _), chance in attack_chances(shots).items():
         by_side.setdefault((match, team), []).append(chance)
-    found = pd.DataFrame(
+    per_side = pd.DataFrame(
         [
             win_draw_loss(by_side.get((match, team), ()), by_side.get((match, opponent), ()))
             for match, team, opponent in zip(sides["match_id"], sides["team_id"], sides["opponent_id"], strict=True)
@@ -61,4 +61,4 @@ def result_chances(sides: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
         ["win", "draw", "loss"],
         dtype=float,
     )
-    return found.assign(expected_points=3 * found["win"] + found["draw"])
+    return per_side.assign(expected_points=3 * per_side["win"] + per_side["draw"])

@@ -51,7 +51,7 @@ def independence(rates: pd.DataFrame, of: list[str]) -> pd.Series:
 
     It is adjusted for the number of others, and missing where there are too few players for that many.
     """
-    found = pd.Series(np.nan, rates.columns)
+    shares = pd.Series(np.nan, rates.columns)
     usable = [name for name in of if rates[name].count() >= LEAST_PLAYERS]
     for name in rates:
         others = [other for other in usable if other != name]
@@ -61,5 +61,5 @@ def independence(rates: pd.DataFrame, of: list[str]) -> pd.Series:
             scores = special.ndtri(ranks.to_numpy() / (len(ranks) + 1))
             scores -= scores.mean(axis=0)
             left = scores[:, 0] - scores[:, 1:] @ np.linalg.lstsq(scores[:, 1:], scores[:, 0])[0]
-            found[name] = min(left @ left / spare / scores[:, 0].var(ddof=1), 1)
-    return found
+            shares[name] = min(left @ left / spare / scores[:, 0].var(ddof=1), 1)
+    return shares

@@ -32,7 +32,7 @@ def self_retrieval(panel: Panel, blur: float = 0) -> pd.DataFrame:
             if len(units) >= LEAST_PLAYERS and len(columns):
                 for group in np.array_split(units, -(-len(units) // _MOST_PLAYERS)):
                     searches[name].append(_search(first[group][:, columns], second[group][:, columns]))
-    means = {name: np.concatenate(found).mean(axis=0) for name, found in searches.items() if found}
+    means = {name: np.concatenate(ranks).mean(axis=0) for name, ranks in searches.items() if ranks}
     return pd.DataFrame.from_dict(means, orient="index", columns=["found", "chance", "beaten"], dtype=float)
 
 

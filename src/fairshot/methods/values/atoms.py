@@ -51,11 +51,11 @@ def atomic(rows: pd.DataFrame) -> pd.DataFrame:
 def _receivers(rows: pd.DataFrame) -> np.ndarray:
     """The code of the team's next player on the ball, or -1 where play stopped first."""
     player, restart = rows["player_id"].cat.codes.to_numpy(), rows["type"].isin(tables.RESTARTS).to_numpy()
-    found, waiting = np.full(len(rows), -1), np.ones(len(rows), dtype=bool)
+    receiver, waiting = np.full(len(rows), -1), np.ones(len(rows), dtype=bool)
     for steps in range(1, _RECEIVER_WITHIN + 1):
         other, exists = stream.later(rows, steps)
         waiting &= exists & ~restart[other]
         ours = waiting & stream.same_team(rows, other)
-        found[ours] = player[other[ours]]
+        receiver[ours] = player[other[ours]]
         waiting &= ~ours
-    return np.where(found == player, -1, found)
+    return np.where(receiver == player, -1, receiver)

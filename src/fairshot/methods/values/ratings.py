@@ -16,14 +16,14 @@ def gaps(matches: pd.DataFrame) -> pd.Series:
     A match without a date is between equals, and teaches nothing.
     """
     rating, played = defaultdict[str, float](float), Counter[str]()
-    found, waiting, today = {}, list[tuple[str, float]](), None
+    gap_of, waiting, today = {}, list[tuple[str, float]](), None
     for match in matches.dropna(subset="date").sort_values(["date", "match_id"]).itertuples():
         if match.date.date() != today:
             for team, surprise in waiting:
                 played[team] += 1
                 rating[team] += max(1 / (_PRIOR_MATCHES + played[team]), _LEAST_STEP) * surprise
             waiting, today = [], match.date.date()
-        found[match.Index] = gap = rating[match.home_id] - rating[match.away_id]
+        gap_of[match.Index] = gap = rating[match.home_id] - rating[match.away_id]
         surprise = max(-_WIDEST_MARGIN, min(match.margin, _WIDEST_MARGIN)) - gap
         waiting += [(match.home_id, surprise), (match.away_id, -surprise)]
-    return pd.Series(found, dtype=float).reindex(matches.index, fill_value=0.0)
+    return pd.Series(gap_of, dtype=float).reindex(matches.index, fill_value=0.0)

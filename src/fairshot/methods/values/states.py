@@ -20,8 +20,8 @@ def labels(rows: pd.DataFrame) -> pd.DataFrame:
     goal = rows["goal"].to_numpy()
     scores, concedes = np.zeros((2, len(rows)), dtype=bool)
     for steps in range(WINDOW):
-        other, found = stream.later(rows, steps)
-        ours = found * goal[other] * np.where(stream.same_team(rows, other), 1, -1)
+        other, exists = stream.later(rows, steps)
+        ours = exists * goal[other] * np.where(stream.same_team(rows, other), 1, -1)
         scores, concedes = scores | (ours > 0), concedes | (ours < 0)
     return pd.DataFrame({"scores": scores, "concedes": concedes}, rows.index)
 

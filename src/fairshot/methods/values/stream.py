@@ -118,15 +118,15 @@ def earlier(rows: pd.DataFrame, steps: int) -> tuple[NDArray[np.intp], NDArray[n
     """The position of the action so many steps back, and whether there is one since the last kick-off."""
     passage = (rows["spell"] + (rows["goal"] != 0).cumsum().shift(fill_value=0)).to_numpy()
     here = np.arange(len(rows))
-    found = (here >= steps) & (passage[np.maximum(here - steps, 0)] == passage)
-    return np.where(found, here - steps, here), found
+    exists = (here >= steps) & (passage[np.maximum(here - steps, 0)] == passage)
+    return np.where(exists, here - steps, here), exists
 
 
 def later(rows: pd.DataFrame, steps: int) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """The position of the action so many steps on, and whether there is one in this spell."""
     spell, here = rows["spell"].to_numpy(), np.arange(len(rows))
-    found = (here + steps < len(rows)) & (spell[np.minimum(here + steps, len(rows) - 1)] == spell)
-    return np.where(found, here + steps, here), found
+    exists = (here + steps < len(rows)) & (spell[np.minimum(here + steps, len(rows) - 1)] == spell)
+    return np.where(exists, here + steps, here), exists
 
 
 def same_team(rows: pd.DataFrame, others: NDArray[np.intp]) -> NDArray[np.bool_]:

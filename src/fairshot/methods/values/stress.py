@@ -24,7 +24,9 @@ class ClockTest:
     curve: list[float]  # its value at each of the minutes
     tried: int
     usual_swing: float  # the median, over actions drawn at random, of the highest value less the lowest
-    found: dict[str, float]  # the largest step from one minute to the next: of the `value`, and of each label's chance
+    largest: dict[
+        str, float
+    ]  # the largest step from one minute to the next: of the `value`, and of each label's chance
     proven: dict[str, float]  # for each label, a step that no state can exceed
 
 
@@ -62,11 +64,11 @@ def clock_test(rows: pd.DataFrame, step_min: int, report: Callable[[float], None
         report(len(curves) / rows["fold"].nunique())
     values = np.concatenate(curves)
     steps = np.abs(np.diff(np.concatenate(chances), axis=1)).max(axis=(0, 1))
-    found = dict(zip(vaep.LABELS, steps.tolist(), strict=True)) | {"value": float(np.abs(np.diff(values)).max())}
+    largest = dict(zip(vaep.LABELS, steps.tolist(), strict=True)) | {"value": float(np.abs(np.diff(values)).max())}
     swing = np.ptp(values, axis=1)
     worst = int(swing.argmax())
     usual = float(np.median(swing[at_random]))
-    return ClockTest(minutes.tolist(), int(tried[worst]), values[worst].tolist(), len(tried), usual, found, proven)
+    return ClockTest(minutes.tolist(), int(tried[worst]), values[worst].tolist(), len(tried), usual, largest, proven)
 
 
 def with_geometry(rows: pd.DataFrame) -> pd.DataFrame:
@@ -86,7 +88,7 @@ def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame) -> pd.Series:
 
     So is every action of a type that the other folds have too few of.
     """
-    found = pd.Series(True, chosen.index)
+    flagged = pd.Series(True, chosen.index)
     for kind, own in chosen.groupby("type", observed=True):
         peers = peers_among(every[every["type"] == kind])
         space = familiarity.Space.of(peers[GEOMETRY])
@@ -95,5 +97,5 @@ def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame) -> pd.Series:
         for at, point, fold in zip(own.index, space.points(own[GEOMETRY]), own["fold"], strict=True):
             apart = np.linalg.norm(points[peers["fold"].to_numpy() != fold] - point, axis=1)
             if len(apart) >= familiarity.LEAST_ROWS:
-                found[at] = bool(np.sort(apart)[: familiarity.NEIGHBOURS].mean() > limit)
-    return found
+                flagged[at] = bool(np.sort(apart)[: familiarity.NEIGHBOURS].mean() > limit)
+    return flagged

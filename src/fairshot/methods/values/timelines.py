@@ -87,18 +87,18 @@ def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFram
     last = np.fmax(of_match(shots["at"], shots, "max"), of_match(events["at"], events, "max"))
     full_time = extra_time.fillna(length).fillna(np.fmax(last + 0.5, USUAL_END_MIN[2]))
     whole = full_time.between(2 * _HALF_MIN - 1, _LONGEST_MIN) & (length.notna() | (last <= _LATEST_MINUTE))
-    found = matches.assign(
+    timed = matches.assign(
         half_time=half_time.fillna(length * 0 + USUAL_END_MIN[1]).fillna(_HALF_MIN),
         full_time=full_time,
         venue=tables.home_known(matches).astype(int),
         extra_time=extra_time.notna(),
         lined_up=matches.index.isin(spells["match_id"].unique()),
     )[vouched.astype(bool) & ~unclear & whole]
-    events = events[events["at"] <= found["full_time"].reindex(events["match_id"]).to_numpy()]
-    found = found.assign(margin=of_match(events["lead"], events, "sum").fillna(0)[found.index]).reset_index()
+    events = events[events["at"] <= timed["full_time"].reindex(events["match_id"]).to_numpy()]
+    timed = timed.assign(margin=of_match(events["lead"], events, "sum").fillna(0)[timed.index]).reset_index()
     kept = ["match_id", "date", "half_time", "full_time", "extra_time", "lined_up", "venue", "margin"]
     return Timelines(
-        found[kept].assign(strength=ratings.gaps(found)),
+        timed[kept].assign(strength=ratings.gaps(timed)),
         events[["match_id", "player_id", "at", "clock", "lead", "players"]].astype({"at": float, "match_id": "str"}),
     )
 

@@ -29,8 +29,8 @@ def rates(value: pd.Series, exposure: pd.Series, who: pd.Series, only: str | Non
         if np.count_nonzero(v) >= LEAST_MATCHES
     }
     usual = np.average(list(noise.values()), weights=[own[name][1].sum() for name in noise]) if noise else np.nan
-    found = {name: _rate(v, e, noise.get(name, 0), usual) for name, (v, e) in own.items() if only in (None, name)}
-    return pd.DataFrame(list(found.values()), list(found), ["rate", "low", "high"], dtype=float)
+    by_name = {name: _rate(v, e, noise.get(name, 0), usual) for name, (v, e) in own.items() if only in (None, name)}
+    return pd.DataFrame(list(by_name.values()), list(by_name), ["rate", "low", "high"], dtype=float)
 
 
 def _rate(value: Floats, exposure: Floats, noise: float, usual: float) -> tuple[float, float, float]:

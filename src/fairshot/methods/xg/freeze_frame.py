@@ -38,16 +38,16 @@ def frame_features(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
         }
     ).groupby(players["shot"])
     counts = ["defenders_in_cone", "defenders_behind_ball"]
-    found = by_shot[counts].sum().astype(float).join(by_shot.min().drop(columns=counts))
+    features = by_shot[counts].sum().astype(float).join(by_shot.min().drop(columns=counts))
     # A frame shows everyone near the ball, so with no defender in it the shooter was clear.
-    found["nearest_defender_m"] = found["nearest_defender_m"].fillna(10).clip(upper=10)
+    features["nearest_defender_m"] = features["nearest_defender_m"].fillna(10).clip(upper=10)
     covered = _union(
         players["shot"], np.clip(direction - shadow, right, left), np.clip(direction + shadow, right, left)
     )
-    found["open_angle_deg"] = np.degrees(
+    features["open_angle_deg"] = np.degrees(
         (pd.Series(left - right).groupby(players["shot"]).first() - covered).clip(lower=0)
     )
-    return found.reindex(range(len(shots))).set_axis(shots.index)
+    return features.reindex(range(len(shots))).set_axis(shots.index)
 
 
 def _union(shot: pd.Series, start: np.ndarray, end: np.ndarray) -> pd.Series:

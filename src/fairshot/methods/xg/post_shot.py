@@ -93,13 +93,13 @@ def xgot(
     """
     outside = predict(reference.model, shots, features)
     borrowed = levelled(outside, shots, folds.folds(shots["match_id"]))
-    found = pd.DataFrame({"xgot": borrowed, "outside_xgot": outside, "source": KIND})
+    rated = pd.DataFrame({"xgot": borrowed, "outside_xgot": outside, "source": KIND})
     for _, group in shots.groupby(tables.provider_of(shots["shot_id"])):
         if can_train(group):
             own = cross_fit(group, features.loc[group.index], progress=progress, terms=TERMS)
-            found.loc[group.index, "xgot"] = predict(own, group, features)
-            found.loc[group.index, "source"] = OWN
-    return found
+            rated.loc[group.index, "xgot"] = predict(own, group, features)
+            rated.loc[group.index, "source"] = OWN
+    return rated
 
 
 def levelled(chance: pd.Series, shots: pd.DataFrame, apart: pd.Series) -> pd.Series:

@@ -42,7 +42,7 @@ _DEFENDER_WAYS = {"defenders_in_cone": 1, "defenders_behind_ball": 1, "open_angl
 @dataclass(frozen=True)
 class Finding:
     question: str
-    found: float  # the worst that the search found: an xG, or a change in it
+    worst: float  # the worst that the search found: an xG, or a change in it
     proven: float | None  # no input of the question does worse
     at: Point | None = None
     to: Point | None = None  # where the ball moved to, or where the defender was added
@@ -53,18 +53,18 @@ class Finding:
 
     @property
     def suspect(self) -> bool:
-        return self.odd_data or self.found > BELIEVABLE[self.question]
+        return self.odd_data or self.worst > BELIEVABLE[self.question]
 
 
 def stress_test(
     model: Boosted, shots: pd.DataFrame, features: pd.DataFrame, frames: pd.DataFrame, progress: Callable[[float], None]
 ) -> list[Finding]:
     """`shots` have `outside_xg`, from a model of other data. The model is symmetric, so one side is searched."""
-    shot, found = OrdinaryShot.among(features, model), list[Finding]()
+    shot, findings = OrdinaryShot.among(features, model), list[Finding]()
     for finding in _findings(shot, shots, features, frames):
-        found.append(finding)
-        progress(len(found) / len(BELIEVABLE))
-    return found
+        findings.append(finding)
+        progress(len(findings) / len(BELIEVABLE))
+    return findings
 
 
 def _findings(

@@ -31,20 +31,20 @@ class ReviewForm(Struct, frozen=True):
 
     def answers(self, given: Mapping[str, str]) -> list[Mark | Pair]:
         """A comment without a choice is kept, as "unsure" or "cannot say"."""
-        found: list[Mark | Pair] = []
+        answered: list[Mark | Pair] = []
         for number, question in enumerate(self.questions, start=1):
             choice = {str(at): at for at in range(len(question.choices))}.get(given.get(f"answer-{number}", ""))
             comment = given.get(f"comment-{number}", "").replace("\r\n", "\n").strip()[:LONGEST_COMMENT]
             if choice is None and not comment:
                 continue
             if question.card:
-                found.append(Mark(question.players[0], "unsure" if choice is None else MARKS[choice], comment))
+                answered.append(Mark(question.players[0], "unsure" if choice is None else MARKS[choice], comment))
             else:
                 first, second = question.players
-                found.append(Pair((first, second), {0: first, 1: second, 2: None, None: None}[choice], comment))
-        if not found:
+                answered.append(Pair((first, second), {0: first, 1: second, 2: None, None: None}[choice], comment))
+        if not answered:
             raise FairshotError("Answer at least one question.")
-        return found
+        return answered
 
     @staticmethod
     def from_json(content: bytes) -> "ReviewForm":

@@ -90,10 +90,10 @@ def inner_folds(group: pd.Series, count: int = INNER_FOLDS) -> NDArray[np.int64]
 
 def inner_log_odds(fit: Callable[[NDArray[np.bool_]], Boosted], features: pd.DataFrame, group: pd.Series) -> Floats:
     """Held-out predictions for training rows, on which a recalibration can be fitted."""
-    fold, found = inner_folds(group), np.empty(len(features))
+    fold, log_odds = inner_folds(group), np.empty(len(features))
     for number in range(INNER_FOLDS):
-        found[fold == number] = fit(fold != number).log_odds(features[fold == number])
-    return found
+        log_odds[fold == number] = fit(fold != number).log_odds(features[fold == number])
+    return log_odds
 
 
 def _tuned_trees(features: pd.DataFrame, outcome: Floats, group: pd.Series, signs: Mapping[str, int]) -> Boosted:

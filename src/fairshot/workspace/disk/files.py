@@ -115,8 +115,8 @@ def is_intact(kept: Path) -> bool:
 def sha256_of(file: Path) -> str | None:
     """None if it is missing. A process reads each file once, and again only when it has changed."""
     try:
-        found = file.stat()
-        return _sha256(file, (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+        status = file.stat()
+        return _sha256(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         return None
 

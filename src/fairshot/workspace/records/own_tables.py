@@ -19,7 +19,7 @@ _LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
-class Kept:
+class TableFile:
     dataset_id: str
     name: str
     sha256: str
@@ -29,14 +29,14 @@ class Kept:
         return uploads.checked(workspace.dataset_folder(self.dataset_id) / "uploads" / self.sha256, self.name)
 
 
-def listed(workspace: Workspace, deleted_too: bool = False) -> list[Kept]:
+def listed(workspace: Workspace, deleted_too: bool = False) -> list[TableFile]:
     """The newest first."""
     among = "datasets" if deleted_too else "live_datasets"
     sql = f"SELECT value FROM settings JOIN {among} ON settings.name = ? || id ORDER BY settings.rowid DESC"
-    return [msgspec.json.decode(row["value"], type=Kept) for row in workspace.read(sql, datasets.TABLE_SETTING)]
+    return [msgspec.json.decode(row["value"], type=TableFile) for row in workspace.read(sql, datasets.TABLE_SETTING)]
 
 
-def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
+def keep(workspace: Workspace, file_name: str, content: bytes) -> TableFile:
     """The same bytes are kept once. Other bytes under a name that is taken get a number, so bookmarks stay true."""
     sha256, known = hashlib.sha256(content).hexdigest(), listed(workspace)
     if same := [kept for kept in known if kept.sha256 == sha256]:
@@ -48,14 +48,14 @@ def keep(workspace: Workspace, file_name: str, content: bytes) -> Kept:
     name = next(name for name in numbered(stem) if name not in {kept.name for kept in known})
     _, dataset_id = datasets.reserve(workspace, f"{name} [{sha256[:8]}]")
     files.keep(io.BytesIO(content), workspace.dataset_folder(dataset_id) / "uploads")
-    kept = Kept(dataset_id, name, sha256)
+    kept = TableFile(dataset_id, name, sha256)
     record(workspace, kept)
     return kept
 
 
-def record(workspace: Workspace, kept: Kept) -> None:
+def record(workspace: Workspace, kept: TableFile) -> None:
     workspace.store_setting(datasets.TABLE_SETTING + kept.dataset_id, msgspec.json.encode(kept).decode())
 
 
-def delete(workspace: Workspace, kept: Kept) -> None:
+def delete(workspace: Workspace, kept: TableFile) -> None:
     deleted.delete_dataset(workspace, kept.dataset_id, f"the table {kept.name}")

@@ -39,18 +39,18 @@ ACTION_COLUMNS = [
 ]
 
 
-def ranking(found: ValueTables, level: str, shown: Shown) -> View:
-    rows = found.players(shown) if level == "player" else found.table("team")
+def ranking(values: ValueTables, level: str, shown: Shown) -> View:
+    rows = values.players(shown) if level == "player" else values.table("team")
     rows = rows[rows["name"].isin(shown.teams)] if level == "team" and shown.teams else rows
-    timed, least = found.timed or level == "team", found.least_minutes(shown)
+    timed, least = values.timed or level == "team", values.least_minutes(shown)
     narrowed = (
         [shown.teams, shown.positions, [f"{least:,} minutes or more"] * bool(least)]
         if level == "player"
         else [shown.teams]
     )
     if rows.empty:
-        return _view(found, f"No {level} matches these filters.", "", [], narrowed)
-    style, title = _style(found), _title(found, timed)
+        return _view(values, f"No {level} matches these filters.", "", [], narrowed)
+    style, title = _style(values), _title(values, timed)
     top = rows[:_TOP] if level == "player" else rows[:30]
     labels = told_apart(top["name"].mask(top["name"].duplicated(keep=False), top["label"]))
     figure = ranges(top.assign(label=labels, value=top["estimate"]), title, "So far", "95% interval", 0, style[1:])
@@ -63,7 +63,7 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
         Column("estimate", "Per 90" if timed else "In all", style),
         Column("low", "Low", style, f"95%, by resampling their matches. It takes {LEAST_MATCHES} with such actions."),
         Column("high", "High", style),
-        *(Column(kind, kind, style, f"Their share of it from: {kind.lower()}.") for kind in found.kinds),
+        *(Column(kind, kind, style, f"Their share of it from: {kind.lower()}.") for kind in values.kinds),
     ]
     blocks: list[Block] = [
         Chart(title, figure, "Where the bands overlap widely, the order could be luck."),
@@ -77,58 +77,58 @@ def ranking(found: ValueTables, level: str, shown: Shown) -> View:
             ("name", "estimate", "low", "high"),
         ),
     ]
-    return _view(found, *answer(found, level, rows), blocks, narrowed)
+    return _view(values, *answer(values, level, rows), blocks, narrowed)
 
 
-def answer(found: ValueTables, level: str, rows: pd.DataFrame) -> tuple[str, str]:
+def answer(values: ValueTables, level: str, rows: pd.DataFrame) -> tuple[str, str]:
     """About the first of the rows."""
-    first, unit = rows.iloc[0], _unit(found, found.timed or level == "team")
+    first, unit = rows.iloc[0], _unit(values, values.timed or level == "team")
     headline = (
-        f"{first['name']} is highest of {count(len(rows), level)} for {_name(found)}: "
-        f"{_style(found) % first['estimate']} {unit}."
+        f"{first['name']} is highest of {count(len(rows), level)} for {_name(values)}: "
+        f"{_style(values) % first['estimate']} {unit}."
     )
     near = int((rows["estimate"][1:] >= first["low"]).sum())
-    detail = _interval(found, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
+    detail = _interval(values, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
     if level == "team":
         detail += " A team's sum is for comparing teams, and is not the goals or wins that it should have had."
     return headline, detail
 
 
-def player(found: ValueTables, player_id: str, shown: Shown) -> View:
-    own, among = found.table("player").loc[player_id], found.players(shown)
-    style, title, actions = _style(found), _title(found, found.timed), found.actions(player_id)
-    kinds = found.by_kind(player_id)
+def player(values: ValueTables, player_id: str, shown: Shown) -> View:
+    own, among = values.table("player").loc[player_id], values.players(shown)
+    style, title, actions = _style(values), _title(values, values.timed), values.actions(player_id)
+    kinds = values.by_kind(player_id)
     kinds = kinds[kinds["estimate"] != 0]
     place = f", {ordinal(among.index.get_loc(player_id) + 1)} of {len(among)}" if player_id in among.index else ""
     most = kinds["estimate"].nlargest(1)
     source = f" The largest part is from {most.index[0].lower()}." if len(kinds) > 1 and most.iloc[0] > 0 else ""
-    played = f"{count(own['minutes'], 'minute')} of " if found.timed else ""
-    few = " That is under the minimum, so read it with care." * bool(own["minutes"] < found.least_minutes(shown))
+    played = f"{count(own['minutes'], 'minute')} of " if values.timed else ""
+    few = " That is under the minimum, so read it with care." * bool(own["minutes"] < values.least_minutes(shown))
     sample = f"From {count(len(actions), 'action')} in {played}{count(own['matches'], 'match', 'matches')}.{few}"
-    picture = value_maps.where_added(actions, 2, stamp(found.valued.dataset))
+    picture = value_maps.where_added(actions, 2, stamp(values.valued.dataset))
     by_kind = ranges(
         kinds.assign(label=kinds.index, value=kinds["estimate"]), title, "So far", "95% interval", 0, style[1:]
     )
     blocks: list[Block | tuple[Block, ...]] = [
         (
             Chart(
-                "Where the value is added", picture, f"In {found.valued.method.unit} in all, by where actions start."
+                "Where the value is added", picture, f"In {values.valued.method.unit} in all, by where actions start."
             ),
             Chart("By type of action", by_kind | {"height": max(by_kind["height"], 260)}),
         ),
-        action_table("Their best actions", found.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
+        action_table("Their best actions", values.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
     ]
     headline = (
-        f"{own['label']}: {style % own['estimate']} {_unit(found, found.timed)} by {_name(found)}{place}.{source}"
+        f"{own['label']}: {style % own['estimate']} {_unit(values, values.timed)} by {_name(values)}{place}.{source}"
     )
-    return _view(found, headline, f"{sample} {_interval(found, own)}", blocks if len(actions) else [])
+    return _view(values, headline, f"{sample} {_interval(values, own)}", blocks if len(actions) else [])
 
 
-def top_actions(found: ValueTables, shown: Shown) -> View:
-    actions, narrowed = found.actions(shown=shown), [shown.teams, shown.positions]
+def top_actions(values: ValueTables, shown: Shown) -> View:
+    actions, narrowed = values.actions(shown=shown), [shown.teams, shown.positions]
     if actions.empty:
-        return _view(found, "No action matches these filters.", "", [], narrowed)
-    best, method = found.top(actions, _TOP_ACTIONS), found.valued.method
+        return _view(values, "No action matches these filters.", "", [], narrowed)
+    best, method = values.top(actions, _TOP_ACTIONS), values.valued.method
     first = in_words(best).iloc[0]
     strange = int(best["unfamiliar"].sum())
     detail = f"Of the top {len(best)}, {count(strange, 'is', 'are') if strange else 'none is'} unfamiliar to the model."
@@ -136,13 +136,13 @@ def top_actions(found: ValueTables, shown: Shown) -> View:
     detail += (" Goals top this list. " + analyst_only("Leave out shots to see what led to them.")) * bool(
         (best["goal"] > 0).mean() > 0.5
     )
-    picture = value_maps.where_added(actions, 1, stamp(found.valued.dataset))
+    picture = value_maps.where_added(actions, 1, stamp(values.valued.dataset))
     blocks: list[Block] = [
         Chart("Where value is added", picture, f"In {method.unit} in all, by where each action starts."),
         action_table("Top actions", best, ACTION_COLUMNS),
     ]
-    headline = f"The top action by {_name(found)} is worth {first['value']:.2f} {method.unit}: {sentence(first)}."
-    return _view(found, headline, detail, blocks, narrowed)
+    headline = f"The top action by {_name(values)} is worth {first['value']:.2f} {method.unit}: {sentence(first)}."
+    return _view(values, headline, detail, blocks, narrowed)
 
 
 def models(valued: Valued) -> View:
@@ -183,24 +183,24 @@ def models(valued: Valued) -> View:
     )
 
 
-def notes(found: ValueTables, keepers: bool = True) -> list[str]:
-    valued, dataset = found.valued, found.valued.dataset
+def notes(values: ValueTables, keepers: bool = True) -> list[str]:
+    valued, dataset = values.valued, values.valued.dataset
     used = valued.matches.read()["match_id"].drop_duplicates()
     said = [_unproven(valued)]
     if left_out := len(dataset.table("matches")) - len(used):
         said.append(f"Left out, for want of every pass and where it went: {count(left_out, 'match', 'matches')}.")
-    if not found.timed:
+    if not values.timed:
         said.append(
             "Without minutes players have totals, which favour those who played most. "
             + analyst_only(f"Add {_LINE_UPS}."),
         )
     elif untimed := int(
-        (~found.matches["match_id"].isin(dataset.table("appearances", ["match_id"])["match_id"].unique())).sum()
+        (~values.matches["match_id"].isin(dataset.table("appearances", ["match_id"])["match_id"].unique())).sum()
     ):
         said.append(f"Players' rates leave out {count(untimed, 'match', 'matches')} without line-ups.")
     if tables.provider_of(used).nunique() > 1:
         said.append("Providers record actions differently, so compare players within one provider's matches only.")
-    if valued.method.key == "atomic" and "Keeping" in found.kinds and keepers:
+    if valued.method.key == "atomic" and "Keeping" in values.kinds and keepers:
         said.append("Keepers gain for each save here and lose nothing for a goal, so do not rank them by it.")
     return list(filter(None, said))
 
@@ -227,18 +227,18 @@ def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -
 
 
 def _view(
-    found: ValueTables,
+    values: ValueTables,
     headline: str,
     detail: str,
     blocks: Sequence[Block | tuple[Block, ...]],
     narrowed: Sequence[Sequence[str]] = (),
 ) -> View:
-    dataset, choice = found.valued.dataset, found.choice
+    dataset, choice = values.valued.dataset, values.choice
     return View(
         dataset,
         headline,
-        f"{detail} {found.valued.method.meaning}".strip(),
-        notes(found, any("Goalkeeper" in part for part in narrowed)),
+        f"{detail} {values.valued.method.meaning}".strip(),
+        notes(values, any("Goalkeeper" in part for part in narrowed)),
         blocks,
         "Each action is valued by models that did not see its match. Penalties are left out. Intervals are 95%, by "
         "resampling matches, and take the models as given. Team-mates, opponents and league are not allowed for.",
@@ -254,30 +254,30 @@ def _unproven(valued: Valued) -> str:
     ) * bool(weak)
 
 
-def _interval(found: ValueTables, row: pd.Series, more: str = "") -> str:
+def _interval(values: ValueTables, row: pd.Series, more: str = "") -> str:
     if pd.isna(row["low"]):
         return f"An interval takes {LEAST_MATCHES} matches with such actions, so this could well be luck."
-    return f"The interval is {_style(found) % row['low']} to {_style(found) % row['high']}{more}."
+    return f"The interval is {_style(values) % row['low']} to {_style(values) % row['high']}{more}."
 
 
-def _name(found: ValueTables) -> str:
-    label, every = found.valued.method.label, kinds_of(found.valued)
+def _name(values: ValueTables) -> str:
+    label, every = values.valued.method.label, kinds_of(values.valued)
     label = label if label.startswith(("x", "V")) else label[0].lower() + label[1:]
-    if len(found.kinds) == len(every):
+    if len(values.kinds) == len(every):
         return label
-    if set(every) - set(found.kinds) == {SHOTS}:
+    if set(every) - set(values.kinds) == {SHOTS}:
         return f"{label} without shots"
-    return f"{label} from {listed([kind.lower() for kind in found.kinds], 8)}"
+    return f"{label} from {listed([kind.lower() for kind in values.kinds], 8)}"
 
 
-def _title(found: ValueTables, timed: bool) -> str:
-    name = _name(found)
+def _title(values: ValueTables, timed: bool) -> str:
+    name = _name(values)
     return f"{name if name.startswith('x') else name[0].upper() + name[1:]}, {'per 90' if timed else 'in all'}"
 
 
-def _unit(found: ValueTables, timed: bool) -> str:
-    return f"{found.valued.method.unit} {'per 90' if timed else 'in all'}"
+def _unit(values: ValueTables, timed: bool) -> str:
+    return f"{values.valued.method.unit} {'per 90' if timed else 'in all'}"
 
 
-def _style(found: ValueTables) -> str:
-    return "%.3f" if found.valued.method.key == "wpa" else "%.2f"
+def _style(values: ValueTables) -> str:
+    return "%.3f" if values.valued.method.key == "wpa" else "%.2f"

@@ -26,32 +26,32 @@ _COLUMNS = [
 ]
 
 
-def value_stress_test(found: ValueStress, model: str) -> View:
-    clock, in_use = found.clock, found.tested.in_use
-    rows = pd.DataFrame({"found": clock.found, "proven": clock.proven}, list(_QUESTIONS), dtype=float)
+def value_stress_test(stressed: ValueStress, model: str) -> View:
+    clock, in_use = stressed.clock, stressed.tested.in_use
+    rows = pd.DataFrame({"found": clock.largest, "proven": clock.proven}, list(_QUESTIONS), dtype=float)
     rows["question"] = pd.Series(_QUESTIONS).str.capitalize() + ", if it had the minute" * in_use
     worst, name = (
-        in_words(found.worst.to_frame().T.infer_objects()).iloc[0],
+        in_words(stressed.worst.to_frame().T.infer_objects()).iloc[0],
         "If it had the minute" if in_use else "Value",
     )
     curves = {name: pd.Series(clock.curve, clock.minutes).repeat(2).set_axis([*np.repeat(clock.minutes, 2)[1:], 90])}
-    step = f"one minute moves a value by up to {clock.found['value']:.3f} goals"
+    step = f"one minute moves a value by up to {clock.largest['value']:.3f} goals"
     detail = (
         f"Over a whole match that moves an ordinary action by {clock.usual_swing:.4f}, and the worst of "
         f"{clock.tried:,} from {min(clock.curve):.3f} to {max(clock.curve):.3f}."
     )
-    notes, strange = [], found.biggest
+    notes, strange = [], stressed.biggest
     if in_use:
         rows = pd.concat([pd.DataFrame([{"question": "Anything, as it is used", "proven": 0.0}]), rows])
         curves = {"In use": pd.Series(worst["value"], [0, 90])} | curves
         strange = strange[strange["unfamiliar"]]
         headline = (
-            f"{model} does not move with the clock, which is not among its inputs. Of its {len(found.biggest)} most "
+            f"{model} does not move with the clock, which is not among its inputs. Of its {len(stressed.biggest)} most "
             f"valuable actions, goals apart, {count(len(strange), 'is', 'are')} unfamiliar."
         )
         detail = f"If it is given the clock, {step}. {detail}"
     else:
-        verdict = "is suspect" if max(clock.found.values()) > BELIEVABLE else "shows nothing silly"
+        verdict = "is suspect" if max(clock.largest.values()) > BELIEVABLE else "shows nothing silly"
         headline = f"{model} {verdict}: in a search, {step}."
         notes.append("This model is for comparison. Those in use do not see the clock.")
         if not tree_bounds.available():
@@ -65,12 +65,12 @@ def value_stress_test(found: ValueStress, model: str) -> View:
         *([action_table("Valuable and unfamiliar", strange, ACTION_COLUMNS)] if len(strange) else []),
     ]
     return View(
-        found.dataset,
+        stressed.dataset,
         headline,
         detail,
         notes,
         blocks,
         "Real actions, half of them near a goal, are valued again at every time of the match by models that did not "
         "see them. A proof covers the models of all five folds.",
-        scope_of(found.dataset),
+        scope_of(stressed.dataset),
     )

@@ -36,17 +36,17 @@ def calibration_chart(title: str, bins: pd.DataFrame, caption: str) -> Chart:
     return Chart(title, figure, caption)
 
 
-def quality(found: WinChances) -> View:
-    scores, bins = found.quality, found.calibration
+def quality(chances: WinChances) -> View:
+    scores, bins = chances.quality, chances.calibration
     if not scores or bins is None:
         raise NeedsData(f"Checking win probability on later matches takes {LEAST_MATCHES} with dates. Add dates.")
     how = "better than" if scores["low"] > 0 else "worse than" if scores["high"] < 0 else "not clearly better than"
-    venues = found.played.matches["venue"]
+    venues = chances.played.matches["venue"]
     called = _RESULTS if venues.all() else _RESULTS_ANYWHERE
     home, draw, away = (calibration_chart(name, bins[bins["model"] == key], "") for key, name in called.items())
     off = bins[~bins["predicted"].between(bins["low"], bins["high"])]
     return View(
-        found.dataset,
+        chances.dataset,
         f"On {count(scores['matches'], 'later match', 'later matches')}, win probability was {how} a guess from the "
         "score and the time alone.",
         f"{'The venue, sendings' if venues.any() else 'Sendings'}-off and earlier results take "
@@ -67,5 +67,5 @@ def quality(found: WinChances) -> View:
         ],
         method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier "
         "days. Intervals are 95%, by resampling matches.",
-        scope=scope_of(found.dataset),
+        scope=scope_of(chances.dataset),
     )

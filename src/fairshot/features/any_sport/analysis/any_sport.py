@@ -14,7 +14,7 @@ from fairshot.methods.residual.any_outcome import rank_any
 from fairshot.methods.residual.binary import USUAL_MINIMUM
 from fairshot.methods.residual.expectation import Context, Kind, expected
 from fairshot.methods.residual.feature_tests import feature_tests
-from fairshot.workspace.records.own_tables import Kept
+from fairshot.workspace.records.own_tables import TableFile
 
 Groups = dict[str, tuple[str, ...]]
 
@@ -24,7 +24,7 @@ class Setup:
     """What was made of the table and the question."""
 
     dataset: Dataset
-    kept: Kept
+    kept: TableFile
     question: Question
     kind: Kind
     rows: int
@@ -72,7 +72,7 @@ def table_tests(table: OwnTable, question: Question, groups: Groups | None = Non
 
 
 @stored(version=3, job="Working out what to expect of each row")
-def _residuals(dataset: Dataset, kept: Kept, question: Question, asked_rows: int | None) -> Residuals:
+def _residuals(dataset: Dataset, kept: TableFile, question: Question, asked_rows: int | None) -> Residuals:
     ready = own_table.prepared(OwnTable(dataset, kept), question)
     sizes = ready.actor.value_counts()
     min_rows = asked_rows or (USUAL_MINIMUM if (sizes >= USUAL_MINIMUM).sum() > 1 else 1)
@@ -92,7 +92,7 @@ def _residuals(dataset: Dataset, kept: Kept, question: Question, asked_rows: int
 
 
 @stored(version=3, job="Testing each column")
-def _table_tests(dataset: Dataset, kept: Kept, question: Question, groups: Groups) -> TableTests:
+def _table_tests(dataset: Dataset, kept: TableFile, question: Question, groups: Groups) -> TableTests:
     table = OwnTable(dataset, kept)
     ready = own_table.prepared(table, question)
     if not ready.features.nunique().gt(1).any():
@@ -107,7 +107,7 @@ def _table_tests(dataset: Dataset, kept: Kept, question: Question, groups: Group
     return TableTests(_setup(dataset, kept, ready), tests)
 
 
-def _setup(dataset: Dataset, kept: Kept, ready: Prepared) -> Setup:
+def _setup(dataset: Dataset, kept: TableFile, ready: Prepared) -> Setup:
     dataset.table("matches")  # a view asks for its dataset's tables, and even empty ones would be a job of their own
     kind, context = ready.outcome.kind, list(ready.features)
     return Setup(dataset, kept, ready.question, kind, len(ready.actor), context, ready.objections, ready.notes)

@@ -19,7 +19,7 @@ from fairshot.methods.residual.expectation import Kind, Outcome
 from fairshot.stats import folds
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import own_tables
-from fairshot.workspace.records.own_tables import Kept
+from fairshot.workspace.records.own_tables import TableFile
 
 _LEAST_ROWS, _LEAST_EVENTS = 20, 5
 _MANY_REPEATS = 0.02
@@ -28,7 +28,7 @@ _MANY_REPEATS = 0.02
 @dataclass(frozen=True)
 class OwnTable:
     dataset: Dataset  # one without files, which lends the table its stored results, jobs and links
-    kept: Kept
+    kept: TableFile
 
     def read(self) -> AnyTable:
         with _naming(self.kept.name):
@@ -120,7 +120,9 @@ def prepared(table: OwnTable, question: Question) -> Prepared:
     group = any_columns.labels(read, question.group)[known] if question.group else None
     objections = screening.objections(features, outcome, actor)
     chosen = {*question.context, *question.beforehand}
-    objections = {name: why for name, why in objections.items() if name not in chosen or why not in screening.DOUBTS}
+    objections = {
+        name: why for name, why in objections.items() if name not in chosen or why not in screening.POSSIBLE_LEAKS
+    }
     features = features.drop(columns=list(objections.keys() - chosen))
     notes = [*read.notes, *notes, *_gaps(read, known, actor, features)]
 
@@ -131,21 +133,21 @@ def prepared(table: OwnTable, question: Question) -> Prepared:
     return Prepared(question, outcome.of(order), actor, features, fold, objections, notes)
 
 
-def doubts(table: OwnTable, question: Question) -> dict[str, str]:
+def possible_leaks(table: OwnTable, question: Question) -> dict[str, str]:
     """Column -> why it may have been recorded after the outcome. The analyst's answer is `Question.beforehand`."""
     if question.context:
         return {}
     plain = Question(question.outcome, question.actor, question.event, question.success)
     objections, placed = _objections(table.dataset, table.kept, plain), {question.group, *question.ignore}
-    return {name: why for name, why in objections.items() if why in screening.DOUBTS and name not in placed}
+    return {name: why for name, why in objections.items() if why in screening.POSSIBLE_LEAKS and name not in placed}
 
 
-def _opened(runner: Runner, kept: Kept) -> OwnTable:
+def _opened(runner: Runner, kept: TableFile) -> OwnTable:
     return OwnTable(Dataset(runner, kept.dataset_id, kept.name, ()), kept)
 
 
 @stored(version=4)
-def _table(dataset: Dataset, kept: Kept) -> tuple[AnyTable, pd.DataFrame]:
+def _table(dataset: Dataset, kept: TableFile) -> tuple[AnyTable, pd.DataFrame]:
     return _with_row_numbers(any_table.read(kept.path(dataset.workspace).read_bytes(), kept.encoding))
 
 
@@ -154,7 +156,7 @@ def _with_row_numbers(read: AnyTable) -> tuple[AnyTable, pd.DataFrame]:
 
 
 @stored(version=1)
-def _objections(dataset: Dataset, kept: Kept, question: Question) -> dict[str, str]:
+def _objections(dataset: Dataset, kept: TableFile, question: Question) -> dict[str, str]:
     return prepared(OwnTable(dataset, kept), question).objections
 
 

@@ -61,7 +61,7 @@ def sheet_of(runner: Runner, delivery: Delivery, unmapped: Unmapped) -> Sheet:
 
 def words(sheet: Sheet, columns: dict[str, str]) -> list[Word]:
     """Every different word in the columns that describe a shot, the commonest first."""
-    found = []
+    listed = []
     for role in (role for role in WORD_ROLES if role in columns):
         heading, column = columns[role], sheet.cells[columns[role]].dropna()
         spellings = column.groupby(column.map(vocabulary.word_key)).agg(["first", "size"])
@@ -70,10 +70,10 @@ def words(sheet: Sheet, columns: dict[str, str]) -> list[Word]:
                 f"{heading} has over {MOST_WORDS} different values, so it cannot say what kind of shot a row is."
             )
         for text, rows in spellings.sort_values("size", ascending=False, kind="stable").values:
-            found.append(
+            listed.append(
                 Word(heading, text, rows, vocabulary.meaning(text, role, heading, sheet.earlier or reader.AS_TEMPLATE))
             )
-    return found
+    return listed
 
 
 def listing(every: list[Word], chosen: dict[Meaning, list[Word]]) -> dict[Meaning, dict[str, list[str | int | bool]]]:

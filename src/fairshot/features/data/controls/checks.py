@@ -16,24 +16,24 @@ _MOST_OFFERS = 10
 def show(dataset: Dataset) -> None:
     if dataset.table("shots", ["match_id"]).empty:
         return
-    found, canvas = checks(dataset), View(dataset, "")
+    checked, canvas = checks(dataset), View(dataset, "")
     text.paragraph("Checks", "title")
-    if notes := views.notes(found):
+    if notes := views.notes(checked):
         text.note("\n".join(notes))
     else:
         text.paragraph(
             "No repeated rows, shots from the wrong half, missing freeze frames or doubled names were found."
         )
-    for pair in found.spellings[:_MOST_OFFERS].itertuples():
+    for pair in checked.spellings[:_MOST_OFFERS].itertuples():
         with st.container(horizontal=True, vertical_alignment="center"):
             text.paragraph(f"Is {pair.absorbed_name} the same {pair.what.lower()} as {pair.kept_name}?")
             if st.button("Merge", f"merge {pair.absorbed} {pair.kept}"):
                 _merge(dataset, pair.absorbed, pair.kept)
-    for doubt in views.doubts(found):
-        with st.expander(doubt.table.title):
-            draw.blocks(canvas, [doubt.table])
-            if st.button("Leave these out", f"leave out {doubt.reason}", help="This can be undone under History."):
-                editing.leave_out(dataset, list(doubt.table.rows["shot_id"]), doubt.reason)
+    for problem in views.problems(checked):
+        with st.expander(problem.table.title):
+            draw.blocks(canvas, [problem.table])
+            if st.button("Leave these out", f"leave out {problem.reason}", help="This can be undone under History."):
+                editing.leave_out(dataset, list(problem.table.rows["shot_id"]), problem.reason)
                 st.rerun()
     _merge_any(dataset)
 

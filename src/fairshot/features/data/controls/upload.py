@@ -110,8 +110,8 @@ def _take_over() -> None:
     """After a reload or a restart, the import that was under way, or the report that may never have been seen."""
     runner, is_present = session.runner(), runtime.get_instance().is_active_session if runtime.exists() else bool
     with suppress(StorageFault):
-        if found := importing.take_over(runner, _session(), is_present):
-            delivery, shown_on = found
+        if orphan := importing.take_over(runner, _session(), is_present):
+            delivery, shown_on = orphan
             if shown_on is None:
                 st.session_state[_DELIVERY] = delivery
             elif _ROUND not in st.session_state:  # or it would be an older one than this browser has seen
@@ -225,5 +225,5 @@ def _show_report(report: ImportReport, final: bool = True) -> None:
 def _proposed_name(file_names: list[str], taken: list[str]) -> str:
     """What the files' names agree on, as in "Premier League 2018/2019"."""
     parts = [set(map(propose, file_names)) - {None} for propose in (labels.competition_from, labels.season_from)]
-    name = " ".join(str(found.pop()) for found in parts if len(found) == 1) or "My matches"
+    name = " ".join(str(values.pop()) for values in parts if len(values) == 1) or "My matches"
     return next(free for free in numbered(name) if free not in taken)

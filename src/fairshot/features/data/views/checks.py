@@ -22,36 +22,36 @@ _SHOT_COLUMNS = [
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Problem:
     """Shots that are kept until the analyst says otherwise."""
 
     table: Table
     reason: str  # for leaving them out
 
 
-def doubts(found: Checks) -> list[Doubt]:
+def problems(checked: Checks) -> list[Problem]:
     listed = [
         (
-            found.repeats,
+            checked.repeats,
             "Repeated rows",
             "a repeated row",
             "Each says the same as an earlier row. They count, since a rebound can look just like the first shot.",
         ),
         (
-            found.own_half,
+            checked.own_half,
             "Shots from the team's own half",
             "from the wrong half",
             "A few are real. Several in one match mean that its ends are the wrong way round.",
         ),
         (
-            found.stray_penalties,
+            checked.stray_penalties,
             "Penalties away from the spot",
             "a penalty away from the spot",
             "If all of them are, the sheet's coordinates are probably mapped wrongly.",
         ),
     ]
     return [
-        Doubt(
+        Problem(
             Table(title, _dated(rows).assign(clock=match_clock.minute_labels(rows)), _SHOT_COLUMNS, caption, "shot_id"),
             reason,
         )
@@ -60,14 +60,14 @@ def doubts(found: Checks) -> list[Doubt]:
     ]
 
 
-def notes(found: Checks) -> list[str]:
+def notes(checked: Checks) -> list[str]:
     """A line for each check that found something."""
     lines = [
-        (len(found.repeats), "row repeats", "rows repeat", "an earlier one, and may be a second shot or a slip"),
-        (len(found.own_half), "shot is", "shots are", "from the team's own half"),
-        (len(found.stray_penalties), "penalty is", "penalties are", "not on the spot"),
-        (found.without_frame, "shot has", "shots have", "no freeze frame where others do, so xG knows less there"),
-        (len(found.spellings), "pair of names", "pairs of names", "may be one player or team, spelt two ways"),
+        (len(checked.repeats), "row repeats", "rows repeat", "an earlier one, and may be a second shot or a slip"),
+        (len(checked.own_half), "shot is", "shots are", "from the team's own half"),
+        (len(checked.stray_penalties), "penalty is", "penalties are", "not on the spot"),
+        (checked.without_frame, "shot has", "shots have", "no freeze frame where others do, so xG knows less there"),
+        (len(checked.spellings), "pair of names", "pairs of names", "may be one player or team, spelt two ways"),
     ]
     return [f"{count(number, one, several)} {what}." for number, one, several, what in lines if number]
 

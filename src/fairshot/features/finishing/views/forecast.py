@@ -35,12 +35,12 @@ _COLUMNS = [
 _BRIEF = ("name", "team", "shots", "per_100", "low", "high", "percent_above", "standing")
 
 
-def forecast(found: Forecast) -> View:
-    board = found.board
+def forecast(outlook: Forecast) -> View:
+    board = outlook.board
     notes = [*ranking.in_force(board.selection, board.shown), *board_notes.of_leaderboard(board)]
-    if found.shown.empty:
+    if outlook.shown.empty:
         return View(board.dataset, ranking.nobody(board.tested, board.selection.min_shots, "player"), notes=notes)
-    rows = in_words(found.shown)
+    rows = in_words(outlook.shown)
     first, standings = rows.iloc[0], rows["standing"].value_counts()
     average = standings.get(AVERAGE, 0)
     return View(
@@ -64,7 +64,7 @@ def forecast(found: Forecast) -> View:
             ),
             Table("Forecast", rows, _COLUMNS, id_column="player_id", brief=_BRIEF),
         ],
-        method(found),
+        method(outlook),
         scope_of(
             board.dataset,
             board.selection.competitions,
@@ -92,9 +92,9 @@ def chance(probability: float) -> str:
     return f"{min(max(probability, 0.01), 0.99):.0%}"
 
 
-def method(found: Forecast) -> str:
+def method(outlook: Forecast) -> str:
     return (
-        f"Records on {count(len(found.board.shots), 'non-penalty shot')} are shrunk towards the average, by how much "
-        f"finishers differ in them (a standard deviation of about {found.spread:.2f} in log-odds). Age is "
+        f"Records on {count(len(outlook.board.shots), 'non-penalty shot')} are shrunk towards the average, by how much "
+        f"finishers differ in them (a standard deviation of about {outlook.spread:.2f} in log-odds). Age is "
         f"not allowed for."
     )

@@ -83,8 +83,8 @@ def keeper_shots(board: Keepers, keeper_id: str) -> View:
     )
 
 
-def model_report(found: OnTarget) -> View:
-    shots = found.shots
+def model_report(on_target: OnTarget) -> View:
+    shots = on_target.shots
     goal, xgot = shots["goal"], shots["xgot"]
     totals = (
         f"{count(len(shots), 'non-penalty shot')} on target worth {xgot.sum():,.1f} xGOT gave "
@@ -119,9 +119,9 @@ def model_report(found: OnTarget) -> View:
     diagram = bands.expected_and_observed(bins, "xGOT (mean of the bin)", "Share scored", ".0%")
     drawn = shots.sample(min(len(shots), _MOST_DRAWN), random_state=0).assign(player=None, team=None)
     return View(
-        found.dataset,
+        on_target.dataset,
         *answer,
-        of_model(found),
+        of_model(on_target),
         [
             (
                 Chart("Calibration of xGOT", diagram, "Where the band covers the dotted line, xGOT is right."),
@@ -133,18 +133,18 @@ def model_report(found: OnTarget) -> View:
     )
 
 
-def of_model(found: OnTarget) -> list[str]:
-    shots, said = found.shots, []
+def of_model(on_target: OnTarget) -> list[str]:
+    shots, said = on_target.shots, []
     if borrowed := int((shots["source"] != OWN).sum()):
         said.append(
             f"The xGOT of {count(borrowed, 'shot')} comes from a reference model, because a model of their own takes "
             f"{ENOUGH_SHOTS:,} shots on target. It is brought to the level of these goals, and was fitted "
-            f"on {found.reference}"
+            f"on {on_target.reference}"
         )
-    if found.bayesian:
+    if on_target.bayesian:
         said.append("xGOT comes from a Bayesian model. " + analyst_only("It was chosen on the Team effects page."))
-    if found.unplaced:
-        said.append(f"Left out for want of a placement: {count(found.unplaced, 'shot')} on target.")
+    if on_target.unplaced:
+        said.append(f"Left out for want of a placement: {count(on_target.unplaced, 'shot')} on target.")
     if (tables.provider_of(shots["shot_id"]).isin(tables.COARSE_PLACEMENT)).any():
         said.append("Some placements are only a zone of the goal, so their xGOT is coarse.")
     return said

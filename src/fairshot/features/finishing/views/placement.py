@@ -24,17 +24,17 @@ _COLUMNS = [
 ]
 
 
-def placement(found: Placement) -> View:
-    players, chosen = found.players, found.selection
-    notes = [*ranking.in_force(chosen, found.shown), *keepers.of_model(found.on_target)]
-    if not found.deflected:
+def placement(split: Placement) -> View:
+    players, chosen = split.players, split.selection
+    notes = [*ranking.in_force(chosen, split.shown), *keepers.of_model(split.on_target)]
+    if not split.deflected:
         notes.append(
             "Deflected shots are left out. xG still allows for the odd deflection, so placement reads a little low."
-            if found.shots["deflected"].count()
+            if split.shots["deflected"].count()
             else "These files do not say which shots were deflected, so none is left out."
         )
     if players.empty:
-        return View(found.dataset, "No player matches these filters.", notes=notes)
+        return View(split.dataset, "No player matches these filters.", notes=notes)
     first = players.iloc[0]
     drawn = players.head(_DRAWN)
     parts = (
@@ -42,7 +42,7 @@ def placement(found: Placement) -> View:
     )
     beyond = int(((players["placement_low"] > 0) | (players["placement_high"] < 0)).sum())
     return View(
-        found.dataset,
+        split.dataset,
         f"{first['name']} has added most by placement: {first['placement']:+.1f} goals "
         f"({first['placement_low']:+.1f} to {first['placement_high']:+.1f}).",
         f"What happened to those shots afterwards added {first['after']:+.1f}, which makes "
@@ -65,7 +65,7 @@ def placement(found: Placement) -> View:
                 brief=("name", "shots", "gax", "placement", "after"),
             ),
         ],
-        f"Plain sums over {count(len(found.shots), 'non-penalty shot')}, which take the held-out xG and xGOT as right. "
+        f"Plain sums over {count(len(split.shots), 'non-penalty shot')}, which take the held-out xG and xGOT as right. "
         "The intervals do not allow for the number of players.",
-        scope_of(found.dataset, chosen.competitions, chosen.seasons, found.shown.teams, found.shown.positions),
+        scope_of(split.dataset, chosen.competitions, chosen.seasons, split.shown.teams, split.shown.positions),
     )

@@ -30,18 +30,20 @@ _PLAYERS = [
 ]
 
 
-def experiment(found: Robustness) -> View:
-    moves = found.moves
+def experiment(experiment: Robustness) -> View:
+    moves = experiment.moves
     worst, steadier = moves.loc[moves["gax"].idxmax()], int((moves["ratio"] < 1).sum())
-    players = found.players[found.players["training"] != ALL].sort_values("gax_moved", key=abs, ascending=False)
+    players = experiment.players[experiment.players["training"] != ALL].sort_values(
+        "gax_moved", key=abs, ascending=False
+    )
     values = moves.set_index("training")[["rgax", "gax"]].set_axis(["rGAX", "GAX"], axis=1)
     return View(
-        found.dataset,
+        experiment.dataset,
         f"At worst, another xG model moves a typical player's GAX by {worst['gax']:.2f} goals, "
         f"and their rGAX by {moves['rgax'].max():.2f}.",
         f"rGAX is the steadier under {steadier} of {count(len(moves), 'selection')}. GAX moves most under "
         f"“{worst['training']}”, where rGAX moves {worst['rgax']:.2f}.",
-        [f"Too few shots or goals to train on: {listed(found.too_small)}."] * bool(found.too_small),
+        [f"Too few shots or goals to train on: {listed(experiment.too_small)}."] * bool(experiment.too_small),
         [
             Chart(
                 "How far the numbers move",
@@ -51,7 +53,7 @@ def experiment(found: Robustness) -> View:
             Table("Selections", moves, _MOVES),
             Table("Players, furthest moved first", players, _PLAYERS),
         ],
-        f"The experiment of Bajons and Kook, on {count(found.shots, 'non-penalty shot')} and "
+        f"The experiment of Bajons and Kook, on {count(experiment.shots, 'non-penalty shot')} and "
         f"{count(players['player_id'].nunique(), 'player')}. Each selection is made within the training folds.",
     )
 

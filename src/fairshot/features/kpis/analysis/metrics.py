@@ -10,9 +10,9 @@ from fairshot.needs import Has
 
 
 def _counts(dataset: Dataset) -> pd.DataFrame:
-    found = kpis.kpis(dataset, kpis.KpiSettings("player"))
+    counted = kpis.kpis(dataset, kpis.KpiSettings("player"))
     columns = [prefix + key for key in _COUNTED for prefix in ("", kpis.EXPECTED)]
-    return found.cells.groupby(PLAYER_MATCH)[columns].sum(skipna=False)
+    return counted.cells.groupby(PLAYER_MATCH)[columns].sum(skipna=False)
 
 
 _COUNTED = [key for key in KPIS if key not in ("shots", "xg")]

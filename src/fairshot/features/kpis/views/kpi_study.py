@@ -86,13 +86,13 @@ def does_it_help(done: KpiStudy) -> View:
         )
         blocks.append(Table("Between teams and within them", results.simpson.assign(sign=sign), _SIMPSON))
     return View(
-        done.found.dataset,
+        done.counted.dataset,
         *answer(done),
         notes(done),
         blocks,
         f"After Phatak et al., on {count(results.rows, 'row')} of {count(results.teams, 'team')}, "
         f"{'per 90 minutes' if done.per_90 else 'as totals'}. Normalised means per opportunity.",
-        scope(done.found, done.shown),
+        scope(done.counted, done.shown),
     )
 
 
@@ -101,7 +101,7 @@ def answer(done: KpiStudy) -> tuple[str, str]:
     if results.boosting.empty:
         more = (
             " " + analyst_only("Match by match there are more.")
-            if done.found.settings.level == "team" and not done.found.settings.columns
+            if done.counted.settings.level == "team" and not done.counted.settings.columns
             else ""
         )
         return (

@@ -34,16 +34,18 @@ _ONLY_ADJUSTED = "Adjusted, with its Low and High, allows for context. The count
 _ROWS = {"team": "teams", "match": "matches", "player": "players"}
 
 
-def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, split_by: str | None) -> View:
-    rows = shown.of(found.totals)
+def comparison(counted: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, split_by: str | None) -> View:
+    rows = shown.of(counted.totals)
     if rows.empty:
         raise NeedsData("No rows are left with these filters.")
-    table = found.table(kpi, rows).sort_values([normalisation, "per_90", "count"], ascending=False, kind="stable")
+    table = counted.table(kpi, rows).sort_values([normalisation, "per_90", "count"], ascending=False, kind="stable")
     before = "count" if normalisation == "per_90" or table["per_90"].isna().all() else "per_90"
     ranked = table.dropna(subset=[before, normalisation])
     before_name, name = NORMALISATIONS[before][0], NORMALISATIONS[normalisation][0]
-    notes = [*kpi_notes(found, kpi), *_blanks(table, normalisation)]
-    if (hidden := len(replace(shown, min_minutes=0).of(found.totals)) - len(rows)) and found.settings.level != "player":
+    notes = [*kpi_notes(counted, kpi), *_blanks(table, normalisation)]
+    if (
+        hidden := len(replace(shown, min_minutes=0).of(counted.totals)) - len(rows)
+    ) and counted.settings.level != "player":
         notes.append(f"Hidden for having under {shown.min_minutes:,.0f} minutes: {count(hidden, 'row')}.")
     if normalisation == "per_opportunity" and rows["minutes"].max() > 1.1 * rows["minutes"].min():
         notes.append(
@@ -52,7 +54,7 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
         )
     if ranked.empty:
         return View(
-            found.dataset,
+            counted.dataset,
             f"“{name}” cannot be worked out for {_lower(kpi)}.",
             "The table has the normalisations that can be. " + analyst_only("Choose one of them."),
             notes=notes,
@@ -78,8 +80,8 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
             )
         )
     if split_by:
-        parts = found.split(split_by)
-        table = found.table(kpi, parts[parts["label"].isin(rows["label"])])
+        parts = counted.split(split_by)
+        table = counted.table(kpi, parts[parts["label"].isin(rows["label"])])
         table = table.iloc[
             pd.Index(ranked["label"])
             .append(pd.Index(rows["label"]))
@@ -93,26 +95,26 @@ def comparison(found: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, spli
         )
         blocks.insert(0, Chart(f"By {what.lower()}", dots, "A marker that rests on few minutes says little."))
     return View(
-        found.dataset,
+        counted.dataset,
         _headline(ranked.iloc[0], kpi, normalisation),
         " ".join([*_movers(ranked, before, normalisation), *_what_is_left(left, before, normalisation)]),
         notes,
         [*blocks, _table(table, kpi, normalisation)],
-        _method(found) if table["adjusted"].notna().any() else "Nothing here is adjusted by a fitted model.",
-        scope(found, shown),
+        _method(counted) if table["adjusted"].notna().any() else "Nothing here is adjusted by a fitted model.",
+        scope(counted, shown),
     )
 
 
-def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> View:
-    players, min_minutes = replace(shown, teams=()).of(found.totals), shown.min_minutes
+def profile(counted: Kpis, shown: KpiFilter, label: str, normalisation: str) -> View:
+    players, min_minutes = replace(shown, teams=()).of(counted.totals), shown.min_minutes
     [row] = players.index[players["label"] == label]
     player = players.loc[row]
-    table, peers = kpis.percentiles(found, players, row, normalisation)
+    table, peers = kpis.percentiles(counted, players, row, normalisation)
     group = "players" if pd.isna(player["position"]) else f"{player['position'].lower()}s"
     among = count(peers, group[:-1]) + (f" with {min_minutes:,.0f} minutes or more" if min_minutes else "")
     if peers < _LEAST_PEERS:
         raise NeedsData(f"Percentiles take {_LEAST_PEERS} players, and the data has {among}. Lower the minimum.")
-    table["defensive"] = [kpi.defensive for kpi in found.kpis]
+    table["defensive"] = [kpi.defensive for kpi in counted.kpis]
     slices = table.dropna(subset="percentile").sort_values("defensive", kind="stable")
     if slices.empty:
         raise NeedsData(f"“{NORMALISATIONS[normalisation][0]}” is blank on every KPI for {player['name']}.")
@@ -125,7 +127,7 @@ def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> Vi
     if len(slices) >= _LEAST_SLICES:
         title = f"{player['label']}: {NORMALISATIONS[normalisation][0]}, percentiles among {among}"
         picture = pizza.pizza(
-            title, list(slices["kpi"]), list(slices["percentile"]), list(slices["defensive"]), stamp(found.dataset)
+            title, list(slices["kpi"]), list(slices["percentile"]), list(slices["defensive"]), stamp(counted.dataset)
         )
         blocks.insert(
             0,
@@ -135,7 +137,7 @@ def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> Vi
         )
     high, low = (slices.loc[at] for at in (slices["percentile"].idxmax(), slices["percentile"].idxmin()))
     return View(
-        found.dataset,
+        counted.dataset,
         f"Among {group}, {player['name']} is highest on {_lower_label(high['kpi'])} (percentile "
         f"{high['percentile']:.0f}) "
         f"and lowest on {_lower_label(low['kpi'])} ({low['percentile']:.0f}).",
@@ -143,13 +145,13 @@ def profile(found: Kpis, shown: KpiFilter, label: str, normalisation: str) -> Vi
         + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
         blocks=[tuple(blocks)],
         method=f"Percentiles within position. {': '.join(NORMALISATIONS[normalisation])}",
-        scope=scope(found, replace(shown, teams=())),
+        scope=scope(counted, replace(shown, teams=())),
     )
 
 
-def scope(found: Kpis, shown: KpiFilter) -> list[str]:
+def scope(counted: Kpis, shown: KpiFilter) -> list[str]:
     least = [f"{shown.min_minutes:,.0f} minutes or more"] * bool(shown.min_minutes)
-    return scope_of(found.dataset, shown.competitions, shown.seasons, shown.teams, shown.positions, least)
+    return scope_of(counted.dataset, shown.competitions, shown.seasons, shown.teams, shown.positions, least)
 
 
 def _lower(kpi: Kpi) -> str:
@@ -238,20 +240,20 @@ def _table(table: pd.DataFrame, kpi: Kpi, normalisation: str) -> Table:
     )
 
 
-def _method(found: Kpis) -> str:
-    settings = found.settings
+def _method(counted: Kpis) -> str:
+    settings = counted.settings
     factors = [
         _ADJUSTED_FOR[key]
         for key in settings.adjust_for
-        if found.cells.filter([key, f"{key}_id"]).notna().any(axis=None)
+        if counted.cells.filter([key, f"{key}_id"]).notna().any(axis=None)
     ]
-    position = ["position"] if "position" in found.cells and found.cells["position"].notna().any() else []
+    position = ["position"] if "position" in counted.cells and counted.cells["position"].notna().any() else []
     measure = (
         "" if settings.columns else " (share of passes)" if settings.possession == "passes" else " (time on the ball)"
     )
     noise = (
         " Totals do not show how a count varies from match to match, so intervals err on the wide side."
-        if settings.columns and (found.totals["match"] == "").all()
+        if settings.columns and (counted.totals["match"] == "").all()
         else ""
     )
     return (
@@ -260,26 +262,28 @@ def _method(found: Kpis) -> str:
     )
 
 
-def kpi_notes(found: Kpis, kpi: Kpi) -> list[str]:
-    columns = found.settings.columns
-    notes = of_model(found.scored) if found.scored and not kpi.whole else []
+def kpi_notes(counted: Kpis, kpi: Kpi) -> list[str]:
+    columns = counted.settings.columns
+    notes = of_model(counted.scored) if counted.scored and not kpi.whole else []
     if columns and columns.possession == TEAMS_POSSESSION:
         notes.append(
             "Possession is the team's over the season, since the table does not give it for a player's own minutes."
         )
     if columns and (
-        disputed := sorted({name.partition(" [")[0] for name in found.outcomes if name.endswith("]") and " [" in name})
+        disputed := sorted(
+            {name.partition(" [")[0] for name in counted.outcomes if name.endswith("]") and " [" in name}
+        )
     ):
         notes.append(f"The files disagree on {listed(disputed)}, so each file's column is kept apart, under its name.")
-    undated = found.totals["season"] == UNKNOWN_SEASON
-    if columns and found.totals["id"][undated].isin(found.totals["id"][~undated]).any():
+    undated = counted.totals["season"] == UNKNOWN_SEASON
+    if columns and counted.totals["id"][undated].isin(counted.totals["id"][~undated]).any():
         notes.append(
             "Some tables name their season and others do not, so they were not joined. "
             + analyst_only("Put the season in each file's name, as in 2023-24, and upload it again.")
         )
     if not columns:
-        matches, teams = found.cells["match_id"].nunique(), found.cells.groupby("team_id")["match_id"].nunique()
-        if left_out := len(found.dataset.table("matches")) - matches:
+        matches, teams = counted.cells["match_id"].nunique(), counted.cells.groupby("team_id")["match_id"].nunique()
+        if left_out := len(counted.dataset.table("matches")) - matches:
             notes.append(
                 f"Left out, because the files have little but their shots: {count(left_out, 'match', 'matches')}."
             )

@@ -261,9 +261,9 @@ def _form(story: MatchStory) -> list[Chart]:
     side = story.side
     if pd.isna(side["date"]):
         return []
-    found = season(story.dataset, side["competition"], side["season"])
-    form = found.form(side["team_id"], side["date"])
-    return [form_chart(form, incomplete(found.teams.loc[side["team_id"]]))] if len(form) > WINDOW else []
+    league = season(story.dataset, side["competition"], side["season"])
+    form = league.form(side["team_id"], side["date"])
+    return [form_chart(form, incomplete(league.teams.loc[side["team_id"]]))] if len(form) > WINDOW else []
 
 
 def _shots(story: MatchStory) -> Table:

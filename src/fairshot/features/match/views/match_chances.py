@@ -17,12 +17,12 @@ from fairshot.presentation.view import Chart
 def through_match(story: MatchStory, notes: list[str]) -> list[Chart]:
     side = story.side
     try:
-        found = win_chances(story.dataset)
-        rows = found.through(side["match_id"], side["home"])
+        chances = win_chances(story.dataset)
+        rows = chances.through(side["match_id"], side["home"])
     except NeedsData as lacking:
         notes.append("There is too little data for win probability. " + analyst_only(str(lacking)))
         return []
-    events = found.played.events[found.played.events["match_id"] == side["match_id"]]
+    events = chances.played.events[chances.played.events["match_id"] == side["match_id"]]
     goal, who = events["lead"] != 0, names.of_players(story.dataset, events["player_id"])
     own_goal = pd.MultiIndex.from_frame(events[["player_id", "at"]]).isin(
         list(zip(story.own_goals["player_id"], game_state.clock_min(story.own_goals), strict=True))

@@ -27,9 +27,9 @@ _COLUMNS = [
 _GOALS_PER_BIN = 15
 
 
-def subgroups(found: Subgroups, dimension: str) -> View:
-    shots = found.bench.shots
-    table = found.misfit(shots["xg"])
+def subgroups(groups: Subgroups, dimension: str) -> View:
+    shots = groups.bench.shots
+    table = groups.misfit(shots["xg"])
     table = table.assign(
         kind=table["dimension"].map(DIMENSIONS), verdict=table["off"].map({True: "Really off", False: "Within luck"})
     )
@@ -42,16 +42,16 @@ def subgroups(found: Subgroups, dimension: str) -> View:
             for row in off.itertuples()
         ]
         headline = f"xG is really off for: {listed(cases, 3)}."
-    chosen = [it for it in found.subgroups if it.column == dimension]
+    chosen = [it for it in groups.subgroups if it.column == dimension]
     diagrams = {
         it.label: _diagram(shots["goal"][own], shots["xg"][own])
         for it in chosen[:MOST_LINES]
-        if (own := it.holds(found.described)).any()
+        if (own := it.holds(groups.described)).any()
     }
     rows = table.assign(value=table["ratio"], label=table["label"] + table["off"].map({True: " ⚠", False: ""}))
     of_shooters = bool(off["dimension"].isin(["position", "volume"]).any())
     return View(
-        found.dataset,
+        groups.dataset,
         headline,
         "With so many subgroups, a few intervals miss 1 by luck. The verdicts allow for that.",
         ["xG is not told who shoots, so a gap by position or volume may be finishing skill, and no fault of the model."]
@@ -81,20 +81,20 @@ def subgroups(found: Subgroups, dimension: str) -> View:
     )
 
 
-def recalibration(found: Recalibrated) -> View:
-    rows = found.summary.assign(name=found.summary["method"].map(_NAMES)).set_index("method")
+def recalibration(corrected: Recalibrated) -> View:
+    rows = corrected.summary.assign(name=corrected.summary["method"].map(_NAMES)).set_index("method")
     helping, fixed = rows[rows["high"] < 0], rows["off"][BEFORE] - rows["off"]["multi"]
     if len(helping):
         headline = f"{helping['name'][helping['value'].idxmin()]} clearly improves the held-out xG."
     else:
         headline = "No recalibration clearly improves the held-out xG."
-    goal = found.subgroups.bench.shots["goal"]
+    goal = corrected.subgroups.bench.shots["goal"]
     gaps = [
         Column(key, label, "%+.4f")
         for key, label in (("value", "Change in log loss"), ("low", "Low"), ("high", "High"))
     ]
     return View(
-        found.subgroups.dataset,
+        corrected.subgroups.dataset,
         headline,
         f"Multi-calibration leaves {rows['off']['multi']} of the {count(rows['off'][BEFORE], 'subgroup')} "
         "that were off."
@@ -103,7 +103,7 @@ def recalibration(found: Recalibrated) -> View:
         blocks=[
             Chart(
                 "Before and after",
-                _reliability({_NAMES[name]: _diagram(goal, own) for name, own in found.chances.items()}),
+                _reliability({_NAMES[name]: _diagram(goal, own) for name, own in corrected.chances.items()}),
             ),
             Table(
                 "Held-out scores, before and after",
@@ -119,9 +119,9 @@ def recalibration(found: Recalibrated) -> View:
     )
 
 
-def finisher_bias(found: FinisherBias) -> View:
-    few, many = found.bands.iloc[0], found.bands.iloc[-1]
-    odds, low, high = np.expm1(found.shift)
+def finisher_bias(bias: FinisherBias) -> View:
+    few, many = bias.bands.iloc[0], bias.bands.iloc[-1]
+    odds, low, high = np.expm1(bias.shift)
     clear = low > 0 or high < 0
     headline = (
         f"{many['players']:.0%} of the shooters take {many['shots']:.0%} of the shots, so xG leans "
@@ -132,12 +132,12 @@ def finisher_bias(found: FinisherBias) -> View:
     detail = (
         f"Against xG, the odds of a goal for those who shoot least differ by {odds:+.0%} ({low:+.0%} to "
         f"{high:+.0%}{'' if clear else ', which could be luck'}). "
-        f"With xG set to their level, those who shoot most would be {found.top['against_rest']:+.0f} "
-        f"goals above it in all, and not {found.top['gax']:+.0f}. "
+        f"With xG set to their level, those who shoot most would be {bias.top['against_rest']:+.0f} "
+        f"goals above it in all, and not {bias.top['gax']:+.0f}. "
         "Some of any gap is selection: a player who scores gets to shoot more."
     )
-    bands = found.bands.assign(
-        value=found.bands["ratio"], players=100 * found.bands["players"], shots=100 * found.bands["shots"]
+    bands = bias.bands.assign(
+        value=bias.bands["ratio"], players=100 * bias.bands["players"], shots=100 * bias.bands["shots"]
     )
     columns = [
         _COLUMNS[0],
@@ -150,7 +150,7 @@ def finisher_bias(found: FinisherBias) -> View:
         ranges(bands, "Above 1: more goals than xG says", "Ratio", "95% interval", 1),
     )
     return View(
-        found.dataset,
+        bias.dataset,
         headline,
         detail,
         blocks=[chart, Table("By shooter's volume", bands, columns)],

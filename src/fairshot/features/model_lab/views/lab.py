@@ -29,9 +29,9 @@ SITUATIONS = {
 _GAPS = {"auc": ("AUC", "%+.4f"), "brier": ("Brier", "%+.5f"), "log_loss": ("Log loss", "%+.4f")}
 
 
-def comparison(found: Comparison) -> View:
-    names = model_names(found.dataset)
-    rivals = found.gaps[found.gaps["model"] != "default"].assign(label=lambda gaps: gaps["model"].map(names))
+def comparison(compared: Comparison) -> View:
+    names = model_names(compared.dataset)
+    rivals = compared.gaps[compared.gaps["model"] != "default"].assign(label=lambda gaps: gaps["model"].map(names))
     loss = rivals[rivals["measure"] == "log_loss"].sort_values("value")
     own = loss[loss["model"].isin(list(LEARNERS))]
     better, worse = list(own.loc[own["high"] < 0, "label"]), list(own.loc[own["low"] > 0, "label"])
@@ -60,15 +60,15 @@ def comparison(found: Comparison) -> View:
     )
     differences = rivals.assign(measure=rivals["measure"].map({key: label for key, (label, _) in _GAPS.items()}))
     return View(
-        found.dataset,
+        compared.dataset,
         headline,
-        _provider_gap(found, names[lab.PROVIDER]),
-        notes(found.dataset, found.recipe),
+        _provider_gap(compared, names[lab.PROVIDER]),
+        notes(compared.dataset, compared.recipe),
         [
             charts,
             Table(
                 "Held-out scores",
-                found.scores.assign(name=found.scores["model"].map(names), shots=found.shots),
+                compared.scores.assign(name=compared.scores["model"].map(names), shots=compared.shots),
                 xg_model.SCORES,
             ),
             Table(
@@ -84,7 +84,7 @@ def comparison(found: Comparison) -> View:
                 ],
             ),
         ],
-        f"{count(found.shots, 'non-penalty shot')}, held out {SPLITS[found.split][0].lower()}. Tuning and "
+        f"{count(compared.shots, 'non-penalty shot')}, held out {SPLITS[compared.split][0].lower()}. Tuning and "
         "recalibration happen inside the folds. Intervals are from a paired bootstrap of matches.",
     )
 
@@ -154,25 +154,25 @@ def in_words(recipe: Recipe) -> list[str]:
 
 
 def notes(dataset: Dataset, recipe: Recipe) -> list[str]:
-    found = [f"In force: {'; '.join(in_words(recipe))}."] if in_words(recipe) else []
+    said = [f"In force: {'; '.join(in_words(recipe))}."] if in_words(recipe) else []
     if len(lab.bench(dataset).shots) < ENOUGH_SHOTS:
         in_use = xg.scored(dataset).name or "a reference model"
-        found.append(
+        said.append(
             f"With under {ENOUGH_SHOTS:,} shots the xG in use is from {in_use}. These are fitted on these "
             "shots alone, to show what that would give."
         )
     if len(dataset.providers) > 1:
-        found.append("Only the shots of the provider with the most are used here.")
-    return found
+        said.append("Only the shots of the provider with the most are used here.")
+    return said
 
 
-def _provider_gap(found: Comparison, provider: str) -> str:
-    gaps = found.gaps[found.gaps["model"] == lab.PROVIDER].set_index("measure")
+def _provider_gap(compared: Comparison, provider: str) -> str:
+    gaps = compared.gaps[compared.gaps["model"] == lab.PROVIDER].set_index("measure")
     if gaps.empty or gaps["low"].isna().any():
         return ""
     auc, brier = (
         gaps.loc["auc"],
-        gaps.loc["brier", ["value", "low", "high"]] / found.scores.set_index("model")["brier"]["default"],
+        gaps.loc["brier", ["value", "low", "high"]] / compared.scores.set_index("model")["brier"]["default"],
     )
     return (
         f"{provider}: AUC {auc['value']:+.4f} against the default ({auc['low']:+.4f} to {auc['high']:+.4f}), "

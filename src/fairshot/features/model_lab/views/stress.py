@@ -32,20 +32,20 @@ _COLUMNS = [
 ]
 
 
-def stress_test(found: StressTest, model: str) -> View:
-    findings = found.findings
+def stress_test(stressed: StressTest, model: str) -> View:
+    findings = stressed.findings
     suspect = [finding for finding in findings if finding.suspect]
     rows = pd.DataFrame(
         {
             "question": _QUESTIONS[it.question][0],
-            "found": it.found,
+            "found": it.worst,
             "proven": it.proven,
             "believable": BELIEVABLE[it.question],
             "verdict": _verdict(it),
         }
         for it in findings
     ).astype({"proven": float})
-    charts = [_chart(found, it) for it in sorted(findings, key=lambda it: not it.suspect) if it.at]
+    charts = [_chart(stressed, it) for it in sorted(findings, key=lambda it: not it.suspect) if it.at]
     blocks: list[Block | tuple[Block, ...]] = [
         Table("Questions and answers", rows, _COLUMNS),
         *(tuple(charts[at : at + 2]) for at in range(0, len(charts), 2)),
@@ -55,12 +55,12 @@ def stress_test(found: StressTest, model: str) -> View:
         if suspect
         else f"{model} says nothing silly in answer to {len(findings)} questions."
     )
-    zones = [] if found.zones_off is None else model_notes.of_zones(found.zones_off)
+    zones = [] if stressed.zones_off is None else model_notes.of_zones(stressed.zones_off)
     return View(
-        found.dataset,
+        stressed.dataset,
         headline + f" Goals disagree with it in {count(len(zones), 'zone')}." * bool(zones),
-        " ".join([*(_sentence(found, it) for it in suspect), *zones]),
-        _notes(found),
+        " ".join([*(_sentence(stressed, it) for it in suspect), *zones]),
+        _notes(stressed),
         blocks,
         "Places are tried with an ordinary shot: kicked in open play, with the keeper, the defenders and "
         "the build-up at "
@@ -80,20 +80,20 @@ def _verdict(finding: Finding) -> str:
     )
 
 
-def _notes(found: StressTest) -> list[str]:
-    if not found.has_trees:
+def _notes(stressed: StressTest) -> list[str]:
+    if not stressed.has_trees:
         why = "This model has no trees"
-    elif found.recalibrated:
+    elif stressed.recalibrated:
         why = "This model is recalibrated"
     else:
         why = "" if tree_bounds.available() else "Veritas (dtai-veritas) is not installed here"
     borrowed = ["It learnt from other data, so the shots drawn here are this dataset's, and not its training shots."]
-    return [f"{why}, so these are searches and not proofs."] * bool(why) + borrowed * (not found.learnt_here)
+    return [f"{why}, so these are searches and not proofs."] * bool(why) + borrowed * (not stressed.learnt_here)
 
 
-def _sentence(found: StressTest, finding: Finding) -> str:
+def _sentence(stressed: StressTest, finding: Finding) -> str:
     assert finding.at
-    shots = _behind(found, finding)
+    shots = _behind(stressed, finding)
     out = f"{pitch.distance_to_goal_m(*finding.at):.1f} m out"
     where = {"corner": f"within {CORNER_M:g} m of a flag", "wings": "beside the box"}.get(
         finding.question, f"within {NEARBY_M:g} m of there or of its mirror image"
@@ -105,17 +105,17 @@ def _sentence(found: StressTest, finding: Finding) -> str:
         record += f" Such shots usually give {shots['outside_xg'].sum():.1f}."
         record += " Crosses may have been recorded as shots only when they went in."
     if finding.xg is None:
-        return f"It gives {finding.found:.3f} xG from {out}. {record}"
+        return f"It gives {finding.worst:.3f} xG from {out}. {record}"
     change = {"nudge": "Half a metre", "clock": "One minute", "defender": "One more defender"}.get(finding.question)
     change = change or f"Going back to {pitch.distance_to_goal_m(*finding.to or finding.at):.1f} m"
     return f"{change} takes a shot from {out} from {finding.xg[0]:.3f} to {finding.xg[1]:.3f} xG. {record}"
 
 
-def _behind(found: StressTest, finding: Finding) -> pd.DataFrame:
-    return found.shots[found.shots["shot_id"].isin(finding.behind)]
+def _behind(stressed: StressTest, finding: Finding) -> pd.DataFrame:
+    return stressed.shots[stressed.shots["shot_id"].isin(finding.behind)]
 
 
-def _chart(found: StressTest, finding: Finding) -> Chart:
+def _chart(stressed: StressTest, finding: Finding) -> Chart:
     title, _, marks = _QUESTIONS[finding.question]
     places = {name: place for name, place in zip(marks, (finding.at, finding.to), strict=False) if place}
-    return Chart(title, finding_map(_behind(found, finding), places), _sentence(found, finding))
+    return Chart(title, finding_map(_behind(stressed, finding), places), _sentence(stressed, finding))

@@ -37,15 +37,17 @@ class Comparison:
     pairs: pd.DataFrame
 
 
-def search(found: Forecast, words: str = "") -> pd.Series:
+def search(expected: Forecast, words: str = "") -> pd.Series:
     """Labels by player id, most shots first. Every word must be in the name or the team, whatever its accents."""
-    labels = found.players.sort_values(["shots", "player_id"], ascending=[False, True]).set_index("player_id")["label"]
+    labels = expected.players.sort_values(["shots", "player_id"], ascending=[False, True]).set_index("player_id")[
+        "label"
+    ]
     wanted = name_key(words).split()
     return labels[[all(word in key for word in wanted) for key in map(name_key, labels)]] if wanted else labels
 
 
-def profile(found: Forecast, player_id: str) -> Profile:
-    player, board = found.players.set_index("player_id").loc[player_id], found.board
+def profile(expected: Forecast, player_id: str) -> Profile:
+    player, board = expected.players.set_index("player_id").loc[player_id], expected.board
     own = board.scored.in_full(board.shots[board.shots["player_id"] == player_id])
     shots = names.with_names(board.dataset, own).sort_values(_IN_ORDER)
     shots["xg"] = bounded(shots["outside_xg" if player["alone"] else "xg"])
@@ -53,7 +55,7 @@ def profile(found: Forecast, player_id: str) -> Profile:
     shots = shots.assign(goals=shots["goal"].cumsum(), expected=shots["xg"].cumsum(), low=low, high=high)
     z = abs(player["rgax"]) / np.sqrt(player["variance"])
     return Profile(
-        found,
+        expected,
         player,
         shots,
         _split(shots, shots["season"]),
@@ -63,13 +65,13 @@ def profile(found: Forecast, player_id: str) -> Profile:
     )
 
 
-def comparison(found: Forecast, player_ids: Sequence[str]) -> Comparison:
+def comparison(expected: Forecast, player_ids: Sequence[str]) -> Comparison:
     """Each pair has the better record first.
 
     The limits of a `difference` join the two players' own, which are lopsided (Zou and Donner's MOVER). Its level is
     Bonferroni's over the pairs. `chance_better` is that the first would score more from the same shots.
     """
-    players = found.players.set_index("player_id").loc[list(player_ids)]
+    players = expected.players.set_index("player_id").loc[list(player_ids)]
     rates = players[["rgax", "record_low", "record_high"]].div(players["shots"], axis=0) * skill.AHEAD
     players = players.join(rates.set_axis(["rate", "rate_low", "rate_high"], axis=1)).sort_values(
         "rate", ascending=False
@@ -90,7 +92,7 @@ def comparison(found: Forecast, player_ids: Sequence[str]) -> Comparison:
     ]
     table = pd.DataFrame(pairs)
     table[["low", "high"]] = table[["low", "high"]].clip(-skill.AHEAD, skill.AHEAD)
-    return Comparison(found, players.reset_index(), table)
+    return Comparison(expected, players.reset_index(), table)
 
 
 def _split(shots: pd.DataFrame, by: pd.Series) -> pd.DataFrame:

@@ -25,22 +25,22 @@ def effects(plan: Plan, top: DeltaGenerator) -> None:
 
 
 def matches(plan: Plan, top: DeltaGenerator) -> None:
-    found = team_effects(plan)
+    sampled = team_effects(plan)
     with st.container(horizontal=True):
-        match_id = choices.one_of("Match", views.match_labels(found), pin=True, resets=["shot"])
-        shots = views.match_shots(found, match_id)
+        match_id = choices.one_of("Match", views.match_labels(sampled), pin=True, resets=["shot"])
+        shots = views.match_shots(sampled, match_id)
         labels = explain.shot_labels(shots)
         players = dict(zip(shots["shot_id"], shots["player"].fillna(shots["team"]), strict=True))
         shot_id = choices.one_of("Shot", {key: f"{players[key]}: {label}" for key, label in labels.items()}, pin=True)
-    draw.present(views.one_match(found, match_id, shot_id), top)
+    draw.present(views.one_match(sampled, match_id, shot_id), top)
 
 
 def prior(plan: Plan, top: DeltaGenerator) -> None:
     shown = [_shown(choice_views.prior_check(plan), top)]
     st.header("How much does the prior weigh?", anchor=False, divider="gray")
     with progress.guarded():
-        found = team_effects(plan)
-        shown.append(_shown(choice_views.prior_and_posterior(found, bayes_choices.impact(found))))
+        sampled = team_effects(plan)
+        shown.append(_shown(choice_views.prior_and_posterior(sampled, bayes_choices.impact(sampled))))
         if choices.yes_no("Compare it with the other priors", "compare"):
             shown.append(_shown(choice_views.priors_compared(plan, bayes_choices.priors_compared(plan))))
     share.share(*shown)
@@ -66,25 +66,25 @@ def structure(plan: Plan, top: DeltaGenerator) -> None:
 
 
 def scores(plan: Plan, top: DeltaGenerator) -> None:
-    found = team_effects(plan)
-    draw.present(views.quality(found), top)
+    sampled = team_effects(plan)
+    draw.present(views.quality(sampled), top)
     st.header("Use it on other pages", anchor=False, divider="gray")
     text.paragraph("They take it without its team and player effects, since those are what they measure.")
     with progress.guarded():
-        (_as_xgot if plan.spec.shots.post_shot else _as_xg)(found)
+        (_as_xgot if plan.spec.shots.post_shot else _as_xg)(sampled)
 
 
-def _as_xg(found: TeamEffects) -> None:
-    key = f"_keeping {found.dataset.id} {hash(found.plan.spec)}"
-    bayes_use.check(found)
+def _as_xg(sampled: TeamEffects) -> None:
+    key = f"_keeping {sampled.dataset.id} {hash(sampled.plan.spec)}"
+    bayes_use.check(sampled)
     with st.form("keep", border=False, width=420):
         name = st.text_input("Name of the model", "Bayesian", saved.LONGEST_NAME)
         asked = st.form_submit_button("Use it on every page", type="primary")
     if asked:
-        st.session_state[key] = named_models.free_name(found.dataset, name)
+        st.session_state[key] = named_models.free_name(sampled.dataset, name)
     with progress.guarded(give_up=lambda: st.session_state.pop(key, None)):
         if key in st.session_state:
-            bayes_use.use_as_xg(found, st.session_state[key])
+            bayes_use.use_as_xg(sampled, st.session_state[key])
             text.note(
                 f"Every page now uses {st.session_state.pop(key)}. Kept models, on the xG model page, has "
                 "the way back.",
@@ -92,13 +92,13 @@ def _as_xg(found: TeamEffects) -> None:
             )
 
 
-def _as_xgot(found: TeamEffects) -> None:
-    if post_shot.chosen(found.dataset):
+def _as_xgot(sampled: TeamEffects) -> None:
+    if post_shot.chosen(sampled.dataset):
         text.note("Keepers and placement take their xGOT from a Bayesian model.", "success")
-        st.button("Go back to the default xGOT", on_click=bayes_use.stop_using_as_xgot, args=(found.dataset,))
+        st.button("Go back to the default xGOT", on_click=bayes_use.stop_using_as_xgot, args=(sampled.dataset,))
     else:
-        bayes_use.check(found)
-        st.button("Use it as the post-shot model", type="primary", on_click=bayes_use.use_as_xgot, args=(found,))
+        bayes_use.check(sampled)
+        st.button("Use it as the post-shot model", type="primary", on_click=bayes_use.use_as_xgot, args=(sampled,))
 
 
 def _shown(view: View, top: DeltaGenerator | None = None) -> View:

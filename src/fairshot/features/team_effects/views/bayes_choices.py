@@ -51,8 +51,8 @@ def prior_check(plan: Plan) -> View:
     )
 
 
-def prior_and_posterior(found: TeamEffects, impact: Impact | None) -> View:
-    plan, after = found.plan, found.fit.draws
+def prior_and_posterior(sampled: TeamEffects, impact: Impact | None) -> View:
+    plan, after = sampled.plan, sampled.fit.draws
     before = pd.DataFrame(plan.spec.prior.draws(), columns=after.columns)
     labels = {INTERCEPT: "The typical shot (its own odds)"} | {name: SCALES[name].step for name in plan.features}
     table = pd.DataFrame(
@@ -74,7 +74,7 @@ def prior_and_posterior(found: TeamEffects, impact: Impact | None) -> View:
         _IMPACT,
     ]
     return View(
-        found.dataset,
+        sampled.dataset,
         f"The prior moves the effects by {impact.joint:.2f} in all, where their own uncertainty is "
         f"{after.var().sum() ** 0.5:.2f}."
         if impact

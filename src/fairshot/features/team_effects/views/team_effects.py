@@ -35,13 +35,13 @@ _CHECKS = [
 ]
 
 
-def teams(found: TeamEffects) -> View:
-    plan, groups = found.plan, _with_odds(found.groups)
+def teams(sampled: TeamEffects) -> View:
+    plan, groups = sampled.plan, _with_odds(sampled.groups)
     if groups.empty:
         headline = f"Team effects take {LEAST_GROUPS} teams, and these shots have fewer."
-        return _view(found, headline, analyst_only("The other tabs show the model without them."), [])
+        return _view(sampled, headline, analyst_only("The other tabs show the model without them."), [])
     out = groups[groups["stands_out"]].sort_values("value", key=abs, ascending=False)
-    whom, spread = " or ".join(dict.fromkeys(groups["grouping"])), found.fit.spreads.iloc[0]
+    whom, spread = " or ".join(dict.fromkeys(groups["grouping"])), sampled.fit.spreads.iloc[0]
     who = list(dict.fromkeys(out["name"]))
     headline = (
         f"{listed(who)} {'stands' if len(who) == 1 else 'stand'} out in how often their shots go in."
@@ -74,12 +74,12 @@ def teams(found: TeamEffects) -> View:
     ]
     table = Table("Every effect", rows.sort_values(["varying", "value"], ascending=[True, False]), columns)
     return _view(
-        found, headline, " ".join(detail), [*(tuple(charts[at : at + 2]) for at in range(0, len(charts), 2)), table]
+        sampled, headline, " ".join(detail), [*(tuple(charts[at : at + 2]) for at in range(0, len(charts), 2)), table]
     )
 
 
-def effects(found: TeamEffects) -> View:
-    table = _with_odds(found.fit.effects)
+def effects(sampled: TeamEffects) -> View:
+    table = _with_odds(sampled.fit.effects)
     typical, rows = table.iloc[0], table[1:]
     rows = rows.assign(
         label=rows["feature"].map(lambda name: SCALES[name].step), change=rows["chance"] - typical["chance"]
@@ -95,13 +95,13 @@ def effects(found: TeamEffects) -> View:
         *_CHECKS,
     ]
     return _view(
-        found,
+        sampled,
         f"{top['label']} takes a typical chance from {typical['chance']:.1%} to {top['chance']:.1%}.",
-        f"The typical shot has {_typical(found.plan)}. Each step leaves the other features as they are.",
+        f"The typical shot has {_typical(sampled.plan)}. Each step leaves the other features as they are.",
         [
             Chart(
                 "What one step does to the typical shot",
-                ranges(drawn, measure(found.plan), "Estimate", "90% interval", typical["chance"], ".0%"),
+                ranges(drawn, measure(sampled.plan), "Estimate", "90% interval", typical["chance"], ".0%"),
                 "The line is the typical shot.",
             ),
             Table("Effects", rows, columns),
@@ -109,15 +109,15 @@ def effects(found: TeamEffects) -> View:
     )
 
 
-def quality(found: TeamEffects) -> View:
-    table, shots, diagnosis = team_effects.scored_beside_others(found), found.shots, found.diagnosis
-    provider, unit = xg_model.provider_label(found.dataset), measure(found.plan)
-    failure = "save" if found.plan.spec.shots.post_shot else "miss"
+def quality(sampled: TeamEffects) -> View:
+    table, shots, diagnosis = team_effects.scored_beside_others(sampled), sampled.shots, sampled.diagnosis
+    provider, unit = xg_model.provider_label(sampled.dataset), measure(sampled.plan)
+    failure = "save" if sampled.plan.spec.shots.post_shot else "miss"
     called = {
         BAYES: "Bayesian",
-        team_effects.IN_USE: "The default xGOT" if found.plan.spec.shots.post_shot else "The model in use",
+        team_effects.IN_USE: "The default xGOT" if sampled.plan.spec.shots.post_shot else "The model in use",
         team_effects.OUTSIDE: "The reference model",
-        PROVIDER: xg_model.provider_row(found.dataset),
+        PROVIDER: xg_model.provider_row(sampled.dataset),
         team_effects.BASE_RATE: "Base rate",
     }
     ours, other = table.iloc[0], table.iloc[1]
@@ -130,7 +130,7 @@ def quality(found: TeamEffects) -> View:
         Column("high", "High", "%+.4f"),
     ]
     return _view(
-        found,
+        sampled,
         f"On held-out matches it rates a goal above a {failure} {ours['auc']:.0%} of the time.",
         f"It gives {shots[BAYES].sum():,.1f} {unit} for {count(shots['goal'].sum(), 'goal')}. Its log loss is "
         f"{verdict} that of {called[other['model']][0].lower()}{called[other['model']][1:]}.",
@@ -162,9 +162,9 @@ def quality(found: TeamEffects) -> View:
     )
 
 
-def match_labels(found: TeamEffects) -> dict[str, str]:
-    sides = found.fit.totals.assign(team=found.fit.totals["team_id"].map(names.teams(found.dataset)))
-    matches = found.dataset.table("matches").set_index("match_id")
+def match_labels(sampled: TeamEffects) -> dict[str, str]:
+    sides = sampled.fit.totals.assign(team=sampled.fit.totals["team_id"].map(names.teams(sampled.dataset)))
+    matches = sampled.dataset.table("matches").set_index("match_id")
     sides = sides.assign(away=sides["team_id"] != sides["match_id"].map(matches["home_id"])).sort_values(
         "away", kind="stable"
     )
@@ -173,24 +173,24 @@ def match_labels(found: TeamEffects) -> dict[str, str]:
     return dict(told_apart((labels + days.reindex(labels.index).fillna("")).sort_values()))
 
 
-def match_shots(found: TeamEffects, match_id: str) -> pd.DataFrame:
-    shots = found.shots.query("match_id == @match_id").drop(columns=["competition", "season"])
-    return names.with_names(found.dataset, shots).assign(xg=shots[BAYES])
+def match_shots(sampled: TeamEffects, match_id: str) -> pd.DataFrame:
+    shots = sampled.shots.query("match_id == @match_id").drop(columns=["competition", "season"])
+    return names.with_names(sampled.dataset, shots).assign(xg=shots[BAYES])
 
 
-def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
-    shots, sides = match_shots(found, match_id), found.fit.totals.query("match_id == @match_id")
-    sides = sides.assign(label=sides["team_id"].map(names.teams(found.dataset)), value=sides["xg"])
+def one_match(sampled: TeamEffects, match_id: str, shot_id: str) -> View:
+    shots, sides = match_shots(sampled, match_id), sampled.fit.totals.query("match_id == @match_id")
+    sides = sides.assign(label=sides["team_id"].map(names.teams(sampled.dataset)), value=sides["xg"])
     [row] = shots.index[shots["shot_id"] == shot_id]
-    shot, means = shots.loc[row], found.fit.fold_means.iloc[shots.loc[row, "fold"]]
-    known, unit = found.plan.bench.features.loc[[row]], measure(found.plan)
+    shot, means = shots.loc[row], sampled.fit.fold_means.iloc[shots.loc[row, "fold"]]
+    known, unit = sampled.plan.bench.features.loc[[row]], measure(sampled.plan)
     made = [f"{it.label} made {it.xg:.2f} {unit} ({it.low:.2f} to {it.high:.2f})" for it in sides.itertuples()]
-    shares = design.matrix(known, found.plan.features)[0, 1:] * means.iloc[1:] + 0.0
+    shares = design.matrix(known, sampled.plan.features)[0, 1:] * means.iloc[1:] + 0.0
     part = tables.stated_body_parts(shots)[row]
     described = [f"{LABELS[name]}: {_value(name, known, part)}" for name in shares.index]
     steps = shares.set_axis(described).sort_values(key=abs, ascending=False)
-    if found.plan.spec.varying:
-        steps[listed(list(dict.fromkeys(by for by, _ in found.plan.spec.varying))).capitalize()] = shot["own"]
+    if sampled.plan.spec.varying:
+        steps[listed(list(dict.fromkeys(by for by, _ in sampled.plan.spec.varying))).capitalize()] = shot["own"]
     columns = [
         Column("clock", "Minute"),
         Column("team", "Team"),
@@ -201,9 +201,9 @@ def one_match(found: TeamEffects, match_id: str, shot_id: str) -> View:
         Column("high", "High", "%.3f"),
     ]
     return _view(
-        found,
+        sampled,
         f"{'; '.join(made)}.",
-        f"That counts {_kind(found.plan)} only. The intervals say how well the model knows these chances' "
+        f"That counts {_kind(sampled.plan)} only. The intervals say how well the model knows these chances' "
         "worth, and not how many goals luck could make of them.",
         [
             (
@@ -245,7 +245,7 @@ def notes(plan: Plan) -> list[str]:
     return said
 
 
-def doubts(shots: pd.DataFrame) -> list[str]:
+def calibration_notes(shots: pd.DataFrame) -> list[str]:
     """A sampler can converge on a model that has learnt nothing."""
     ours, base = (scores.score(shots["goal"], shots[name]).log_loss for name in (BAYES, team_effects.BASE_RATE))
     return [
@@ -272,9 +272,9 @@ def scope(plan: Plan) -> list[str]:
     return scope_of(plan.dataset, plan.spec.shots.competitions, plan.spec.shots.seasons, [_kind(plan)])
 
 
-def _view(found: TeamEffects, headline: str, detail: str, blocks: list[Block | tuple[Block, ...]]) -> View:
-    said = [*doubts(found.shots), *notes(found.plan)]
-    return View(found.dataset, headline, detail, said, blocks, method(found.plan), scope(found.plan))
+def _view(sampled: TeamEffects, headline: str, detail: str, blocks: list[Block | tuple[Block, ...]]) -> View:
+    said = [*calibration_notes(sampled.shots), *notes(sampled.plan)]
+    return View(sampled.dataset, headline, detail, said, blocks, method(sampled.plan), scope(sampled.plan))
 
 
 def _kind(plan: Plan) -> str:

@@ -38,12 +38,12 @@ class Scorecard:
     players: pd.DataFrame  # the same, for each pick
 
 
-def freeze(found: Standings, reviewer: str, kind: str, players: Sequence[str]) -> None:
+def freeze(ranking: Standings, reviewer: str, kind: str, players: Sequence[str]) -> None:
     if not players:
         raise FairshotError("Choose at least one player.")
-    matches = found.dataset.table("matches")
+    matches = ranking.dataset.table("matches")
     last_day = matches["date"].max()
-    naive = found.players["goals"].sort_index().nlargest(len(players)).index
+    naive = ranking.players["goals"].sort_index().nlargest(len(players)).index
     claim = Claim(
         kind,
         tuple(players),
@@ -51,10 +51,10 @@ def freeze(found: Standings, reviewer: str, kind: str, players: Sequence[str]) -
         tuple(matches["match_id"]),
         None if pd.isna(last_day) else f"{last_day:%Y-%m-%d}",
     )
-    if (claim, found.snapshot.id) not in [
-        (it.answer, it.snapshot_id) for it in reviews.answers_of(found.dataset, reviewer, Claim)
+    if (claim, ranking.snapshot.id) not in [
+        (it.answer, it.snapshot_id) for it in reviews.answers_of(ranking.dataset, reviewer, Claim)
     ]:
-        reviews.save(found.dataset, reviewer, claim, found.snapshot)
+        reviews.save(ranking.dataset, reviewer, claim, ranking.snapshot)
 
 
 def scorecards(dataset: Dataset) -> list[Scorecard]:
@@ -116,7 +116,7 @@ def _on_metric(rows: pd.DataFrame, metric: Metric, real_minutes: bool, groups: d
         [rows[rows["player_id"].isin(players)].assign(group=name) for name, players in groups.items()],
         ignore_index=True,
     )
-    found = metric.per * estimates(taken[metric.value], taken[metric.exposure], taken["group"])
+    rates = metric.per * estimates(taken[metric.value], taken[metric.exposure], taken["group"])
     by_group = taken.groupby("group")
     sample = (
         by_group[SHOTS].sum()
@@ -125,4 +125,4 @@ def _on_metric(rows: pd.DataFrame, metric: Metric, real_minutes: bool, groups: d
         if real_minutes
         else by_group.size()
     )
-    return found.assign(sample=sample.replace(0, np.nan))
+    return rates.assign(sample=sample.replace(0, np.nan))

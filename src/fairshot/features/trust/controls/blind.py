@@ -20,28 +20,30 @@ from fairshot.workspace.records.reviews import Pair, Ranking
 _ALL_DONE = "There is nobody left for you to judge blind. The Summary has the result."
 
 
-def review(found: Standings) -> None:
+def review(ranking: Standings) -> None:
     ways = {"Better of two": _pairs, "Rank a few": _ranking, "Upload a scout's ranking": _upload}
-    ways[choices.one_word("How", ways, radio=True, label_visibility="collapsed")](found)
-    by_link.ask_a_coach(found, blind=True)
+    ways[choices.one_word("How", ways, radio=True, label_visibility="collapsed")](ranking)
+    by_link.ask_a_coach(ranking, blind=True)
 
 
-def _pairs(found: Standings) -> None:
-    unseen = filter(desk.shown(found.dataset).isdisjoint, standings.blind_pairs(found))
-    pair = reviews.next_pair(found.dataset, desk.reviewer(), found.metric.key, unseen)
+def _pairs(ranking: Standings) -> None:
+    unseen = filter(desk.shown(ranking.dataset).isdisjoint, standings.blind_pairs(ranking))
+    pair = reviews.next_pair(ranking.dataset, desk.reviewer(), ranking.metric.key, unseen)
     if pair is None:
         return text.note(_ALL_DONE)
-    key = f"pair {found.metric.key} {pair}"
+    key = f"pair {ranking.metric.key} {pair}"
 
     def save(better: str | None) -> None:
-        reviews.save(found.dataset, desk.reviewer(), Pair(pair, better, st.session_state[key].strip()), found.snapshot)
+        reviews.save(
+            ranking.dataset, desk.reviewer(), Pair(pair, better, st.session_state[key].strip()), ranking.snapshot
+        )
 
-    text.paragraph(found.metric.question, "headline")
+    text.paragraph(ranking.metric.question, "headline")
     with st.container():
         for column, player in zip(st.columns(2), pair, strict=True):
             with column, st.container(border=True):
-                text.paragraph(found.players["name"][player], "headline")
-                text.caption(", ".join(found.players.loc[player, ["team", "position"]].dropna()))
+                text.paragraph(ranking.players["name"][player], "headline")
+                text.caption(", ".join(ranking.players.loc[player, ["team", "position"]].dropna()))
                 st.button(
                     "This one", key=f"{key} {player}", type="primary", on_click=desk.saving(partial(save, player))
                 )
@@ -50,25 +52,25 @@ def _pairs(found: Standings) -> None:
     return None
 
 
-def _ranking(found: Standings) -> None:
+def _ranking(ranking: Standings) -> None:
     players = reviews.next_set(
-        found.dataset, desk.reviewer(), found.metric.key, standings.blind_sets(found), desk.shown(found.dataset)
+        ranking.dataset, desk.reviewer(), ranking.metric.key, standings.blind_sets(ranking), desk.shown(ranking.dataset)
     )
     if players is None:
         return text.note(_ALL_DONE)
-    labels, key = found.players["label"][players].sort_values(), f"ranking {found.metric.key} {players}"
+    labels, key = ranking.players["label"][players].sort_values(), f"ranking {ranking.metric.key} {players}"
 
     def save() -> None:
         if len(order := st.session_state[key]) < 2:
             raise FairshotError("Pick at least two players.")
         reviews.save(
-            found.dataset,
+            ranking.dataset,
             desk.reviewer(),
             Ranking({player: place for place, player in enumerate(order, 1)}),
-            found.snapshot,
+            ranking.snapshot,
         )
 
-    text.paragraph(found.metric.question, "headline")
+    text.paragraph(ranking.metric.question, "headline")
     with st.form(f"form {key}", border=False):
         st.multiselect(
             "Pick them in order, the first first. Leave out any you do not know",
@@ -83,14 +85,14 @@ def _ranking(found: Standings) -> None:
     return None
 
 
-def _upload(found: Standings) -> None:
+def _upload(ranking: Standings) -> None:
     turn = st.session_state.get("_rankings_saved", 0)
     text.caption(
         "A CSV with a Player column, and Rank (1 is best) or Rating (more is better); or just names, "
         "best first. Put the scout's name above."
     )
     # Kept apart from the uploader, which forgets its file at a change of tab.
-    kept = f"_scout {found.dataset.id} {turn}"
+    kept = f"_scout {ranking.dataset.id} {turn}"
     if file := st.file_uploader("The ranking", key=f"scout {turn}", max_upload_size=1):
         st.session_state[kept] = file.name, file.getvalue()
     if kept not in st.session_state:
@@ -102,9 +104,9 @@ def _upload(found: Standings) -> None:
         del st.session_state[kept]
         raise BadFile(f"{file_name}: {error}") from error
     text.paragraph(file_name, "title")
-    chosen = _matched(found, rows, hashlib.sha256(content).hexdigest())
-    rated = rows.assign(player_id=chosen)[chosen.isin(found.players.index)]
-    if len(unrated := rows["name"][chosen.notna() & ~chosen.isin(found.players.index)]):
+    chosen = _matched(ranking, rows, hashlib.sha256(content).hexdigest())
+    rated = rows.assign(player_id=chosen)[chosen.isin(ranking.players.index)]
+    if len(unrated := rows["name"][chosen.notna() & ~chosen.isin(ranking.players.index)]):
         text.note(f"Left out as goalkeepers, or for too few shots or known minutes: {listed(list(unrated), 10)}.")
     text.paragraph(f"{count(len(rated), 'player')} of {len(rows)} will be compared with the metric.")
 
@@ -113,25 +115,25 @@ def _upload(found: Standings) -> None:
             raise FairshotError(f"{listed(list(twice))} are the same player. Leave one out.")
         by_id = rated.set_index("player_id")
         reviews.save(
-            found.dataset,
+            ranking.dataset,
             desk.reviewer(),
             Ranking(by_id["rank"].to_dict(), by_id["comment"].dropna().to_dict()),
-            found.snapshot,
+            ranking.snapshot,
         )
         st.session_state["_rankings_saved"] = turn + 1
 
     st.button("Save the ranking", type="primary", disabled=len(rated) < 2, on_click=desk.saving(save))
 
 
-def _matched(found: Standings, rows: pd.DataFrame, file_key: str) -> pd.Series:
+def _matched(ranking: Standings, rows: pd.DataFrame, file_key: str) -> pd.Series:
     """Each row's player id, or nothing. Everyone in the dataset is a candidate, so a namesake is never overlooked."""
-    everyone = names.everyone(found.dataset)
+    everyone = names.everyone(ranking.dataset)
     chosen = {}
     for row in rows.astype(object).where(rows.notna(), None).itertuples():
         matched = match_name(row.name, row.team, everyone)
         chosen[row.Index] = matched.player_id
         if matched.player_id is None:
-            options = list(dict.fromkeys([*matched.offers, *found.players["label"].sort_values().index]))
+            options = list(dict.fromkeys([*matched.offers, *ranking.players["label"].sort_values().index]))
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.paragraph(f"Who is “{row.name}”{f' of {row.team}' if row.team else ''}?")
                 key = f"match {file_key} {row.Index}"

@@ -9,8 +9,8 @@ from fairshot.features.trust.views import review_links
 from fairshot.ui import share, text
 
 
-def ask_a_coach(found: Standings, blind: bool) -> None:
-    key = f"review {blind} {found.dataset.id} {found.metric.key}"
+def ask_a_coach(ranking: Standings, blind: bool) -> None:
+    key = f"review {blind} {ranking.dataset.id} {ranking.metric.key}"
     with st.expander("Ask a coach, by link", key=f"open {key}"):
         what = (
             "Twelve pairs of players, and nothing of the metric."
@@ -18,6 +18,6 @@ def ask_a_coach(found: Standings, blind: bool) -> None:
             else "The cards of the top four and the bottom four."
         )
         text.caption(f"{what} It takes about two minutes on a phone, and the answers come to the Summary.")
-        workspace, make = found.dataset.workspace, partial(review_links.share_review, found, blind)
-        share.link_fields(workspace, key, make, lambda: found.snapshot.id, "Your view of some players")
-        share.last_link(workspace, key, lambda: found.snapshot.id)
+        workspace, make = ranking.dataset.workspace, partial(review_links.share_review, ranking, blind)
+        share.link_fields(workspace, key, make, lambda: ranking.snapshot.id, "Your view of some players")
+        share.last_link(workspace, key, lambda: ranking.snapshot.id)

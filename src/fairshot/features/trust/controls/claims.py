@@ -26,12 +26,12 @@ def review(dataset: Dataset, metric: Metric) -> None:
 
 
 def _freezer(dataset: Dataset, metric: Metric) -> None:
-    found = standings(dataset, metric)
-    labels, key = found.players["label"].map(choices.findable), found.snapshot.id
+    ranking = standings(dataset, metric)
+    labels, key = ranking.players["label"].map(choices.findable), ranking.snapshot.id
     desk.shown(dataset, labels.index[:IN_A_QUEUE])
 
     def save() -> None:
-        predictions.freeze(found, desk.reviewer(), st.session_state[f"claim {key}"], st.session_state[f"picks {key}"])
+        predictions.freeze(ranking, desk.reviewer(), st.session_state[f"claim {key}"], st.session_state[f"picks {key}"])
 
     with st.form(f"freeze {key}"):
         st.multiselect(

@@ -37,11 +37,11 @@ _INVITATIONS = {
 _INTERVAL = [Column("low", "Low", "%+.2f"), Column("high", "High", "%+.2f")]
 
 
-def number(found: Standings, player_id: str) -> tuple[str, str]:
+def number(ranking: Standings, player_id: str) -> tuple[str, str]:
     """A player's value with its unit, and its interval, in words."""
-    player, metric = found.players.loc[player_id], found.metric
+    player, metric = ranking.players.loc[player_id], ranking.metric
     style = "+.1f" if metric.exact else ".2f"
-    unit = "goals" if metric.exact else metric.unit(found.real_minutes)
+    unit = "goals" if metric.exact else metric.unit(ranking.real_minutes)
     interval = "not known" if pd.isna(player["low"]) else f"{player['low']:{style}} to {player['high']:{style}}"
     return f"{player['value']:{style}} {unit}".strip(), interval
 
@@ -51,46 +51,47 @@ def invitation(dataset: Dataset, tab: str) -> View | None:
     return View(dataset, *_INVITATIONS[tab]) if tab in _INVITATIONS else None
 
 
-def what_is_listed(found: Standings) -> list[str]:
-    lacking = f" Without known minutes, {count(found.without_minutes, 'player is', 'players are')} not listed." * bool(
-        found.without_minutes
+def what_is_listed(ranking: Standings) -> list[str]:
+    lacking = (
+        f" Without known minutes, {count(ranking.without_minutes, 'player is', 'players are')} not listed."
+        * bool(ranking.without_minutes)
     )
-    board = leaderboard(found.dataset) if found.metric.exact else None
+    board = leaderboard(ranking.dataset) if ranking.metric.exact else None
     return [
-        f"{found.metric.meaning} Outfield players with {found.minimum} or more are listed.{lacking}".strip(),
+        f"{ranking.metric.meaning} Outfield players with {ranking.minimum} or more are listed.{lacking}".strip(),
         *(board_notes.of_leaderboard(board) if board else []),
     ]
 
 
-def card(found: Standings, player_id: str, other: Standings | None = None) -> View:
-    player, shots = found.players.loc[player_id], xg.scored(found.dataset).shots
-    value, interval = number(found, player_id)
-    figures = [Figure(found.metric.label, value), Figure("95% interval", interval)]
+def card(ranking: Standings, player_id: str, other: Standings | None = None) -> View:
+    player, shots = ranking.players.loc[player_id], xg.scored(ranking.dataset).shots
+    value, interval = number(ranking, player_id)
+    figures = [Figure(ranking.metric.label, value), Figure("95% interval", interval)]
     if other and player_id in other.players.index:
         figures.append(Figure(f"Place for {other.metric.label}", _place(other, player_id)))
     luck = (
         " The interval holds zero, so this could be luck."
-        if found.metric.exact and player["low"] < 0 < player["high"]
+        if ranking.metric.exact and player["low"] < 0 < player["high"]
         else ""
     )
-    if (method := found.metric.key.removesuffix(NO_SHOTS)) in METHODS:
-        sums = ValueTables(valued(found.dataset, method), Choice(without_shots=method != found.metric.key))
-        picture = value_maps.where_added(sums.actions(player_id), 2, stamp(found.dataset))
+    if (method := ranking.metric.key.removesuffix(NO_SHOTS)) in METHODS:
+        sums = ValueTables(valued(ranking.dataset, method), Choice(without_shots=method != ranking.metric.key))
+        picture = value_maps.where_added(sums.actions(player_id), 2, stamp(ranking.dataset))
         chart = Chart("Where the value is added", picture, f"In {METHODS[method].unit} in all, by where actions start.")
     else:
-        own = names.with_names(found.dataset, shots[shots["player_id"] == player_id])
+        own = names.with_names(ranking.dataset, shots[shots["player_id"] == player_id])
         chart = Chart("Shot map", shot_map.shot_map(own, height=320), "A bigger marker is a better chance.")
     return View(
-        found.dataset,
-        f"{player['label']} is {_place(found, player_id)} for {found.metric.label}.",
+        ranking.dataset,
+        f"{player['label']} is {_place(ranking, player_id)} for {ranking.metric.label}.",
         f"{player['sample']}, without penalties.{luck}",
-        what_is_listed(found),
+        what_is_listed(ranking),
         blocks=[Figures(figures), chart],
     )
 
 
-def summary(found: Summary, metric: Metric) -> View:
-    marks, tau = found.marks, found.overall
+def summary(answers: Summary, metric: Metric) -> View:
+    marks, tau = answers.marks, answers.overall
     tally = marks["mark"].value_counts().reindex(MARKS, fill_value=0)
     marked = (
         f"Players' cards so far: {tally['agree']} agree, {tally['unsure']} unsure and {tally['disagree']} disagree."
@@ -113,7 +114,7 @@ def summary(found: Summary, metric: Metric) -> View:
             "To measure agreement with the metric's order, answer under Blind, or upload a scout's ranking there."
         )
     blocks: list[Block | tuple[Block, ...]] = []
-    if len(judges := found.reviewers.dropna(subset="tau")):
+    if len(judges := answers.reviewers.dropna(subset="tau")):
         rows = judges.set_index("reviewer").rename(columns={"tau": "value"})
         blocks.append(
             Chart(
@@ -124,7 +125,7 @@ def summary(found: Summary, metric: Metric) -> View:
     tables = [
         Table(
             "Biggest disagreements",
-            found.disagreements,
+            answers.disagreements,
             [
                 Column("name", "Player"),
                 Column("reviewer", "Reviewer"),
@@ -134,7 +135,7 @@ def summary(found: Summary, metric: Metric) -> View:
         ),
         Table(
             "Reviewers",
-            found.reviewers,
+            answers.reviewers,
             [
                 Column("reviewer", "Reviewer"),
                 Column("pairs", "Pairs", "%d"),
@@ -143,17 +144,17 @@ def summary(found: Summary, metric: Metric) -> View:
                 *(Column(mark, mark.title(), "%d") for mark in MARKS),
             ],
         ),
-        _between(found.between),
+        _between(answers.between),
         _marks(marks),
         Table(
             "Comments on blind answers",
-            found.blind_comments,
+            answers.blind_comments,
             [Column("about", "About"), Column("reviewer", "Reviewer"), Column("comment", "Comment")],
         ),
-        _guesses(found.guesses),
+        _guesses(answers.guesses),
     ]
     return View(
-        found.dataset,
+        answers.dataset,
         headline,
         detail,
         blocks=blocks + [table for table in tables if len(table.rows)],
@@ -166,8 +167,8 @@ def without_reviewers(view: View) -> View:
     return replace(view, blocks=[], notes=["Reviewers' names and comments are left out."])
 
 
-def _place(found: Standings, player_id: str) -> str:
-    return f"{ordinal(found.players.index.get_loc(player_id) + 1)} of {len(found.players)}"
+def _place(ranking: Standings, player_id: str) -> str:
+    return f"{ordinal(ranking.players.index.get_loc(player_id) + 1)} of {len(ranking.players)}"
 
 
 def _between(between: pd.DataFrame) -> Table:

@@ -37,22 +37,22 @@ _COLUMNS = [
 ]
 
 
-def of_metric(found: Reliability, key: str) -> View:
-    metric, row = found.metrics[key], found.summary.loc[key]
-    table = _all_metrics(found)
+def of_metric(measured: Reliability, key: str) -> View:
+    metric, row = measured.metrics[key], measured.summary.loc[key]
+    table = _all_metrics(measured)
     if pd.isna(row["split_half"]):
         return View(
-            found.dataset,
+            measured.dataset,
             f"Too few players have a large enough sample of {metric.label}.",
             analyst_only("Add matches, or lower the minimums."),
-            notes(found),
+            notes(measured),
             [table],
         )
-    unit = _with_unit(found, metric)
+    unit = _with_unit(measured, metric)
     scatters = [
         Chart(
             "Two halves of a season",
-            charts.twice(found.halves(key), "One half of the matches", "The other half"),
+            charts.twice(measured.halves(key), "One half of the matches", "The other half"),
             f"{unit}. The matches are dealt into halves at random. This is one deal of many.",
         )
     ]
@@ -60,7 +60,7 @@ def of_metric(found: Reliability, key: str) -> View:
         scatters.append(
             Chart(
                 "One season and the next",
-                charts.twice(found.seasons(key), "One season", "The next"),
+                charts.twice(measured.seasons(key), "One season", "The next"),
                 f"{unit}.",
             )
         )
@@ -72,33 +72,33 @@ def of_metric(found: Reliability, key: str) -> View:
     blocks: list[Block | tuple[Block, ...]] = [
         Figures(figures),
         tuple(scatters),
-        (_overview(found, key), _against_others(found, key)),
+        (_overview(measured, key), _against_others(measured, key)),
         table,
     ]
     return View(
-        found.dataset,
-        verdict(found, key),
+        measured.dataset,
+        verdict(measured, key),
         " ".join(
             filter(
                 None,
                 [
-                    _sample_needed(found, metric, row),
-                    _contrast(found, key),
-                    _prediction(found, row),
-                    _retrieval(found, row),
+                    _sample_needed(measured, metric, row),
+                    _contrast(measured, key),
+                    _prediction(measured, row),
+                    _retrieval(measured, row),
                 ],
             )
         ),
-        notes(found),
+        notes(measured),
         blocks,
-        f"{count(row['split_half_rows'], 'season')} of outfield players with {_minimum(found, metric)}. "
+        f"{count(row['split_half_rows'], 'season')} of outfield players with {_minimum(measured, metric)}. "
         "Shots and goals are without penalties. Intervals are 95%, by resampling players.",
-        scope_of(found.dataset, found.sample.competitions, (), found.sample.positions),
+        scope_of(measured.dataset, measured.sample.competitions, (), measured.sample.positions),
     )
 
 
-def verdict(found: Reliability, key: str) -> str:
-    row, label = found.summary.loc[key], found.metrics[key].label
+def verdict(measured: Reliability, key: str) -> str:
+    row, label = measured.summary.loc[key], measured.metrics[key].label
     measure = "season_to_season" if pd.notna(row["season_to_season"]) else "split_half"
     when = "from season to season" if measure == "season_to_season" else "within a season"
     r, low, high = row[measure], row[f"{measure}_low"], row[f"{measure}_high"]
@@ -109,46 +109,46 @@ def verdict(found: Reliability, key: str) -> str:
     return f"{label} {how} {when}: the correlation is {figures}."
 
 
-def notes(found: Reliability) -> list[str]:
+def notes(measured: Reliability) -> list[str]:
     said = []
-    if not found.real_minutes:
+    if not measured.real_minutes:
         said.append(
             "Minutes are not known for most of these players, so rates are per match of their team, or per "
             "appearance where there are line-ups. Playing time then counts as part of a metric, and "
             "lowers how well it repeats. "
             + analyst_only("Add Understat's player files, or choose competitions that have them.")
         )
-    elif found.spread_minutes:
+    elif measured.spread_minutes:
         said.append(
             "Where minutes are known only by season, matches that a player missed count as noise within it: "
             "those figures are on the low side."
         )
-    if found.partly_recorded:
+    if measured.partly_recorded:
         said.append(
             "Not every match records every metric. Each is measured on the matches that do, so two metrics can be of "
             "different players."
         )
-    if found.without_minutes:
-        said.append(f"Left out for want of minutes: {count(found.without_minutes, 'player-season')}.")
-    if found.summary["season_to_season"].isna().all():
+    if measured.without_minutes:
+        said.append(f"Left out for want of minutes: {count(measured.without_minutes, 'player-season')}.")
+    if measured.summary["season_to_season"].isna().all():
         said.append("Season-to-season figures and stability need two seasons running, with the same players.")
     return said
 
 
-def _with_unit(found: Reliability, metric: Metric) -> str:
-    return f"{metric.label} {metric.unit(found.real_minutes)}".strip()
+def _with_unit(measured: Reliability, metric: Metric) -> str:
+    return f"{metric.label} {metric.unit(measured.real_minutes)}".strip()
 
 
-def _minimum(found: Reliability, metric: Metric) -> str:
+def _minimum(measured: Reliability, metric: Metric) -> str:
     least = {
-        f"{found.sample.min_minutes:,} minutes": found.real_minutes,
-        f"{found.sample.min_shots} shots": metric.exposure == SHOTS or not found.real_minutes,
+        f"{measured.sample.min_minutes:,} minutes": measured.real_minutes,
+        f"{measured.sample.min_shots} shots": metric.exposure == SHOTS or not measured.real_minutes,
     }
     return listed([words for words, applies in least.items() if applies])
 
 
-def _sample_needed(found: Reliability, metric: Metric, row: pd.Series) -> str:
-    unit = MINUTES if found.real_minutes and metric.exposure != SHOTS else SHOTS
+def _sample_needed(measured: Reliability, metric: Metric, row: pd.Series) -> str:
+    unit = MINUTES if measured.real_minutes and metric.exposure != SHOTS else SHOTS
     needed, least, most = (row[f"half_signal_{unit}{bound}"] for bound in ("", "_low", "_high"))
     if not np.isfinite(least):
         return "No signal was found in it."
@@ -171,17 +171,17 @@ def _rounded(number: float, units: str) -> str:
     return count(_round(number), units.removesuffix("s"))
 
 
-def _contrast(found: Reliability, key: str) -> str:
-    measure = "season_to_season" if pd.notna(found.summary.loc[key, "season_to_season"]) else "split_half"
+def _contrast(measured: Reliability, key: str) -> str:
+    measure = "season_to_season" if pd.notna(measured.summary.loc[key, "season_to_season"]) else "split_half"
     steady = [
         f"{metric.label} ({r:.2f})"
-        for other, metric in found.metrics.items()
-        if metric.established and other != key and (r := found.summary.loc[other, measure]) >= _WELL
+        for other, metric in measured.metrics.items()
+        if metric.established and other != key and (r := measured.summary.loc[other, measure]) >= _WELL
     ]
     return f"{listed(steady)} {'repeats' if len(steady) == 1 else 'repeat'} well." if steady else ""
 
 
-def _prediction(found: Reliability, row: pd.Series) -> str:
+def _prediction(measured: Reliability, row: pd.Series) -> str:
     if pd.isna(row["next_goals_edge"]):
         return ""
     how = (
@@ -191,15 +191,15 @@ def _prediction(found: Reliability, row: pd.Series) -> str:
         if row["next_goals_edge_high"] < 0
         else "about as well as"
     )
-    period = "next season's goals" if found.by_season else "goals in the second half of the season"
+    period = "next season's goals" if measured.by_season else "goals in the second half of the season"
     new = f", and {row['new_share']:.0%} of it is new beside goals, shots and xG" if pd.notna(row["new_share"]) else ""
-    return f"It predicts {period} {how} {found.metrics[row['next_goals_rival']].label}{new}."
+    return f"It predicts {period} {how} {measured.metrics[row['next_goals_rival']].label}{new}."
 
 
-def _retrieval(found: Reliability, row: pd.Series) -> str:
+def _retrieval(measured: Reliability, row: pd.Series) -> str:
     if pd.isna(row["retrieval_found"]):
         return ""
-    together = found.summary.loc[TOGETHER, "retrieval_found"]
+    together = measured.summary.loc[TOGETHER, "retrieval_found"]
     everything = f"; all metrics together, {together:.0%}" if pd.notna(together) else ""
     return (
         f"It picks a player out from the other half of their matches {row['retrieval_found']:.1%} of the time "
@@ -207,15 +207,15 @@ def _retrieval(found: Reliability, row: pd.Series) -> str:
     )
 
 
-def _with_limits(found: Reliability, measure: str, keys: list[str]) -> pd.DataFrame:
-    rows = found.summary.loc[keys, [measure, f"{measure}_low", f"{measure}_high"]]
-    return rows.set_axis(["value", "low", "high"], axis=1).rename(lambda key: found.metrics[key].label)
+def _with_limits(measured: Reliability, measure: str, keys: list[str]) -> pd.DataFrame:
+    rows = measured.summary.loc[keys, [measure, f"{measure}_low", f"{measure}_high"]]
+    return rows.set_axis(["value", "low", "high"], axis=1).rename(lambda key: measured.metrics[key].label)
 
 
-def _overview(found: Reliability, key: str) -> Chart:
-    keys = list(dict.fromkeys([key, *(other for other, metric in found.metrics.items() if metric.established)]))
+def _overview(measured: Reliability, key: str) -> Chart:
+    keys = list(dict.fromkeys([key, *(other for other, metric in measured.metrics.items() if metric.established)]))
     series = {
-        _MEANINGS[measure][0]: _with_limits(found, measure, keys) for measure in ("split_half", "season_to_season")
+        _MEANINGS[measure][0]: _with_limits(measured, measure, keys) for measure in ("split_half", "season_to_season")
     }
     series = {name: rows for name, rows in series.items() if rows["value"].notna().any()}
     caption = "Across positions a metric repeats partly because positions do. " + analyst_only(
@@ -228,11 +228,11 @@ def _overview(found: Reliability, key: str) -> Chart:
     )
 
 
-def _against_others(found: Reliability, key: str) -> Table:
-    others = list(dict.fromkeys([key, *found.overlap.columns]))
-    rows = found.summary.reindex(others).assign(
-        label=[found.metrics[other].label if other in found.metrics else other.title() for other in others],
-        overlap=found.overlap.loc[key].drop(key, errors="ignore"),
+def _against_others(measured: Reliability, key: str) -> Table:
+    others = list(dict.fromkeys([key, *measured.overlap.columns]))
+    rows = measured.summary.reindex(others).assign(
+        label=[measured.metrics[other].label if other in measured.metrics else other.title() for other in others],
+        overlap=measured.overlap.loc[key].drop(key, errors="ignore"),
     )
     columns = [
         Column("label", "Indicator"),
@@ -247,7 +247,7 @@ def _against_others(found: Reliability, key: str) -> Table:
     return Table("Does it say anything new?", rows, columns, brief=("label", "overlap", "next_goals"))
 
 
-def _all_metrics(found: Reliability) -> Table:
-    rows = found.summary.drop(TOGETHER).replace(np.inf, np.nan)
-    rows["label"] = [_with_unit(found, found.metrics[key]) for key in rows.index]
+def _all_metrics(measured: Reliability) -> Table:
+    rows = measured.summary.drop(TOGETHER).replace(np.inf, np.nan)
+    rows["label"] = [_with_unit(measured, measured.metrics[key]) for key in rows.index]
     return Table("Every metric", rows, [column for column in _COLUMNS if rows[column.key].notna().any()])

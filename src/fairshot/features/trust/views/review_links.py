@@ -16,15 +16,15 @@ from fairshot.workspace.records.reviews import MARKS
 _FROM_EACH_END, _PAIRS = 4, 12  # about two minutes
 
 
-def share_review(found: Standings, blind: bool, title: str, note: str, recipient: str, days: int) -> Link:
-    dataset = found.dataset
+def share_review(ranking: Standings, blind: bool, title: str, note: str, recipient: str, days: int) -> Link:
+    dataset = ranking.dataset
     head = report.head(dataset.workspace, title, note, dataset.providers)
     context = (
         [caveats.SIMULATED] * dataset.simulated
         + scope_of(dataset)
-        + ([] if blind else face_validity.what_is_listed(found))
+        + ([] if blind else face_validity.what_is_listed(ranking))
     )
-    form = ReviewForm(head, context, _pairs(found) if blind else _cards(found), found.snapshot)
+    form = ReviewForm(head, context, _pairs(ranking) if blind else _cards(ranking), ranking.snapshot)
     return links.make(
         dataset.workspace,
         dataset.id,
@@ -36,18 +36,18 @@ def share_review(found: Standings, blind: bool, title: str, note: str, recipient
     )
 
 
-def _pairs(found: Standings) -> list[Question]:
-    labels = found.players["label"]
+def _pairs(ranking: Standings) -> list[Question]:
+    labels = ranking.players["label"]
     return [
-        Question(found.metric.question, [*labels[list(pair)], "Cannot say"], pair)
-        for pair in standings.blind_pairs(found)[:_PAIRS]
+        Question(ranking.metric.question, [*labels[list(pair)], "Cannot say"], pair)
+        for pair in standings.blind_pairs(ranking)[:_PAIRS]
     ]
 
 
-def _cards(found: Standings) -> list[Question]:
-    players = dict.fromkeys([*found.players.index[:_FROM_EACH_END], *found.players.index[-_FROM_EACH_END:]])
+def _cards(ranking: Standings) -> list[Question]:
+    players = dict.fromkeys([*ranking.players.index[:_FROM_EACH_END], *ranking.players.index[-_FROM_EACH_END:]])
     cards = {
-        player: msgspec.structs.replace(report.freeze(face_validity.card(found, player)), warnings=[], notes=[])
+        player: msgspec.structs.replace(report.freeze(face_validity.card(ranking, player)), warnings=[], notes=[])
         for player in players
     }
     return [

@@ -26,8 +26,8 @@ _COLUMNS = [
 ]
 
 
-def of_xg(found: XgTests) -> View:
-    return feature_tests(found.dataset, found.tests, found.shots, "the chance of a goal")
+def of_xg(tested: XgTests) -> View:
+    return feature_tests(tested.dataset, tested.tests, tested.shots, "the chance of a goal")
 
 
 def feature_tests(

@@ -47,26 +47,26 @@ def how_sure(explained: Explanation, uncertainty: Uncertainty, shot_id: str) -> 
     )
 
 
-def what_if(explained: Explanation, uncertainty: Uncertainty, found: WhatIf) -> View:
-    shot, view = found.changed.shot, explaining.one_shot(found.changed)
-    alike, remoteness = interpretation.most_alike(explained, found.features, shot["match_id"])
+def what_if(explained: Explanation, uncertainty: Uncertainty, moved: WhatIf) -> View:
+    shot, view = moved.changed.shot, explaining.one_shot(moved.changed)
+    alike, remoteness = interpretation.most_alike(explained, moved.features, shot["match_id"])
     was = (
-        "as it was" if abs(shot["xg"] - found.real["xg"]) < 1e-9 else f"where the real shot had {found.real['xg']:.2f}"
+        "as it was" if abs(shot["xg"] - moved.real["xg"]) < 1e-9 else f"where the real shot had {moved.real['xg']:.2f}"
     )
     return replace(
         view,
-        headline=f"xG {shot['xg']:.2f} ({found.low:.2f} to {found.high:.2f}), {was}.",
+        headline=f"xG {shot['xg']:.2f} ({moved.low:.2f} to {moved.high:.2f}), {was}.",
         notes=_strangeness(remoteness, uncertainty),
         blocks=[*view.blocks, *_alike(alike)],
-        scope=[f"A made-up change to a real shot: {explaining.where_and_when(found.real)}."],
+        scope=[f"A made-up change to a real shot: {explaining.where_and_when(moved.real)}."],
         method="Features are worked out again from the positions. The build-up stays, and nothing is refitted. "
         + NO_PENALTIES,
     )
 
 
-def curve(found: Curve) -> View:
-    explained, name = found.explained, found.feature
-    label, values, dependence = LABELS[name], explained.features[name], found.dependence
+def curve(curve: Curve) -> View:
+    explained, name = curve.explained, curve.feature
+    label, values, dependence = LABELS[name], explained.features[name], curve.dependence
     shap = explained.shap[name][values.notna()]
     if isinstance(values.dtype, pd.CategoricalDtype):
 
@@ -82,7 +82,7 @@ def curve(found: Curve) -> View:
         dots = ranges(spread.assign(label=named(spread["value"]).index), "SHAP, log-odds", "Median", "Middle 90%", 0)
         average, own_shape = (
             bars(named(dependence), "Mean xG"),
-            found.shape is not None and bars(named(found.shape), "Log-odds"),
+            curve.shape is not None and bars(named(curve.shape), "Log-odds"),
         )
     else:
         drawn = shap.sample(min(len(shap), _MOST_DOTS), random_state=0)
@@ -91,7 +91,7 @@ def curve(found: Curve) -> View:
             cloud(values[drawn.index], drawn, axis, "SHAP, log-odds"),
             lines({"xG": dependence}, axis, "Mean xG"),
         )
-        own_shape = found.shape is not None and lines({"GAM": found.shape}, axis, "Log-odds")
+        own_shape = curve.shape is not None and lines({"GAM": curve.shape}, axis, "Log-odds")
     blocks: list[Block | tuple[Block, ...]] = [
         (
             Chart(
@@ -125,10 +125,10 @@ def curve(found: Curve) -> View:
     )
 
 
-def contrast(found: Contrast) -> View:
-    shots, features = found.explained.shots, found.explained.features
-    own, others = found.own.eq(True), found.own.eq(False)
-    gaps = found.gaps.assign(label=found.gaps.index.map(LABELS))
+def contrast(contrasted: Contrast) -> View:
+    shots, features = contrasted.explained.shots, contrasted.explained.features
+    own, others = contrasted.own.eq(True), contrasted.own.eq(False)
+    gaps = contrasted.gaps.assign(label=contrasted.gaps.index.map(LABELS))
     clear = gaps[((gaps["low"] > 0) | (gaps["high"] < 0)) & (gaps["value"].abs() >= 0.03)]
     reasons = [
         f"{word} them: {listed([label.lower() for label in rows['label']], 3)}."
@@ -144,8 +144,8 @@ def contrast(found: Contrast) -> View:
         Column(key, label, "%+.3f") for key, label in (("value", "SHAP difference"), ("low", "Low"), ("high", "High"))
     ]
     return View(
-        found.explained.dataset,
-        f"{found.name}: {count(own.sum(), 'shot')} worth {shots['xg'][own].mean():.3f} xG each, against "
+        contrasted.explained.dataset,
+        f"{contrasted.name}: {count(own.sum(), 'shot')} worth {shots['xg'][own].mean():.3f} xG each, against "
         f"{shots['xg'][others].mean():.3f} for the others.",
         " ".join(reasons) or "No feature clearly sets them apart.",
         blocks=[

@@ -38,13 +38,13 @@ def in_control(event: Event) -> bool:
 def actions(match: Timeline) -> pa.Table:
     """Column by column, since this is the hot path of an import."""
     by_event: list[_Action | None] = [None] * len(match.events)
-    for name, places in match.found.of_type.items():
+    for name, places in match.survey.of_type.items():
         if read := _READERS.get(name):
             for at in places:
                 by_event[at] = read(match.events[at])
     order = list(compress(range(len(by_event)), by_event))
     events, done = list(compress(match.events, by_event)), list(filter(None, by_event))
-    for at in reversed(match.found.of_type["Pass"]):
+    for at in reversed(match.survey.of_type["Pass"]):
         event = match.events[at]
         if event.pass_ and (kind := event.pass_.type.name.lower()) in WON_WITH_A_PASS:
             nth = bisect_left(order, at)

@@ -41,7 +41,7 @@ def read_match(events: list[Event], match_id: str | None, path: str, filtered: b
     match = timeline(summary["match_id"], events)
     played = actions(match)
     absent = set(ACTION_TYPES) - set(played["type"].to_pylist()) if filtered else set()
-    absent |= {kind for kind, name in WON_WITH_A_PASS.items() if filtered and not match.found.of_type[name]}
+    absent |= {kind for kind, name in WON_WITH_A_PASS.items() if filtered and not match.survey.of_type[name]}
     summary |= {
         "home_id": qualified(match.teams[0]),
         "away_id": qualified(match.teams[1]),
@@ -51,7 +51,7 @@ def read_match(events: list[Event], match_id: str | None, path: str, filtered: b
         "actions": len(played),
         "unrecorded": " ".join(sorted(absent)),
     }
-    teams = match.found.teams
+    teams = match.survey.teams
     return Reading(
         "StatsBomb events",
         {
@@ -76,7 +76,7 @@ def _id_in_name(path: str) -> str | None:
 
 def players(match: Timeline) -> pa.Table:
     people: dict[int, str] = {}
-    for at in sorted({*match.found.notable, *match.found.last_events.values()}):  # the last spelling of a name wins
+    for at in sorted({*match.survey.notable, *match.survey.last_events.values()}):  # the last spelling of a name wins
         event = match.events[at]
         if event.shot:  # in a table of shots alone, only the freeze frames name the keepers
             seen = [other.player for other in event.shot.freeze_frame or () if other.player and other.player.name]
@@ -103,6 +103,6 @@ def own_goals(match: Timeline) -> pa.Table:
                 "minute": match.events[at].minute,
                 "elapsed_s": match.elapsed_s[at],
             }
-            for at in match.found.of_type["Own Goal Against"]
+            for at in match.survey.of_type["Own Goal Against"]
         ),
     )

@@ -45,16 +45,16 @@ def read_shots(played: list[Event], match_id: str | None, path: str, headings: C
     teams = sorted({event.team.id for event in played})
     seconds = pd.to_timedelta([event.timestamp for event in kept]).total_seconds().to_numpy()
     match = Timeline(summary["match_id"], kept, survey(kept), seconds, seconds, np.nan, (teams[0], teams[-1]))
-    found = shots.shots(match).to_pandas()
+    table = shots.shots(match).to_pandas()
     taken = [event for event in kept if event.type.name == "Shot"]
     assisted = np.array([bool(event.shot and event.shot.key_pass_id) for event in taken], dtype=bool)
     says_who_assisted = {"shotkeypassid", "keypassid"} & set(headings)
     patterns = pd.Series([shots.pattern(event) for event in taken], dtype="str")
-    found = found.assign(
-        opponent_id=found["opponent_id"].where(found["opponent_id"] != found["team_id"]),
-        situation=found["situation"].mask((found["situation"] == "open_play") & patterns.notna(), patterns),
-        assist=found["assist"].mask((found["assist"] == "none") & (assisted | (not says_who_assisted))),
-        lead_up=found["lead_up"].mask(found["lead_up"] == "none"),
+    table = table.assign(
+        opponent_id=table["opponent_id"].where(table["opponent_id"] != table["team_id"]),
+        situation=table["situation"].mask((table["situation"] == "open_play") & patterns.notna(), patterns),
+        assist=table["assist"].mask((table["assist"] == "none") & (assisted | (not says_who_assisted))),
+        lead_up=table["lead_up"].mask(table["lead_up"] == "none"),
         elapsed_s=np.nan,
         carry_m=np.nan,
         **{column: np.nan for column, needs in _NEEDS.items() if not set(needs) & set(headings)},
@@ -70,7 +70,7 @@ def read_shots(played: list[Event], match_id: str | None, path: str, headings: C
             "matches": from_rows("matches", [summary | sides]),
             "teams": from_rows("teams", ({"team_id": qualified(key), "name": name} for key, name in names.items())),
             "players": events.players(match),
-            "shots": from_columns("shots", found),
+            "shots": from_columns("shots", table),
             "freeze_frames": shots.freeze_frames(match),
             "own_goals": from_columns("own_goals", own_goals if teams[1:] else own_goals[:0]),
         },

@@ -26,7 +26,7 @@ def appearances(match: Timeline) -> pa.Table:
         }
 
     playing: set[int] = set()
-    for at in match.found.notable:
+    for at in match.survey.notable:
         event, elapsed = match.events[at], match.elapsed_s[at]
         if event.tactics and event.type.name == "Starting XI":
             for starter in event.tactics.lineup:
@@ -45,7 +45,7 @@ def appearances(match: Timeline) -> pa.Table:
             come_on(event, replacement, _line(event.position.name), elapsed)
             playing.add(replacement.id)
     for player, spell in spells.items():
-        if not spell["starter"] and (first := match.found.first_events.get(player)):
+        if not spell["starter"] and (first := match.survey.first_events.get(player)):
             spell["position"] = _line(first.position.name) or spell["position"]
     return from_rows("appearances", spells.values())
 

@@ -28,7 +28,7 @@ TERMS = (
 )
 PAUSES_S = (0.5, 2.0, 6.0)  # before each new try
 _LONGEST_WAIT_S = 60  # that a server may ask for
-_TIMEOUT_S, _AT_ONCE, _MOST_BYTES = 30, 4, 64 * 2**20
+_TIMEOUT_S, _CONNECTIONS, _MOST_BYTES = 30, 4, 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def fetch(season: Season, downloads: Path, progress: Callable[[float], None]) ->
 
     missing = []
     for done, problem in enumerate(
-        joblib.Parallel(_AT_ONCE, prefer="threads", return_as="generator")(map(joblib.delayed(one), names))
+        joblib.Parallel(_CONNECTIONS, prefer="threads", return_as="generator")(map(joblib.delayed(one), names))
     ):
         missing += [problem] if problem else []
         progress(0.9 * (done + 1) / len(names))

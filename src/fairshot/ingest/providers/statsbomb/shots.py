@@ -48,12 +48,12 @@ _CROSSBAR = 2.67
 
 
 def shots(match: Timeline) -> pa.Table:
-    return from_rows("shots", (_shot(match, at) for at in match.found.of_type["Shot"]))
+    return from_rows("shots", (_shot(match, at) for at in match.survey.of_type["Shot"]))
 
 
 def freeze_frames(match: Timeline) -> pa.Table:
     shot_ids, seen, places = [], [], []
-    for event in (match.events[at] for at in match.found.of_type["Shot"]):
+    for event in (match.events[at] for at in match.survey.of_type["Shot"]):
         for other in (event.shot.freeze_frame if event.shot else None) or ():
             if other.location:
                 shot_ids.append(event.id)
@@ -89,7 +89,7 @@ def _shot(match: Timeline, at: int) -> dict[str, Any]:
                 f"shot {event.id} is marked {code.name!r}, which is none of {', '.join(filter(None, known))}."
             )
     x, y = _metres(event, event.location)
-    key_pass = match.found.passes.get(shot.key_pass_id or "")
+    key_pass = match.survey.passes.get(shot.key_pass_id or "")
     assist_x, assist_y = _metres(key_pass, key_pass.location) if key_pass else (None, None)
     just_before = _events_before(match, at, LEAD_UP_S)
     end = shot.end_location or ()

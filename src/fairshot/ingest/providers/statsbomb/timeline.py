@@ -55,7 +55,7 @@ def survey(events: Sequence[Event]) -> Survey:
 class Timeline:
     match_id: str
     events: list[Event]  # without the shoot-out
-    found: Survey
+    survey: Survey
     elapsed_s: NDArray[np.float64]
     period_s: NDArray[np.float64]
     length_s: float
@@ -74,13 +74,13 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
     order = np.lexsort((np.fromiter([event.index for event in played], np.int64), period))
     if (np.diff(order) < 0).any():
         played, period = [played[at] for at in order], period[order]
-    found = survey(played)
-    teams = tuple(found.teams)  # the home side's line-up comes first
+    surveyed = survey(played)
+    teams = tuple(surveyed.teams)  # the home side's line-up comes first
     if len(teams) != 2:
         raise BadFile(f"has events of {len(teams)} team(s), and a match has two. Upload one whole match per file.")
-    if len(found.of_type["Starting XI"]) > 2:
+    if len(surveyed.of_type["Starting XI"]) > 2:
         raise BadFile("holds the line-ups of several matches. Upload one match per file.")
-    for event in (*(played[at] for at in found.notable if played[at].shot), *found.passes.values()):
+    for event in (*(played[at] for at in surveyed.notable if played[at].shot), *surveyed.passes.values()):
         if event.type.name not in ("Shot", "Pass"):
             raise BadFile(
                 f"event {event.id} is a shot or a pass, but its type is {event.type.name!r}. Download it again."
@@ -94,8 +94,8 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
 
     lengths = np.zeros(SHOOT_OUT)
     np.maximum.at(lengths, period, seconds)
-    whistles = found.of_type["Half End"]
+    whistles = surveyed.of_type["Half End"]
     lengths[period[whistles]] = seconds[whistles]  # a card or a substitution can come after the whistle
     elapsed = np.cumsum(lengths)[period - 1] + np.minimum(seconds, lengths[period])
     ends_s = tuple(np.cumsum(lengths).tolist())
-    return Timeline(match_id, played, found, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)
+    return Timeline(match_id, played, surveyed, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)

@@ -137,7 +137,7 @@ def log_likelihood(x: pd.Series, y: pd.Series, written: Coordinates) -> float:
 
 def candidates(x: pd.Series, y: pd.Series) -> list[Coordinates]:
     """Common systems under which these look like shots, the likeliest first. They are offered, never assumed."""
-    found: dict[System, tuple[float, Coordinates]] = {}
+    fitting: dict[System, tuple[float, Coordinates]] = {}
     systems: tuple[System, ...] = ("0-100", "0-1", "metres", "120x80")
     for system, vertical, origin, attack in itertools.product(
         systems, (False, True), ("corner", "centre"), ("high", "low", "both")
@@ -148,9 +148,9 @@ def candidates(x: pd.Series, y: pd.Series) -> list[Coordinates]:
         except BadFile:
             continue
         oddness = abs(_median_distance_m(placed) - 16) + abs(placed["y"].mean() - pitch.CENTRE_Y)
-        if oddness < found.get(system, (30,))[0] - 1e-6:
-            found[system] = oddness, written
-    return [written for _, written in sorted(found.values(), key=lambda pair: pair[0])]
+        if oddness < fitting.get(system, (30,))[0] - 1e-6:
+            fitting[system] = oddness, written
+    return [written for _, written in sorted(fitting.values(), key=lambda pair: pair[0])]
 
 
 def _share(values: pd.Series, column: pd.Series, axis: int, written: Coordinates) -> pd.Series:

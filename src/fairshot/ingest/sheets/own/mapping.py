@@ -96,15 +96,15 @@ def from_json(content: bytes | str) -> SheetMapping:
 def proposed_columns(headings: Iterable[str]) -> dict[str, str]:
     """Role -> heading. Every role's likeliest headings are tried before any role's less likely ones."""
     free = {heading: column_key(name_key(re.sub(r"\(.*\)|\[.*\]", "", heading))) for heading in headings}
-    found: dict[str, str] = {}
+    proposed: dict[str, str] = {}
     for rank in (1, 2, 3):
         for role, patterns in ROLES.items():
-            if role in found or rank >= len(patterns):
+            if role in proposed or rank >= len(patterns):
                 continue
             if heading := next((heading for heading, key in free.items() if re.fullmatch(patterns[rank], key)), None):
-                found[role] = heading
+                proposed[role] = heading
                 del free[heading]
-    return found
+    return proposed
 
 
 def layout_of(headings: Iterable[str]) -> str:

@@ -199,7 +199,7 @@ def _players(names: pd.Series) -> pd.Series:
 
 
 def _lacking(mapping: SheetMapping, headings: Sequence[str]) -> list[str]:
-    found = columns_of(mapping, headings)
+    mapped = columns_of(mapping, headings)
     wanted = {"x": "x", "y": "y"} | {role: heading for role, heading in mapping.columns.items() if heading}
     keys = set(map(delimited.column_key, headings))
     worded = [
@@ -208,7 +208,7 @@ def _lacking(mapping: SheetMapping, headings: Sequence[str]) -> list[str]:
         for heading in by_column
         if delimited.column_key(heading) not in keys
     ]
-    return [heading for role, heading in wanted.items() if role not in found] + worded
+    return [heading for role, heading in wanted.items() if role not in mapped] + worded
 
 
 def _ask_for_coordinates(x: pd.Series, y: pd.Series) -> str:
@@ -286,11 +286,11 @@ def _tables(rows: pd.DataFrame, mapping: SheetMapping) -> dict[str, pa.Table]:
     if mapping.own_goals_under == "conceding team":
         own_goals = own_goals.assign(team_id=own_goals["opponent_id"])
     opponents = pd.DataFrame({"team_id": rows["provider"] + ":" + _keys(rows["opponent"]), "name": rows["opponent"]})
-    found = {
+    by_name = {
         "matches": matches,
         "teams": pd.concat([rows[["team_id"]].assign(name=rows["team"]), opponents]).dropna().drop_duplicates(),
         "players": rows[["player_id"]].assign(name=rows["player"]).dropna().drop_duplicates(),
         "shots": rows[~rows["own_goal"] & ~kicks],
         "own_goals": own_goals,
     }
-    return {name: from_columns(name, table.filter(SCHEMAS[name].names)) for name, table in found.items()}
+    return {name: from_columns(name, table.filter(SCHEMAS[name].names)) for name, table in by_name.items()}

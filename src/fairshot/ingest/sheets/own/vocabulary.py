@@ -93,24 +93,24 @@ def described(sheet: pd.DataFrame, columns: Mapping[str, str], mapping: SheetMap
     senses = pd.Series([frozenset()] * len(sheet), sheet.index)
     known = pd.Series(False, sheet.index)
     for role in sorted(columns.keys() & set(WORD_ROLES), key=WORD_ROLES.index):
-        column = sheet[columns[role]].where(senses.map(lambda found: "not_a_shot" not in found))
+        column = sheet[columns[role]].where(senses.map(lambda sense: "not_a_shot" not in sense))
         meanings = {word: meaning(word, role, columns[role], mapping) for word in column.dropna().unique()}
-        unclear = column.isin([word for word, found in meanings.items() if found is None])
+        unclear = column.isin([word for word, sense in meanings.items() if sense is None])
         cells.refuse(
             column, unclear, "and Fairshot does not know what that means. Say so in the mapping, or correct the row."
         )
         senses = pd.Series(
-            [found | (meanings.get(word) or set()) for found, word in zip(senses, column, strict=True)], sheet.index
+            [sense | (meanings.get(word) or set()) for sense, word in zip(senses, column, strict=True)], sheet.index
         )
         if role in ("event", "outcome", "goal"):
-            known |= _tells_outcome(column, [found or frozenset() for found in meanings.values()], mapping)
+            known |= _tells_outcome(column, [sense or frozenset() for sense in meanings.values()], mapping)
 
     def first(words: tuple[str, ...]) -> pd.Series:
-        return senses.map(lambda found: next((word for word in words if word in found), None)).astype("str")
+        return senses.map(lambda sense: next((word for word in words if word in sense), None)).astype("str")
 
     both = senses.map(
-        lambda found: (
-            "goal" in found and "own_goal" not in found and bool(found & {"no_goal", "saved", "off_target", "blocked"})
+        lambda sense: (
+            "goal" in sense and "own_goal" not in sense and bool(sense & {"no_goal", "saved", "off_target", "blocked"})
         )
     )
     if both.any():
@@ -137,9 +137,9 @@ def described(sheet: pd.DataFrame, columns: Mapping[str, str], mapping: SheetMap
 def _tells_outcome(column: pd.Series, meanings: list[Senses], mapping: SheetMapping) -> pd.Series:
     """Where only goals are marked, a blank is no goal. Where misses are marked too, a blank is unknown."""
     marks_goals = column_key(column.name) in map(column_key, mapping.values.get("goal", {}))
-    if not marks_goals and not any(found & _ENDINGS for found in meanings):
+    if not marks_goals and not any(sense & _ENDINGS for sense in meanings):
         return pd.Series(False, column.index)
-    return column.notna() | all(found & {"goal", "own_goal"} for found in meanings)
+    return column.notna() | all(sense & {"goal", "own_goal"} for sense in meanings)
 
 
 def _with_rest(marked: pd.Series, exception: str, rule: str) -> pd.Series:

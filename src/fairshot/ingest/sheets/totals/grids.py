@@ -26,7 +26,7 @@ class Grid:
 def grids(text: str) -> Iterator[Grid]:
     """FBref's "Excel" download is HTML, and a saved page can hold several tables."""
     if text.lstrip().startswith("<"):
-        found = [(rows, ",") for rows in html_tables(text)]
+        candidates = [(rows, ",") for rows in html_tables(text)]
     else:
         lines = delimited.lines_of(text)
         top = [line[:10_000] for line in lines[: delimited.ROWS_ABOVE_HEADER] if line.strip()]
@@ -34,8 +34,8 @@ def grids(text: str) -> Iterator[Grid]:
         if header is None and not _numbers_mostly(delimited.rough_cells("".join(top[-1:]))):
             return
         delimiter = delimited.delimiter_of(header or "".join(top[-_ROWS_WITHOUT_HEADER:]))
-        found = [(dict(itertools.islice(delimited.each_row(lines, delimiter), MOST_ROWS + 1)), delimiter)]
-    for rows, delimiter in found:
+        candidates = [(dict(itertools.islice(delimited.each_row(lines, delimiter), MOST_ROWS + 1)), delimiter)]
+    for rows, delimiter in candidates:
         if (cells := _under_headings(rows)) is not None:
             yield Grid(cells, delimiter)
 

@@ -33,8 +33,8 @@ class RepeatedRows(BadFile):
 
 
 def read_totals(text: str, path: str) -> Reading | None:
-    found = [rows for grid in grids(text) if (rows := _long(grid, path)) is not None]
-    return Reading(FORMAT, {"totals": from_columns("totals", pd.concat(found))}) if found else None
+    long_tables = [rows for grid in grids(text) if (rows := _long(grid, path)) is not None]
+    return Reading(FORMAT, {"totals": from_columns("totals", pd.concat(long_tables))}) if long_tables else None
 
 
 def _long(grid: Grid, path: str) -> pd.DataFrame | None:

@@ -89,10 +89,10 @@ def _effects(given: Problem, place: dict[str, Any]) -> dict[str, Any]:
 
 def _energy(given: Problem) -> Callable[[dict[str, Any]], Any]:
     def minus_log_posterior(place: dict[str, Any]) -> Any:
-        found = _effects(given, place)
-        margin, away = given.x @ found["fixed"], found["fixed"] - given.prior_mean
+        effects = _effects(given, place)
+        margin, away = given.x @ effects["fixed"], effects["fixed"] - given.prior_mean
         if given.group.size:
-            margin += (found["effects"][given.group] * given.varying_x).sum(axis=1)
+            margin += (effects["effects"][given.group] * given.varying_x).sum(axis=1)
         misfit = given.weight @ (jax.nn.softplus(margin) - given.goal * margin)
         squares = away @ given.precision @ away + (place["spread"] ** 2).sum() + (place["own"] ** 2).sum()
         return misfit + squares / 2 - log_ndtr(given.skew * away).sum()

@@ -17,7 +17,7 @@ from fairshot.methods.xg.bayes.priors import Prior
 Rows = NDArray[np.bool_]
 Progress = Callable[[float], None]
 TAILS = (0.05, 0.95)
-_KEPT_DRAWS, _SHOTS_AT_ONCE = 1_000, 2_000
+_KEPT_DRAWS, _BLOCK_SHOTS = 1_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -71,20 +71,20 @@ def sample(
 ) -> Posterior:
     """Draws that have not converged are thrown away once, for twice as many in smaller steps."""
     taught = np.ones(len(design.x), dtype=bool) if taught is None else taught
-    found = _sample(design, prior, effort, taught, 1, 0.9, progress)
-    return found if found.diagnosis.converged else _sample(design, prior, effort, taught, 2, 0.99, progress)
+    drawn = _sample(design, prior, effort, taught, 1, 0.9, progress)
+    return drawn if drawn.diagnosis.converged else _sample(design, prior, effort, taught, 2, 0.99, progress)
 
 
-def held_out(design: Design, found: Posterior, taught: Rows, totals_by: NDArray[np.int64]) -> tuple[pd.DataFrame, ...]:
+def held_out(design: Design, drawn: Posterior, taught: Rows, totals_by: NDArray[np.int64]) -> tuple[pd.DataFrame, ...]:
     """The shots that were not `taught`, by their row, and their totals of xG. Each has `xg`, `low` and `high`.
 
     A shot's `xg` is at the mean log-odds, of which `own` is its groups' part. A group that the fit never saw adds
     nothing to that, and widens the interval.
     """
     seen = np.isin(design.group, design.group[taught])
-    own = (np.r_[found.effects.mean(axis=0), 0][design.group] * design.varying_x * seen).sum(axis=1)
-    shots = pd.DataFrame({"xg": expit(design.x @ found.fixed.mean(axis=0) + own), "own": own})[~taught]
-    chances = expit(found.log_odds(design, ~taught))
+    own = (np.r_[drawn.effects.mean(axis=0), 0][design.group] * design.varying_x * seen).sum(axis=1)
+    shots = pd.DataFrame({"xg": expit(design.x @ drawn.fixed.mean(axis=0) + own), "own": own})[~taught]
+    chances = expit(drawn.log_odds(design, ~taught))
     shots["low"], shots["high"] = np.quantile(chances, TAILS, axis=0)
     totals = shots[["xg"]].groupby(totals_by[~taught]).sum()
     sums = pd.DataFrame(chances.T).groupby(totals_by[~taught]).sum()
@@ -92,14 +92,14 @@ def held_out(design: Design, found: Posterior, taught: Rows, totals_by: NDArray[
     return shots, totals
 
 
-def loo(design: Design, found: Posterior) -> pd.DataFrame:
+def loo(design: Design, drawn: Posterior) -> pd.DataFrame:
     """Each shot's PSIS-LOO log predictive density, `elpd`, and the Pareto `k` that says whether it holds."""
     from arviz_stats.base import array_stats
 
     def parts() -> Iterator[pd.DataFrame]:
-        for start in range(0, len(design.x), _SHOTS_AT_ONCE):
-            rows = slice(start, start + _SHOTS_AT_ONCE)
-            margin = found.log_odds(design, rows).T
+        for start in range(0, len(design.x), _BLOCK_SHOTS):
+            rows = slice(start, start + _BLOCK_SHOTS)
+            margin = drawn.log_odds(design, rows).T
             log_likelihood = design.goal[rows, None] * margin - np.logaddexp(0, margin)
             elpd, k, _ = array_stats.loo(log_likelihood[:, None, :])
             yield pd.DataFrame({"elpd": elpd, "k": k})
