@@ -2,7 +2,7 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.features.data.analysis.contents import contents
-from fairshot.features.data.controls import checks, manage, overlaps, reread, upload
+from fairshot.features.data.controls import checks, identities, manage, overlaps, reread, upload
 from fairshot.features.data.views import data
 from fairshot.ui import address, deleting
 from fairshot.ui.share import share
@@ -19,6 +19,7 @@ if dataset:
         view = data.what_was_read(contents(ui.current_dataset()))
         ui.show(view)
         share(data.for_sharing(view))
+        identities.show(dataset)
         checks.show(dataset)
         reread.mappings(dataset)
         manage.season_editor(dataset)

@@ -1,6 +1,7 @@
 """Names as they compare: without accents, capitals or stray spaces."""
 
 import difflib
+import functools
 import itertools
 import re
 import unicodedata
@@ -20,6 +21,7 @@ def numbered(name: str) -> Iterator[str]:
     return (name if number == 1 else f"{name} ({number})" for number in itertools.count(1))
 
 
+@functools.lru_cache(2**14)
 def alike(one: str, other: str) -> bool:
     """Whether two names could be one: a slip of the keys, an initial, or a part left off. H10 is not H11."""
     if re.findall(r"\d+", one) != re.findall(r"\d+", other):
@@ -43,3 +45,8 @@ def alike(one: str, other: str) -> bool:
 def safe_name(name: str) -> str:
     """A file name that means the same on every system, and cannot lead out of its folder."""
     return re.sub(r"[^\w .()-]+", "_", name).strip(". ") or "_"
+
+
+def club_key(name: str) -> str:
+    """Without "FC" and the like."""
+    return " ".join(word for word in re.findall(r"\w+", name_key(name)) if word not in ("fc", "afc", "cf", "sc", "ac"))

@@ -39,6 +39,7 @@ SIMULATED = "simulated"
 UNKNOWN_COMPETITION = "Unknown competition"
 UNKNOWN_SEASON = "Unknown season"
 NO_TEAM = "Unnamed team"  # as stored for a sheet without teams; its id is made from this
+YEAR_OF_BIRTH = ("born", "birth year", "year of birth")  # as a table of totals may head it
 
 POSITIONS = ("Goalkeeper", "Defender", "Midfielder", "Forward")
 BODY_PARTS = ("right_foot", "left_foot", "foot", "head", "other")  # `foot` where a file does not say which

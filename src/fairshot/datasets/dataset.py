@@ -92,6 +92,7 @@ class Dataset:
             changes.labels(log),
             changes.excluded(log),
             changes.merges(log),
+            changes.separated(log),
         )
 
     def after(self, *made: Change) -> "Dataset":
@@ -142,7 +143,14 @@ class Dataset:
                 read = read[~read["action_id"].isin(errors)]
                 read = read.assign(result=read["action_id"].map(overruled).astype("str").fillna(read["result"]))
             if len(kept := from_kept(read, copies)):
-                yield with_merges(kept[wanted], changes.merges(self.changes))
+                yield with_merges(kept[wanted], self.merges)
+
+    @functools.cached_property
+    def merges(self) -> dict[str, str]:
+        """Each id that the analyst has merged, or that is linked across providers -> the id that it is now under."""
+        links = self.table("links").query("joined")
+        linked = dict(zip(links["absorbed"], links["kept"], strict=True))
+        return {old: linked.get(new, new) for old, new in changes.merges(self.changes).items()} | linked
 
     def fully_recorded(self) -> pd.DataFrame:
         """The matches with all their events, as opposed to their shots and little else."""
@@ -316,6 +324,7 @@ def _edits(log: Sequence[Change], files: pd.DataFrame) -> "Edits":
             if it.later in source and it.earlier in source
         ],
         [source[file] for file in source.keys() - set(changes.reread(log)) if file.sha256 in old],
+        set(map(frozenset, changes.separated(log))),
     )
 
 

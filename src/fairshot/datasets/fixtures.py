@@ -10,7 +10,7 @@ from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.ingest.assembly.merges import with_merges
 from fairshot.methods.team import coverage
-from fairshot.workspace.records import changes, saved
+from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import MyTeam
 
 SEASON = ["competition", "season"]
@@ -54,7 +54,7 @@ def my_team(dataset: Dataset) -> str | None:
 
 def now_called(dataset: Dataset, saved_id: str) -> str:
     """An id that was saved may since have been merged into another."""
-    return changes.merges(dataset.changes).get(saved_id, saved_id)
+    return dataset.merges.get(saved_id, saved_id)
 
 
 def set_my_team(dataset: Dataset, team_id: str) -> None:
@@ -130,4 +130,4 @@ def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
 def _fixture_lists(dataset: Dataset) -> pd.DataFrame:
     parts, schema = [part for batch in reversed(readings(dataset)) for part in batch], tables.SCHEMAS["matches"]
     every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
-    return with_merges(every.to_pandas().drop_duplicates("match_id"), changes.merges(dataset.changes))
+    return with_merges(every.to_pandas().drop_duplicates("match_id"), dataset.merges)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from fairshot import tables
-from fairshot.ingest.assembly import contracts, format_1, overlaps, twins
+from fairshot.ingest.assembly import contracts, format_1, identities, linking, overlaps
 from fairshot.ingest.assembly.duplicates import (
     choose_copies,
     distinct_across_files,
@@ -44,6 +44,7 @@ class Edits:
     merges: Mapping[str, str] = field(default_factory=dict)
     answers: Sequence[overlaps.Answer] = ()
     in_format_1: Collection[str] = ()  # sources
+    apart: Collection[frozenset[str]] = ()  # pairs of ids that are not to be linked
 
 
 def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.DataFrame]:
@@ -91,20 +92,22 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
         result["shots"], best_first["passers"], best_first["squads"], result["matches"], result["player_seasons"]
     )
     result["shots"] = with_distinct_ids(result["shots"], every_shot, copies)
-    copies = copies.assign(
-        twin=copies["match_id"].map(twins.twins(result["matches"], result["shots"], result["teams"]))
+    totals = best_first["totals"]
+    result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
+    one = linking.linked(
+        result,
+        _longest_here(best_first["matches"], files),
+        identities.Answers(edits.merges, edits.apart),
+        edits.labels.keys() | exported.keys(),
     )
-    if (doubled := copies["twin"].notna()).any():
-        once = ("matches", "appearances", "shots", "freeze_frames", "own_goals")
-        result |= {name: result[name][~result[name]["match_id"].isin(copies["match_id"][doubled])] for name in once}
+    result, copies = one.tables, copies.assign(twin=copies["match_id"].map(one.twins).astype("str"))
+    doubled = copies["twin"].notna()
+    if len(one.links) or doubled.any():
         result["teams"], all_shots = (
             _teams(best_first["teams"], result),
             all_shots.merge(result["matches"][["match_id"]]),
         )
         copies = copies.assign(match_id=copies["twin"].fillna(copies["match_id"]), kept=copies["kept"] & ~doubled)
-    totals = best_first["totals"]
-    result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
-
     canonical = {name: result[name][tables.SCHEMAS[name].names] for name in _ORDER}
     canonical |= {
         name: table.sort_values(_ORDER[name], ignore_index=True) for name, table in canonical.items() if len(table)
@@ -125,7 +128,14 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
             player=waiting["player_id"].map(result["players"].set_index("player_id")["name"]),
         ).astype({"team": "str", "player": "str"}),
         "overruled": result["overruled"],
+        "links": one.links,
     }
+
+
+def _longest_here(matches: pd.DataFrame, files: pd.DataFrame) -> list[str]:
+    """The providers by their first upload, so that a link leaves the ids that lists and reviews already use."""
+    first = matches["source"].map(files.set_index("source")["batch"]).groupby(matches["provider"]).min()
+    return sorted(first.index, key=lambda it: (it == tables.OWN_SHEET, first[it], list(tables.PROVIDERS).index(it)))
 
 
 def _after_corrections(

@@ -111,7 +111,14 @@ class Merged(msgspec.Struct, frozen=True, tag="merged"):
     names: tuple[str, str]  # in that order, as they were
 
 
-Change = Added | Reread | Answered | Labelled | ColumnsChosen | Excluded | Merged
+class Separated(msgspec.Struct, frozen=True, tag="separated"):
+    """Two providers' players, or teams, that look like one and are not."""
+
+    ids: tuple[str, str]
+    names: tuple[str, str]
+
+
+Change = Added | Reread | Answered | Labelled | ColumnsChosen | Excluded | Merged | Separated
 _ONLY_THE_LOSER = {"replace": (False, True), "keep": (True, False)}  # as (the later file, the earlier one)
 
 
@@ -219,6 +226,10 @@ def merges(changes: Sequence[Change]) -> dict[str, str]:
             }
             final = {key: under for key, under in (now | followed).items() if key != under}
     return final
+
+
+def separated(changes: Sequence[Change]) -> list[tuple[str, str]]:
+    return sorted(change.ids for change in changes if isinstance(change, Separated))
 
 
 def _renamed(change: Change) -> Iterator[tuple[str, str]]:

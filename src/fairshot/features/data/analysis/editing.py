@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.workspace.records import changes
-from fairshot.workspace.records.changes import Entry, Excluded, Labelled, Merged
+from fairshot.workspace.records.changes import Entry, Excluded, Labelled, Merged, Separated
 
 
 def relabel(dataset: Dataset, corrections: Sequence[tuple[Sequence[str], str, str]]) -> None:
@@ -24,12 +23,20 @@ def merge(dataset: Dataset, absorbed: str, kept: str) -> None:
     both = [absorbed, kept]
     teams = names.teams(dataset)
     called = teams[both] if set(both) <= set(teams.index) else names.of_players(dataset, pd.Series(both))
-    if absorbed == kept or tables.provider_of(pd.Series(both)).nunique() > 1:
-        raise FairshotError("Choose two different names from one provider: different providers' ids never mix.")
+    if absorbed == kept:
+        raise FairshotError("Choose two different names.")
     met = matches["home_id"].isin(both) & matches["away_id"].isin(both)
     if met.any() or spells.loc[spells["player_id"].isin(both), "match_id"].duplicated().any():
         raise FairshotError(f"{' and '.join(called)} played in the same match, so they cannot be the same.")
     changes.record(dataset.workspace, dataset.id, Merged(absorbed, kept, (called.iloc[0], called.iloc[1])))
+
+
+def link(dataset: Dataset, absorbed: str, kept: str, same: bool) -> None:
+    """The analyst's word on a row of the table `links`. It does nothing the second time."""
+    for it in dataset.table("links").query("absorbed == @absorbed and kept == @kept").itertuples():
+        called = it.absorbed_name, it.kept_name
+        answer = Merged(absorbed, kept, called) if same else Separated((absorbed, kept), called)
+        changes.record(dataset.workspace, dataset.id, answer)
 
 
 def leave_out(dataset: Dataset, shot_ids: Sequence[str], reason: str) -> None:

@@ -23,7 +23,7 @@ from fairshot.ingest.files.archives import EXPORTED_TABLES
 from fairshot.spelling import safe_name
 from fairshot.workspace.disk import files
 from fairshot.workspace.records import changes, models, reviews, saved, uploads
-from fairshot.workspace.records.changes import ColumnsChosen, Excluded, Merged
+from fairshot.workspace.records.changes import ColumnsChosen, Excluded, Merged, Separated
 
 _PACKED = (".zip", ".xlsx", ".parquet")
 _SHOT_COLUMNS = [
@@ -123,7 +123,7 @@ def _work(dataset: Dataset) -> Work:
             taken.add(names[upload.sha256].casefold())
     return Work(
         format=export_format.FORMAT,
-        edits=[change for _, change in log if isinstance(change, Merged | Excluded | ColumnsChosen)],
+        edits=[change for _, change in log if isinstance(change, Merged | Separated | Excluded | ColumnsChosen)],
         team=saved.listed(*where, saved.MyTeam),
         templates=saved.listed(*where, saved.Template),
         lists=saved.listed(*where, saved.PlayerList),

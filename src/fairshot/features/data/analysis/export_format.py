@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from fairshot.workspace.records.changes import Change, ColumnsChosen, Excluded, Merged
+from fairshot.workspace.records.changes import Change, ColumnsChosen, Excluded, Merged, Separated
 from fairshot.workspace.records.models import Pin
 from fairshot.workspace.records.saved import MyTeam, NamedModel, PlayerList, PlayerTable, PostShotModel, Template
 
@@ -22,7 +22,7 @@ class Numbered(Struct):
 class Work(Numbered, kw_only=True):
     """Saved things come newest first. Format 1 has only the first five fields."""
 
-    edits: list[Merged | Excluded | ColumnsChosen]
+    edits: list[Merged | Separated | Excluded | ColumnsChosen]
     team: list[MyTeam]
     templates: list[Template]
     lists: list[PlayerList]

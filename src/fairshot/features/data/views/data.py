@@ -14,7 +14,16 @@ from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import shot_map
 from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.presentation.wording import count, listed
-from fairshot.workspace.records.changes import Added, Answered, Change, ColumnsChosen, Excluded, Merged, Reread
+from fairshot.workspace.records.changes import (
+    Added,
+    Answered,
+    Change,
+    ColumnsChosen,
+    Excluded,
+    Merged,
+    Reread,
+    Separated,
+)
 
 _MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "period", "minute", "typed_minute", "x", "y", "goal"]
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
@@ -217,6 +226,8 @@ def describe(change: Change) -> str:
         return f"{change.reviewer} left out a shot: {change.reason or 'no reason given'}"
     if isinstance(change, Merged):
         return f"Merged {change.names[0]} into {change.names[1]}"
+    if isinstance(change, Separated):
+        return f"Kept {change.names[0]} apart from {change.names[1]}"
     if isinstance(change, ColumnsChosen):
         return f"Confirmed the columns of the {change.level} tables"
     return f"Labelled {count(len(change.match_ids), 'match', 'matches')} as {change.competition}, {change.season}"
@@ -235,8 +246,8 @@ def contents_notes(contents: Contents) -> list[str]:
         notes.append(f"No shots go with the player file for {listed([' '.join(stray) for stray in strays])}.")
     if len(contents.dataset.providers) > 1:
         notes.append(
-            "This dataset mixes providers. Each gets its own xG model and its own player ids, "
-            "so a player whom both cover has a row for each. A match that both cover counts once."
+            "This dataset mixes providers. Each gets its own xG model, and a match that two cover counts once. "
+            "A player who is not linked across them has a row for each."
         )
     return notes
 

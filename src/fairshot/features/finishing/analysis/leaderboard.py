@@ -169,7 +169,7 @@ def positions(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     often = lines.groupby(listed["player_id"]).mean()
     lines = often.ge(often.max(axis=1).clip(upper=0.5), axis=0)
     several = pd.Series([", ".join(lines.columns[row]) for row in lines.to_numpy(dtype=bool)], lines.index, dtype="str")
-    return pd.concat([main, several]).astype("str").to_frame("position")
+    return pd.concat([main, several.drop(main.index, errors="ignore")]).astype("str").to_frame("position")
 
 
 def _true_goals_added(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fairshot import match_clock
+from fairshot import match_clock, tables
 from fairshot.datasets import metric_types
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.metric_types import MINUTES, PLAYER_MATCH, Metric
@@ -87,6 +87,7 @@ def _player_matches(dataset: Dataset, metric_keys: list[str]) -> Rows:
 def _from_shots(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
     """Without line-ups, a player is taken to be at each match of their club's season, and shot in none of the rest."""
     matches = dataset.table("matches")
+    matches = matches[matches["provider"].isin(tables.provider_of(shots["match_id"]).unique())]
     fixtures = matches.melt(["match_id", *_SEASON, "date"], ["home_id", "away_id"], value_name="team_id")
     dated = shots[[*PLAYER_MATCH, "team_id"]].merge(matches[["match_id", *_SEASON, "date"]])
     stints = dated.groupby(["player_id", *_SEASON, "team_id"], as_index=False)["date"].agg(["min", "max"])

@@ -50,7 +50,9 @@ def _player_records(dataset: Dataset, sums: Rows) -> Rows:
     named = shots["assist_player_id"].notna().groupby(tables.provider_of(shots["match_id"])).any()
     assisting = each * player_matches.share_held(season["set_up"].transform("sum"), in_file["key_passes"])
     assisting = (
-        rows[MINUTES].where(lined_up, assisting).where(tables.provider_of(rows["player_id"]).isin(named.index[named]))
+        rows[MINUTES]
+        .where(lined_up, assisting)
+        .where(tables.provider_of(rows["match_id"].fillna(rows["player_id"])).isin(named.index[named]))
     )
     played = rows[MINUTES].where(lined_up, each)
     return Rows(rows.drop(columns="spread").assign(played=played, **{ASSIST_MINUTES: assisting}))

@@ -5,6 +5,7 @@ from datetime import date
 import msgspec
 import pandas as pd
 
+from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
@@ -46,8 +47,15 @@ def uploaded(dataset: Dataset) -> pd.DataFrame | None:
 
 
 def by_player(dataset: Dataset) -> pd.Series:
-    rows = uploaded(dataset)
-    return pd.Series(dtype=float) if rows is None else rows.groupby("player_id")["years"].first()
+    """From the table of ages, or else from the years of birth in linked tables of totals."""
+    cells = dataset.table("totals").query("level == 'player'")
+    born = cells[cells["column"].str.casefold().isin(tables.YEAR_OF_BIRTH)]
+    years = (date.today().year - born["value"]).groupby(("totals:" + born["who"]).map(dataset.merges)).first()
+    return (
+        years
+        if (rows := uploaded(dataset)) is None
+        else rows.groupby("player_id")["years"].first().combine_first(years)
+    )
 
 
 @stored(version=2)

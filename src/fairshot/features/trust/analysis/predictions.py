@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.fixtures import now_called
 from fairshot.datasets.metric_types import MINUTES, SHOTS, Metric
 from fairshot.errors import FairshotError
 from fairshot.features.players.analysis import metrics, player_matches
@@ -73,6 +74,7 @@ def _score(dataset: Dataset, number: int, entry: Entered[Claim]) -> Scorecard:
     groups = {PICKS: set(claim.players), NAIVE: set(claim.naive), OTHERS: others} | {
         player: {player} for player in claim.players
     }
+    groups = {name: {now_called(dataset, player) for player in players} for name, players in groups.items()}
 
     scores = pd.DataFrame(columns=["value", "low", "high", "sample"], dtype=float)
     real_minutes = False
