@@ -29,7 +29,7 @@ def test_a_kloppy_match_has_the_files_shots_and_actions(pattern):
     both = theirs.actions.merge(ours.actions, on="action_id").query("type_x != 'dribble'")
     assert len(both) > 900 and (both["type_x"] == both["type_y"]).mean() > 0.98
     off_m = (both["x_x"] - both["x_y"]).abs() + (both["y_x"] - both["y_y"]).abs()
-    assert off_m.quantile(0.98) < 1.5
+    assert off_m.quantile(0.95) < 2  # kloppy puts some landmarks elsewhere
 
 
 @needs_samples

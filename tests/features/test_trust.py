@@ -57,7 +57,7 @@ def headers(dataset):
 
 
 def test_a_new_metric_appears_on_both_pages_with_no_code_there(dataset, monkeypatch):
-    new = Family(Has.SHOTS, headers, (1,), (Metric("headers", "Headers", "Who heads more?", "headers"),))
+    new = Family(Has.SHOTS, headers, (Metric("headers", "Headers", "Who heads more?", "headers"),))
     monkeypatch.setattr(finishing, "FAMILIES", [*finishing.FAMILIES, new])
     assert reliability_view.of_metric(reliability(dataset), "headers").headline.startswith("Headers")
     own = [row for row in FIRST if row["player_id"] == 0 and row["shotType"] == "Head"]

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+import fairshot
 from fairshot.features.xg.analysis import references
 from fairshot.methods.xg import reference
 from fairshot.workspace import Workspace, backup
@@ -27,14 +28,14 @@ def test_a_restored_workspace_has_the_same_numbers_key_and_links(furnished, run,
     kind, workspace = reference.WITH_FRAMES, Workspace.open()
     seals.write(workspace.reference_folder / f"{kind}.json", reference.shipped(kind).to_json())
     seals.write(workspace.mappings_folder / "sheet.json", b'{"layout":"x"}')
-    before = numbers(), irreplaceable(), references.fingerprint(workspace)
+    before = numbers(), irreplaceable(), references.fingerprint(fairshot.open_workspace()["Club"])
     assert run("backup", file := tmp_path / "backup.zip")[0] == 0
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
     assert not any("results" in name for name in zipfile.ZipFile(file).namelist())
     shutil.rmtree(furnished)
 
     assert run("restore", file) == (0, "", f"Restored 2 datasets to {workspace.folder}.\n")
-    assert (numbers(), irreplaceable(), references.fingerprint(workspace)) == before
+    assert (numbers(), irreplaceable(), references.fingerprint(fairshot.open_workspace()["Club"])) == before
     assert gzip.decompress(links.open_link(workspace, links.listed(workspace)[0].token).gzipped) == b"<p>The report</p>"
     assert workspace.read("PRAGMA journal_mode")[0][0] == "wal"
     assert os.name == "nt" or not furnished.stat().st_mode & 0o077

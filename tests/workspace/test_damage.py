@@ -64,7 +64,7 @@ def test_a_table_is_hashed_once_and_only_if_it_is_read(load, monkeypatch):
     monkeypatch.setattr(files.hashlib, "file_digest", lambda file, how: hashed.append(file.name) or real(file, how))
     for _ in range(3):
         open_dataset(dataset.runner, "Test").table("shots")
-    assert [name.endswith("shots.parquet") for name in hashed] == [True]
+    assert ["shot_id" in pd.read_parquet(name) for name in hashed] == [True]
 
 
 def test_damaged_actions_are_read_again(load, home):
@@ -108,14 +108,14 @@ def test_a_damaged_model_is_named_and_a_refit_replaces_it(furnished, inputs, run
 def test_a_damaged_reference_model_is_named_and_a_damaged_mapping_forgotten(runner, load):
     workspace, kind = runner.workspace, reference.WITHOUT_FRAMES
     file = seals.write(workspace.reference_folder / f"{kind}.json", reference.shipped(kind).to_json())
-    load(
+    dataset = load(
         {"a.csv": b"across,up\n90,30\n"},
         mapping={"coordinates": {"system": "metres"}, "columns": {"x": "across", "y": "up"}},
     )
-    assert references.own(workspace, kind) and remembered_mappings.by_layout(workspace)
+    assert references.own(dataset, kind) and remembered_mappings.by_layout(workspace)
     damage([file, *workspace.mappings_folder.iterdir()])
     with pytest.raises(Damaged, match=kind):
-        references.in_use(workspace)
+        references.in_use(dataset)
     assert remembered_mappings.by_layout(workspace) == {}
 
 

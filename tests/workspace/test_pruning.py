@@ -22,7 +22,7 @@ def last_used(folders, days_ago):
 
 
 def kinds(home):
-    return sorted(folder.name.rpartition("-")[0] for folder in home.glob("datasets/*/results/*"))
+    return sorted(folder.name.partition("-")[0] for folder in home.glob("datasets/*/results/*"))
 
 
 def test_pruning_everything_changes_no_number_and_loses_nothing(furnished, run, numbers, irreplaceable):

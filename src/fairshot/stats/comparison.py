@@ -1,5 +1,7 @@
 """Telling two models apart, and looking at one from more sides than a score."""
 
+import gc
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -135,4 +137,8 @@ def _weighted_scores(y: Floats, chance: Floats, codes: NDArray[np.int64], weight
 def holm(p: pd.Series) -> pd.Series:
     from statsmodels.stats.multitest import multipletests
 
-    return pd.Series(multipletests(p, method="holm")[1] if len(p) else [], p.index, float)
+    gc.freeze()  # it runs the collector on every call, which takes a third of a second on the app's heap
+    try:
+        return pd.Series(multipletests(p, method="holm")[1] if len(p) else [], p.index, float)
+    finally:
+        gc.unfreeze()
