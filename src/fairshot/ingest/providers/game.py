@@ -30,6 +30,8 @@ class Play:
     body_part: str | None = None
     body_part_known: bool = True
     assist: str = "pass"  # what kind of assist a pass would be
+    recipient: str | None = None  # where the provider names one
+    tags: frozenset[str] = frozenset()  # those of `tables.TAGS` that the provider states
     # For shots.
     outcome: str | None = None
     situation: str | None = None  # unless it is to be worked out from the plays before
