@@ -19,6 +19,11 @@ PROVIDERS = {
     "whoscored": "WhoScored",
     "wyscout": "Wyscout",
     "sportec": "Sportec",
+    "impect": "Impect",
+    "metrica": "Metrica Sports",
+    "fotmob": "FotMob",
+    "sofascore": "Sofascore",
+    "footballdata": "football-data.co.uk",
     "spadl": "SPADL tables",
     "kloppy": "Other providers",
     "sheet": "Own sheets",
@@ -32,6 +37,7 @@ CREDITS = {provider: f"Data: {name}." for provider, name in PROVIDERS.items()} |
     "simulated": "Data: simulated by Fairshot. None of it is real.",
 }
 OWN_SHEET = "sheet"
+RESULTS_ALONE = "footballdata"  # its matches are score sheets, with no record of the play
 COARSE_PLACEMENT = ("wyscout",)  # these give the zone of the goal, and not the point
 HEAD_OR_OTHER = "head_or_other"
 _ONE_TAG_FOR_HEAD_AND_BODY = ("wyscout",)
@@ -174,6 +180,26 @@ SCHEMAS = {
         column=TEXT,
         value=NUMBER,
     ),
+    # What tables of players say about them. `who` is that of `totals`; a provider's list has `player_id` instead.
+    "profiles": schema(
+        who=TEXT,
+        player_id=TEXT,
+        name=TEXT,
+        team=TEXT,
+        season=TEXT,
+        age=NUMBER,  # as the file has it: FBref's is at the season's start, and Wyscout's on the day of the export
+        born=DAY,
+        birth_year=NUMBER,
+        position=TEXT,  # as written, such as "CF, RW"
+        foot=TEXT,
+        height_cm=NUMBER,
+        contract_until=DAY,
+        market_value=NUMBER,
+    ),
+    # Decimal odds, on any of `matches`, `results` and `unplayed`.
+    "odds": schema(match_id=TEXT, bookmaker=TEXT, closing=YES_NO, home=NUMBER, draw=NUMBER, away=NUMBER),
+    # From a coding tool. Times are the video's, and `labels` are "group: text", joined by " | ".
+    "tagged_events": schema(timeline=TEXT, instance=TEXT, start_s=NUMBER, end_s=NUMBER, code=TEXT, labels=TEXT),
     "actions": schema(
         action_id=TEXT,
         match_id=TEXT,
@@ -194,6 +220,9 @@ SCHEMAS = {
         end_y=NUMBER,
     ),
 }
+# Matches of which only the score sheet is known, and those still to be played. They are kept apart from `matches`,
+# where no shots would mean that nobody shot.
+SCHEMAS |= dict.fromkeys(("results", "unplayed"), SCHEMAS["matches"])
 
 
 def with_schema(columns: Mapping[str, Any] | pd.DataFrame, wanted: pa.Schema) -> pa.Table:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
-INGEST_VERSION = 5
+INGEST_VERSION = 6
 
 
 class Dataset:
@@ -217,7 +217,7 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
     """What the readers made of each batch of uploads, some of which may still be `incoming`."""
     from fairshot.ingest import parts
     from fairshot.ingest.providers import pairs
-    from fairshot.ingest.sheets.own.reader import TEMPLATES_IN_METRES
+    from fairshot.ingest.sheets.own.reader import BEFORE_EXPORTS, TEMPLATES_IN_METRES
 
     batches_read, halves, cache = [], [], dataset._part_cache(incoming)
     for batch in changes.batches(dataset.changes):
@@ -226,6 +226,7 @@ def readings(dataset: Dataset, incoming: Path | None = None) -> list[list[Stored
             file = dataset.folder / "uploads" / upload.sha256
             file = incoming / upload.sha256 if incoming and (incoming / upload.sha256).exists() else file
             mappings = (*upload.mappings, *[TEMPLATES_IN_METRES.to_json()] * upload.templates_in_metres)
+            mappings += (BEFORE_EXPORTS.to_json(),) * (not upload.exports_known)
             sources += [
                 parts.Source(upload.name, upload.sha256, file, member, mappings, upload.encoding_of(member.path))
                 for member in _members(file, upload.name)
@@ -297,7 +298,7 @@ def _tables(dataset: Dataset) -> _Tables:
     return _Tables(
         {name: Rows(table.reset_index(drop=True)) for name, table in built.items()},
         _has(built),
-        sorted(set(built["matches"]["provider"])),
+        sorted(set(built["matches"]["provider"]) or set(built["results"]["provider"])),
     )
 
 

@@ -26,12 +26,12 @@ def actions(dataset: Dataset) -> pd.DataFrame:
 
 
 def matches(dataset: Dataset) -> pd.DataFrame:
-    table, teams = dataset.table("matches"), names.teams(dataset)
+    table, teams = pd.concat(map(dataset.table, ("matches", "results")), ignore_index=True), names.teams(dataset)
     return _public(dataset, table.assign(home=table["home_id"].map(teams), away=table["away_id"].map(teams)))
 
 
 def summary(dataset: Dataset) -> pd.DataFrame:
-    table = dataset.table("matches")
+    table = pd.concat(map(dataset.table, ("matches", "results")), ignore_index=True)
     table["shots"] = table["match_id"].map(dataset.table("shots", ["match_id"])["match_id"].value_counts())
     table["data"] = table["provider"].map(tables.PROVIDERS)
     counts = {"matches": ("match_id", "size"), "shots": ("shots", "sum"), "actions": ("actions", "sum")}

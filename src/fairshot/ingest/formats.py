@@ -1,6 +1,7 @@
-"""Recognising a file by its content. A new format is one more entry in `_JSON_READERS` or `_SHEET_READERS`."""
+"""Recognising a file by its content. A new format is one more entry in one of the `_READERS`."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,17 @@ import pyarrow.compute as pc
 
 from fairshot.errors import BadFile
 from fairshot.ingest.assembly import labels
+from fairshot.ingest.exports import (
+    football_data,
+    impect,
+    metrica,
+    opta_json,
+    shot_maps,
+    shot_sheets,
+    sportscode,
+    whoscored,
+    wyscout_platform,
+)
 from fairshot.ingest.files import encodings, workbooks
 from fairshot.ingest.providers import game, game_tables, pairs, simulated, spadl, statsbomb, understat
 from fairshot.ingest.providers.statsbomb import flat
@@ -16,10 +28,11 @@ from fairshot.ingest.reading import Reading, from_columns, joined
 from fairshot.ingest.sheets import totals
 from fairshot.ingest.sheets.own import grid, mapping
 from fairshot.ingest.sheets.own.mapping import SheetMapping
-from fairshot.ingest.sheets.own.reader import NeedsMapping, read_fbref, read_own
+from fairshot.ingest.sheets.own.reader import BEFORE_EXPORTS, NeedsMapping, is_mapped, read_fbref, read_own
 
 SUPPORTED = (
-    "Fairshot reads StatsBomb, Opta, Stats Perform, Wyscout, Sportec, WhoScored, Understat and SPADL files, "
+    "Fairshot reads StatsBomb, Opta, Stats Perform, Wyscout, Sportec, Impect, Metrica, WhoScored, Understat, FotMob, "
+    "Sofascore, Sportscode, football-data.co.uk and SPADL files, "
     "sheets of shots with an x and a y, tables of totals with a Team or Player column, and zips of them."
 )
 
@@ -32,12 +45,16 @@ _JSON_READERS: dict[tuple[str, ...], Callable[[bytes | str, str], Reading]] = {
     ("{", labels.MARKER): labels.read,
     ("{", game.MARKER): lambda content, path: game_tables.as_reading("kloppy events", [game.from_file(content)], path),
 }
+_OF_IMPECT = (("gameTimeInSec", "actionType", "squadId"), ("squadHome", "startingPositions"))
 _NOT_NEEDED = {
+    "homeSquadId": "is Impect's list of matches, which is not needed: line-ups bring each match's date.",
     **dict.fromkeys(("fairshot_answers", "fairshot_work"), "is part of a Fairshot export. Upload the whole export."),
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }
 _SHEET_READERS = (flat.read_flat, spadl.read_spadl, understat.read_shots, understat.read_players)
+# These give way to a mapping, since an analyst may have changed what a column holds.
+_EXPORT_READERS = (whoscored.read_table, metrica.read, football_data.read, wyscout_platform.read, shot_sheets.read)
 MAPPING, UNKNOWN = "Mapping", "in no format that Fairshot knows"
 _ROWS_A_SHEET = 10**7  # more than any has, so that the rows of a workbook's sheets have different numbers
 _HEAD_BYTES = 65_536
@@ -61,13 +78,15 @@ def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = (), 
     head = content[:_HEAD_BYTES].decode(unicode, errors="replace").lstrip()
     if not head:
         raise BadFile("is empty.")
-    if head[0] in "[{":
+    if head[0] in "[{" and not whoscored.PAGE_MARKER.search(head):
         return _read_json(content if unicode == "utf-8" else content.decode(unicode, errors="replace"), head, path)
     if provider := pairs.provider_of_xml(head):
-        return _read_half(provider, content)
+        return _read_half(provider, content, path)
+    if head[0] == "<" and sportscode.MARKER in head:
+        return sportscode.read(content, path)
     decoded = encodings.decode(content, encoding)
     try:
-        reading = _read_sheets({"": decoded.text}, path, mappings)
+        reading = whoscored.read_page(decoded.text, path) or _read_sheets({"": decoded.text}, path, mappings)
         return replace(reading, encoding=decoded.encoding, accented=decoded.encoding and decoded.accented)
     except UnknownFormat:
         if path.casefold().endswith(".json"):
@@ -105,6 +124,24 @@ def _numbered_from(start: int, reading: Reading) -> Reading:
 
 
 def read_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading:
+    if BEFORE_EXPORTS not in mappings:
+        return _read_export(text, path, mappings) or _read_other_sheet(text, path, mappings)
+    try:
+        return _read_other_sheet(text, path, mappings)
+    except BadFile:
+        if reading := _read_export(text, path, mappings):
+            return reading
+        raise
+
+
+def _read_export(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading | None:
+    if text.lstrip().startswith("<") or understat.has_every_column(text) or is_mapped(text, path, mappings):
+        return None
+    text = unicodedata.normalize("NFC", text)
+    return next(filter(None, (reader(text, path) for reader in _EXPORT_READERS)), None)
+
+
+def _read_other_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading:
     markup = text.lstrip().startswith("<")
     if flat.is_companion(text):
         raise NotNeeded("is a table of related events or of tactics, which is not needed.")
@@ -123,8 +160,8 @@ def read_sheet(text: str, path: str, mappings: Sequence[SheetMapping]) -> Readin
     raise unknown
 
 
-def _read_half(provider: str, content: bytes) -> Reading:
-    if reading := pairs.read_half(provider, content):
+def _read_half(provider: str, content: bytes, path: str) -> Reading:
+    if reading := pairs.read_half(provider, content, path):
         return reading
     raise NotNeeded(f"holds neither events nor line-ups. Fairshot needs the {' and the '.join(pairs.FILES[provider])}.")
 
@@ -133,6 +170,8 @@ def _read_json(content: bytes | str, head: str, path: str) -> Reading:
     for (opening, *keys), reader in _JSON_READERS.items():
         if head[0] == opening and all(f'"{key}"' in head for key in keys):
             return reader(content, path)
+    if any(all(f'"{key}"' in head for key in keys) for keys in _OF_IMPECT):
+        return _read_half("impect", content if isinstance(content, bytes) else content.encode(), path)
     for key, why in _NOT_NEEDED.items():
         if f'"{key}"' in head:
             raise NotNeeded(why)
@@ -153,7 +192,7 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
     listed: Any = parsed.get("events") if isinstance(parsed, dict) else parsed
     first = listed[0].keys() if isinstance(listed, list) and listed and isinstance(listed[0], dict) else set()
     if "matchInfo" in keys:
-        return _read_half("statsperform", json.dumps(parsed).encode())
+        return _read_half("statsperform", json.dumps(parsed).encode(), path)
     if "matchCentreData" in keys or {"home", "away", "events"} <= keys:
         from fairshot.ingest.providers.whoscored import whoscored_game
 
@@ -175,7 +214,10 @@ def _read_parsed(parsed: Any, path: str) -> Reading | None:
         return Reading(MAPPING, {"mappings": from_columns("mappings", {"mapping": as_json})})
     if reading := spadl.read_json(parsed, path):
         return reading
-    if records := understat.records_in(parsed):
-        text = workbooks.as_text([list(records[0]), *([record.get(key) for key in records[0]] for record in records)])
-        return understat.read_shots(text, path) or understat.read_players(text, path)
-    return None
+    with game.understood_as("a provider's JSON"):
+        if reading := opta_json.read(parsed, path) or impect.read_list(parsed):
+            return reading
+        if not (records := understat.records_in(parsed)):
+            return shot_maps.read(parsed, path)
+    text = workbooks.as_text([list(records[0]), *([record.get(key) for key in records[0]] for record in records)])
+    return _read_export(text, path, ()) or understat.read_shots(text, path) or understat.read_players(text, path)

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from fairshot.errors import BadFile
 from fairshot.ingest import formats, reading, workers
-from fairshot.ingest.files import archives
+from fairshot.ingest.files import archives, unusable
 from fairshot.ingest.files.archives import Member, Packed
 from fairshot.ingest.providers import pairs
 from fairshot.ingest.reading import Reading
@@ -157,7 +157,7 @@ def _read(parcel: Parcel) -> tuple[str, Reading]:
         return SKIPPED, Reading(str(why), {})
     except BadFile as error:
         layout = getattr(error, "layout", None)  # a table of numbers, which a mapping could describe, is no stray
-        stray = "/" in path and isinstance(error, formats.UnknownFormat) and not layout
+        stray = "/" in path and isinstance(error, formats.UnknownFormat | unusable.Unusable) and not layout
         return SKIPPED if stray else BAD, Reading(str(error), {}, layout)
     except (OSError, MemoryError):  # these are about the machine, and must not be stored as the file's fate
         raise

@@ -36,6 +36,8 @@ SCHEMAS = {
     "doubtful_goals": tables.schema(match_id=TEXT, shot_id=TEXT, signs=tables.WHOLE, outcome=TEXT),
     # The analyst's own competitions and seasons, in an export that format 1 stored as one upload.
     "labels": tables.schema(match_id=TEXT, competition=TEXT, season=TEXT),
+    # Impect's line-ups give a match's edition, and its list of iterations that edition's competition and season.
+    "editions": tables.schema(match_id=TEXT, edition=TEXT, competition=TEXT, season=TEXT),
     # StatsBomb freeze frames in a file of their own.
     "loose_frames": tables.SCHEMAS["freeze_frames"],
     # Understat's passers by name, and who went by which name in which team. A player file has no match.

@@ -51,7 +51,11 @@ def shots(dataset: Dataset) -> pd.DataFrame:
 @command
 def matches(dataset: Dataset) -> pd.DataFrame:
     """A row for each match, with its goals as counted from the events where there are any."""
-    held = _noted_contents(dataset)
+    held = (
+        contents(dataset)
+        if len(dataset.table("results")) and dataset.table("matches").empty
+        else _noted_contents(dataset)
+    )
     note(*views.score_notes(held))
     return export.match_table(held)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from fairshot import tables
-from fairshot.ingest.assembly import contracts, format_1, overlaps, twins
+from fairshot.ingest.assembly import contracts, extras, format_1, overlaps, twins
 from fairshot.ingest.assembly.duplicates import (
     choose_copies,
     distinct_across_files,
@@ -81,6 +81,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
         from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"]
     )
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
+    exported = extras.edition_labels(best_first["editions"]) | exported
     result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(edits.labels))
     result["shots"] = _with_opponents(result["shots"], result["matches"])
     result |= lists.joined(result, best_first, kept)
@@ -110,6 +111,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
         name: table.sort_values(_ORDER[name], ignore_index=True) for name, table in canonical.items() if len(table)
     }
     contracts.check(canonical)
+    canonical |= extras.joined(best_first, canonical, copies)
     repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
     files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int))
     waiting = settled.open

@@ -21,10 +21,11 @@ def twins(matches: pd.DataFrame, shots: pd.DataFrame, teams: pd.DataFrame) -> di
     ranked = matches.assign(
         home=matches["home_id"].map(names),
         away=matches["away_id"].map(names),
+        result_alone=matches["provider"] == tables.RESULTS_ALONE,
         shots_alone=matches["events"].isna(),
         own=matches["provider"] == tables.OWN_SHEET,
         fewer=-matches.groupby("provider")["match_id"].transform("size"),
-    ).sort_values(["shots_alone", "own", "fewer", "provider", "match_id"], ignore_index=True)
+    ).sort_values(["result_alone", "shots_alone", "own", "fewer", "provider", "match_id"], ignore_index=True)
     minutes = shots.dropna(subset="minute").groupby("match_id")["minute"].agg(list)
     pairs = _sharing_a_team(ranked.reset_index(names="rank"))
     better: dict[str, str] = {}

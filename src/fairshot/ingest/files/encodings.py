@@ -1,5 +1,6 @@
 """Bytes to text. A file that is not Unicode does not say what its accented letters are, so the analyst can."""
 
+import codecs
 import itertools
 import re
 from dataclasses import dataclass
@@ -14,7 +15,10 @@ CHOICES = {
     "windows-1254": "Turkish (Windows-1254)",
     "windows-1251": "Cyrillic (Windows-1251)",
     "windows-1253": "Greek (Windows-1253)",
+    "mac-roman": "Western European (Mac)",
 }
+# Mac Roman is never guessed: it would change what earlier uploads were read as.
+_GUESSED = [name for name in CHOICES if name.startswith("windows")]
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _MOST_WORDS, _MOST_LOOKED_AT = 8, 2_000
 
@@ -39,12 +43,13 @@ class Decoded:
 
 def decode(content: bytes, chosen: str | None = None) -> Decoded:
     """`chosen` is one of `CHOICES`. It makes no difference to a file that is Unicode."""
-    candidates = [*_UNICODE, *([chosen] if chosen else CHOICES)]
+    candidates = [*_UNICODE, *([chosen] if chosen else _GUESSED)]
     guess = chardet.detect(
         content, include_encodings=candidates, max_bytes=len(content) + 1, no_match_encoding=chosen or "windows-1252"
     )
     encoding = (guess["encoding"] or "utf-8").lower()
-    return Decoded(content.decode(encoding, errors="replace"), encoding if encoding in CHOICES else None)
+    choice = next((name for name in CHOICES if codecs.lookup(name).name == codecs.lookup(encoding).name), None)
+    return Decoded(content.decode(encoding, errors="replace"), choice)
 
 
 def chosen(name: str | None) -> str | None:

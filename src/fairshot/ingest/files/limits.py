@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from fairshot.errors import BadFile
+from fairshot.ingest.files import unusable
 
 MB = 2**20
 MOST_COLUMNS = 1_000
@@ -46,7 +47,7 @@ def kind_of(head: bytes) -> Kind:
 
 def check(stream: IO[bytes], size: int) -> None:
     """Reads no further than it takes to refuse. Workbooks and Parquet files are checked by what they say they hold."""
-    block = stream.read(_HEAD_BYTES)
+    unusable.refuse(block := stream.read(_HEAD_BYTES))
     if block.startswith(_BINARY):
         return
     kind = kind_of(block)

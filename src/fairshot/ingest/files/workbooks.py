@@ -81,9 +81,9 @@ def _check_unpacked(size: int) -> None:
         raise BadFile(f"unpacks to more than the limit of {archives.MAX_FILE_BYTES // 2**20} MB. Split it.")
 
 
-def as_text(rows: Iterable[Sequence[Any]]) -> str:
+def as_text(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 

@@ -13,6 +13,7 @@ FILES = {
     "opta": ("Opta F24 event file", "Opta F7 match file"),
     "statsperform": ("Stats Perform MA3 event file", "Stats Perform MA1 match file"),
     "sportec": ("Sportec event file", "Sportec match information file"),
+    "impect": ("Impect event file", "Impect line-up file"),
 }
 _XML_ROOTS = {"Games": "opta", "SoccerFeed": "opta", "PutDataRequest": "sportec", "matchInfo": "statsperform"}
 
@@ -53,23 +54,25 @@ def provider_of_xml(head: str) -> str | None:
     return tag and _XML_ROOTS[tag[1]]
 
 
-def read_half(provider: str, content: bytes) -> Reading | None:
+def read_half(provider: str, content: bytes, path: str) -> Reading | None:
     """None for the provider's other feeds, such as tracking data."""
     from fairshot.ingest.providers.game import understood_as
 
     with understood_as(f"a file of {FILES[provider][0].removesuffix(' event file')}'s"):
-        half = {"opta": _opta, "statsperform": _stats_perform, "sportec": _sportec}[provider](content)
+        by_content = {"opta": _opta, "statsperform": _stats_perform, "sportec": _sportec}
+        half = by_content[provider](content) if provider in by_content else _impect(content, path)
         return Reading(half.kind, {"halves": from_rows("halves", [asdict(half)])}) if half else None
 
 
 def read_pair(provider: str, events: bytes, details: bytes, path: str) -> Reading:
+    from fairshot.ingest.exports import impect
     from fairshot.ingest.providers import game, game_tables, opta, sportec
 
-    reader = {"opta": opta.opta_game, "statsperform": opta.stats_perform_game, "sportec": sportec.sportec_game}[
-        provider
-    ]
+    readers = {"opta": opta.opta_game, "statsperform": opta.stats_perform_game, "sportec": sportec.sportec_game}
     with game.understood_as(f"one of a pair of {' and '.join(FILES[provider])}"):
-        return game_tables.as_reading(FILES[provider][0], [reader(events, details)], path)
+        if provider not in readers:
+            return impect.read_match(FILES[provider][0], events, details, path)
+        return game_tables.as_reading(FILES[provider][0], [readers[provider](events, details)], path)
 
 
 def _opta(content: bytes) -> Half | None:
@@ -112,6 +115,19 @@ def _sportec(content: bytes) -> Half | None:
         if (part := root.find(place)) is not None:
             return Half("sportec", has_events, part.attrib["MatchId"])
     return None
+
+
+def _impect(content: bytes, path: str) -> Half:
+    """Its events name their match only in the file's name, as events_122993.json."""
+    from fairshot.ingest.exports import impect
+
+    parsed = impect.unwrapped(json.loads(content))
+    if isinstance(parsed, dict):
+        return Half(
+            "impect", False, str(parsed["id"]), _teams(str(parsed[it]["id"]) for it in ("squadHome", "squadAway"))
+        )
+    number = re.search(r"(?i)(?:events?_|/|^)(\d{5,})\D*$", path)
+    return Half("impect", True, number and number[1], _teams(str(event["squadId"] or "") for event in parsed))
 
 
 def _teams(ids: Iterable[str | None]) -> str:

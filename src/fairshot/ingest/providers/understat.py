@@ -36,9 +36,10 @@ _SOCCERDATA = {
     "season_id": "season",
     "assist_player": "player_assisted",
 }
+_OF_SOCCERDATA = {"locationx", "gameid", "shotid", "game", "result"}
 _SOCCERDATA_PLAYERS = {"player_id": "id", "player": "player_name", "minutes": "time", "team": "team_title"}
 
-_OUTCOMES = {
+OUTCOMES = {
     "Goal": "goal",
     "SavedShot": "saved",
     "BlockedShot": "blocked",
@@ -86,7 +87,7 @@ _PENALTY_SPOT = (0.885, 0.5)
 
 
 def read_shots(text: str, path: str) -> Reading | None:
-    if delimited.find_header(text, {"locationx", "gameid", "shotid", "game", "result"}.issubset) is not None:
+    if delimited.find_header(text, _OF_SOCCERDATA.issubset) is not None:
         sheet = _from_soccerdata(text)
     elif delimited.find_header(text, _names_shots) is not None:
         sheet = _under_own_names(text, (*_SHOT_COLUMNS, *_OPTIONAL), _WORLDFOOTBALLR)
@@ -115,6 +116,20 @@ def read_shots(text: str, path: str) -> Reading | None:
         "squads": squads.drop_duplicates(),
     }
     return Reading("Understat shots", {name: from_columns(name, table) for name, table in by_name.items()})
+
+
+def has_every_column(text: str) -> bool:
+    """Whether it is laid out as `read_shots` needs it. Other tables of its shots are among the exports."""
+
+    def fits(keys: set[str]) -> bool:
+        own = {
+            delimited.column_key(name) for alias, name in _WORLDFOOTBALLR.items() if delimited.column_key(alias) in keys
+        }
+        return keys >= _OF_SOCCERDATA or (
+            _names_shots(keys) and keys | own >= set(map(delimited.column_key, _SHOT_COLUMNS))
+        )
+
+    return delimited.find_header(text, fits) is not None
 
 
 def read_players(text: str, path: str) -> Reading | None:
@@ -211,7 +226,7 @@ def _sides(game: str, team: str) -> tuple[str | None, str | None, str | None]:
 
 
 def _labels(sheet: pd.DataFrame, path: str) -> dict[str, pd.Series | str | None]:
-    seasons = {season: _season(season) for season in sheet["season"].dropna().unique()}
+    seasons = {season: season_named(season) for season in sheet["season"].dropna().unique()}
     leagues = {league: labels.competition_from(league) or league for league in sheet["league"].dropna().unique()}
     return {
         "competition": sheet["league"].map(leagues) if leagues else labels.competition_from(path),
@@ -221,11 +236,10 @@ def _labels(sheet: pd.DataFrame, path: str) -> dict[str, pd.Series | str | None]
 
 def _shots(sheet: pd.DataFrame) -> pd.DataFrame:
     x, y = cells.shares(sheet["X"]), cells.shares(sheet["Y"])
-    outcome = cells.words(cells.filled(sheet["result"]), _OUTCOMES)
+    outcome = cells.words(cells.filled(sheet["result"]), OUTCOMES)
     situation = cells.words(sheet["situation"], _SITUATIONS)
     on_the_spot = np.isclose(x, _PENALTY_SPOT[0]) & np.isclose(y, _PENALTY_SPOT[1])
-    last_action = sheet["lastAction"]
-    unlisted = "none" if last_action.notna().any() else np.nan
+    assist, lead_up = build_up(sheet["lastAction"])
     return pd.DataFrame(
         {
             "shot_id": _ids(cells.filled(sheet["id"])),
@@ -237,13 +251,20 @@ def _shots(sheet: pd.DataFrame) -> pd.DataFrame:
             "body_part": cells.words(sheet["shotType"], _BODY_PARTS),
             "body_part_known": sheet["shotType"] != _HEAD_OR_OTHER,
             "situation": situation.mask(situation.isna() & on_the_spot, "penalty"),
-            "lead_up": cells.known_words(last_action, _LEAD_UPS).fillna(unlisted),
-            "assist": cells.known_words(last_action, _ASSISTS).fillna(unlisted),
+            "lead_up": lead_up,
+            "assist": assist,
             "goal": (outcome == "goal").astype(int),
             "outcome": outcome,
             "provider_xg": cells.shares(sheet["xG"]),
         }
     )
+
+
+def build_up(last_action: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Each shot's `assist` and `lead_up`."""
+    unlisted = "none" if last_action.notna().any() else np.nan
+    assist, lead_up = (cells.known_words(last_action, meanings).fillna(unlisted) for meanings in (_ASSISTS, _LEAD_UPS))
+    return assist, lead_up
 
 
 def _matches(sheet: pd.DataFrame, match_id: pd.Series, home: pd.Series, away: pd.Series, path: str) -> pd.DataFrame:
@@ -265,7 +286,7 @@ def _matches(sheet: pd.DataFrame, match_id: pd.Series, home: pd.Series, away: pd
     return matches.groupby("match_id", as_index=False).first()
 
 
-def _season(cell: str) -> str:
+def season_named(cell: str) -> str:
     """Understat names a season by its first year."""
     year = "".join(filter(str.isdecimal, cell))
     if 1900 < int(year[:4] or 0) < 2100 and not year[4:].strip("0"):

@@ -18,6 +18,7 @@ class Upload(msgspec.Struct, frozen=True, order=True):
     encodings: tuple[tuple[str, str], ...] = ()  # a file's path, or "" for any, and the encoding chosen for it
     format_1: bool = False  # stored when Fairshot guessed what a sheet replaces; those guesses stand
     templates_in_metres: bool = False  # as format 1 took them to be, without asking
+    exports_known: bool = False  # stored since sites' and platforms' exports have had readers of their own
 
     @property
     def id(self) -> tuple[str, str]:

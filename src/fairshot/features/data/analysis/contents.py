@@ -27,12 +27,16 @@ class Contents:
     totals: pd.DataFrame  # how many rows and columns of totals each season has
     files: pd.DataFrame
     left_out: pd.DataFrame
+    results: pd.DataFrame  # as `matches`, for those of which only the score sheet is known
+    unplayed: pd.DataFrame
+    tagged: pd.DataFrame  # for each timeline and code, how many `instances` and how long they last
 
 
 @stored()
 def contents(dataset: Dataset) -> Contents:
     shots = dataset.table("shots", _COUNTED)
     matches, totals = _with_goals(dataset), dataset.table("totals")
+    tagged = dataset.table("tagged_events")
     with_keeper = freeze_frames.keepers(dataset)["shot_id"]
     framed = shots[shots["match_id"].isin(freeze_frames.framed(dataset)["match_id"].unique())]
     return Contents(
@@ -49,6 +53,11 @@ def contents(dataset: Dataset) -> Contents:
         .agg(rows=("row", "nunique"), columns=("column", "nunique")),
         files=dataset.table("files"),
         left_out=_left_out(dataset),
+        results=_results(dataset),
+        unplayed=dataset.table("unplayed"),
+        tagged=tagged.assign(minutes=(tagged["end_s"] - tagged["start_s"]) / 60)
+        .groupby(["timeline", "code"], as_index=False)
+        .agg(instances=("minutes", "size"), minutes=("minutes", "sum")),
     )
 
 
@@ -110,6 +119,13 @@ def _with_goals(dataset: Dataset) -> pd.DataFrame:
     with_outcomes = shots["goal"].notna().groupby(shots["match_id"]).all()
     matches["counted"] = matches["match_id"].map(with_outcomes).ne(False)
     return matches
+
+
+def _results(dataset: Dataset) -> pd.DataFrame:
+    results, teams = dataset.table("results"), names.teams(dataset)
+    return results.assign(
+        home=results["home_id"].map(teams), away=results["away_id"].map(teams), checked=True, counted=False
+    )
 
 
 def _left_out(dataset: Dataset) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def shot_table(dataset: Dataset) -> pd.DataFrame:
 
 def match_table(held: Contents) -> pd.DataFrame:
     """One row per match. A file of shots may hold only some of a match's goals, so its score sheet goes first."""
-    matches = held.matches.sort_values(["date", "match_id"])
+    matches = pd.concat([held.matches, held.results], ignore_index=True).sort_values(["date", "match_id"])
     from_sheet = matches["events"].isna() & matches["checked"]
     source = pd.Series("events", matches.index).mask(matches["events"].isna(), "shots").where(matches["counted"])
     table = matches.assign(
@@ -63,8 +63,12 @@ def match_table(held: Contents) -> pd.DataFrame:
         goals_from=source.mask(from_sheet, "score sheet"),
         home_known=tables.home_known(matches).astype(int),
     )
+    shooting = pd.MultiIndex.from_frame(held.dataset.table("shots", ["match_id", "team_id"]))
     for side in ("home", "away"):
-        counted = matches[f"{side}_goals"].where(matches["counted"] & matches[f"{side}_id"].notna())
+        # A provider's file of one team's shots says nothing of the other team's goals.
+        absent = ~matches.set_index(["match_id", f"{side}_id"]).index.isin(shooting)
+        absent &= matches["events"].isna() & (matches["provider"] != tables.OWN_SHEET)
+        counted = matches[f"{side}_goals"].where(matches["counted"] & matches[f"{side}_id"].notna() & ~absent)
         table[f"{side}_goals"] = counted.mask(from_sheet, matches[f"{side}_score"])
     return table[_MATCH_COLUMNS]
 

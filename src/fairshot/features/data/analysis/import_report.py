@@ -42,10 +42,8 @@ def report_on(before: Dataset, after: Dataset, delivered: set[str]) -> ImportRep
     own = listed[listed["sha256"].isin(delivered)]
     read = intake.with_data(own)
     waiting = after.table("overlaps")["later"]
-    brought = copies[
-        copies["source"].isin(read["source"]) & copies["match_id"].isin(after.table("matches")["match_id"])
-    ]
-    new = max(len(after.table("matches")) - (len(before.table("matches")) if before.changes else 0), 0)
+    brought = copies[copies["source"].isin(read["source"]) & copies["match_id"].isin(_played(after))]
+    new = max(len(_played(after)) - (len(_played(before)) if before.changes else 0), 0)
     twins = copies.loc[copies["twin"], "match_id"]
     unknown = own[(own["status"] == parts.SKIPPED) & own["detail"].str.contains(formats.UNKNOWN, regex=False)]
     return ImportReport(
@@ -61,6 +59,10 @@ def report_on(before: Dataset, after: Dataset, delivered: set[str]) -> ImportRep
         unknown=sorted(unknown["file"]),
         encodings=[(it.file, it.encoding, it.accented) for it in read.dropna(subset="encoding").itertuples()],
     )
+
+
+def _played(dataset: Dataset) -> list[str]:
+    return [match for name in ("matches", "results") for match in dataset.table(name, ["match_id"])["match_id"]]
 
 
 def _replaced(before: Dataset, after: Dataset) -> list[str]:

@@ -105,7 +105,7 @@ def deliver(
             try:
                 archives.check_upload_size(stream.seek(0, io.SEEK_END))
                 stream.seek(0)
-                uploads.add(Upload(file_name, files.keep(stream, folder), mappings, encodings))
+                uploads.add(Upload(file_name, files.keep(stream, folder), mappings, encodings, exports_known=True))
             except BadFile as error:
                 refused.append(intake.problem(file_name, str(error)))
         _mend(runner, delivery, uploads)

@@ -12,7 +12,7 @@ from fairshot.datasets.dataset import Dataset, readings
 from fairshot.errors import BadFile
 from fairshot.features.data.analysis import export_reading, renaming
 from fairshot.ingest import formats, parts
-from fairshot.ingest.files import archives, zip_limits
+from fairshot.ingest.files import archives, unusable, zip_limits
 from fairshot.workspace.records import changes
 from fairshot.workspace.records.changes import Added, Change, File, Overlap, Reread, Upload
 
@@ -148,7 +148,9 @@ def _problems(fates: pd.DataFrame) -> list[str]:
     nothing_read = not (fates["status"] == parts.READ).any()
     for (upload, _), own in fates.groupby(["upload", "sha256"]):
         if (own["status"] == parts.SKIPPED).all():
-            if own["file"].iloc[0] != upload:
+            if len(named := own[own["detail"].str.contains(unusable.CANNOT_USE, regex=False)]):
+                problems.append(problem(named["file"].iloc[0], named["detail"].iloc[0]))
+            elif own["file"].iloc[0] != upload:
                 problems.append(problem(upload, f"holds no file that Fairshot reads. {formats.SUPPORTED}"))
             elif nothing_read:
                 problems.append(problem(upload, own["detail"].iloc[0]))

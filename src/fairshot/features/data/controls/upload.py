@@ -45,8 +45,8 @@ def upload_form(current: Dataset | None) -> None:
         "Upload a provider's files, your own sheet of shots, tables of totals, or zips of them",
         accept_multiple_files=True,
         key=f"files {turn}",
-        help="StatsBomb, Opta, Stats Perform, Wyscout, Sportec, WhoScored, Understat, SPADL and FBref. "
-        "Tables can be CSV, Excel or Parquet.",
+        help="StatsBomb, Opta, Stats Perform, Wyscout, Sportec, Impect, Metrica, WhoScored, Understat, FotMob, "
+        "Sofascore, Sportscode, football-data.co.uk, SPADL and FBref. Tables can be CSV, Excel or Parquet.",
         on_change=_drop_report,
     )
     if not files:

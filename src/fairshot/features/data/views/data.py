@@ -57,6 +57,15 @@ def preview_summary(preview: Preview) -> str:
 def what_was_read(contents: Contents) -> View:
     dataset, matches = contents.dataset, contents.matches
     totals = [_totals(contents.totals)] if len(contents.totals) else []
+    beside = _beside_matches(contents)
+    if matches.empty and beside:
+        held = [*[f"{count(contents.totals['rows'].sum(), 'row')} of totals"] * len(totals), *beside]
+        return View(
+            dataset,
+            f"{dataset.name} holds {listed(held, 4)}, and no shots.",
+            analyst_only(f"For shots, add {needs.SUPPLIED_BY[Has.SHOTS]}."),
+            blocks=[*totals, *beside.values(), _files(contents.files)],
+        )
     if matches.empty and totals:
         rows = count(contents.totals["rows"].sum(), "row")
         return View(
@@ -85,7 +94,7 @@ def what_was_read(contents: Contents) -> View:
         f"{dataset.name} holds {count(len(matches), 'match', 'matches')} and {count(contents.shots, 'shot')}.",
         score_check(contents),
         contents_notes(contents),
-        [*blocks, *totals, _files(contents.files)],
+        [*blocks, *totals, *beside.values(), _files(contents.files)],
     )
 
 
@@ -164,6 +173,32 @@ def _totals(totals: pd.DataFrame) -> Table:
         columns,
         "Joined on team and season. " + analyst_only("A file without a Season column can name it, as in 2020-21."),
     )
+
+
+def _beside_matches(contents: Contents) -> dict[str, Table]:
+    """What else the dataset holds, in words, each with its table."""
+    held, results, tagged = {}, contents.results, contents.tagged
+    if len(results) or len(contents.unplayed):
+        seasons = pd.concat([results, contents.unplayed]).groupby(
+            ["competition", "season"], as_index=False, dropna=False
+        )
+        rows = seasons.agg(results=("home_score", "count"), listed=("match_id", "size"))
+        columns = [Column("competition", "Competition"), Column("season", "Season")]
+        columns += [Column("results", "Results", "%,d"), Column("unplayed", "Still to play", "%,d")]
+        words = [count(len(it), noun) for it, noun in ((results, "result"), (contents.unplayed, "fixture")) if len(it)]
+        held[" and ".join(words)] = Table(
+            "Results and fixtures",
+            rows.assign(unplayed=rows["listed"] - rows["results"]),
+            columns,
+            "Only the score of these matches is known, so they are left out wherever shots or actions are counted.",
+        )
+    if len(tagged):
+        columns = [Column("timeline", "Timeline"), Column("code", "Code")]
+        columns += [Column("instances", "Tagged", "%,d"), Column("minutes", "Minutes of video", "%.1f")]
+        held[count(tagged["instances"].sum(), "tagged event")] = Table(
+            "Tagged events", tagged, columns, "They have times on the video, and no places on the pitch."
+        )
+    return held
 
 
 def _differing(matches: pd.DataFrame) -> Table:

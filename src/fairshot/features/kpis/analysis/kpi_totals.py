@@ -67,7 +67,8 @@ def proposed(dataset: Dataset, level: str) -> ColumnsChosen:
     numbers = wide(dataset, level)[1]
     filled = set(numbers.columns[numbers.notna().any()])
     standing_for = _standing_for(numbers)
-    known = {standing_for[label]: kpi for label, kpi in _KNOWN.items() if label in standing_for}
+    defensive = {standing_for[label]: kpi.defensive for label, kpi in _KNOWN.items() if label in standing_for}
+    defensive |= _other_counts(numbers)
     # A player's matches are not ninety minutes each, and a gap or two is no reason to pass over real minutes.
     spelt = {name.capitalize() if name.capitalize() == "Duration" else name: name for name in filled}
     each = {
@@ -79,8 +80,8 @@ def proposed(dataset: Dataset, level: str) -> ColumnsChosen:
     minutes = next((name for name in times if numbers[name].count() >= 0.5 * numbers[times].count().max()), None)
     return ColumnsChosen(
         level,
-        defensive=tuple(name for name, kpi in known.items() if kpi.defensive),
-        attacking=tuple(name for name, kpi in known.items() if not kpi.defensive),
+        defensive=tuple(name for name in defensive if defensive[name]),
+        attacking=tuple(name for name in defensive if not defensive[name]),
         minutes=minutes,
         minutes_each=each[minutes] if minutes else 1,
         possession=next((name for name in ("Possession", TEAMS_POSSESSION) if name in filled), None),
@@ -167,6 +168,22 @@ def _standing_for(numbers: pd.DataFrame) -> dict[str, str]:
     usable = [name for name in numbers if not name.endswith("]")]  # files disagree on those
     best_last = sorted(usable, key=lambda name: (name in _KNOWN, not averages.said_by(name), -len(name)))
     return {label: name for name in best_last if (label := _label(name, numbers))}
+
+
+def _other_counts(numbers: pd.DataFrame) -> dict[str, bool]:
+    """Wyscout's counts that are no KPI of ours -> whether they are defensive. A total goes before its average.
+
+    With fractions and no "per 90", a column may be a share that has lost its % sign.
+    """
+    usable = [
+        name
+        for name in numbers
+        if (numbers[name] > 0).any() and (averages.said_by(name) or not averages.has_fractions(numbers[name]))
+    ]
+    columns = {
+        averages.without_rate(name).strip(" _"): name for name in sorted(usable, key=averages.said_by, reverse=True)
+    }
+    return {columns[count]: defensive for count, defensive in sorted(headings.wyscout_counts(columns).items())}
 
 
 def _check(numbers: pd.DataFrame, chosen: ColumnsChosen) -> None:

@@ -31,7 +31,7 @@ ROLES = {
         r"name|taker",
         r"shirt(no|number)?|jersey(no|number)?",
     ),
-    "team": ("Team", r"(team|club|squad)(name)?|equipo|equipe|mannschaft", r"side|teamid"),
+    "team": ("Team", r"(team|club|squad)(name)?|equipo|equipe|mannschaft", r"side|teamid", r"teamfor"),
     "outcome": ("Outcome", r"(shot)?(outcome|result)(name)?|resultado|ergebnis|resultat"),
     "goal": ("Goal, as yes or no", r"(is)?goal|scored|tor|gol"),
     "event": ("Kind of event", r"event(type|name)?|action(type)?", r"(shot)?type(name)?"),

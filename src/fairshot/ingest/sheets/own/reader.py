@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 
-from fairshot import tables
+from fairshot import pitch, tables
 from fairshot.errors import BadFile
 from fairshot.ingest.assembly import labels
 from fairshot.ingest.reading import SCHEMAS, Reading, from_columns
@@ -31,6 +32,9 @@ FORMAT = "Own sheet of shots"
 AS_TEMPLATE = SheetMapping(Coordinates("metres"))
 # Among an upload's mappings, this vouches that its templates are in metres. It is offered to no other sheet.
 TEMPLATES_IN_METRES = SheetMapping(Coordinates("metres"), layout="<template>")
+# Among an upload's mappings, this says that it was stored before exports had readers of their own. What could be read
+# then is read in the same way, so that it keeps its ids and numbers.
+BEFORE_EXPORTS = SheetMapping(Coordinates("metres"), layout="<before exports>")
 _CLEARLY_LIKELIER = 3  # in log odds
 _ASK_FOR_COLUMNS = (
     "looks like a sheet of shots, but has no columns x and y. Map it on the Data page, or give --mapping a JSON "
@@ -46,6 +50,13 @@ class NeedsMapping(BadFile):
     def __init__(self, why: str, layout: str) -> None:
         super().__init__(why)
         self.layout = layout
+
+
+def is_mapped(text: str, path: str, mappings: Sequence[SheetMapping]) -> bool:
+    if not mappings or (above := grid.header_row(text)) is None:
+        return False
+    headings = grid.headings(text, above)
+    return any(it.offered_to(layout_of(headings), path) and not _lacking(it, headings) for it in mappings)
 
 
 def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading | None:
@@ -64,7 +75,10 @@ def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading 
     sheet = grid.cells_under(text, above)
     delimited.require(sheet, (), "a sheet of shots")
     kind, assumed = FORMAT, mapping is None
-    if mapping is None and is_template(headings):
+    by_side = {"home", "away", "teamfor"} <= set(map(delimited.column_key, headings))
+    if mapping and BEFORE_EXPORTS in mappings and delimited.column_key(proposal.get("team", "")) == "teamfor":
+        mapping = msgspec.structs.replace(mapping, columns={"team": None} | mapping.columns)
+    elif mapping is None and (is_template(headings) or by_side):
         mapping = AS_TEMPLATE
     elif mapping is None and whoscored.is_events(sheet):
         kind, (sheet, mapping) = whoscored.FORMAT, whoscored.as_own_sheet(sheet)
@@ -74,6 +88,8 @@ def read_own(text: str, path: str, mappings: Sequence[SheetMapping]) -> Reading 
                 _why_not(offered, headings) or _ask_for_coordinates(sheet[proposal["x"]], sheet[proposal["y"]])
             )
         rows, columns = read_rows(sheet, mapping, path), columns_of(mapping, headings)
+        if by_side and BEFORE_EXPORTS not in mappings:
+            rows = _with_passed_free_kicks(rows)
         if "provider" not in columns:  # Fairshot's own output is known to be right
             coordinates.check_believable(rows.loc[~rows["own_goal"], ["x", "y"]])
             vouched = any(it.layout == TEMPLATES_IN_METRES.layout and it.only in path for it in mappings)
@@ -95,6 +111,12 @@ def _reading(kind: str, sheet: pd.DataFrame, rows: pd.DataFrame, mapping: SheetM
     dated = columns_of(mapping, list(sheet)).get("date")
     dates = cells.date_order(sheet[dated]) if dated else None
     return Reading(kind, _tables(rows.assign(row=rows.index), mapping), layout, dates)
+
+
+def _with_passed_free_kicks(rows: pd.DataFrame) -> pd.DataFrame:
+    """Such sheets say Free Kick of any shot that follows one. A header, or a shot in the box, was not direct."""
+    passed = (rows["body_part"] == "head") | pitch.in_box(rows["x"], rows["y"])
+    return rows.assign(situation=rows["situation"].mask(passed & (rows["situation"] == "free_kick"), "set_piece"))
 
 
 def _check_assumed(x: pd.Series, y: pd.Series, assumed: Coordinates) -> None:

@@ -1,6 +1,7 @@
 """What the usual headings mean. Patterns match a heading without its case, spaces and punctuation."""
 
 import re
+from collections.abc import Iterable
 
 from fairshot.ingest.sheets.delimited import column_key
 
@@ -50,6 +51,31 @@ _LABELS = {
     "Goals against": r"ga|goals(against|conceded)",
     "Points": r"pts|points",
 }
+# Wyscout's other counts, by whether they are made without the ball or with it. Duels of any kind are neither.
+_DEFENSIVE = (
+    r"successfuldefensiveactions|defensiveduels(won)?|slidingtackles(successful)?|shotsblocked|shotsagainst(ontarget)?|"
+    r"recoveries(low|medium|high)|(yellow|red)cards"
+)
+_ATTACKING = (
+    r"successfulattackingactions|(nonpenalty|head)goals|(shot|second|third)assists|dribbles|offensiveduels(won)?|"
+    r"touchesin(box|penaltyarea)|progressiveruns|accelerations|received(long)?passes|foulssuffered|deepcompletions|"
+    r"deepcompleted(crosses|passes)|crossesfrom(left|right)flank|crossestogoaliebox|losses(low|medium|high)|"
+    r"((forward|back|lateral|shortmedium|long|smart|key|through)passes|passesto(finalthird|penaltyarea))(accurate)?|"
+    r"(passes|crosses|progressivepasses)accurate|(positionalattacks|counterattacks|setpieces)(withshots)?|"
+    r"(corners|freekicks)withshots|penaltyareaentries(runs|crosses)?|shots(fromoutsidepenaltyarea)?ontarget|"
+    r"shotsfromoutsidepenaltyarea"
+)
+# Other tables have these too, so they count as Wyscout's only beside its own.
+_ATTACKING_ANYWHERE = r"assists|xa|crosses|corners|(direct)?freekicks|offsides|losses"
+
+
+def wyscout_counts(headings: Iterable[str]) -> dict[str, bool]:
+    """Those of the headings that are its counts -> whether they are defensive."""
+    keys = {heading: column_key(heading) for heading in headings if "%" not in heading}
+    if sum(bool(re.fullmatch(f"{_DEFENSIVE}|{_ATTACKING}", key)) for key in keys.values() if "cards" not in key) < 2:
+        return {}
+    counts = f"{_DEFENSIVE}|{_ATTACKING}|{_ATTACKING_ANYWHERE}"
+    return {heading: bool(re.fullmatch(_DEFENSIVE, key)) for heading, key in keys.items() if re.fullmatch(counts, key)}
 
 
 def key_of(heading: str) -> str | None:

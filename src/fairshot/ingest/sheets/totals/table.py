@@ -5,14 +5,16 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from fairshot import tables
 from fairshot.errors import BadFile
 from fairshot.ingest.assembly import labels
-from fairshot.ingest.reading import Reading, from_columns
+from fairshot.ingest.reading import Reading, from_columns, joined
 from fairshot.ingest.sheets import cells
 from fairshot.ingest.sheets.delimited import column_key
-from fairshot.ingest.sheets.totals import headings, numbers
+from fairshot.ingest.sheets.totals import headings, numbers, profiles
 from fairshot.ingest.sheets.totals.grids import Grid, grids
 from fairshot.spelling import name_key
+from fairshot.stats.folds import digest
 
 FORMAT = "Table of totals"
 IDENTITY = ["level", "who", "season", "competition", "match"]
@@ -21,10 +23,11 @@ _ON_THE_BENCH = r"(?i)did not play|unused sub"
 # Of the first position that a cell names. The first pattern that fits wins.
 _POSITIONS = {
     "Goalkeeper": r"gk?|.*keeper",
-    "Midfielder": r"m|mf|mid|[lrc]?[adc]?m[clr]?|.*midfield(er)?",
+    "Midfielder": r"m|mf|mid|[lrc]?[adc]?m[clrf]?|.*midfield(er)?",
     "Defender": r"d[flrc]?|def|[lrc]?[cwf]?b|.*(back|defender|defen[cs]e)",
-    "Forward": r"f|fwd?|[lrc]?[wf]|s[ts]|att|.*(forward|striker|wing(er)?|attack(er)?)",
+    "Forward": r"f|fwd?|[lrc]?[wf]|[lr]wf|s[ts]|att|.*(forward|striker|wing(er)?|attack(er)?)",
 }
+_MOST_DOUBLED = 0.05  # of a table's players; with more, its rows are something else, such as matches or shots
 _VENUES = {"Home": "Home", "H": "Home", "Away": "Away", "A": "Away"}
 
 
@@ -33,11 +36,11 @@ class RepeatedRows(BadFile):
 
 
 def read_totals(text: str, path: str) -> Reading | None:
-    long_tables = [rows for grid in grids(text) if (rows := _long(grid, path)) is not None]
-    return Reading(FORMAT, {"totals": from_columns("totals", pd.concat(long_tables))}) if long_tables else None
+    readings = [reading for grid in grids(text) if (reading := _read_grid(grid, path))]
+    return joined(FORMAT, readings) if readings else None
 
 
-def _long(grid: Grid, path: str) -> pd.DataFrame | None:
+def _read_grid(grid: Grid, path: str) -> Reading | None:
     table = grid.cells[grid.cells.count(axis=1) > 1]  # a credit line under the table has one cell
     table = table[~table.iloc[:, 0].str.fullmatch(_SUMMARY_ROW)]
     table = table[~table.apply(lambda column: column.str.contains(_ON_THE_BENCH)).any(axis=1)]
@@ -67,16 +70,17 @@ def _long(grid: Grid, path: str) -> pd.DataFrame | None:
     except BadFile as error:
         described = pd.DataFrame(keys)[~table.duplicated()].dropna()
         raise RepeatedRows(str(error)) if described.duplicated().any() else error from None
-    rows = _distinct(rows, values)
+    rows = _distinct(rows, values, table)
     long = values.loc[rows.index].melt(var_name="column", ignore_index=False).join(rows)
     long["column"] = long["column"].mask(long.pop("against"), long["column"].map(_against))
     long["layout"] = "|".join(sorted(map(column_key, values)))
     # Where a table has both "xG against" and the opponent's "xG", they are one column.
-    return (
-        long.sort_values("value", key=pd.isna, kind="stable")
-        .drop_duplicates([*IDENTITY, "column"])
-        .sort_index(kind="stable")
-    )
+    long = long.sort_values("value", key=pd.isna, kind="stable").drop_duplicates([*IDENTITY, "column"])
+    by_name = {"totals": long.sort_index(kind="stable")}
+    if (rows["level"] == "player").all():
+        people = rows[["who", "name", "team", "season"]].fillna({"season": tables.UNKNOWN_SEASON})
+        by_name["profiles"] = people.join(profiles.of_players(table).dropna(how="all"), how="inner")
+    return Reading(FORMAT, {name: from_columns(name, own) for name, own in by_name.items()})
 
 
 def _holds_numbers(column: pd.Series) -> bool:
@@ -160,7 +164,7 @@ def _describe(keys: dict[str, pd.Series], path: str) -> pd.DataFrame:
 
 
 def _line(position: str) -> str | None:
-    first = column_key(re.split(r"[,/;(]", position)[0])
+    first = column_key(re.split(r"[,/;(]", position)[0]).rstrip("35")  # Wyscout's LCB3 plays in a back three
     first = first[:2] if re.fullmatch(r"(df|mf|fw|gk){2}", first) else first
     return next((line for line, pattern in _POSITIONS.items() if re.fullmatch(pattern, first)), None)
 
@@ -177,9 +181,17 @@ def _seasons(keys: dict[str, pd.Series], path: str) -> pd.Series | str | None:
     return labels.season_from(path)
 
 
-def _distinct(rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
+def _distinct(rows: pd.DataFrame, values: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     identity = [*IDENTITY, "against"]
     rows = rows[~pd.concat([rows[identity], values], axis=1).duplicated()]
+    doubled = rows.duplicated(identity, keep=False) & (rows["level"] == "player")
+    names, everyone = rows.loc[doubled, "who"].nunique(), rows["who"].nunique()
+    if (
+        0 < names <= max(1, _MOST_DOUBLED * everyone)
+        and names < everyone / 2
+        and rows.groupby(identity, dropna=False).size().max() <= 3
+    ):
+        rows = rows.assign(who=rows["who"].mask(doubled, rows["who"] + "/" + _marks(rows[doubled], values, table)))
     if (again := rows.duplicated(identity)).any():
         row = again.idxmax()
         raise RepeatedRows(
@@ -187,6 +199,16 @@ def _distinct(rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
             "each team or player; add a Season or a Date column that tells the rows apart."
         )
     return rows
+
+
+def _marks(doubled: pd.DataFrame, values: pd.DataFrame, table: pd.DataFrame) -> pd.Series:
+    """What tells namesakes apart in all their tables. Failing that, their numbers, which join to no other table."""
+    marks = values.loc[doubled.index].apply(lambda row: digest(repr(row.tolist()))[:6], axis=1)
+    for key in ("age", "id", "url"):
+        for column in (table.loc[doubled.index, heading] for heading in table if column_key(heading) == key):
+            alike = doubled[IDENTITY].assign(mark=column).duplicated(keep=False) | column.isna()
+            marks = marks.where(alike, cells.ids(column).map(lambda cell: digest(cell)[:6], na_action="ignore"))
+    return marks
 
 
 def _against(column: str) -> str:

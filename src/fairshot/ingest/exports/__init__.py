@@ -1,0 +1,1 @@
+"""The files that analysts get from sites, scrapers, platforms and coding tools."""
