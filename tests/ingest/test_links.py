@@ -94,3 +94,16 @@ def test_a_clubs_name_alone_is_a_question(load):
     others = [{"Player": f"Ann {name}", "Squad": "Team 0", "Min": 900, "Tkl": 9} for name in ("Ash", "Birch", "Cole")]
     dataset = load({"wsl.csv": as_csv(others)})
     assert dataset.table("links")[["what", "joined", "why"]].values.tolist() == [["Team", False, "The name alone"]]
+
+
+def test_a_results_file_under_other_names_doubles_no_match_and_brings_the_fixtures(load):
+    def row(day, home, away, *score):
+        sides = {"HomeTeam": CALLED.get(home, home), "AwayTeam": CALLED.get(away, away)}
+        return {"Div": "E0", "Date": f"{date.fromisoformat(day):%d/%m/%Y}", **sides, "FTHG": score[0], "FTAG": score[1]}
+
+    played = [row(it["date"], it["h_team"], it["a_team"], it["h_goals"], it["a_goals"]) for it in ROWS[::24]]
+    results = as_csv([*played, row("2019-05-01", "Team 0", "Team 1", "", "")])
+    dataset = load({"E0.csv": results, "epl.csv": as_csv(ROWS[: 50 * 24])})
+    assert [len(dataset.table(name)) for name in ("matches", "results", "unplayed", "teams")] == [50, 6, 1, 8]
+    teams = dataset.table("teams").set_index("team_id")["name"]
+    assert teams[dataset.table("unplayed")["home_id"]].tolist() == ["Team 0"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from fairshot import tables
-from fairshot.ingest.assembly import contracts, format_1, identities, linking, overlaps
+from fairshot.ingest.assembly import contracts, extras, format_1, identities, linking, overlaps
 from fairshot.ingest.assembly.duplicates import (
     choose_copies,
     distinct_across_files,
@@ -82,6 +82,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
         from_kept(best_first["own_goals"], kept), ["match_id", "team_id", "minute"]
     )
     exported = {row.match_id: (row.competition, row.season) for row in best_first["labels"][::-1].itertuples()}
+    exported = extras.edition_labels(best_first["editions"]) | exported
     result["matches"] = _matches(copies, best_first["fixtures"], exported | dict(edits.labels))
     result["shots"] = _with_opponents(result["shots"], result["matches"])
     result |= lists.joined(result, best_first, kept)
@@ -95,7 +96,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
     totals = best_first["totals"]
     result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
     one = linking.linked(
-        result,
+        result | {"profiles": best_first["profiles"], "unplayed": extras.unplayed(best_first)},
         _longest_here(best_first["matches"], files),
         identities.Answers(edits.merges, edits.apart),
         edits.labels.keys() | exported.keys(),
@@ -113,6 +114,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
         name: table.sort_values(_ORDER[name], ignore_index=True) for name, table in canonical.items() if len(table)
     }
     contracts.check(canonical)
+    canonical |= extras.joined(best_first, canonical, result["unplayed"], copies)
     repeats = all_shots["source"].value_counts().sub(result["shots"]["source"].value_counts(), fill_value=0)
     files = files.assign(repeated_shots=files["source"].map(repeats).fillna(0).astype(int))
     waiting = settled.open
@@ -135,7 +137,10 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
 def _longest_here(matches: pd.DataFrame, files: pd.DataFrame) -> list[str]:
     """The providers by their first upload, so that a link leaves the ids that lists and reviews already use."""
     first = matches["source"].map(files.set_index("source")["batch"]).groupby(matches["provider"]).min()
-    return sorted(first.index, key=lambda it: (it == tables.OWN_SHEET, first[it], list(tables.PROVIDERS).index(it)))
+    return sorted(
+        first.index,
+        key=lambda it: (it in (tables.OWN_SHEET, tables.RESULTS_ALONE), first[it], list(tables.PROVIDERS).index(it)),
+    )
 
 
 def _after_corrections(

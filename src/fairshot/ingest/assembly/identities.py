@@ -61,6 +61,10 @@ def links(
     return as_table([*clubs, *_settled(list(_player_links(at_clubs, _shots_in_common(data, twins), order)), apart)])
 
 
+def profile_ids(profiles: pd.DataFrame) -> pd.Series:
+    return profiles["player_id"].fillna(f"{TOTALS}:" + profiles["who"])
+
+
 def as_table(every: Sequence[Link]) -> pd.DataFrame:
     kinds = {field.name: bool if field.type is bool else "str" for field in fields(Link)}
     return pd.DataFrame(map(astuple, every), columns=list(kinds)).astype(kinds)
@@ -170,14 +174,14 @@ def _player_links(people: list[_Known], shots: Mapping[tuple[str, str], int], or
 def _people(data: Mapping[str, pd.DataFrame]) -> list[_Known]:
     spells = pd.concat([data[name][["match_id", "player_id", "team_id"]] for name in ("appearances", "shots")])
     spells = spells.merge(data["matches"][["match_id", "season"]]).drop(columns="match_id").dropna().drop_duplicates()
-    spells = spells.merge(data["players"].reindex(columns=["player_id", "name", "born"]))
+    spells = spells.merge(data["players"][["player_id", "name"]])
     cells = data["totals"][data["totals"]["level"] == "player"]
-    years = cells[cells["column"].str.casefold().isin(tables.YEAR_OF_BIRTH)].groupby("who")["value"].first()
     rows = cells[["who", "name", "team", "season"]].dropna().drop_duplicates()
-    rows = rows.assign(
-        player_id=f"{TOTALS}:" + rows["who"], team_id=rows["team"].map(_table_id), born=rows["who"].map(years)
-    )
-    every = pd.concat([spells, rows[spells.columns]]).astype({"born": float})
+    rows = rows.assign(player_id=f"{TOTALS}:" + rows["who"], team_id=rows["team"].map(_table_id))
+    every = pd.concat([spells, rows[spells.columns]])
+    profiles = data["profiles"]
+    years = profiles["born"].dt.year.fillna(profiles["birth_year"]).groupby(profile_ids(profiles)).first()
+    every["born"] = years.reindex(every["player_id"]).to_numpy(dtype=float)
     every["year"] = every["season"].str.extract(r"((?:19|20)\d\d)", expand=False).astype(float)
     grouped = every.groupby(["player_id", "team_id"]).agg(
         name=("name", "first"), born=("born", "first"), years=("year", set)

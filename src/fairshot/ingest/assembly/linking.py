@@ -11,6 +11,7 @@ from fairshot.ingest.assembly.merges import with_merges
 
 _ONCE = ("matches", "appearances", "shots", "freeze_frames", "own_goals")
 _SEASON = ["competition", "season"]
+_KEYS = {"season": ["provider", *_SEASON], "competition": ["provider", "competition"]}  # in this order
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,11 @@ def linked(
     links = identities.links(data, pairs, providers, answers)
     final = identities.final_ids(links)
     joined = dict(data) | {"matches": _on_one_calendar(data["matches"], pairs, labelled)}
-    joined["player_seasons"] = _relabelled(data["player_seasons"], data["matches"], joined["matches"])
+    for name, ids in (("player_seasons", "player_id"), ("unplayed", "match_id")):
+        joined[name] = _relabelled(data[name], data[name][ids].astype("str"), data["matches"], joined["matches"])
     for name in _ONCE:
         joined[name] = joined[name][~joined[name]["match_id"].isin(pairs["match_id_other"])]
-    for name in (*_ONCE, "player_seasons"):
+    for name in (*_ONCE, "player_seasons", "unplayed"):
         joined[name] = with_merges(joined[name], final)
     joined["players"] = data["players"][~data["players"]["player_id"].isin(list(final))]
     return Linked(joined, dict(zip(pairs["match_id_other"], pairs["match_id"], strict=True)), links)
@@ -52,16 +54,17 @@ def _on_one_calendar(matches: pd.DataFrame, pairs: pd.DataFrame, labelled: Colle
     by_id.loc[kept["match_id"], "date"] = kept["date"].fillna(dropped["date"]).to_numpy()
     called = dropped[["provider", *_SEASON]].join(kept[_SEASON].add_prefix("now_"))[~unknown]
     called = called[(called["competition"] != tables.UNKNOWN_COMPETITION) & (called["season"] != tables.UNKNOWN_SEASON)]
-    for column, keys in (("season", ["provider", *_SEASON]), ("competition", ["provider", "competition"])):
+    for column, keys in _KEYS.items():
         names = called.groupby(keys)[f"now_{column}"].agg(["first", "nunique"]).query("nunique == 1")["first"]
         by_id[column] = by_id.join(names, on=keys)["first"].astype("str").fillna(by_id[column])
     by_id.update(matches.set_index("match_id").loc[lambda it: it.index.isin(list(labelled)), _SEASON])
     return by_id.reset_index().set_axis(matches.index)
 
 
-def _relabelled(rows: pd.DataFrame, before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """A player file's season follows that of its provider's matches."""
-    keys = ["provider", *_SEASON]
-    now = before[keys].join(after[_SEASON].add_prefix("now_")).drop_duplicates(keys).set_index(keys)
-    rows = rows.assign(provider=tables.provider_of(rows["player_id"].astype("str"))).join(now, on=keys)
-    return rows.assign(**{name: rows[f"now_{name}"].astype("str").fillna(rows[name]) for name in _SEASON})
+def _relabelled(rows: pd.DataFrame, ids: pd.Series, before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """The competition and season of a provider's other rows follow those of its matches."""
+    rows = rows.assign(provider=tables.provider_of(ids))
+    for column, keys in _KEYS.items():
+        now = after[column].groupby([before[key] for key in keys]).first().rename("now")
+        rows[column] = rows.join(now, on=keys)["now"].astype("str").fillna(rows[column]) if len(rows) else rows[column]
+    return rows

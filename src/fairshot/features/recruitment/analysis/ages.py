@@ -5,11 +5,11 @@ from datetime import date
 import msgspec
 import pandas as pd
 
-from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile
+from fairshot.ingest.assembly.identities import profile_ids
 from fairshot.methods.players import ages
 from fairshot.workspace.records.saved import Person, PlayerTable
 
@@ -47,10 +47,12 @@ def uploaded(dataset: Dataset) -> pd.DataFrame | None:
 
 
 def by_player(dataset: Dataset) -> pd.Series:
-    """From the table of ages, or else from the years of birth in linked tables of totals."""
-    cells = dataset.table("totals").query("level == 'player'")
-    born = cells[cells["column"].str.casefold().isin(tables.YEAR_OF_BIRTH)]
-    years = (date.today().year - born["value"]).groupby(("totals:" + born["who"]).map(dataset.merges)).first()
+    """From the table of ages, or else from a date or year of birth in the dataset's files."""
+    profiles = dataset.table("profiles").assign(age=float("nan"))  # a file's age is that of some day in the past
+    ids = profile_ids(profiles)
+    years = (
+        ages.age_on(date.today(), profiles).groupby(ids.map(dataset.merges).astype("str").fillna(ids)).first().dropna()
+    )
     return (
         years
         if (rows := uploaded(dataset)) is None
