@@ -96,7 +96,9 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
     totals = best_first["totals"]
     result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
     one = linking.linked(
-        result | {"profiles": best_first["profiles"], "unplayed": extras.unplayed(best_first)},
+        result
+        | {name: best_first[name] for name in ("profiles", "squads")}
+        | {"unplayed": extras.unplayed(best_first)},
         _longest_here(best_first["matches"], files),
         identities.Answers(edits.merges, edits.apart),
         edits.labels.keys() | exported.keys(),

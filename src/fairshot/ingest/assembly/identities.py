@@ -174,7 +174,10 @@ def _player_links(people: list[_Known], shots: Mapping[tuple[str, str], int], or
 def _people(data: Mapping[str, pd.DataFrame]) -> list[_Known]:
     spells = pd.concat([data[name][["match_id", "player_id", "team_id"]] for name in ("appearances", "shots")])
     spells = spells.merge(data["matches"][["match_id", "season"]]).drop(columns="match_id").dropna().drop_duplicates()
-    spells = spells.merge(data["players"][["player_id", "name"]])
+    listed = data["squads"][["source", "player_id", "team_id"]].merge(
+        data["player_seasons"][["source", "player_id", "season"]]
+    )
+    spells = pd.concat([spells, listed[spells.columns]]).merge(data["players"][["player_id", "name"]])
     cells = data["totals"][data["totals"]["level"] == "player"]
     rows = cells[["who", "name", "team", "season"]].dropna().drop_duplicates()
     rows = rows.assign(player_id=f"{TOTALS}:" + rows["who"], team_id=rows["team"].map(_table_id))
