@@ -140,7 +140,7 @@ def _player_links(people: list[_Known], shots: Mapping[tuple[str, str], int], or
     for person in people:
         for word in {word for word in _person_key(person.name).split() if len(word) > 2}:
             by_word[word, person.club].append(person)
-        by_word[_person_key(person.name), None].append(person)
+        by_word[_person_key(person.name), "at any club"].append(person)
     pairs = list(dict.fromkeys(pair for group in by_word.values() for pair in _pairs(group, order)))
     pairs = [
         (a, b) for a, b in pairs if not abs(a.born - b.born) > 0 and (alike(a.name, b.name) or (a.id, b.id) in shots)
