@@ -13,6 +13,8 @@ from fairshot.workspace.jobs import Runner
 FOLDER = Path(os.environ.get("FAIRSHOT_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 STATSBOMB = sorted(FOLDER.glob("statsbomb-premier-league-2015-16/*.zip"))
 UNDERSTAT = sorted(FOLDER.glob("understat/*_epl_*.csv"))
+WHOSCORED = FOLDER / "whoscored-premier-league-2024-25.zip"
+WYSCOUT = FOLDER / "wyscout-2017-18" / "england.zip"
 TABLES = FOLDER / "tables"
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fairshot.errors import FairshotError as FairshotError
     from fairshot.features.action_values.commands import values as values
     from fairshot.features.any_sport.commands import residual as residual
+    from fairshot.features.data.commands import actions as actions
     from fairshot.features.data.commands import backup as backup
     from fairshot.features.data.commands import import_ as import_
     from fairshot.features.data.commands import matches as matches

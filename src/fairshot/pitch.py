@@ -20,6 +20,7 @@ SIX_YARD_M = 5.5
 PENALTY_SPOT_M = 11.0
 BOX_M = 16.5
 PENALTY_SPOT = (LENGTH_M - PENALTY_SPOT_M, CENTRE_Y)
+_PROGRESS_SHARE, _PROGRESS_M = 0.25, 5.0
 
 
 @dataclass(frozen=True)
@@ -90,3 +91,14 @@ def in_box(x: ArrayLike, y: ArrayLike) -> NDArray[np.bool_]:
     """In the penalty area under attack, whose lines belong to it."""
     depth, width = LENGTH_M - np.asarray(x), np.abs(np.asarray(y) - CENTRE_Y)
     return np.asarray((depth <= BOX_M + 1e-9) & (width <= GOAL_WIDTH_M / 2 + BOX_M + 1e-9))
+
+
+def is_progressive(x: ArrayLike, y: ArrayLike, end_x: ArrayLike, end_y: ArrayLike) -> NDArray[np.bool_]:
+    """Whether a move gains a quarter of the way to goal, and at least 5 m."""
+    before = distance_to_goal_m(x, y)
+    gained = before - distance_to_goal_m(end_x, end_y)
+    return np.asarray((gained >= _PROGRESS_SHARE * before) & (gained >= _PROGRESS_M))
+
+
+def enters_box(x: ArrayLike, y: ArrayLike, end_x: ArrayLike, end_y: ArrayLike) -> NDArray[np.bool_]:
+    return np.asarray(~np.isnan(x) & ~in_box(x, y) & in_box(end_x, end_y))

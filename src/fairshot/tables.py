@@ -41,6 +41,10 @@ UNKNOWN_SEASON = "Unknown season"
 NO_TEAM = "Unnamed team"  # as stored for a sheet without teams; its id is made from this
 
 POSITIONS = ("Goalkeeper", "Defender", "Midfielder", "Forward")
+DETAILED_POSITIONS = (
+    *("GK", "RB", "RCB", "CB", "LCB", "LB", "RWB", "LWB", "RDM", "CDM", "LDM", "RM", "RCM", "CM", "LCM", "LM"),
+    *("RW", "RAM", "CAM", "LAM", "LW", "RCF", "ST", "LCF", "SS"),
+)
 BODY_PARTS = ("right_foot", "left_foot", "foot", "head", "other")  # `foot` where a file does not say which
 # `free_kick` is shot directly; `set_piece` follows one that was passed.
 SITUATIONS = ("open_play", "counter", "corner", "set_piece", "throw_in", "free_kick", "penalty")
@@ -53,14 +57,21 @@ PASS_TYPES = (
     *("freekick_crossed", "freekick_short", "corner_crossed", "corner_short"),
 )
 SHOT_TYPES = ("shot", "shot_freekick", "shot_penalty")
-# SPADL's types, in which a carry is a `dribble`, plus the last three.
-ACTION_TYPES = (
+# SPADL's types, in which a carry is a `dribble`, plus the last three. Stored models know them by their order.
+PLAY_TYPES = (
     *PASS_TYPES,
     *SHOT_TYPES,
     *("dribble", "take_on", "bad_touch", "foul", "tackle", "interception", "clearance"),
     *("keeper_save", "keeper_claim", "keeper_punch", "keeper_pick_up"),
     *("pressure", "block", "recovery"),
 )
+# These go with play and do not move the ball: the header that wins an aerial is a pass, a shot or a clearance besides.
+CONTEXT_TYPES = ("aerial", "card", "substitution")
+ACTION_TYPES = (*PLAY_TYPES, *CONTEXT_TYPES)
+PHASES = ("set_piece", "build_up", "progression", "final_third", "counter")
+# Only a provider can tell these. The other tags are worked out.
+STATED_TAGS = ("high", "through_ball", "under_pressure", "inswinging", "outswinging", "straight")
+TAGS = (*STATED_TAGS, "switch", "cutback", "progressive", "box_entry", "key_pass", "near_post", "central", "far_post")
 RESTARTS = (*PASS_TYPES[2:], "shot_freekick", "shot_penalty")
 RESULTS = ("success", "fail", "offside", "owngoal", "yellow_card", "red_card")
 SHOOT_OUT = 5  # its period
@@ -90,8 +101,10 @@ SCHEMAS = {
         **dict.fromkeys(KICK_OFFS.values(), NUMBER),  # `length_s`, or missing, for a period that was not played
         events=NUMBER,  # missing where a file holds shots alone
         actions=NUMBER,
+        context_actions=NUMBER,  # those of them that are of `CONTEXT_TYPES`
         shootout_kicks=NUMBER,
         unrecorded=TEXT,  # the action types that its file does not record in full, joined by spaces
+        unrecorded_tags=TEXT,  # likewise, of `STATED_TAGS`
     ),
     "teams": schema(team_id=TEXT, name=TEXT),
     "players": schema(player_id=TEXT, name=TEXT, true_skill=NUMBER),  # skill in log-odds; simulated players only
@@ -104,6 +117,16 @@ SCHEMAS = {
         on_s=NUMBER,
         off_s=NUMBER,
         sent_off=YES_NO,
+    ),
+    # A row for each player on the pitch, for each stretch in which their team's players and shape stay the same.
+    "line_ups": schema(
+        match_id=TEXT,
+        team_id=TEXT,
+        from_s=NUMBER,
+        to_s=NUMBER,
+        formation=TEXT,  # as 4-2-3-1
+        player_id=TEXT,
+        position=TEXT,  # of `DETAILED_POSITIONS`
     ),
     # Season totals, for providers without line-ups. `position` may list several, joined by ", ".
     "player_seasons": schema(
@@ -192,6 +215,9 @@ SCHEMAS = {
         y=NUMBER,
         end_x=NUMBER,
         end_y=NUMBER,
+        recipient_id=TEXT,  # of a completed pass; of a substitution, the player who comes on
+        phase=TEXT,  # of the team in possession
+        tags=TEXT,  # joined by |
     ),
 }
 

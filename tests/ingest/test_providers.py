@@ -56,6 +56,8 @@ def test_opta_own_goals_blocks_and_shoot_outs_are_not_shots(load, files):
         "shot",
         "block",
         "bad_touch",
+        "substitution",
+        "card",
         "shot_penalty",
     ]
 
@@ -399,7 +401,7 @@ def test_wyscout_v3_an_infraction_without_a_foul_is_no_action(load):
         v3("infraction", 204, 7, secondary=["foul", "yellow_card"], infraction={"type": "protest_foul"}),
         v3("infraction", 204, 8, secondary=["foul"], infraction={"type": "regular_foul"}),
     ]
-    assert actions(load(wyscout_files(events)))["type"].tolist() == ["shot", "foul"]
+    assert actions(load(wyscout_files(events)))["type"].tolist() == ["shot", "card", "foul"]
 
 
 @pytest.mark.parametrize("spelling", ["Kickoff", "KickoffWhistle"])
@@ -429,6 +431,8 @@ def test_sportec_tackles_are_by_the_player_without_the_ball_and_half_left_is_mid
         ["tackle", "sportec:104", "success"],
         ["tackle", "sportec:209", "fail"],
         ["take_on", "sportec:104", "success"],
+        ["aerial", "sportec:104", "success"],
+        ["aerial", "sportec:209", "fail"],
     ]
     assert dataset.table("appearances")["position"].dropna().tolist() == ["Midfielder", "Midfielder", "Forward"]
 

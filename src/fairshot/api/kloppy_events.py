@@ -16,6 +16,7 @@ from fairshot.ingest.providers.game import Game, Move, Play
 _TYPES = {
     **{"TAKE_ON": "take_on", "CARRY": "dribble", "CLEARANCE": "clearance", "INTERCEPTION": "interception"},
     **{"RECOVERY": "recovery", "MISCONTROL": "bad_touch", "FOUL_COMMITTED": "foul", "PRESSURE": "pressure"},
+    "CARD": "card",
 }
 _KEEPING = {"SAVE": "keeper_save", "CLAIM": "keeper_claim", "PUNCH": "keeper_punch", "PICK_UP": "keeper_pick_up"}
 _RESTARTS = {"GOAL_KICK": "goalkick", "THROW_IN": "throw_in", "CORNER_KICK": "corner", "FREE_KICK": "freekick"}
@@ -25,6 +26,7 @@ _RESULTS = dict.fromkeys(("COMPLETE", "GOAL", "SUCCESS", "WON"), "success") | {
 }
 _BODY_PARTS = {"RIGHT_FOOT": "right_foot", "LEFT_FOOT": "left_foot", "HEAD": "head", "HEAD_OTHER": "head"}
 _ASSISTS = {"THROUGH_BALL": "through_ball", "CROSS": "cross", "HEAD_PASS": "headed_pass", "HIGH_PASS": "high_pass"}
+_TAGS = {**dict.fromkeys(("HIGH_PASS", "CHIPPED_PASS", "LAUNCH"), "high"), "THROUGH_BALL": "through_ball"}
 _LINES = {"Goalkeeper": "Goalkeeper", "Back": "Defender", "Defender": "Defender", "Midfield": "Midfielder"}
 _CORNERS = {(x, y) for x in (0, pitch.LENGTH_M) for y in (0, pitch.WIDTH_M)}
 _METRES = domain.CustomCoordinateSystem(
@@ -79,7 +81,7 @@ def _game(match: domain.EventDataset) -> Game:
         {str(team.team_id): team.name for team in sorted(about.teams, key=lambda it: it.ground != domain.Ground.HOME)},
         plays,
         len(events),
-        tuple(sorted(set(tables.ACTION_TYPES) - {play.type for play in plays} - _may_not_occur(plays))),
+        tuple(sorted(set(tables.PLAY_TYPES) - {play.type for play in plays} - _may_not_occur(plays))),
         about.score and (int(about.score.home), int(about.score.away)),
         about.date and about.date.date(),
         names={str(player.player_id): player.full_name for player in players},
@@ -117,6 +119,11 @@ def _play(event: Any) -> Play | None:
     other = "other" if words & {part.name for part in domain.BodyPart} else None
     play.body_part, play.body_part_known = _first(_BODY_PARTS, words) or other, "HEAD_OTHER" not in words
     play.assist = _first(_ASSISTS, words) or "pass"
+    play.tags = frozenset(_TAGS[word] for word in words & _TAGS.keys())
+    play.recipient = str(receiver.player_id) if (receiver := getattr(event, "receiver_player", None)) else None
+    if kind == "card":
+        play.result = "yellow_card" if event.card_type == domain.CardType.FIRST_YELLOW else "red_card"
+        play.start = None
     if kind in tables.SHOT_TYPES:
         play.outcome = result and result.lower()
         play.situation = "counter" if event.get_qualifier_value(domain.CounterAttackQualifier) else None
@@ -137,7 +144,7 @@ def _kind(event: str, words: set[str], result: str | None) -> str | None:
             return f"{restart}_{'crossed' if crossed else 'short'}"
         return restart or ("cross" if "CROSS" in words else "pass")
     if event == "DUEL":
-        return "tackle" if words & {"TACKLE", "SLIDING_TACKLE"} else None
+        return "tackle" if words & {"TACKLE", "SLIDING_TACKLE"} else "aerial" if "AERIAL" in words else None
     return _first(_KEEPING, words) if event == "GOALKEEPER" else _TYPES.get(event)
 
 

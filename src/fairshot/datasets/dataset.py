@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
-INGEST_VERSION = 5
+INGEST_VERSION = 6
 
 
 class Dataset:
@@ -128,6 +128,7 @@ class Dataset:
         """The actions of a few whole matches at a time. With `match_ids`, only the parts that hold those are opened."""
         from fairshot.ingest.assembly.duplicates import from_kept
         from fairshot.ingest.assembly.merges import with_merges
+        from fairshot.ingest.providers.wyscout.lists import with_listed
 
         wanted = list(columns or tables.SCHEMAS["actions"].names)
         copies, errors = self.table("copies").query("kept"), changes.excluded(self.changes)
@@ -136,13 +137,15 @@ class Dataset:
         sources = self.table("files", ["source"])["source"]
         overruled = self.table("overruled").set_index("action_id")["result"]
         ids = ["action_id", "result"] if errors or len(overruled) else []
+        listed = self.table("listed_actions")
+        ids += ["order", "period", "elapsed_s"] * bool(len(listed))
         for part in self._parts_with(sources[sources.isin(copies["source"])].tolist()):
             read = part.arrow("actions", list(dict.fromkeys(["source", "match_id", *ids, *wanted]))).to_pandas()
-            if ids:
+            if "result" in ids:
                 read = read[~read["action_id"].isin(errors)]
                 read = read.assign(result=read["action_id"].map(overruled).astype("str").fillna(read["result"]))
             if len(kept := from_kept(read, copies)):
-                yield with_merges(kept[wanted], changes.merges(self.changes))
+                yield with_merges(with_listed(kept, listed)[wanted], changes.merges(self.changes))
 
     def fully_recorded(self) -> pd.DataFrame:
         """The matches with all their events, as opposed to their shots and little else."""
@@ -321,7 +324,7 @@ def _edits(log: Sequence[Change], files: pd.DataFrame) -> "Edits":
 
 def _fully_recorded(matches: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
     counts = shots["match_id"].value_counts().reindex(matches["match_id"], fill_value=0).to_numpy()
-    return matches[matches["actions"] > 2 * counts]
+    return matches[matches["actions"] - matches["context_actions"].fillna(0) > 2 * counts]
 
 
 def _has(built: dict[str, pd.DataFrame]) -> list[Has]:

@@ -1,5 +1,6 @@
 """A dataset's tables for a notebook: with names, and with ids as the commands print them."""
 
+import numpy as np
 import pandas as pd
 
 from fairshot import tables
@@ -19,10 +20,18 @@ def actions(dataset: Dataset) -> pd.DataFrame:
     table = pd.concat([tables.SCHEMAS["actions"].empty_table().to_pandas(), *dataset.action_parts()])
     table = table.sort_values(["match_id", "order"], ignore_index=True)
     named = {
+        "minute": _minutes(table, dataset.table("matches")),
         "team": table["team_id"].map(names.teams(dataset)),
         "player": names.of_players(dataset, table["player_id"]),
     }
     return _public(dataset, table.assign(**named, provider=tables.provider_of(table["match_id"])))
+
+
+def _minutes(actions: pd.DataFrame, matches: pd.DataFrame) -> pd.Series:
+    """On the match clock, and counted from 0 as those of shots are."""
+    kick_offs = matches.set_index("match_id")[list(tables.KICK_OFFS.values())].reindex(actions["match_id"]).to_numpy()
+    kick_off_s = np.c_[np.zeros(len(actions)), kick_offs][np.arange(len(actions)), actions["period"] - 1]
+    return actions["period"].map(tables.KICK_OFF_MINUTE) + (actions["elapsed_s"] - kick_off_s).round(6) // 60
 
 
 def matches(dataset: Dataset) -> pd.DataFrame:

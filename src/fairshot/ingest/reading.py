@@ -10,7 +10,11 @@ from fairshot import tables
 from fairshot.tables import NUMBER, TEXT
 
 SCHEMAS = {
-    **tables.SCHEMAS,
+    **{name: columns for name, columns in tables.SCHEMAS.items() if name != "line_ups"},
+    # What those are made from: each team's formation and positions, whenever they change.
+    "shapes": tables.schema(
+        match_id=TEXT, team_id=TEXT, stated_s=NUMBER, formation=TEXT, player_id=TEXT, position=TEXT
+    ),
     # `fingerprint` recognises a match by its content, where the file does not state the match's id.
     # An own sheet's match is `unnamed` if the sheet gives neither a label nor a date for it.
     "matches": tables.SCHEMAS["matches"]
@@ -27,8 +31,14 @@ SCHEMAS = {
     # What a player is usually called, which is preferred to the name in the events.
     "known_as": tables.schema(player_id=TEXT, name=TEXT),
     # What `wyscout_lists` joins: line-ups by the minute and players' roles, and from the events what times them.
-    "line_ups": tables.schema(
-        match_id=TEXT, team_id=TEXT, player_id=TEXT, on_minute=NUMBER, off_minute=NUMBER, red_minute=NUMBER
+    "team_sheets": tables.schema(
+        match_id=TEXT,
+        team_id=TEXT,
+        player_id=TEXT,
+        replaces_id=TEXT,
+        on_minute=NUMBER,
+        off_minute=NUMBER,
+        red_minute=NUMBER,
     ),
     "roles": tables.schema(player_id=TEXT, position=TEXT),
     "periods": tables.schema(match_id=TEXT, period=tables.WHOLE, length_s=NUMBER),

@@ -49,6 +49,16 @@ def shots(dataset: Dataset) -> pd.DataFrame:
 
 
 @command
+def actions(dataset: Dataset) -> pd.DataFrame:
+    """A row for each action, in order, with its possession, phase, recipient and tags."""
+    held = _noted_contents(dataset)
+    if not held.matches["actions"].sum():
+        dataset.require(Has.ALL_EVENTS)
+    note(*views.unrecorded_notes(held))
+    return export.action_table(dataset)
+
+
+@command
 def matches(dataset: Dataset) -> pd.DataFrame:
     """A row for each match, with its goals as counted from the events where there are any."""
     held = _noted_contents(dataset)

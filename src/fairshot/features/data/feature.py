@@ -8,6 +8,7 @@ FEATURE = Feature(
     commands={
         "import": "add files to a dataset of the workspace, which is created if need be",
         "shots": "CSV: one row per shot",
+        "actions": "CSV: one row per action, with its phase and tags",
         "matches": "CSV: one row per match, with its goals",
         "backup": "write everything that cannot be computed again to one zip; the app may be running",
         "restore": "put a backup in the workspace's place, and move what was there aside",

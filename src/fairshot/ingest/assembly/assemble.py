@@ -15,6 +15,7 @@ from fairshot.ingest.assembly.duplicates import (
     with_distinct_ids,
 )
 from fairshot.ingest.assembly.labels import BATCH_FOLDER
+from fairshot.ingest.assembly.line_ups import line_ups
 from fairshot.ingest.assembly.merges import with_merges
 from fairshot.ingest.assembly.overlap_search import COPY
 from fairshot.ingest.assembly.passers import with_passers
@@ -26,6 +27,7 @@ _ORDER = {
     "teams": ["team_id"],
     "players": ["player_id"],
     "appearances": ["match_id", "team_id", "player_id"],
+    "line_ups": ["match_id", "team_id", "from_s", "player_id"],
     "player_seasons": ["player_id", "competition", "season"],
     "shots": ["match_id", "elapsed_s", "minute", "shot_id"],
     "freeze_frames": ["shot_id", "teammate", "x", "y"],
@@ -102,6 +104,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
             all_shots.merge(result["matches"][["match_id"]]),
         )
         copies = copies.assign(match_id=copies["twin"].fillna(copies["match_id"]), kept=copies["kept"] & ~doubled)
+    result["line_ups"] = line_ups(result["appearances"], from_kept(best_first["shapes"], kept))
     totals = best_first["totals"]
     result["totals"] = join_totals(totals, files.set_index("source")["file"]) if len(totals) else totals
 
@@ -125,6 +128,7 @@ def assemble(read: Mapping[str, pd.DataFrame], edits: Edits) -> dict[str, pd.Dat
             player=waiting["player_id"].map(result["players"].set_index("player_id")["name"]),
         ).astype({"team": "str", "player": "str"}),
         "overruled": result["overruled"],
+        "listed_actions": result["listed_actions"],
     }
 
 

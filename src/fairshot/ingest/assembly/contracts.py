@@ -12,6 +12,7 @@ _UNIQUE = {"matches": "match_id", "shots": "shot_id"}
 _ALLOWED: dict[tuple[str, str], Collection[object] | float] = {
     ("matches", "provider"): tuple(tables.PROVIDERS),
     ("appearances", "position"): tables.POSITIONS,
+    ("line_ups", "position"): tables.DETAILED_POSITIONS,
     ("shots", "goal"): (0, 1),
     ("shots", "x"): pitch.LENGTH_M,
     ("shots", "y"): pitch.WIDTH_M,

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-_WHO = ("player_id", "assist_player_id", "team_id", "opponent_id", "possession_team_id", "home_id", "away_id")
+_WHO = (
+    "player_id",
+    "assist_player_id",
+    "recipient_id",
+    "replaces_id",
+    "team_id",
+    "opponent_id",
+    "possession_team_id",
+    "home_id",
+    "away_id",
+)
 
 
 def with_merges(table: pd.DataFrame, final: Mapping[str, str]) -> pd.DataFrame:

@@ -51,6 +51,19 @@ class Move:
     player: str
     comes_on: bool
     sent_off: bool = False
+    replaces: str | None = None  # unless it is the team-mate whose leaving is listed just before
+    position: str | None = None  # of `tables.DETAILED_POSITIONS`, unless it is that of the player replaced
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How a team stands from this moment."""
+
+    period: int
+    period_s: float
+    team: str
+    formation: str | None  # as 4-2-3-1
+    positions: dict[str, str | None]  # player -> one of `tables.DETAILED_POSITIONS`
 
 
 @dataclass
@@ -76,6 +89,15 @@ class Game:
     line_ups: list[dict[str, Any]] | None = None
     doubtful_goals: dict[str, tuple[int, str | None]] = field(default_factory=dict)
     home_known: bool = True
+    shapes: list[Shape] = field(default_factory=list)
+    # Those of `tables.CONTEXT_TYPES` and `tables.STATED_TAGS` whose absence from this match would mean none.
+    recorded: tuple[str, ...] = ()
+
+
+def met_by(ball: Play | None, period: int, team: str, player: str | None) -> None:
+    """A duel or a touch that is no action still shows who received the pass before it."""
+    if ball and ball.recipient is None and (ball.period, ball.team) == (period, team) and ball.player != player:
+        ball.recipient = player
 
 
 @contextmanager
@@ -104,6 +126,8 @@ def to_file(game: Game) -> bytes:
 def from_file(content: bytes | str) -> Game:
     with understood_as("a match that Fairshot wrote"):
         game = msgspec.json.decode(content, type=dict[str, Game])[MARKER]
-        if game.provider not in tables.PROVIDERS or not {play.type for play in game.plays} <= set(tables.ACTION_TYPES):
-            raise ValueError("its provider or a type of action is not known")
+        words = {word for play in game.plays for word in (play.type, play.result, play.body_part, *play.tags)}
+        known = {None, *tables.ACTION_TYPES, *tables.RESULTS, *tables.BODY_PARTS, *tables.TAGS}
+        if game.provider not in tables.PROVIDERS or not words <= known:
+            raise ValueError("its provider, or a word for an action, is not known")
         return game

@@ -1,15 +1,17 @@
 """Opta's event types and qualifiers, which Stats Perform and WhoScored share."""
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
 from fairshot import pitch, tables
-from fairshot.ingest.providers import places
-from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.ingest.providers import opta_formations, places
+from fairshot.ingest.providers.game import Game, Move, Play, Shape, met_by
 
 UNRECORDED = ("pressure",)
+_RECORDED = (*tables.CONTEXT_TYPES, "high", "through_ball")
 
 
 class OptaEvent(NamedTuple):
@@ -33,6 +35,7 @@ class Type(IntEnum):
     SAVE, CLAIM, CLEARANCE, MISS, POST, SAVED, GOAL, CARD = 10, 11, 12, 13, 14, 15, 16, 17
     OFF, ON, RETIRED, RETURNS, END, LINE_UP, PUNCH, DELETED, RECOVERY = 18, 19, 20, 21, 30, 34, 41, 43, 49
     PICK_UP, SMOTHER, TOUCH, BLOCKED_PASS = 52, 54, 61, 74
+    NEW_SHAPE, AERIAL, DISPOSSESSED = 40, 44, 50
 
 
 class Mark(IntEnum):
@@ -50,10 +53,12 @@ class Mark(IntEnum):
     )
     MOUTH_Y, MOUTH_Z, THROW_IN, GOAL_KICK, DEFLECTED, END_X, END_Y = 102, 103, 107, 124, 133, 140, 141
     CHIPPED, LAY_OFF, FROM_THROW_IN, PULL_BACK, XG = 155, 156, 160, 195, 321
+    YELLOW, FORMATION, SLOTS, SLOT, LAUNCH, INSWINGING, OUTSWINGING, STRAIGHT = 31, 130, 131, 145, 157, 223, 224, 225
 
 
 _SIMPLE: dict[int, str] = {
     Type.TAKE_ON: "take_on",
+    Type.AERIAL: "aerial",
     Type.TACKLE: "tackle",
     Type.INTERCEPTION: "interception",
     Type.CLEARANCE: "clearance",
@@ -87,33 +92,77 @@ _ASSISTS = {
     Mark.LAY_OFF: "lay_off",
     Mark.CHIPPED: "high_pass",
 }
+_TAGS = {
+    **dict.fromkeys((Mark.CHIPPED, Mark.LAUNCH), "high"),
+    Mark.THROUGH_BALL: "through_ball",
+    Mark.INSWINGING: "inswinging",
+    Mark.OUTSWINGING: "outswinging",
+    Mark.STRAIGHT: "straight",
+}
+_CARDS = {Mark.RED: "red_card", Mark.SECOND_YELLOW: "red_card", Mark.YELLOW: "yellow_card"}
 _LINES = {
     **dict(zip("1234", tables.POSITIONS, strict=True)),
     **{line: line for line in tables.POSITIONS},
     "Striker": "Forward",
 }
 _CROSSBAR = 38
-_ACTIONS = {Type.PASS, Type.OFFSIDE_PASS, *_SIMPLE, *_WHEN_LOST, *_OUTCOMES}
+_PASSES = {Type.PASS, Type.OFFSIDE_PASS}
+_RESULTS = {None: None, 0: "fail"}
+# With their outcomes: a player who jumps, is fouled, is robbed or touches the ball was there to meet it.
+_MEETS = {(Type.AERIAL, 0), (Type.AERIAL, 1), (Type.FOUL, 1), (Type.DISPOSSESSED, 1), (Type.TOUCH, 1)}
+_TELLING = frozenset(
+    {
+        *_BODY_PARTS,
+        *_ASSISTS,
+        *_TAGS,
+        Mark.CROSS,
+        Mark.THROW_IN,
+        Mark.GOAL_KICK,
+        Mark.CORNER_TAKEN,
+        Mark.FREE_KICK_TAKEN,
+    }
+)
+_ACTIONS = {*_PASSES, *_SIMPLE, *_WHEN_LOST, *_OUTCOMES}
 _MOVES = {Type.CARD, Type.OFF, Type.ON, Type.RETIRED, Type.RETURNS}
+_OF_LINE_UPS = {*_MOVES, Type.LINE_UP, Type.NEW_SHAPE, Type.END}
 _ON_RECEIVING = ("pass", "cross", "shot", "take_on", "bad_touch", "recovery", "clearance", "keeper_pick_up")
 _AFTER_INTERVAL = {10: 2, 11: 3, 12: 4}  # the intervals are periods of their own
 
 
 def with_events(game: Game, events: Sequence[OptaEvent]) -> Game:
     """Time is the match clock's, since the timestamp of an event that was added later is when it was typed."""
-    events = [event for event in events if event.type_id != Type.DELETED]
+    deleted = Type.DELETED
+    events = [event for event in events if event.type_id != deleted]
     played = [event for event in events if event.period_id in tables.KICK_OFF_MINUTE]
     plays = [_play(event) for event in played]
-    for at, play in enumerate(plays[:-2]):
-        if play and play.result == "fail" and play.type in tables.PASS_TYPES:
-            _follow_deflection(play, played[at + 1], plays[at + 2])
+    for at, (play, after) in enumerate(zip(plays, played[1:], strict=False)):
+        if play is None or play.type not in tables.PASS_TYPES:
+            continue
+        if play.result == "fail" and at + 2 < len(plays):
+            _follow_deflection(play, after, plays[at + 2])
+        elif after.type_id not in _PASSES:
+            for met in played[at + 1 : at + 3]:  # a foul or an aerial is an event for each side
+                if (met.type_id, met.outcome) not in _MEETS and met.contestant_id == play.team:
+                    break
+                met_by(play, met.period_id, met.contestant_id, met.player_id)
+    rare = sorted(
+        (event for event in events if event.type_id in _OF_LINE_UPS),
+        key=lambda event: (_AFTER_INTERVAL.get(event.period_id, event.period_id), event.time_min),
+    )
+    shapes, slots = _shapes(rare)
     return replace(
         game,
         events=len(events),
-        plays=list(filter(None, plays)),
-        moves=_moves(events),
-        positions=_positions(events),
-        whistles_s={event.period_id: _period_s(event) for event in played if event.type_id == Type.END},
+        plays=[*filter(None, plays), *_cards(rare)],
+        moves=_moves(rare, slots),
+        positions=_positions(rare),
+        whistles_s={
+            it.period_id: _period_s(it)
+            for it in rare
+            if it.type_id == Type.END and it.period_id in tables.KICK_OFF_MINUTE
+        },
+        shapes=shapes,
+        recorded=game.recorded or (_RECORDED if shapes else ()),  # without line-ups, events may have been left out
     )
 
 
@@ -132,17 +181,17 @@ def _play(event: OptaEvent) -> Play | None:
     marks, kind = event.qualifiers, event.type_id
     if kind not in _ACTIONS:
         return None
-    result = None if event.outcome is None else "success" if event.outcome else "fail"
+    result = _RESULTS.get(event.outcome, "success")
     start = None if event.x is None or event.y is None else places.OPTA.point_m(event.id, event.x, event.y)
     play = Play(
         str(event.id), event.period_id, _period_s(event), str(event.contestant_id), event.player_id, "", result, start
     )
-    play.body_part = _first(_BODY_PARTS, marks)
-    if event.type_id in (Type.PASS, Type.OFFSIDE_PASS):
-        play.type, play.assist = _pass_type(marks), _first(_ASSISTS, marks) or "pass"
-        play.result = "offside" if event.type_id == Type.OFFSIDE_PASS else result
-        if marks.get(Mark.END_X) and marks.get(Mark.END_Y):
-            play.end = places.OPTA.point_m(event.id, float(marks[Mark.END_X]), float(marks[Mark.END_Y]))
+    play.body_part, pass_type, assist, tags = _told_by(_TELLING.intersection(marks))
+    if kind in _PASSES:
+        play.type, play.assist, play.tags = pass_type, assist, tags
+        play.result = "offside" if kind == Type.OFFSIDE_PASS else result
+        if (end_x := marks.get(Mark.END_X)) and (end_y := marks.get(Mark.END_Y)):
+            play.end = places.OPTA.point_m(event.id, float(end_x), float(end_y))
     elif event.type_id == Type.GOAL and Mark.OWN_GOAL in marks:
         play.type, play.result = "bad_touch", "owngoal"
     elif event.type_id in _OUTCOMES:
@@ -154,7 +203,14 @@ def _play(event: OptaEvent) -> Play | None:
     return play if play.type else None
 
 
-def _pass_type(marks: Mapping[int, str]) -> str:
+@functools.lru_cache(2**10)
+def _told_by(marks: frozenset[int]) -> tuple[str | None, str, str, frozenset[str]]:
+    """The body part, and for a pass its type, what kind of assist it would be, and its tags."""
+    tags = frozenset(tag for mark, tag in _TAGS.items() if mark in marks)
+    return _first(_BODY_PARTS, marks), _pass_type(marks), _first(_ASSISTS, marks) or "pass", tags
+
+
+def _pass_type(marks: Container[int]) -> str:
     manner = "crossed" if Mark.CROSS in marks or Mark.CHIPPED in marks else "short"
     restarts = {
         Mark.THROW_IN: "throw_in",
@@ -179,19 +235,48 @@ def _as_shot(play: Play, event: OptaEvent) -> None:
         play.end = (pitch.LENGTH_M, play.end_y)
 
 
-def _moves(events: Sequence[OptaEvent]) -> list[Move]:
+def _moment(event: OptaEvent) -> tuple[int, float] | None:
+    """An interval counts as the start of the period after it."""
+    period = _AFTER_INTERVAL.get(event.period_id, event.period_id)
+    return (period, _period_s(event) if period == event.period_id else 0) if period in tables.KICK_OFF_MINUTE else None
+
+
+def _cards(events: Sequence[OptaEvent]) -> Iterator[Play]:
+    for event in events:
+        colour, moment = _first(_CARDS, event.qualifiers), _moment(event)
+        if event.type_id == Type.CARD and event.player_id and colour and moment:
+            yield Play(str(event.id), *moment, str(event.contestant_id), event.player_id, "card", colour)
+
+
+def _shapes(events: Sequence[OptaEvent]) -> tuple[list[Shape], dict[str | None, str | None]]:
+    """And the position that each substitute takes."""
+    shapes, taken, slots = [], {}, dict[str, dict[str, str]]()
+    for event in sorted(events, key=lambda event: event.type_id != Type.LINE_UP):
+        marks, team = event.qualifiers, str(event.contestant_id)
+        moment = (1, 0.0) if event.type_id == Type.LINE_UP else _moment(event)
+        if event.type_id in (Type.LINE_UP, Type.NEW_SHAPE) and moment and marks.get(Mark.SLOTS):
+            name, slots[team] = opta_formations.formation(marks.get(Mark.FORMATION))
+            listed = zip(
+                *((marks.get(it) or "").replace(" ", "").split(",") for it in (Mark.PLAYERS, Mark.SLOTS)), strict=False
+            )
+            shapes.append(
+                Shape(*moment, team, name, {who: slots[team].get(slot) for who, slot in listed if slot != "0"})
+            )
+        elif event.type_id == Type.ON:
+            taken[event.player_id] = slots.get(team, {}).get(marks.get(Mark.SLOT, ""))
+    return shapes, taken
+
+
+def _moves(events: Sequence[OptaEvent], taken: Mapping[str | None, str | None]) -> list[Move]:
     """A player who goes off hurt and comes back has played throughout."""
     moves: list[Move] = []
     hurt: dict[str, Move] = {}
-    for event in sorted(
-        events, key=lambda event: (_AFTER_INTERVAL.get(event.period_id, event.period_id), event.time_min)
-    ):
-        period = _AFTER_INTERVAL.get(event.period_id, event.period_id)
-        if event.type_id not in _MOVES or event.player_id is None or period not in tables.KICK_OFF_MINUTE:
+    for event in events:
+        if event.type_id not in _MOVES or event.player_id is None or not (moment := _moment(event)):
             continue
-        sent_off = event.type_id == Type.CARD and bool(event.qualifiers.keys() & {Mark.RED, Mark.SECOND_YELLOW})
-        period_s = _period_s(event) if period == event.period_id else 0
-        move = Move(period, period_s, str(event.contestant_id), event.player_id, event.type_id == Type.ON, sent_off)
+        sent_off = event.type_id == Type.CARD and _first(_CARDS, event.qualifiers) == "red_card"
+        who = str(event.contestant_id), event.player_id
+        move = Move(*moment, *who, event.type_id == Type.ON, sent_off, position=taken.get(event.player_id))
         if event.type_id == Type.RETIRED:
             hurt[move.player] = move
         elif event.type_id == Type.RETURNS:
@@ -217,5 +302,5 @@ def _period_s(event: OptaEvent) -> float:
     return max(60 * (event.time_min - tables.KICK_OFF_MINUTE[event.period_id]) + event.time_sec, 0)
 
 
-def _first(meanings: Mapping[Mark, str], marks: Mapping[int, str]) -> str | None:
+def _first(meanings: Mapping[Mark, str], marks: Container[int]) -> str | None:
     return next((meaning for mark, meaning in meanings.items() if mark in marks), None)

@@ -41,7 +41,7 @@ _OPTIONAL = (
     "player_name",
     *(f"{name}_{form}" for name in _VOCABULARIES for form in ("id", "name")),
 )
-_UNRECORDED = ("pressure", "block", "recovery")
+_UNRECORDED = ("pressure", "block", "recovery", "card")  # it has the cards for fouls only
 _AT_OWN_END = ("goalkick", "keeper_save", "keeper_claim", "keeper_punch", "keeper_pick_up", "clearance")
 _AT_FAR_END = (*tables.SHOT_TYPES, "cross", "corner_crossed", "corner_short")
 _SIZES = {"x": pitch.LENGTH_M, "y": pitch.WIDTH_M}
@@ -159,3 +159,5 @@ def _plays(actions: pd.DataFrame) -> Iterator[Play]:
         if kind in tables.SHOT_TYPES:
             play.outcome = "goal" if row.result == "success" else "saved" if row.following == "keeper_save" else None
         yield play
+        if row.result in ("yellow_card", "red_card"):
+            yield Play(f"{play.id}-card", row.period, row.period_s, row.team, player, "card", row.result)

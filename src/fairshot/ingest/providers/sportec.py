@@ -1,5 +1,6 @@
 """Sportec's events with their match information."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -10,7 +11,7 @@ from lxml import etree
 from fairshot import pitch, tables
 from fairshot.errors import BadFile
 from fairshot.ingest.providers import places, seasons, xml
-from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.ingest.providers.game import Game, Move, Play, Shape
 
 Parts = dict[str, dict[str, str]]  # an event and the elements in it, with their attributes
 
@@ -21,6 +22,14 @@ _LINES = {
     **dict.fromkeys(("IV", "LV", "RV"), "Defender"),
     **dict.fromkeys(("ST", "HS", "LA", "RA"), "Forward"),
 }
+_POSITIONS = {
+    **{"TW": "GK", "RV": "RB", "IVR": "RCB", "IVZ": "CB", "IVL": "LCB", "LV": "LB"},
+    **{"DMR": "RDM", "DRM": "RDM", "DMZ": "CDM", "DML": "LDM", "DLM": "LDM", "HR": "RCM", "HL": "LCM"},
+    **{"RM": "RM", "ORM": "RM", "LM": "LM", "OLM": "LM", "ZO": "CAM", "RA": "RW", "LA": "LW"},
+    **{"STR": "RCF", "STZ": "ST", "STL": "LCF", "HST": "SS"},
+}
+_CARDS = {"yellow": "yellow_card", "yellowRed": "red_card", "red": "red_card"}
+_SWINGS = {"towardsGoal": "inswinging", "awayFromGoal": "outswinging"}
 _KICK_OFFS = ("KickOff", "Kickoff", "KickoffWhistle")  # by season
 _OUTCOMES = {
     "SuccessfulShot": "goal",
@@ -54,6 +63,8 @@ def sportec_game(events: bytes, information: bytes) -> Game:
         names={key: f"{p.get('FirstName', '')} {p.get('LastName', '')}".strip() for key, (p, _) in players.items()},
         starters={key: side.attrib["TeamId"] for key, (p, side) in players.items() if p.get("Starting") == "true"},
         positions={key: _line(player.get("PlayingPosition")) for key, (player, _) in players.items()},
+        shapes=[_shape(side) for side in sides],
+        recorded=(*tables.CONTEXT_TYPES, "high", "through_ball"),
     )
     on_the_left: dict[int, str] = {}
     for (period, period_s, parts), (_, _, following) in pairwise([*_timed(feed), (0, 0.0, {})]):
@@ -67,12 +78,27 @@ def sportec_game(events: bytes, information: bytes) -> Game:
             game.whistles_s[period] = period_s
         elif change := parts.get("Substitution"):
             leaver, newcomer = change["PlayerOut"], change["PlayerIn"]
-            game.moves += [Move(period, period_s, play.team, who, who == newcomer) for who in (leaver, newcomer)]
+            place = _POSITIONS.get(change.get("PlayingPosition", ""))
+            game.moves += [
+                Move(period, period_s, play.team, who, who == newcomer, position=place) for who in (leaver, newcomer)
+            ]
             game.positions[newcomer] = _line(change.get("PlayingPosition")) or game.positions.get(leaver)
-        elif play.player and parts.get("Caution", {}).get("CardColor") in ("red", "yellowRed"):
+        elif play.player and _card(parts) == "red_card":
             game.moves.append(Move(period, period_s, play.team, play.player, False, sent_off=True))
     _turn(game, on_the_left)
     return game
+
+
+def _shape(side: etree._Element) -> Shape:
+    """Its `LineUp` is such as "4-3-3 Double-6"."""
+    named = re.match(r"\d(-\d)+", side.get("LineUp", ""))
+    starters = (player for player in side.iter("Player") if player.get("Starting") == "true")
+    positions = {player.attrib["PersonId"]: _POSITIONS.get(player.get("PlayingPosition")) for player in starters}
+    return Shape(1, 0, side.attrib["TeamId"], named[0] if named else None, positions)
+
+
+def _card(parts: Parts) -> str | None:
+    return _CARDS.get(parts.get("Caution", {}).get("CardColor", ""))
 
 
 def _in_order(feed: etree._Element) -> list[Parts]:
@@ -119,6 +145,8 @@ def _plays(play: Play, parts: Parts, following: Parts, teams: list[str]) -> Iter
         yield from _duel(play, parts["TacklingGame"])
     elif foul := parts.get("Foul"):
         yield replace(play, type="foul", result="fail", team=foul["TeamFouler"], player=foul.get("Fouler"))
+    elif play.player and _card(parts):
+        yield replace(play, type="card", result=_card(parts), start=None)
     elif claim := parts.get("BallClaiming"):
         yield replace(play, type="interception" if claim.get("Type") == "InterceptedBall" else "recovery")
     elif parts.get("OtherBallAction", {}).get("DefensiveClearance") == "true":
@@ -140,10 +168,13 @@ def _pass(play: Play, parts: Parts, following: Parts) -> Play:
     """It does not say where a pass went. A completed one ends where the next event starts."""
     restarts = _BALL_WAS_OUT | {"FreeKick": "freekick_short"}
     play.type = next((kind for tag, kind in restarts.items() if tag in parts), "cross" if "Cross" in parts else "pass")
+    marks = ["high"] * (parts["Play"].get("Height") == "high")
+    marks += filter(None, (_SWINGS.get(part.get("Rotation", "")) for part in parts.values()))
+    play.recipient, play.tags = parts["Play"].get("Recipient"), frozenset(marks)
     if "Cross" in parts or parts["Play"].get("Height") == "high":
         play.assist, play.type = "high_pass", play.type.replace("_short", "_crossed")
     if parts.get("Pass", {}).get("Direction") == "throughBall":
-        play.assist = "through_ball"
+        play.assist, play.tags = "through_ball", play.tags | {"through_ball"}
     if not parts["Play"].get("Evaluation", "").startswith("successful") or following.keys() & _BALL_WAS_OUT:
         play.result = "fail"
     elif following:
@@ -159,6 +190,12 @@ def _duel(play: Play, duel: dict[str, str]) -> Iterator[Play]:
         for side, result in (("Winner", "success"), ("Loser", "fail"))
         if f"{side}Team" in duel
     }
+    if duel.get("Type") == "air" and duel.get("WinnerResult") != "fouled":
+        for side, result in (("Winner", "success"), ("Loser", "fail")):
+            if team := duel.get(f"{side}Team"):
+                yield replace(
+                    play, id=f"{play.id}-{side.lower()}", team=team, player=duel.get(side), type="aerial", result=result
+                )
     holder, tackler = sides.get("withBallControl"), sides.get("withoutBallControl")
     if duel.get("Type") != "ground" or duel.get("WinnerResult") == "fouled" or not (holder and tackler):
         return

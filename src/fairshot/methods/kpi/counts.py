@@ -28,6 +28,7 @@ def cells(
 
     `clock_minutes` are those that passed. `minutes` share out the 90 that providers count in proportion to them.
     """
+    actions = actions[~actions["type"].isin(tables.CONTEXT_TYPES)]
     goals = pd.concat([shots[shots["goal"] == 1], own_goals])[["match_id", "team_id", "elapsed_s"]]
     cut = spells(matches, appearances, goals)
     counted = actions.assign(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairshot import pitch, tables
 
-_PROGRESS_SHARE, _PROGRESS_M = 0.25, 5.0
+_ROUTE = ("x", "y", "end_x", "end_y")
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,11 @@ def _completed(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
 
 
 def _progressive(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
-    before = pitch.distance_to_goal_m(actions["x"], actions["y"])
-    gained = before - pitch.distance_to_goal_m(actions["end_x"], actions["end_y"])
-    return _completed(types, actions) & (gained >= _PROGRESS_SHARE * before) & (gained >= _PROGRESS_M)
+    return _completed(types, actions) & pitch.is_progressive(*(actions[column] for column in _ROUTE))
 
 
 def _box_entries(types: tuple[str, ...], actions: pd.DataFrame) -> pd.Series:
-    from_outside = actions["x"].notna() & ~pitch.in_box(actions["x"], actions["y"])
-    return _completed(types, actions) & from_outside & pitch.in_box(actions["end_x"], actions["end_y"])
+    return _completed(types, actions) & pitch.enters_box(*(actions[column] for column in _ROUTE))
 
 
 _NEARER = "a quarter of the way to goal, and at least 5 m"

@@ -18,7 +18,7 @@ READS = (
     *("type", "result", "body_part", "x", "y", "end_x", "end_y"),
 )
 ATOMS = ("receival", "out", "offside", "goal", "owngoal", "yellow_card", "red_card")
-TYPES = pd.CategoricalDtype([*tables.ACTION_TYPES, *ATOMS])
+TYPES = pd.CategoricalDtype([*tables.PLAY_TYPES, *ATOMS])
 TRAVELS = (*tables.PASS_TYPES, "dribble")
 # What a value is filed under. Penalties are under nothing: they are left out, as in every other player metric.
 KINDS = {
@@ -38,12 +38,13 @@ _LEAST_PASSES, _LEAST_WITH_ENDS = 50, 0.8
 
 
 def on_ball(actions: pd.DataFrame) -> pd.DataFrame:
-    """Without pressures, shoot-outs, and matches whose passes do not say where they went.
+    """Without pressures, aerials, cards, substitutions, shoot-outs, and matches whose passes have no ends.
 
     Only a pass or a carry keeps its end. A shot's is its outcome, and SPADL ends a clearance where the next action
     starts, which has not happened yet.
     """
     actions = actions.reset_index(drop=True)
+    actions = actions[~actions["type"].isin(tables.CONTEXT_TYPES)]
     kind = actions["type"].astype(TYPES)
     placed = (actions["x"] + actions["y"]).notna()
     passes = (actions["end_x"] + actions["end_y"] + actions["x"])[kind == "pass"].notna()

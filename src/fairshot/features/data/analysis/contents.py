@@ -155,7 +155,7 @@ def _left_out(dataset: Dataset) -> pd.DataFrame:
         (
             "Events that are not actions",
             (matches["events"] - matches["actions"]).clip(lower=0).sum(),
-            "Receipts, lost duels, line-ups, stoppages and the like. Minutes played come from some of them.",
+            "Receipts, line-ups, stoppages and the like. Minutes played come from some of them.",
         ),
     ]
     table = pd.DataFrame(reasons, columns=["what", "count", "why"]).astype({"count": int})

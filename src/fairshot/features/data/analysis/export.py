@@ -31,6 +31,10 @@ _SHOT_COLUMNS = [
     *("period", "minute", "x", "y", "body_part", "situation", "goal", "provider_xg", "outcome", "provider"),
     "body_part_known",
 ]
+_ACTION_COLUMNS = [
+    *("action_id", "match", "period", "minute", "elapsed_s", "possession", "phase", "team", "player_id", "player"),
+    *("recipient_id", "type", "result", "body_part", "x", "y", "end_x", "end_y", "tags"),
+]
 _MATCH_COLUMNS = [
     *("match", "date", "competition", "season", "home", "away", "home_goals", "away_goals"),
     *("goals_from", "home_score", "away_score", "home_known"),
@@ -50,6 +54,12 @@ def shot_table(dataset: Dataset) -> pd.DataFrame:
         date=shots["date"].dt.strftime("%Y-%m-%d"),
         body_part_known=(tables.stated_body_parts(shots) == shots["body_part"]).astype(int),
     ).round({"x": 3, "y": 3})[_SHOT_COLUMNS]
+
+
+def action_table(dataset: Dataset) -> pd.DataFrame:
+    """One row per action, match by match."""
+    table = dataset.actions.rename(columns={"match_id": "match"}).astype({"possession": "Int64", "minute": "Int64"})
+    return table.round(dict.fromkeys(("elapsed_s", "x", "y", "end_x", "end_y"), 3))[_ACTION_COLUMNS]
 
 
 def match_table(held: Contents) -> pd.DataFrame:

@@ -241,6 +241,16 @@ def contents_notes(contents: Contents) -> list[str]:
     return notes
 
 
+def unrecorded_notes(contents: Contents) -> list[str]:
+    """So that a type or a tag that is absent is not taken for one that never happened."""
+    lacking = (" ".join(contents.matches[column].dropna()).split() for column in ("unrecorded", "unrecorded_tags"))
+    return [
+        f"{what} not recorded in full in some or all matches: {listed(sorted(set(words)))}."
+        for what, words in zip(("Types", "Tags"), lacking, strict=True)
+        if words
+    ]
+
+
 def score_notes(contents: Contents) -> list[str]:
     matches = contents.matches
     differing = matches[matches["checked"] & ~matches["agree"] & matches["events"].notna()]

@@ -1,22 +1,42 @@
-"""A match's events as actions. Receipts, lost aerial duels, stoppages and the like are not actions."""
+"""A match's events as actions. Receipts, stoppages and the like are not actions."""
 
-from bisect import bisect_left
-from collections.abc import Callable
-from itertools import compress
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-import pyarrow as pa
-from msgspec.structs import replace
 
-from fairshot.ingest.providers.possession import had_the_ball
-from fairshot.ingest.providers.statsbomb.columns import all_qualified, few_qualified, in_metres
-from fairshot.ingest.providers.statsbomb.schema import BODY_PARTS, SENDINGS_OFF, Detail, Event, Location, Pass, Shot
+from fairshot import tables
+from fairshot.ingest.actions.columns import BODY_PART, NONE, RESULT, TAG, TYPE, Actions, Codes, Ids, Numbers, coded
+from fairshot.ingest.actions.possessions import Possessions
+from fairshot.ingest.providers.statsbomb.columns import in_metres
+from fairshot.ingest.providers.statsbomb.schema import BODY_PARTS, SENDINGS_OFF, Detail, Event, Pass, Shot
 from fairshot.ingest.providers.statsbomb.timeline import Timeline
-from fairshot.ingest.reading import from_columns
 
-# Type, result, StatsBomb's name for the body part, and where the ball ended.
-_Action = tuple[str, str | None, str, Location | None]
+# The codes of the type, the result and the body part, and the bits of the tags.
+_Action = tuple[int, int, int, int]
+# An action that is only part of an event goes before or after the event's own.
+_AERIAL, _WON_BALL, _OWN, _CARD = range(4)
 
+RECORDED = (
+    "aerial",
+    "card",
+    "substitution",
+    "high",
+    "through_ball",
+    "under_pressure",
+    "inswinging",
+    "outswinging",
+    "straight",
+)
+_TECHNIQUES = {
+    "Through Ball": "through_ball",
+    "Inswinging": "inswinging",
+    "Outswinging": "outswinging",
+    "Straight": "straight",
+}
+_NO_BALL = Pass()
 _NO_DETAIL = Detail()
 _PASS_RESULTS = {"": "success", "Pass Offside": "offside", "Unknown": None}
 _SHOT_TYPES = {"Penalty": "shot_penalty", "Free Kick": "shot_freekick"}
@@ -28,110 +48,170 @@ _KEEPER_TYPES = {
 }
 # A pass that wins the ball is one event, whose type of pass says how. Type of action -> its own type of event.
 WON_WITH_A_PASS = {"interception": "Interception", "recovery": "Ball Recovery"}
+_WINS = {kind.title(): kind for kind in WON_WITH_A_PASS}
 
 
-def in_control(event: Event) -> bool:
-    action = read(event) if (read := _READERS.get(event.type.name)) else None
-    return action is not None and had_the_ball(action[0], action[1], action[2] == "Head")
+@dataclass(frozen=True)
+class Read:
+    """StatsBomb draws every event from the acting team's side, and states possessions and durations."""
+
+    actions: Actions
+    held: Possessions
+    duration_s: Numbers
+    ids: Ids
 
 
-def actions(match: Timeline) -> pa.Table:
+def read_actions(match: Timeline) -> Read:
     """Column by column, since this is the hot path of an import."""
-    by_event: list[_Action | None] = [None] * len(match.events)
-    for name, places in match.survey.of_type.items():
-        if read := _READERS.get(name):
-            for at in places:
-                by_event[at] = read(match.events[at])
-    order = list(compress(range(len(by_event)), by_event))
-    events, done = list(compress(match.events, by_event)), list(filter(None, by_event))
-    for at in reversed(match.survey.of_type["Pass"]):
-        event = match.events[at]
-        if event.pass_ and (kind := event.pass_.type.name.lower()) in WON_WITH_A_PASS:
-            nth = bisect_left(order, at)
-            order.insert(nth, at)
-            events.insert(nth, replace(event, id=f"{event.id}-{kind}", duration=0.0))
-            done.insert(nth, (kind, "success", event.pass_.body_part.name, None))
-    ids = [event.id for event in events]
-    x, y = in_metres([event.location for event in events], ids)
-    end_x, end_y = in_metres([action[3] for action in done], ids)
-    # StatsBomb already draws every event from the acting team's side, whoever is in possession.
-    return from_columns(
-        "actions",
-        {
-            "action_id": all_qualified(ids),
-            "match_id": pa.repeat(pa.scalar(match.match_id, pa.string()), len(events)),
-            "order": np.arange(len(events)),
-            "period": np.fromiter([event.period for event in events], np.int64),
-            "elapsed_s": match.elapsed_s[order],
-            "duration_s": [event.duration for event in events],
-            "possession": [event.possession for event in events],
-            "possession_team_id": few_qualified([e.possession_team and e.possession_team.id for e in events]),
-            "team_id": few_qualified([event.team.id for event in events]),
-            "player_id": few_qualified([event.player and event.player.id for event in events]),
-            "type": [action[0] for action in done],
-            "result": [action[1] for action in done],
-            "body_part": [BODY_PARTS.get(action[2], "other") for action in done],
-            "x": x,
-            "y": y,
-            "end_x": end_x,
-            "end_y": end_y,
-        },
+    every, of_type, ids = match.events, match.survey.of_type, Ids()
+    balls = [every[at].pass_ or _NO_BALL for at in of_type["Pass"]]
+    places = list(of_type["Pass"])
+    done = [
+        _pass(
+            it.type.name,
+            it.outcome.name,
+            it.height.name,
+            it.body_part.name,
+            it.technique.name,
+            it.cross,
+            it.through_ball,
+        )
+        for it in balls
+    ]
+    for name, alike in _ALIKE.items():
+        places += of_type[name]
+        done += [alike] * len(of_type[name])
+    for name, read in _READERS.items():
+        for at in of_type[name]:
+            if action := read(every[at]):
+                places.append(at)
+                done.append(action)
+    parts = list(_parts(match, balls))
+    step = np.array([_OWN] * len(places) + [part[1] for part in parts], np.intp)
+    places += [part[0] for part in parts]
+    done += [part[2] for part in parts]
+    order = np.lexsort((step, np.array(places, np.intp)))
+    source, own = np.array(places, np.intp)[order], step[order] == _OWN
+    kind, result, body_part, tags = np.fromiter(chain.from_iterable(done), np.intp).reshape(-1, 4)[order].T
+
+    events = [every[at] for at in source.tolist()]
+    names = np.array([event.id for event in events], object)
+    x, y = in_metres([event.location for event in events], names)
+    ends = [(it.pass_ or it.carry or it.shot or _NO_BALL).end_location for it in events]
+    end_x, end_y = (np.where(own, axis, np.nan) for axis in in_metres(ends, names))
+    names[~own] += np.array([f"-{tables.ACTION_TYPES[code]}" for code in kind[~own].tolist()], object)
+    takers = [it.pass_.recipient if it.pass_ else it.substitution and it.substitution.replacement for it in events]
+    off_the_ball = (kind == TYPE["card"]) | (kind == TYPE["substitution"])
+    x[off_the_ball] = y[off_the_ball] = np.nan
+    pressed = np.array([event.under_pressure for event in events], bool) & ~off_the_ball
+    actions = Actions(
+        source,
+        names,
+        match.period[source],
+        match.elapsed_s[source],
+        coded([event.team.id for event in events], ids),
+        coded([event.player and event.player.id for event in events], ids),
+        coded([taker and taker.id for taker in takers], ids),
+        *(kind, result, body_part, tags | pressed * TAG["under_pressure"], x, y, end_x, end_y),
     )
+    held = Possessions(
+        np.array([NONE if event.possession is None else event.possession for event in events], np.intp),
+        coded([event.possession_team and event.possession_team.id for event in events], ids),
+    )
+    return Read(actions, held, np.where(own, np.array([event.duration for event in events], float), 0.0), ids)
 
 
-def _pass(event: Event) -> _Action:
-    ball = event.pass_ or Pass()
-    match ball.type.name:
-        case "Throw-in":
-            kind = "throw_in"
-        case "Goal Kick":
-            kind = "goalkick"
-        case "Corner" | "Free Kick" as restart:
-            crossed = ball.cross or ball.height.name == "High Pass"
-            kind = ("corner" if restart == "Corner" else "freekick") + ("_crossed" if crossed else "_short")
-        case _:
-            kind = "cross" if ball.cross else "pass"
-    return kind, _PASS_RESULTS.get(ball.outcome.name, "fail"), ball.body_part.name, ball.end_location
+def key_passes(match: Timeline, actions: Actions) -> Codes:
+    """The rows of the passes that its shots name."""
+    named = {shot.key_pass_id for at in match.survey.of_type["Shot"] if (shot := match.events[at].shot)}
+    rows = np.flatnonzero(actions.of_type(*tables.PASS_TYPES))
+    return rows[np.array([own_id in named for own_id in actions.id[rows].tolist()], bool)]
+
+
+def _parts(match: Timeline, balls: list[Pass]) -> Iterator[tuple[int, int, _Action]]:
+    """What is only a mark on another event: an aerial that is won, the ball won with a pass, and a foul's card."""
+    of_type, won = match.survey.of_type, _action("aerial", "success")
+    for at, ball in zip(of_type["Pass"], balls, strict=True):
+        if ball.aerial_won:
+            yield at, _AERIAL, won
+        if ball.type.name in _WINS:
+            yield at, _WON_BALL, _action(_WINS[ball.type.name], "success", ball.body_part.name)
+    for at in (*of_type["Shot"], *of_type["Clearance"], *of_type["Miscontrol"]):
+        event = match.events[at]
+        if (event.shot or event.clearance or event.miscontrol or _NO_DETAIL).aerial_won:
+            yield at, _AERIAL, won
+    for at in of_type["Foul Committed"]:
+        if card := _card(match.events[at].foul_committed):
+            yield at, _CARD, _action("card", card)
+
+
+@functools.lru_cache(2**10)
+def _action(kind: str, result: str | None, body_part: str = "") -> _Action:
+    return TYPE[kind], RESULT[result], BODY_PART[BODY_PARTS.get(body_part, "other")], 0
+
+
+@functools.lru_cache(2**12)
+def _pass(
+    restart: str, outcome: str, height: str, body_part: str, technique: str, cross: bool, through: bool
+) -> _Action:
+    high = height == "High Pass"
+    manner = "crossed" if cross or high else "short"
+    restarts = {
+        "Throw-in": "throw_in",
+        "Goal Kick": "goalkick",
+        "Corner": f"corner_{manner}",
+        "Free Kick": f"freekick_{manner}",
+    }
+    kind = restarts.get(restart, "cross" if cross else "pass")
+    tags = high * TAG["high"] | through * TAG["through_ball"] | TAG.get(_TECHNIQUES.get(technique, ""), 0)
+    return *_action(kind, _PASS_RESULTS.get(outcome, "fail"), body_part)[:3], tags
 
 
 def _shot(shot: Shot) -> _Action:
     result = "success" if shot.outcome.name == "Goal" else "fail"
-    return _SHOT_TYPES.get(shot.type.name, "shot"), result, shot.body_part.name, shot.end_location
+    return _action(_SHOT_TYPES.get(shot.type.name, "shot"), result, shot.body_part.name)
 
 
 def _keeper(keeper: Detail) -> _Action | None:
     kind = "keeper_save" if "Save" in keeper.type.name else _KEEPER_TYPES.get(keeper.type.name)
     failed = keeper.outcome.name in ("Fail", "No Touch", "Lost In Play", "Lost Out")
-    return (kind, "fail" if failed else "success", keeper.body_part.name, None) if kind else None
+    return _action(kind, "fail" if failed else "success", keeper.body_part.name) if kind else None
 
 
-def _foul(foul: Detail) -> _Action:
-    card = foul.card.name
-    return "foul", "red_card" if card in SENDINGS_OFF else "yellow_card" if card else "fail", "", None
+def _duel(duel: Detail) -> _Action | None:
+    if duel.type.name == "Aerial Lost":
+        return _action("aerial", "fail")
+    return _action("tackle", _won(duel)) if duel.type.name == "Tackle" else None
 
 
-def _recovery(recovery: Detail) -> _Action:
-    return "recovery", "fail" if recovery.recovery_failure else "success", "", None
+def _card(offence: Detail | None) -> str | None:
+    card = (offence or _NO_DETAIL).card.name
+    return "red_card" if card in SENDINGS_OFF else "yellow_card" if card else None
 
 
-def _won(detail: Detail) -> str | None:
-    outcome = detail.outcome.name
+def _won(detail: Detail | None) -> str | None:
+    outcome = (detail or _NO_DETAIL).outcome.name
     return None if not outcome else "success" if outcome.startswith(("Won", "Success", "Complete")) else "fail"
 
 
+_ALIKE = {
+    "Carry": _action("dribble", "success"),
+    "Pressure": _action("pressure", None),
+    "Block": _action("block", "success"),
+    "Miscontrol": _action("bad_touch", "fail"),
+    "Own Goal Against": _action("bad_touch", "owngoal"),
+    "Substitution": _action("substitution", None),
+}
 _READERS: dict[str, Callable[[Event], _Action | None]] = {
-    "Pass": _pass,
-    "Carry": lambda e: ("dribble", "success", "", e.carry.end_location if e.carry else None),
-    "Ball Recovery": lambda e: _recovery(e.ball_recovery or _NO_DETAIL),
-    "Duel": lambda e: ("tackle", _won(e.duel), "", None) if e.duel and e.duel.type.name == "Tackle" else None,
-    "Interception": lambda e: ("interception", _won(e.interception or _NO_DETAIL), "", None),
-    "Clearance": lambda e: ("clearance", "success", (e.clearance or _NO_DETAIL).body_part.name, None),
-    "Dribble": lambda e: ("take_on", _won(e.dribble or _NO_DETAIL), "", None),
-    "Foul Committed": lambda e: _foul(e.foul_committed or _NO_DETAIL),
+    "Ball Recovery": lambda e: _action(
+        "recovery", "fail" if (e.ball_recovery or _NO_DETAIL).recovery_failure else "success"
+    ),
+    "Duel": lambda e: _duel(e.duel or _NO_DETAIL),
+    "Interception": lambda e: _action("interception", _won(e.interception)),
+    "Clearance": lambda e: _action("clearance", "success", (e.clearance or _NO_DETAIL).body_part.name),
+    "Dribble": lambda e: _action("take_on", _won(e.dribble)),
+    "Foul Committed": lambda e: _action("foul", _card(e.foul_committed) or "fail"),
+    "Bad Behaviour": lambda e: _action("card", card) if (card := _card(e.bad_behaviour)) else None,
     "Shot": lambda e: _shot(e.shot) if e.shot else None,
-    "Goal Keeper": lambda e: _keeper(e.goalkeeper) if e.goalkeeper else None,
-    "Pressure": lambda _: ("pressure", None, "", None),
-    "Block": lambda _: ("block", "success", "", None),
-    "Miscontrol": lambda _: ("bad_touch", "fail", "", None),
-    "Own Goal Against": lambda _: ("bad_touch", "owngoal", "", None),
+    "Goal Keeper": lambda e: _keeper(e.goalkeeper or _NO_DETAIL),
 }

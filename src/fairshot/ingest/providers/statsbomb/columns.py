@@ -27,7 +27,9 @@ def few_qualified(ids: Sequence[Any]) -> pa.Array:
     return all_qualified(coded.dictionary.cast(TEXT)).take(coded.indices)
 
 
-def in_metres(places: Sequence[Location | None], ids: Sequence[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def in_metres(
+    places: Sequence[Location | None], ids: Sequence[str] | NDArray[np.object_]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """`ids` are those of the places' events."""
     nan, drawing = math.nan, pitch.STATSBOMB
     x, y = (np.fromiter([place[axis] if place else nan for place in places], float, len(places)) for axis in (0, 1))

@@ -2,13 +2,16 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from pathlib import PurePosixPath
 from typing import Any
 
 import pyarrow as pa
 
+from fairshot.ingest.actions import table
 from fairshot.ingest.assembly import labels
-from fairshot.ingest.providers.statsbomb.actions import WON_WITH_A_PASS, actions
+from fairshot.ingest.providers.statsbomb.actions import RECORDED, WON_WITH_A_PASS, key_passes, read_actions
+from fairshot.ingest.providers.statsbomb.formations import shapes
 from fairshot.ingest.providers.statsbomb.minutes import appearances
 from fairshot.ingest.providers.statsbomb.schema import Event, decode, id_of, qualified
 from fairshot.ingest.providers.statsbomb.shots import freeze_frames, shots
@@ -35,21 +38,28 @@ def describe(events: list[Event], match_id: str | None, path: str) -> dict[str, 
     }
 
 
-def read_match(events: list[Event], match_id: str | None, path: str, filtered: bool = False) -> Reading:
+def read_match(
+    events: list[Event], match_id: str | None, path: str, filtered: bool = False, recorded: Collection[str] = RECORDED
+) -> Reading:
     """In events that were `filtered` by type, a type that is absent was not counted, and is not zero."""
     summary = describe(events, match_id, path)
     match = timeline(summary["match_id"], events)
-    played = actions(match)
+    read = read_actions(match)
+    actions, named = read.actions, key_passes(match, read.actions)
+    played = table.action_table(
+        actions, read.held, named, match.match_id, "statsbomb", read.ids, actions.time_s, read.duration_s
+    )
     absent = set(ACTION_TYPES) - set(played["type"].to_pylist()) if filtered else set()
     absent |= {kind for kind, name in WON_WITH_A_PASS.items() if filtered and not match.survey.of_type[name]}
+    if "aerial" not in recorded or (filtered and not all(match.survey.of_type[name] for name in ("Duel", "Clearance"))):
+        absent.add("aerial")  # those lost are duels, and those won are marks on other events
     summary |= {
         "home_id": qualified(match.teams[0]),
         "away_id": qualified(match.teams[1]),
         "home_known": not filtered,  # it goes by the order of the line-ups
         "length_s": match.length_s,
         **{column: match.period_ends_s[period - 1] for period, column in KICK_OFFS.items()},
-        "actions": len(played),
-        "unrecorded": " ".join(sorted(absent)),
+        **table.summary(actions, absent, recorded),
     }
     teams = match.survey.teams
     return Reading(
@@ -59,7 +69,8 @@ def read_match(events: list[Event], match_id: str | None, path: str, filtered: b
             "teams": from_rows("teams", ({"team_id": qualified(key), "name": name} for key, name in teams.items())),
             "players": players(match),
             "appearances": appearances(match),
-            "shots": shots(match),
+            "shapes": shapes(match),
+            "shots": shots(match, actions),
             "freeze_frames": freeze_frames(match),
             "own_goals": own_goals(match),
             "actions": played,

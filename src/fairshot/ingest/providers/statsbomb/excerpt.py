@@ -31,7 +31,9 @@ def with_starters(played: list[Event]) -> list[Event]:
         if event.player and event.player.id not in newcomers and (event.location or event.substitution):
             starters[event.team.id].setdefault(event.player.id, Starter(event.player, event.position))
     return [
-        msgspec.structs.replace(event, tactics=Tactics(list(starters[event.team.id].values())))
+        msgspec.structs.replace(
+            event, tactics=Tactics(list(starters[event.team.id].values()), (event.tactics or Tactics([])).formation)
+        )
         if event.type.name == "Starting XI"
         else event
         for event in played
@@ -44,15 +46,14 @@ def read_shots(played: list[Event], match_id: str | None, path: str, headings: C
     kept = list({event.id: event for event in played if event.period != tables.SHOOT_OUT}.values())
     teams = sorted({event.team.id for event in played})
     seconds = pd.to_timedelta([event.timestamp for event in kept]).total_seconds().to_numpy()
-    match = Timeline(summary["match_id"], kept, survey(kept), seconds, seconds, np.nan, (teams[0], teams[-1]))
+    period = np.array([event.period for event in kept], np.intp)
+    match = Timeline(summary["match_id"], kept, survey(kept), period, seconds, seconds, np.nan, (teams[0], teams[-1]))
     table = shots.shots(match).to_pandas()
     taken = [event for event in kept if event.type.name == "Shot"]
     assisted = np.array([bool(event.shot and event.shot.key_pass_id) for event in taken], dtype=bool)
     says_who_assisted = {"shotkeypassid", "keypassid"} & set(headings)
-    patterns = pd.Series([shots.pattern(event) for event in taken], dtype="str")
     table = table.assign(
         opponent_id=table["opponent_id"].where(table["opponent_id"] != table["team_id"]),
-        situation=table["situation"].mask((table["situation"] == "open_play") & patterns.notna(), patterns),
         assist=table["assist"].mask((table["assist"] == "none") & (assisted | (not says_who_assisted))),
         lead_up=table["lead_up"].mask(table["lead_up"] == "none"),
         elapsed_s=np.nan,

@@ -36,6 +36,7 @@ _DETAILS = {
     "Dribble": "dribble",
     "Interception": "interception",
     "Clearance": "clearance",
+    "Miscontrol": "miscontrol",
     "Ball Recovery": "ball_recovery",
     "Goal Keeper": "goalkeeper",
     "Foul Committed": "foul_committed",
@@ -59,18 +60,25 @@ _PLAIN = {
     *("id", "index", "period", "timestamp", "minute", "second", "possession", "duration", "type", "subtype", "matchid"),
     *("team", "teamid", "possessionteam", "possessionteamid", "player", "playerid", "position", "playpattern"),
     *("location", "locationx", "locationy", "x", "y", "underpressure", "competition", "competitionid", "season"),
-    *("seasonid", "matchdate", "date", "teammate"),
+    *("seasonid", "matchdate", "date", "teammate", "tactics", "tacticsformation"),
 }
 _OF_DETAILS = re.compile(
     rf"({'|'.join(map(delimited.column_key, _DETAILS.values()))})?"
     rf"({'|'.join(map(delimited.column_key, _CODES + _FLAGS))}"
-    r"|end(location)?[xyz]?|replacement(id)?|statsbombxg|keypassid|freezeframe)"
+    r"|end(location)?[xyz]?|(replacement|recipient)(id)?|statsbombxg|keypassid|freezeframe)"
 )
+# What the JSON always records -> how the heading ends that a table needs for it.
+_RECORDED_IN = {
+    **{"aerial": "aerialwon", "card": "card", "substitution": "replacementid", "high": "height"},
+    **dict.fromkeys(("through_ball", "inswinging", "outswinging", "straight"), "technique"),
+    "under_pressure": "underpressure",
+}
 _YES_NO = {
     **dict.fromkeys(("true", "1", "yes", "wahr", "vrai"), "yes"),
     **dict.fromkeys(("false", "0", "no", "falsch", "faux"), "no"),
 }
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e-?\d+)?")
+_FORMATION = re.compile(r"(?:^|formation\W+)(\d[\d-]+)")
 _NUMPY_TYPE = re.compile(r"np\.float\d+")
 
 Row = dict[str, Any]
@@ -173,6 +181,14 @@ def _typed(sheet: pd.DataFrame) -> pd.DataFrame:
     for who in ("team", "possessionteam", "player"):
         if who in table or f"{who}id" in table:
             table[f"{who}id"] = _ids_of(table, who)
+    if "passrecipient" in table and "passrecipientid" not in table and "player" in table:
+        people = table[["matchid", "teamid", "player", "playerid"]].dropna(subset="player").drop_duplicates()
+        known = people.drop_duplicates(["matchid", "teamid", "player"], keep=False).rename(
+            columns={"player": "passrecipient"}
+        )
+        table["passrecipientid"] = (
+            table[["matchid", "teamid", "passrecipient"]].merge(known, how="left")["playerid"].array
+        )
     if "type" in sheet:
         has_shot = sheet.filter(["shotoutcome", "shotstatsbombxg"]).notna().any(axis=1)
         cells.refuse(
@@ -237,7 +253,8 @@ def _read_match(rows: pd.DataFrame, path: str) -> Reading:
     played, first = [_event(row, at) for at, row in enumerate(records)], records[0]
     match_id = qualified(first["matchid"]) if "matchid" in first else None
     if unfiltered or rows.loc[rows["type"] == "Pass", "teamid"].nunique() == 2:
-        reading = events.read_match(excerpt.with_starters(played), match_id, path, filtered=not unfiltered)
+        recorded = [what for what, ending in _RECORDED_IN.items() if rows.columns.str.endswith(ending).any()]
+        reading = events.read_match(excerpt.with_starters(played), match_id, path, not unfiltered, recorded)
     else:
         reading = excerpt.read_shots(
             played, match_id, path, set(rows.columns) - ({"period"} if not first["timed"] else set())
@@ -282,6 +299,8 @@ def _event(row: Row, at: int) -> Event:
     for key, name in (("type", "type"), ("position", "position"), ("play_pattern", "playpattern")):
         if name in row:
             event[key] = {"name": row[name]}
+    if formation := _FORMATION.search(row.get("tacticsformation") or row.get("tactics") or ""):
+        event["tactics"] = {"lineup": [], "formation": formation[1]}
     try:
         if detail := _DETAILS.get(row["type"]):
             event[detail] = _details(row, detail.replace("_", ""))
@@ -308,6 +327,8 @@ def _details(row: Row, prefix: str) -> Row:
     details["end_location"] = _point(row, f"{prefix}endlocation", f"{prefix}endlocation", "end")
     if prefix == "substitution":
         details["replacement"] = _someone(row, "substitutionreplacement")
+    if prefix == "pass":
+        details["recipient"] = _someone(row, "passrecipient")
     frame = details.pop("freeze_frame", None)
     if prefix == "shot" and frame and not frame.lower().startswith(("list(", "structure(")):  # R's is in a second file
         details["freeze_frame"] = _freeze_frame(frame, row["row"])

@@ -39,6 +39,7 @@ class Detail(Struct, gc=False):
     replacement: Someone | None = None
     recovery_failure: bool = False
     permanent: bool = False
+    aerial_won: bool = False
 
 
 class Carry(Struct, gc=False):
@@ -46,15 +47,17 @@ class Carry(Struct, gc=False):
 
 
 class Pass(Struct, gc=False):
+    recipient: Someone | None = None
+    height: Code = BLANK
     end_location: Location | None = None
     type: Code = BLANK
-    outcome: Code = BLANK
-    height: Code = BLANK
     body_part: Code = BLANK
+    outcome: Code = BLANK
     technique: Code = BLANK
     cross: bool = False
     cut_back: bool = False
     through_ball: bool = False
+    aerial_won: bool = False
 
 
 class InFrame(Struct, gc=False):
@@ -86,6 +89,7 @@ class Starter(Struct, gc=False):
 
 class Tactics(Struct, gc=False):
     lineup: list[Starter]
+    formation: int | str | None = None
 
 
 class Event(Struct, gc=False, kw_only=True):
@@ -114,6 +118,7 @@ class Event(Struct, gc=False, kw_only=True):
     dribble: Detail | None = None
     interception: Detail | None = None
     clearance: Detail | None = None
+    miscontrol: Detail | None = None
     ball_recovery: Detail | None = None
     goalkeeper: Detail | None = None
     foul_committed: Detail | None = None

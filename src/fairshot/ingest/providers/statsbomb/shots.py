@@ -3,13 +3,14 @@
 import math
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from fairshot import pitch
+from fairshot import pitch, tables
 from fairshot.errors import BadFile
+from fairshot.ingest.actions.columns import Actions
+from fairshot.ingest.actions.lead_ups import LEAD_UP_S, in_own_set_piece
 from fairshot.ingest.providers.places import STATSBOMB
-from fairshot.ingest.providers.possession import LEAD_UP_S, SET_PIECE_S
-from fairshot.ingest.providers.statsbomb.actions import in_control
 from fairshot.ingest.providers.statsbomb.columns import all_qualified, few_qualified, in_metres
 from fairshot.ingest.providers.statsbomb.schema import BODY_PARTS, Event, Location, Shot, id_of, qualified
 from fairshot.ingest.providers.statsbomb.timeline import Timeline
@@ -34,7 +35,6 @@ _PATTERNS = {
     "From Throw In": "throw_in",
     "From Counter": "counter",
 }
-_RESTARTS = ("Corner", "Free Kick", "Throw-in")
 _TECHNIQUES = {
     "Normal": "normal",
     "Volley": "volley",
@@ -47,8 +47,16 @@ _TECHNIQUES = {
 _CROSSBAR = 2.67
 
 
-def shots(match: Timeline) -> pa.Table:
-    return from_rows("shots", (_shot(match, at) for at in match.survey.of_type["Shot"]))
+def shots(match: Timeline, actions: Actions | None = None) -> pa.Table:
+    """Without `actions`, a set piece lasts its whole possession."""
+    taken = match.survey.of_type["Shot"]
+    set_piece = dict.fromkeys(taken, True)
+    if actions is not None:
+        # A recovery that is made with a pass shows no more control than the pass does.
+        actions = actions[~(actions.of_type("recovery") & (actions.source == np.roll(actions.source, -1)))]
+        rows = actions.of_type(*tables.SHOT_TYPES)
+        set_piece = dict(zip(actions.source[rows].tolist(), in_own_set_piece(actions)[rows].tolist(), strict=True))
+    return from_rows("shots", (_shot(match, at, set_piece.get(at, False)) for at in taken))
 
 
 def freeze_frames(match: Timeline) -> pa.Table:
@@ -74,7 +82,7 @@ def freeze_frames(match: Timeline) -> pa.Table:
     )
 
 
-def _shot(match: Timeline, at: int) -> dict[str, Any]:
+def _shot(match: Timeline, at: int, in_set_piece: bool) -> dict[str, Any]:
     event = match.events[at]
     shot = event.shot
     if shot is None or shot.outcome.name not in _OUTCOMES:
@@ -107,7 +115,7 @@ def _shot(match: Timeline, at: int) -> dict[str, Any]:
         "x": x,
         "y": y,
         "body_part": BODY_PARTS.get(shot.body_part.name, "other"),
-        "situation": _DEAD_BALLS.get(shot.type.name) or _phase(match, at),
+        "situation": _DEAD_BALLS.get(shot.type.name) or _situation(event, in_set_piece),
         "technique": "redirect" if shot.redirect else _TECHNIQUES.get(shot.technique.name),
         "first_time": float(shot.first_time),
         "under_pressure": float(bool(event.under_pressure)),
@@ -144,21 +152,9 @@ def pattern(shot: Event) -> str | None:
     return _PATTERNS.get(shot.play_pattern.name) if ours else None
 
 
-def _phase(match: Timeline, at: int) -> str:
-    """A set piece is the team's own, and ends when the other side has had the ball."""
-    shot = match.events[at]
-    phase = pattern(shot) or "open_play"
-    if phase in ("open_play", "counter"):
-        return phase
-    for event in _events_before(match, at, SET_PIECE_S):
-        if event.team.id != shot.team.id:
-            if in_control(event):
-                break
-        elif (event.pass_ and event.pass_.type.name in _RESTARTS) or (
-            event.shot and event.shot.type.name in _DEAD_BALLS
-        ):
-            return phase
-    return "open_play"
+def _situation(shot: Event, in_set_piece: bool) -> str:
+    began = pattern(shot)
+    return began if began and (in_set_piece or began == "counter") else "open_play"
 
 
 def _lead_up(event: Event, shot: Shot, just_before: list[Event]) -> str:

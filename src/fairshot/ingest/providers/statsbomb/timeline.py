@@ -56,6 +56,7 @@ class Timeline:
     match_id: str
     events: list[Event]  # without the shoot-out
     survey: Survey
+    period: NDArray[np.intp]
     elapsed_s: NDArray[np.float64]
     period_s: NDArray[np.float64]
     length_s: float
@@ -98,4 +99,4 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
     lengths[period[whistles]] = seconds[whistles]  # a card or a substitution can come after the whistle
     elapsed = np.cumsum(lengths)[period - 1] + np.minimum(seconds, lengths[period])
     ends_s = tuple(np.cumsum(lengths).tolist())
-    return Timeline(match_id, played, surveyed, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)
+    return Timeline(match_id, played, surveyed, period, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)

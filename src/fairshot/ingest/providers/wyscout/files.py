@@ -9,8 +9,8 @@ from typing import Any
 from fairshot import tables
 from fairshot.errors import BadFile
 from fairshot.ingest.providers import seasons
-from fairshot.ingest.providers.game import Game, Move
-from fairshot.ingest.providers.wyscout import v2, v3
+from fairshot.ingest.providers.game import Game, Move, Shape
+from fairshot.ingest.providers.wyscout import terms, v2, v3
 from fairshot.ingest.providers.wyscout.terms import PERIODS
 from fairshot.ingest.reading import Reading, from_rows
 
@@ -35,7 +35,7 @@ def read_names(records: list[Json]) -> Reading:
     """One of the lists. `wyscout_lists` joins them with the events, which may come before or after."""
     if "teamsData" in records[0]:
         line_ups = (row | {"match_id": _id(match["wyId"])} for match in records for row in _line_ups(match))
-        listed = {"fixtures": map(_fixture, records), "line_ups": line_ups}
+        listed = {"fixtures": map(_fixture, records), "team_sheets": line_ups}
         return Reading("Wyscout matches", {name: from_rows(name, rows) for name, rows in listed.items()})
     if "shortName" in records[0]:
         players = [{"player_id": _id(one["wyId"]), "name": _name(one), "position": _role(one)} for one in records]
@@ -68,6 +68,7 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
         names={str(player["wyId"]): _name(player) for player in squad},
         positions={str(player["wyId"]): _role(player) for player in squad},
         home_known=any(side.get("side") == "home" for side in sides.values()),
+        recorded=version.RECORDED,
     )
     version.add_events(game, events)
     if len(game.teams) != 2:
@@ -75,6 +76,9 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
     last_played = {play.player: (play.period, play.period_s) for play in game.plays if play.type in tables.PASS_TYPES}
     # A red card is now and then put down to someone who plays on.
     game.moves = [card for card in game.moves if last_played.get(card.player, ()) <= (card.period, card.period_s)]
+    sent_off = {move.player for move in game.moves}
+    game.plays = [play for play in game.plays if play.result != "red_card" or play.player in sent_off]
+    game.shapes = list(_shapes(details.get("formations") or {})) or game.shapes
     timed = details.get("substitutions")
     if timed and all(timed.get(team) or not _listed(side, "substitutions") for team, side in sides.items()):
         _add_timed_line_ups(game, sides, timed)
@@ -83,15 +87,32 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
     return game
 
 
+def _shapes(formations: Json) -> Iterator[Shape]:
+    """By team, period, second and name. The first is put at the kick-off, though it may be given a second later."""
+    for team, periods in formations.items():
+        listed = [
+            (PERIODS[period], float(second), name, formation)
+            for period, changes in (periods or {}).items()
+            for second, named in changes.items()
+            for name, formation in named.items()
+        ]
+        for nth, (period, second, name, formation) in enumerate(sorted(listed, key=lambda it: it[:2])):
+            players = (player for entry in formation.get("players") or () for player in entry.values())
+            positions = {str(player["playerId"]): terms.position(player.get("position")) for player in players}
+            yield Shape(period, second if nth else 0, str(team), name, positions)
+
+
 def _add_timed_line_ups(game: Game, sides: dict[str, Json], timed: Json) -> None:
+    game.recorded += ("substitution",)
     for team, side in sides.items():
         game.starters |= {str(player["playerId"]): team for player in _listed(side, "lineup")}
+        replaced = {str(change["playerIn"]): str(change["playerOut"]) for change in _listed(side, "substitutions")}
         game.moves += [
-            Move(PERIODS[period], float(second), team, str(player["playerId"]), way == "in")
+            Move(PERIODS[period], float(second), team, player, way == "in", replaces=replaced.get(player))
             for period, changes in (timed.get(team) or {}).items()
             for second, change in changes.items()
-            for way in ("in", "out")
-            for player in change.get(way, ())
+            for way in ("out", "in")
+            for player in (str(entry["playerId"]) for entry in change.get(way, ()))
         ]
 
 
@@ -100,6 +121,7 @@ def _line_ups(match: Json) -> Iterator[Json]:
     for team, side in _sides(match).items():
         starters, changes = _listed(side, "lineup"), _listed(side, "substitutions")
         on, off = ({change[way]: change["minute"] for change in changes} for way in ("playerIn", "playerOut"))
+        replaced = {change["playerIn"]: _id(change["playerOut"]) for change in changes if change["playerOut"]}
         cards = {player["playerId"]: str(player.get("redCards")) for player in (*starters, *_listed(side, "bench"))}
         entered = on | {player["playerId"]: None for player in starters} if starters else {}
         for player in filter(None, entered):
@@ -107,6 +129,7 @@ def _line_ups(match: Json) -> Iterator[Json]:
             yield {
                 "team_id": _id(team),
                 "player_id": _id(player),
+                "replaces_id": replaced.get(player),
                 "on_minute": entered[player],
                 "off_minute": off.get(player),
                 "red_minute": (int(card) or None) if card.isdigit() else None,

@@ -15,7 +15,9 @@ Tables = Mapping[str, pd.DataFrame]
 
 
 def joined(result: Tables, read: Tables, kept: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """`appearances`, `players` and `shots` anew, and `overruled`: the `result` of actions that a sheet has changed.
+    """`appearances`, `matches`, `players` and `shots` anew, and what the lists do to the actions.
+
+    `overruled` has the `result` of those that a score sheet has changed, and `listed_actions` the substitutions.
 
     `result` has the assembled matches, appearances, shots and own goals, and `read` the readers' rows, best first.
     """
@@ -24,10 +26,26 @@ def joined(result: Tables, read: Tables, kept: pd.DataFrame) -> dict[str, pd.Dat
     for verdict in verdicts.itertuples():
         shots.loc[shots["shot_id"] == verdict.shot_id, ["goal", "outcome"]] = [int(verdict.goal), verdict.outcome]
     overruled = {"action_id": verdicts["shot_id"], "result": np.where(verdicts["goal"], "success", "fail")}
-    appearances = _appearances(result, read, kept)
+    appearances, spells = result["appearances"], _spells(result, read, kept)
+    changes = tables.SCHEMAS["actions"].empty_table().to_pandas()
+    matches = result["matches"]
+    if spells is not None:
+        appearances = pd.concat(
+            [appearances, spells[appearances.columns.intersection(spells.columns)]], ignore_index=True
+        )
+        changes = _substitutions(spells[~spells["starter"]], matches)
+        added = matches["match_id"].map(changes["match_id"].value_counts()).fillna(0)
+        unrecorded = matches["unrecorded"].str.replace(r" ?\bsubstitution\b", "", regex=True)
+        matches = matches.assign(
+            actions=matches["actions"] + added,
+            context_actions=matches["context_actions"] + added,
+            unrecorded=unrecorded.where(matches["match_id"].isin(spells["match_id"]), matches["unrecorded"]),
+        )
     unseen = appearances.loc[~appearances["player_id"].isin(read["players"]["player_id"]), ["player_id"]]
     return {
         "appearances": appearances,
+        "matches": matches,
+        "listed_actions": changes,
         # A late substitute may have no event, and gets a name from the list of players.
         "players": pd.concat([read["players"], unseen.drop_duplicates()], ignore_index=True),
         "shots": shots,
@@ -35,16 +53,27 @@ def joined(result: Tables, read: Tables, kept: pd.DataFrame) -> dict[str, pd.Dat
     }
 
 
-def _appearances(result: Tables, read: Tables, kept: pd.DataFrame) -> pd.DataFrame:
-    listed, timed = read["line_ups"], result["appearances"]
+def with_listed(actions: pd.DataFrame, listed: pd.DataFrame) -> pd.DataFrame:
+    """Some matches' actions, with their `listed_actions` among them."""
+    if listed.empty or (listed := listed[listed["match_id"].isin(actions["match_id"].unique())]).empty:
+        return actions
+    both = pd.concat([listed[listed.columns.intersection(actions.columns)], actions], ignore_index=True)
+    match = pd.factorize(both["match_id"])[0]
+    rows = np.lexsort((both["order"], both["elapsed_s"], both["period"], match))
+    both = both.iloc[rows].reset_index(drop=True)
+    return both.assign(order=both.groupby(match[rows]).cumcount())
+
+
+def _spells(result: Tables, read: Tables, kept: pd.DataFrame) -> pd.DataFrame | None:
+    listed, timed = read["team_sheets"], result["appearances"]
     if listed.empty:
-        return timed
+        return None
     listed = listed[listed["source"] == listed.groupby("match_id")["source"].transform("first")]
     listed = listed[~listed["match_id"].isin(timed["match_id"])].drop_duplicates(["match_id", "player_id"])
     matches = result["matches"][["match_id", "home_id", "away_id", "length_s"]]
     spells = listed.merge(matches).query("team_id == home_id or team_id == away_id").reset_index(drop=True)
     if spells.empty:
-        return timed
+        return None
     periods = from_kept(read["periods"], kept).sort_values(["match_id", "period"])
     periods["start_s"] = periods.groupby("match_id")["length_s"].cumsum() - periods["length_s"]
     on_s, off_s, red_s = (_elapsed_s(spells, f"{what}_minute", periods) for what in ("on", "off", "red"))
@@ -54,14 +83,27 @@ def _appearances(result: Tables, read: Tables, kept: pd.DataFrame) -> pd.DataFra
     on_s, off_s = on_s.fillna(0.0), off_s.fillna(np.inf)
     sent_off = (on_s <= red_s) & (red_s < off_s)  # a card on the bench costs nothing
     roles = read["roles"].dropna().drop_duplicates("player_id").set_index("player_id")["position"]
-    spells = spells.assign(
+    return spells.assign(
         position=spells["player_id"].map(roles).astype("str"),
         starter=spells["on_minute"].isna(),
         on_s=on_s,
         off_s=off_s.mask(sent_off, red_s).clip(on_s, spells["length_s"]),
         sent_off=sent_off,
     )
-    return pd.concat([timed, spells[timed.columns.intersection(spells.columns)]], ignore_index=True)
+
+
+def _substitutions(newcomers: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
+    rows = newcomers.merge(matches[["match_id", *tables.KICK_OFFS.values()]])
+    kick_offs = rows[list(tables.KICK_OFFS.values())]
+    begun = kick_offs.le(rows["on_s"], axis=0) & kick_offs.lt(rows["length_s"], axis=0)
+    changes = rows[["match_id", "team_id"]].assign(
+        action_id=rows["match_id"] + "-" + tables.without_provider(rows["player_id"]) + "-on",
+        period=1 + begun.sum(axis=1),
+        elapsed_s=rows["on_s"],
+        player_id=rows["replaces_id"],
+        recipient_id=rows["player_id"],
+    )
+    return tables.conform("actions", changes.assign(order=0, type="substitution", tags=""))
 
 
 def _elapsed_s(spells: pd.DataFrame, column: str, periods: pd.DataFrame) -> pd.Series:

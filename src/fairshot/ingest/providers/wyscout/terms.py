@@ -20,6 +20,13 @@ ZONES = dict(  # by their tags in version 2
         start=1201,
     )
 )
+# A 3 or a 5 at the end says how many are in the line.
+_POSITIONS = {
+    **{code: code for code in ("GK", "RB", "RCB", "CB", "LCB", "LB", "RWB", "LWB", "RW", "LW", "SS")},
+    **{"RB5": "RWB", "LB5": "LWB", "RCB3": "RCB", "LCB3": "LCB", "RDMF": "RDM", "DMF": "CDM", "LDMF": "LDM"},
+    **{"RCMF": "RCM", "RCMF3": "RCM", "LCMF": "LCM", "LCMF3": "LCM", "AMF": "CAM", "CF": "ST"},
+    **{"RAMF": "RW", "LAMF": "LW", "RWF": "RW", "LWF": "LW"},
+}
 _ASIDE_M = {"g": pitch.GOAL_WIDTH_M / 3, "p": pitch.GOAL_WIDTH_M / 2, "o": pitch.GOAL_WIDTH_M / 2 + 2}
 _TOP_M = {"g": pitch.GOAL_HEIGHT_M * 5 / 6, "p": pitch.GOAL_HEIGHT_M, "o": pitch.GOAL_HEIGHT_M + 1}
 _OUTCOMES = {"p": "post", "o": "off_target"}
@@ -28,6 +35,10 @@ _OUTCOMES = {"p": "post", "o": "off_target"}
 class Place(msgspec.Struct, gc=False):
     x: float
     y: float
+
+
+def position(code: str | None) -> str | None:
+    return _POSITIONS.get((code or "").upper())
 
 
 def aim(shot: Play, zone: str | None) -> None:

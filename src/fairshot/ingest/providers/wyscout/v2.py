@@ -11,11 +11,12 @@ import msgspec
 
 from fairshot import pitch, tables
 from fairshot.ingest.providers import places
-from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.ingest.providers.game import Game, Move, Play, met_by
 from fairshot.ingest.providers.wyscout import terms
 from fairshot.ingest.providers.wyscout.terms import PERIODS, Period, Place
 
 UNRECORDED = ("pressure", "block", "recovery")
+RECORDED = ("aerial", "card", "high", "through_ball")
 
 
 class Kind(IntEnum):
@@ -26,6 +27,7 @@ class Detail(IntEnum):
     ATTACKING_DUEL, DEFENDING_DUEL, LATE_CARD, OUT_OF_GAME, PROTEST, TIME_LOST = 11, 12, 22, 23, 24, 26
     CORNER, FREE_KICK, FREE_KICK_CROSS, FREE_KICK_SHOT, GOAL_KICK, PENALTY, THROW_IN = 30, 31, 32, 33, 34, 35, 36
     BALL_OUT, ACCELERATION, CLEARANCE, CROSS, HAND_PASS, HEAD_PASS, HIGH_PASS = 50, 70, 71, 80, 81, 82, 83
+    AIR_DUEL, LAUNCH = 10, 84
 
 
 class Tag(IntEnum):
@@ -33,6 +35,7 @@ class Tag(IntEnum):
     TAKE_ON_LEFT, TAKE_ON_RIGHT, WON, HIGH, THROUGH, MISSED_BALL = 503, 504, 703, 801, 901, 1302
     INTERCEPTION, SLIDING_TACKLE, RED, SECOND_YELLOW = 1401, 1601, 1701, 1703
     ACCURATE, NOT_ACCURATE, COUNTER_ATTACK, BLOCKED = 1801, 1802, 1901, 2101
+    LOST, YELLOW = 701, 1702
 
 
 _CARDS_WITHOUT_A_FOUL = (Detail.LATE_CARD, Detail.OUT_OF_GAME, Detail.PROTEST, Detail.TIME_LOST)
@@ -50,6 +53,7 @@ _PASSES: dict[int, str] = {
 }
 _PASSED_WITH: dict[int, str] = {Detail.HAND_PASS: "other", Detail.HEAD_PASS: "head"}
 _BODY_PARTS = {Tag.LEFT_FOOT: "left_foot", Tag.RIGHT_FOOT: "right_foot", Tag.HEAD_OR_BODY: "head"}
+_CARDS = {Tag.RED: "red_card", Tag.SECOND_YELLOW: "red_card", Tag.YELLOW: "yellow_card"}
 _CORNER_FLAGS = (Place(0, 0), Place(100, 100))  # what it writes for a place that it does not know
 _KICK_OFF_M, _KEEPER_BEATEN_S = 5, 10
 
@@ -93,7 +97,7 @@ class Event(msgspec.Struct, rename="camel"):
 def add_events(game: Game, records: list[dict[str, Any]]) -> None:
     events = msgspec.convert(records, list[Event], strict=False)
     events.sort(key=lambda event: (PERIODS[event.match_period], event.event_sec))
-    tagged_goals, keepers_beaten = [], []
+    tagged_goals, keepers_beaten, aerials, cards = [], [], [], []
     for event, following in pairwise([*events, None]):
         assert event is not None
         player = str(event.player_id) if event.player_id not in (None, 0, "0") else None
@@ -101,9 +105,15 @@ def add_events(game: Game, records: list[dict[str, Any]]) -> None:
         play = Play(str(event.id), period, period_s, str(event.team_id), player, "", "success", event.place(0))
         game.teams.setdefault(play.team, "")
         game.whistles_s[period] = period_s
+        if event.kind in (Kind.DUEL, Kind.ON_THE_BALL) and game.plays:
+            met_by(game.plays[-1], period, play.team, player)
+        if event.detail == Detail.AIR_DUEL:
+            result = "success" if Tag.WON in event.tags else "fail" if Tag.LOST in event.tags else None
+            aerials.append(replace(play, id=f"{play.id}-aerial", type="aerial", result=result))
         game.plays += _plays(play, event, following)
-        if player and not event.tags.isdisjoint((Tag.RED, Tag.SECOND_YELLOW)):
-            game.moves.append(Move(period, period_s, play.team, player, False, sent_off=True))
+        if player and (card := next((card for tag, card in _CARDS.items() if tag in event.tags), None)):
+            cards.append(Play(f"{play.id}-card", period, period_s, play.team, player, "card", card))
+            game.moves += [Move(period, period_s, play.team, player, False, sent_off=True)] * (card == "red_card")
         if Tag.GOAL in event.tags and event.kind == Kind.SAVE:
             keepers_beaten.append(play)
         elif Tag.GOAL in event.tags and play.type in tables.SHOT_TYPES:
@@ -113,6 +123,7 @@ def add_events(game: Game, records: list[dict[str, Any]]) -> None:
     for kick, next_play in pairwise(game.plays):
         if kick.type == "goalkick" and kick.result is None:  # it has no tag for whether a goal kick arrived
             kick.result = "success" if next_play.team == kick.team else "fail"
+    game.plays = [*aerials, *game.plays, *cards]
 
 
 def _plays(play: Play, event: Event, following: Event | None) -> Iterator[Play]:
@@ -154,6 +165,8 @@ def _as_pass(play: Play, event: Event, following: Event | None) -> None:
     if high or (play.type == "corner_short" and play.end and pitch.in_box(*play.end)):
         play.type = play.type.replace("_short", "_crossed")
     play.assist = "through_ball" if Tag.THROUGH in tags else "high_pass" if high else "pass"
+    stated = {"high": high or event.detail == Detail.LAUNCH, "through_ball": Tag.THROUGH in tags}
+    play.tags = frozenset(tag for tag in stated if stated[tag])
     play.body_part = _PASSED_WITH.get(event.detail) or _body_part(event)
     play.result = "success" if Tag.ACCURATE in tags else "fail" if Tag.NOT_ACCURATE in tags else None
     if following and following.kind == Kind.OFFSIDE:

@@ -11,11 +11,12 @@ from msgspec import Struct
 
 from fairshot import tables
 from fairshot.ingest.providers import places
-from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.ingest.providers.game import Game, Move, Play, Shape
 from fairshot.ingest.providers.wyscout import terms
 from fairshot.ingest.providers.wyscout.terms import PERIODS, Period, Place
 
 UNRECORDED = ("pressure", "block")
+RECORDED = ("aerial", "card", "high", "through_ball", "under_pressure")
 _BODY_PARTS = {"left_foot": "left_foot", "right_foot": "right_foot", "head_or_other": "head"}
 _SHOTS = {"shot": "shot", "penalty": "shot_penalty", "postmatch_penalty": "shot_penalty"}
 _PASSES = {
@@ -34,6 +35,7 @@ class _Someone(Struct):
     id: int | str | None = None
     name: str | None = None
     position: str | None = None
+    formation: str | None = None
 
 
 class _Type(Struct):
@@ -54,7 +56,10 @@ class _Details(Struct, rename="camel"):
     xg: float | None = None
     kept_possession: bool | None = None
     recovered_possession: bool | None = None
+    first_touch: bool | None = None
+    yellow_card: bool | None = None
     red_card: bool | None = None
+    recipient: _Someone | None = None
     type: str | None = None
     types: list[str] | None = None
     team: _Someone | None = None
@@ -73,6 +78,7 @@ class Event(Struct, rename="camel"):
     shot: _Details | None = None
     carry: _Details | None = None
     ground_duel: _Details | None = None
+    aerial_duel: _Details | None = None
     infraction: _Details | None = None
     possession: _Details | None = None
 
@@ -83,6 +89,7 @@ _NOTHING = _Details()
 def add_events(game: Game, records: list[dict[str, Any]]) -> None:
     events = msgspec.convert(records, list[Event], strict=False)
     events.sort(key=lambda event: (PERIODS[event.match_period], event.minute, event.second))
+    seen = []
     for event, following in pairwise([*events, None]):
         assert event is not None
         who, period = event.player or _Someone(), PERIODS[event.match_period]
@@ -91,14 +98,42 @@ def add_events(game: Game, records: list[dict[str, Any]]) -> None:
         play = Play(str(event.id or event.type.primary), period, period_s, str(event.team.id), player, "", "success")
         if event.location:
             play.start = places.WYSCOUT.point_m(play.id, event.location.x, event.location.y)
+        if "under_pressure" in event.type.secondary:
+            play.tags = frozenset({"under_pressure"})
         game.teams[play.team] = game.teams.get(play.team) or event.team.name or ""
         game.whistles_s[period] = period_s
         game.plays += _plays(play, event, following)
         if player:
             game.names.setdefault(player, who.name or "")
             game.positions[player] = game.positions.get(player) or _line(who.position or "")
-            if "red_card" in event.type.secondary or (event.infraction or _NOTHING).red_card:
+            seen.append((play, event.team.formation, terms.position(who.position)))
+            if card := _card(event):
+                game.plays.append(Play(f"{play.id}-card", period, period_s, play.team, player, "card", card))
+            if card == "red_card":
                 game.moves.append(Move(period, period_s, play.team, player, False, sent_off=True))
+    game.shapes = _shapes(seen)
+
+
+def _card(event: Event) -> str | None:
+    offence = event.infraction or _NOTHING
+    shown = {"red_card": offence.red_card, "yellow_card": offence.yellow_card}
+    return next((card for card in shown if shown[card] or card in event.type.secondary), None)
+
+
+def _shapes(seen: list[tuple[Play, str | None, str | None]]) -> list[Shape]:
+    """Each event names its team's formation, and its player's position since that was taken up."""
+    shapes: list[Shape] = []
+    now: dict[str, Shape] = {}
+    for play, formation, position in seen:
+        shape, player = now.get(play.team), play.player or ""
+        if shape is None:
+            shapes.append(shape := Shape(1, 0, play.team, formation, {}))
+        elif formation != shape.formation:
+            shapes.append(shape := Shape(play.period, play.period_s, play.team, formation, {}))
+        elif position and shape.positions.get(player) not in (None, position):
+            shapes.append(shape := Shape(play.period, play.period_s, play.team, formation, dict(shape.positions)))
+        now[play.team], shape.positions[player] = shape, position or shape.positions.get(player)
+    return shapes
 
 
 def _plays(play: Play, event: Event, following: Event | None) -> Iterator[Play]:
@@ -106,6 +141,11 @@ def _plays(play: Play, event: Event, following: Event | None) -> Iterator[Play]:
     if primary == "own_goal":
         yield replace(play, type="bad_touch", result="owngoal")
         return
+    if "aerial_duel" in secondary:
+        won = (event.aerial_duel or _NOTHING).first_touch
+        yield replace(
+            play, id=f"{play.id}-aerial", type="aerial", result=None if won is None else "success" if won else "fail"
+        )
     if "recovery" in secondary and primary not in ("throw_in", "goal_kick", "corner", "free_kick", "penalty"):
         yield replace(play, id=f"{play.id}-recovery", type="recovery")
     if "interception" in secondary and primary != "interception":
@@ -151,6 +191,8 @@ def _pass(play: Play, event: Event, following: Event | None) -> Play:
     play.type = "cross" if crossed and play.type == "pass" else play.type
     play.type = play.type.replace("_short", "_crossed") if crossed or high else play.type
     play.assist = "through_ball" if "through_pass" in secondary else "high_pass" if high else "pass"
+    play.tags |= {tag for tag, given in (("high", high), ("through_ball", "through_pass" in secondary)) if given}
+    play.recipient = str(ball.recipient.id) if ball.recipient and ball.recipient.id not in (None, 0, "0") else None
     play.body_part = "head" if "head_pass" in secondary else None
     play.end = play.start if ball.height == "blocked" else _end(play, ball)
     play.result = None if ball.accurate is None else "success" if ball.accurate else "fail"

@@ -1,0 +1,120 @@
+"""A match's actions as columns of numbers, and the ways to look back and ahead along them."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairshot import tables
+
+Codes = NDArray[np.intp]
+Numbers = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+NONE = -1  # the code of a missing word or id, and the row of an action that there is not
+
+
+def _codes(words: Sequence[str]) -> dict[str | None, int]:
+    return {None: NONE} | {word: code for code, word in enumerate(words)}
+
+
+TYPE, RESULT, BODY_PART, PHASE = map(_codes, (tables.ACTION_TYPES, tables.RESULTS, tables.BODY_PARTS, tables.PHASES))
+TAG = {tag: 1 << place for place, tag in enumerate(tables.TAGS)}
+
+
+def coded(words: Iterable[Any], codes: dict[Any, int]) -> Codes:
+    return np.fromiter(map(codes.__getitem__, words), np.intp)
+
+
+class Ids(dict[Any, int]):
+    """A code for each team or player, given as it is first asked for."""
+
+    def __init__(self) -> None:
+        super().__init__({None: NONE})
+
+    def __missing__(self, own_id: Any) -> int:
+        return self.setdefault(own_id, len(self) - 1)
+
+
+@dataclass
+class Actions:
+    """In order, and seen from the acting team. Words are codes, and `tags` has a bit for each."""
+
+    source: Codes  # the row of the reader's own event
+    id: NDArray[np.object_]
+    period: Codes
+    time_s: Numbers  # on any clock that runs evenly through a period
+    team: Codes
+    player: Codes
+    recipient: Codes
+    type: Codes
+    result: Codes
+    body_part: Codes
+    tags: Codes
+    x: Numbers
+    y: Numbers
+    end_x: Numbers
+    end_y: Numbers
+
+    def __len__(self) -> int:
+        return len(self.type)
+
+    def __getitem__(self, rows: Codes | Mask) -> Self:
+        return replace(self, **{column.name: getattr(self, column.name)[rows] for column in fields(self)})
+
+    def in_time_order(self) -> Self:
+        return self[np.lexsort((self.time_s, self.period))]
+
+    def of_type(self, *types: str) -> Mask:
+        return _among(types)[self.type]
+
+    def tagged(self, tag: str) -> Mask:
+        return np.asarray(self.tags & TAG[tag] != 0)
+
+    @property
+    def plays(self) -> Mask:
+        return self.of_type(*tables.PLAY_TYPES)
+
+    @property
+    def succeeded(self) -> Mask:
+        return np.asarray(self.result == RESULT["success"])
+
+    @property
+    def headed(self) -> Mask:
+        return np.asarray(self.body_part == BODY_PART["head"])
+
+    def near(self, others: Codes, within_s: float = np.inf) -> Mask:
+        """Whether each action has such another, in its period and this close in time."""
+        close = np.abs(self.time_s - self.time_s[others]) <= within_s
+        return np.asarray((others != NONE) & (self.period[others] == self.period) & close)
+
+    def by_side(self, first_teams: Codes, other_teams: Codes) -> Codes:
+        """For each action, the entry that is meant for its team."""
+        return np.where(self.team == self.team[:1], first_teams, other_teams)
+
+    def own_previous(self, marked: Mask) -> Codes:
+        first = self.team == self.team[:1]
+        return self.by_side(previous(marked & first), previous(marked & ~first))
+
+
+@functools.cache
+def _among(types: tuple[str, ...]) -> Mask:
+    return np.isin(tables.ACTION_TYPES, types)
+
+
+def latest(marked: Mask) -> Codes:
+    """For each row, the last marked one up to and including itself."""
+    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), NONE))
+
+
+def previous(marked: Mask) -> Codes:
+    """For each row, the last marked one before it."""
+    return np.concatenate(([NONE], latest(marked)))[:-1]
+
+
+def following(marked: Mask) -> Codes:
+    """For each row, the first marked one after it."""
+    backwards = previous(marked[::-1])[::-1]
+    return np.where(backwards == NONE, NONE, len(marked) - 1 - backwards)
