@@ -69,7 +69,7 @@ def with_squads(events: bytes) -> bytes:
     names = dict.fromkeys(("firstName", "lastName", "shortName"), "")
     teams = {team: {"team": {"wyId": team, "officialName": ""}} for team, _ in who}
     players = {team: [{"player": names | {"wyId": p}} for own, p in who if own == team and p] for team in teams}
-    formations = {team: {"1H": {"0": {"4-4-2": {"players": []}}}} for team in teams}
+    formations: dict[int, Any] = {team: {"1H": {"0": {"4-4-2": {"players": []}}}} for team in teams}
     sides = {
         team: {
             "side": side,

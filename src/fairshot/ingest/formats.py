@@ -12,6 +12,8 @@ from fairshot.ingest.assembly import labels
 from fairshot.ingest.files import encodings, workbooks
 from fairshot.ingest.providers import game, game_tables, pairs, simulated, spadl, statsbomb, understat
 from fairshot.ingest.providers.statsbomb import flat
+from fairshot.ingest.providers.whoscored import read_match as read_whoscored
+from fairshot.ingest.providers.wyscout.files import read_events as read_wyscout
 from fairshot.ingest.reading import Reading, from_columns, joined
 from fairshot.ingest.sheets import totals
 from fairshot.ingest.sheets.own import grid, mapping
@@ -37,6 +39,8 @@ _NOT_NEEDED = {
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }
+# Whole seasons come in these. They give None for a file that does not fit, which `_read_parsed` then looks into.
+_TYPED_READERS = {"playerIdNameDictionary": read_whoscored, "matchPeriod": read_wyscout}
 _SHEET_READERS = (flat.read_flat, spadl.read_spadl, understat.read_shots, understat.read_players)
 MAPPING, UNKNOWN = "Mapping", "in no format that Fairshot knows"
 _ROWS_A_SHEET = 10**7  # more than any has, so that the rows of a workbook's sheets have different numbers
@@ -65,6 +69,8 @@ def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = (), 
         return _read_json(content if unicode == "utf-8" else content.decode(unicode, errors="replace"), head, path)
     if provider := pairs.provider_of_xml(head):
         return _read_half(provider, content)
+    if unicode.startswith("utf-8") and (tidy := flat.read_tidy(content, head, path)):
+        return tidy
     decoded = encodings.decode(content, encoding)
     try:
         reading = _read_sheets({"": decoded.text}, path, mappings)
@@ -136,6 +142,9 @@ def _read_json(content: bytes | str, head: str, path: str) -> Reading:
     for key, why in _NOT_NEEDED.items():
         if f'"{key}"' in head:
             raise NotNeeded(why)
+    for key, quick_reader in _TYPED_READERS.items():
+        if f'"{key}"' in head and (reading := quick_reader(content, path)):
+            return reading
     try:
         parsed = json.loads(content)
     except (ValueError, RecursionError) as error:

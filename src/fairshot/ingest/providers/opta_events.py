@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
-from enum import IntEnum
 from typing import NamedTuple
 
 from fairshot import pitch, tables
@@ -30,7 +29,9 @@ class OptaEvent(NamedTuple):
     qualifiers: Mapping[int, str]
 
 
-class Type(IntEnum):
+class Type:
+    """Plain numbers: an enum's members take several times as long to look up."""
+
     PASS, OFFSIDE_PASS, TAKE_ON, FOUL, TACKLE, INTERCEPTION = 1, 2, 3, 4, 7, 8
     SAVE, CLAIM, CLEARANCE, MISS, POST, SAVED, GOAL, CARD = 10, 11, 12, 13, 14, 15, 16, 17
     OFF, ON, RETIRED, RETURNS, END, LINE_UP, PUNCH, DELETED, RECOVERY = 18, 19, 20, 21, 30, 34, 41, 43, 49
@@ -38,7 +39,7 @@ class Type(IntEnum):
     NEW_SHAPE, AERIAL, DISPOSSESSED = 40, 44, 50
 
 
-class Mark(IntEnum):
+class Mark:
     CROSS, HEADED_PASS, THROUGH_BALL, FREE_KICK_TAKEN, CORNER_TAKEN, PENALTY = 2, 3, 4, 5, 6, 9
     HEAD, RIGHT_FOOT, OTHER_PART, FAST_BREAK, SET_PIECE, FROM_CORNER, DIRECT_FREE_KICK = 15, 20, 21, 23, 24, 25, 26
     OWN_GOAL, PLAYERS, SECOND_YELLOW, RED, POSITIONS, LEFT_FOOT, BLOCKED, OUTFIELD_BLOCK = (
@@ -131,8 +132,7 @@ _AFTER_INTERVAL = {10: 2, 11: 3, 12: 4}  # the intervals are periods of their ow
 
 def with_events(game: Game, events: Sequence[OptaEvent]) -> Game:
     """Time is the match clock's, since the timestamp of an event that was added later is when it was typed."""
-    deleted = Type.DELETED
-    events = [event for event in events if event.type_id != deleted]
+    events = [event for event in events if event.type_id != Type.DELETED]
     played = [event for event in events if event.period_id in tables.KICK_OFF_MINUTE]
     plays = [_play(event) for event in played]
     for at, (play, after) in enumerate(zip(plays, played[1:], strict=False)):
@@ -299,8 +299,9 @@ def _positions(events: Sequence[OptaEvent]) -> dict[str, str | None]:
 
 
 def _period_s(event: OptaEvent) -> float:
-    return max(60 * (event.time_min - tables.KICK_OFF_MINUTE[event.period_id]) + event.time_sec, 0)
+    seconds = 60 * (event.time_min - tables.KICK_OFF_MINUTE[event.period_id]) + event.time_sec
+    return 0 if seconds < 0 else seconds
 
 
-def _first(meanings: Mapping[Mark, str], marks: Container[int]) -> str | None:
+def _first(meanings: Mapping[int, str], marks: Container[int]) -> str | None:
     return next((meaning for mark, meaning in meanings.items() if mark in marks), None)

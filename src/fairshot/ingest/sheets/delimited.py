@@ -14,7 +14,7 @@ from fairshot.errors import BadFile
 
 ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",;\t|"
-_BLANKS = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"}
+BLANKS = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "-", "–", "—"}
 BLOCK_ROWS = 5_000  # as Python strings, a season of events would take ten times the size of its file
 
 
@@ -109,12 +109,12 @@ def as_table(rows: dict[int, list[str]], names: Sequence[str | None]) -> pd.Data
                 "Put quotes around values that contain the separator."
             )
     columns: Iterator[tuple[Any, ...]] = itertools.zip_longest(names, *rows.values(), fillvalue="")
-    named = {column[0]: _tidied(column[1:]) for column in itertools.islice(columns, width) if column[0] is not None}
+    named = {column[0]: tidied(column[1:]) for column in itertools.islice(columns, width) if column[0] is not None}
     return pd.DataFrame(named, index=list(rows), dtype="str")
 
 
-def _tidied(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
-    tidy = {cell: None if (plain := " ".join(cell.split())) in _BLANKS else plain for cell in set(cells)}
+def tidied(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
+    tidy = {cell: None if (plain := " ".join(cell.split())) in BLANKS else plain for cell in set(cells)}
     return pd.array(pa.array(map(tidy.get, cells), pa.large_string(), size=len(cells)), dtype="str")
 
 

@@ -3,59 +3,27 @@
 Each row is made into the event that it came from, so that one reader serves JSON and tables alike.
 """
 
-import ast
-import functools
 import hashlib
-import json
 import re
 import string
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fairshot import pitch, tables
 from fairshot.errors import BadFile
 from fairshot.ingest.assembly import labels
-from fairshot.ingest.providers.statsbomb import events, excerpt
-from fairshot.ingest.providers.statsbomb.schema import Event, qualified
-from fairshot.ingest.reading import Reading, from_columns, joined
+from fairshot.ingest.providers.statsbomb import events, excerpt, flat_csv
+from fairshot.ingest.providers.statsbomb.flat_events import CODES, DETAILS, FLAGS, Rows, events_of
+from fairshot.ingest.providers.statsbomb.schema import qualified
+from fairshot.ingest.reading import Reading, from_columns, from_rows, joined
 from fairshot.ingest.sheets import cells, delimited
 
 FORMAT = "StatsBomb events, as a table"
 _TELLTALES = {"shotstatsbombxg", "statsbombxg", "playpattern", "possessionteam", "shotfreezeframe", "shotkeypassid"}
-# The key that holds an event type's details. Sbopen drops it from the headings of those that several types share.
-_DETAILS = {
-    "Pass": "pass",
-    "Shot": "shot",
-    "Carry": "carry",
-    "Duel": "duel",
-    "Dribble": "dribble",
-    "Interception": "interception",
-    "Clearance": "clearance",
-    "Miscontrol": "miscontrol",
-    "Ball Recovery": "ball_recovery",
-    "Goal Keeper": "goalkeeper",
-    "Foul Committed": "foul_committed",
-    "Bad Behaviour": "bad_behaviour",
-    "Substitution": "substitution",
-    "Player Off": "player_off",
-}
-_CODES = ("type", "outcome", "body_part", "technique", "height", "card")
-_FLAGS = (
-    "cross",
-    "cut_back",
-    "through_ball",
-    "first_time",
-    "aerial_won",
-    "deflected",
-    "redirect",
-    "recovery_failure",
-    "permanent",
-)
 _PLAIN = {
     *("id", "index", "period", "timestamp", "minute", "second", "possession", "duration", "type", "subtype", "matchid"),
     *("team", "teamid", "possessionteam", "possessionteamid", "player", "playerid", "position", "playpattern"),
@@ -63,8 +31,8 @@ _PLAIN = {
     *("seasonid", "matchdate", "date", "teammate", "tactics", "tacticsformation"),
 }
 _OF_DETAILS = re.compile(
-    rf"({'|'.join(map(delimited.column_key, _DETAILS.values()))})?"
-    rf"({'|'.join(map(delimited.column_key, _CODES + _FLAGS))}"
+    rf"({'|'.join(map(delimited.column_key, DETAILS.values()))})?"
+    rf"({'|'.join(map(delimited.column_key, CODES + FLAGS))}"
     r"|end(location)?[xyz]?|(replacement|recipient)(id)?|statsbombxg|keypassid|freezeframe)"
 )
 # What the JSON always records -> how the heading ends that a table needs for it.
@@ -77,11 +45,20 @@ _YES_NO = {
     **dict.fromkeys(("true", "1", "yes", "wahr", "vrai"), "yes"),
     **dict.fromkeys(("false", "0", "no", "falsch", "faux"), "no"),
 }
-_NUMBER = re.compile(r"-?\d+\.?\d*(?:e-?\d+)?")
-_FORMATION = re.compile(r"(?:^|formation\W+)(\d[\d-]+)")
-_NUMPY_TYPE = re.compile(r"np\.float\d+")
+_DECIMALS = re.compile(r".*end(location)?[xyz]|duration|.*statsbombxg")
+_EVENT_IDS = ("id", "shotkeypassid", "keypassid")
+_OF_THE_MATCH = ("matchid", "competition", "competitionid", "season", "seasonid", "date")
+_MOST_COUNTED = 1_000_000
 
-Row = dict[str, Any]
+
+def read_tidy(content: bytes, head: str, path: str) -> Reading | None:
+    """Quickly, if it is UTF-8 with its headings in the first line. Any other table is left to `read_flat`."""
+    header = head.partition("\n")[0].removesuffix("\r")
+    keys = set(map(delimited.column_key, delimited.rough_cells(header)))
+    if not _names_events(keys) or _names_frames(keys) or is_companion(header) or "\r" in header:
+        return None
+    sheet = flat_csv.sheet_of(content, header, _name_for, _is_varied)
+    return None if sheet is None else _read_events(sheet, path)
 
 
 def read_flat(text: str, path: str) -> Reading | None:
@@ -89,14 +66,21 @@ def read_flat(text: str, path: str) -> Reading | None:
         return _read_frames(delimited.sheet_under(text, above, _name_for))
     if (above := delimited.find_header(text, _names_events)) is None:
         return None
-    sheet = delimited.sheet_under(text, above, _name_for)
+    return _read_events(delimited.sheet_under(text, above, _name_for), path)
+
+
+def _read_events(sheet: pd.DataFrame, path: str) -> Reading:
     delimited.require(sheet, ["team"] if "teamid" not in sheet else [], "a table of StatsBomb's events")
     if not {"shotoutcome", "outcome"} & set(sheet):
         raise BadFile(
             "looks like a table of StatsBomb's events, but has no column shot_outcome. Export all its columns."
         )
-    sheet = _typed(sheet)
-    return joined(FORMAT, [_read_match(rows, path) for rows in _by_match(sheet)])
+    table = _typed(sheet)
+    keys = ["period", "index" if "index" in table else "seconds"]
+    order = table[keys].reset_index(drop=True).sort_values(keys, kind="stable").index.to_numpy()
+    rows, match = Rows.of(table), pd.Series(table["matchid"].astype(float).fillna(np.inf).to_numpy()[order])
+    matches = match.groupby(match).indices
+    return joined(FORMAT, [_read_match(rows.only(order[own]), path, "period" in sheet) for own in matches.values()])
 
 
 def is_companion(text: str) -> bool:
@@ -111,6 +95,11 @@ def _key(heading: str) -> str:
 def _name_for(heading: str) -> str | None:
     key = _key(heading)
     return key if key in _PLAIN or _OF_DETAILS.fullmatch(key) else None
+
+
+def _is_varied(name: str) -> bool:
+    """Whether few of the column's cells are alike."""
+    return name in (*_EVENT_IDS, "timestamp", "duration") or name.endswith(("location", "freezeframe"))
 
 
 def _names_events(keys: set[str]) -> bool:
@@ -152,54 +141,83 @@ def _on_pitch(column: pd.Series, size: int) -> pd.Series:
     return values
 
 
+def _each_once(column: pd.Series, convert: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    """Converts the first cell of each kind, so an error still names the first bad row."""
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    values = convert(column.iloc[firsts].astype("str"))
+    return pd.Series(
+        values.astype(float if values.dtype == float else bool if values.dtype == bool else "category").array.take(
+            codes
+        ),
+        column.index,
+    )
+
+
+def _converter(name: str) -> Callable[[pd.Series], pd.Series] | None:
+    if name in ("index", "period", "minute", "second", "possession"):
+        return lambda column: cells.whole_numbers(column, _MOST_COUNTED).astype("Int64")
+    if name.endswith("id"):
+        return lambda column: cells.whole_numbers(column).astype("Int64")
+    if _DECIMALS.fullmatch(name):
+        return cells.decimals
+    if name in ("x", "locationx", "y", "locationy"):
+        return lambda column: _on_pitch(column, 120 if name.endswith("x") else 80)
+    if name.endswith(("underpressure", *map(delimited.column_key, FLAGS))):
+        return lambda column: cells.words(cells.ids(column), _YES_NO) == "yes"
+    if name.endswith(("position", "playpattern", *map(delimited.column_key, CODES))):
+        blank = "Shot" if name == "type" else np.nan
+        return lambda column: column.map(_as_spelt, na_action="ignore").astype("str").fillna(blank)
+    return None
+
+
+def _as_spelt(word: str) -> str:
+    return string.capwords(word).replace(" Xi", " XI")
+
+
+def _plain_decimals(column: pd.Series) -> pd.Series | None:
+    """If each is written as a program writes a number."""
+    try:
+        values = pd.Series(pa.chunked_array(column).cast(pa.float64()).to_numpy(), column.index)
+    except pa.ArrowInvalid:
+        return None
+    return values if ((values.abs() < 1e15) == column.notna()).all() else None
+
+
 def _typed(sheet: pd.DataFrame) -> pd.DataFrame:
     """Numbers, flags and StatsBomb's own spelling of its words, with the columns that every event needs."""
     table = sheet.copy(deep=False)
     for name, column in sheet.items():
-        if name in ("index", "period", "minute", "second", "possession") or (
-            name.endswith("id") and name not in ("id", "shotkeypassid", "keypassid")
-        ):
-            table[name] = cells.whole_numbers(column).astype("Int64")
-        elif re.fullmatch(r".*end(location)?[xyz]|duration|.*statsbombxg", name):
-            table[name] = cells.decimals(column)
-        elif name in ("x", "locationx", "y", "locationy"):
-            table[name] = _on_pitch(column, 120 if name.endswith("x") else 80)
-        elif name.endswith(("underpressure", *map(delimited.column_key, _FLAGS))):
-            table[name] = cells.words(cells.ids(column), _YES_NO) == "yes"
-        elif name.endswith(("position", "playpattern", *map(delimited.column_key, _CODES))):
-            table[name] = column.map(
-                {word: string.capwords(word).replace(" Xi", " XI") for word in column.dropna().unique()}
-            )
-        elif name in ("id", "shotkeypassid", "keypassid"):
+        if name in _EVENT_IDS:
             table[name] = column.str.lower()
+        elif name == "duration" and (seconds := _plain_decimals(column)) is not None:
+            table[name] = seconds
+        elif convert := _converter(name):
+            table[name] = _each_once(column, convert)
     if "id" not in table:
-        content = sheet.fillna("").apply("|".join, axis=1)
+        content = sheet.astype("str").fillna("").apply("|".join, axis=1)
         table["id"] = (content + content.groupby(content).cumcount().astype("str")).map(
             lambda row: hashlib.sha256(row.encode()).hexdigest()[:16]
         )
-    table = table.reindex(columns=table.columns.union(["matchid", "type", "minute", "second", "period"], sort=False))
+    for name in {"matchid", "minute", "second", "period"} - set(table):
+        table[name] = np.nan
     for who in ("team", "possessionteam", "player"):
         if who in table or f"{who}id" in table:
             table[f"{who}id"] = _ids_of(table, who)
-    if "passrecipient" in table and "passrecipientid" not in table and "player" in table:
-        people = table[["matchid", "teamid", "player", "playerid"]].dropna(subset="player").drop_duplicates()
-        known = people.drop_duplicates(["matchid", "teamid", "player"], keep=False).rename(
-            columns={"player": "passrecipient"}
-        )
-        table["passrecipientid"] = (
-            table[["matchid", "teamid", "passrecipient"]].merge(known, how="left")["playerid"].array
-        )
+    if "passrecipientid" not in table and {"passrecipient", "player"} <= set(table):
+        key = ["matchid", "teamid", "passrecipient"]
+        people = table[[*key[:2], "player", "playerid"]].dropna(subset="player").drop_duplicates()
+        known = people.set_axis([*key, "id"], axis=1).drop_duplicates(key, keep=False)  # not namesakes in one team
+        table["passrecipientid"] = table[key].merge(known, how="left")["id"].array
     if "type" in sheet:
         has_shot = sheet.filter(["shotoutcome", "shotstatsbombxg"]).notna().any(axis=1)
-        cells.refuse(
-            sheet["type"], has_shot & (table["type"].fillna("Shot") != "Shot"), "but the row holds a shot. Correct it."
-        )
+        cells.refuse(sheet["type"], has_shot & (table["type"] != "Shot"), "but the row holds a shot. Correct it.")
     cells.filled(sheet.get("team", sheet.get("teamid")))
     if "date" in sheet or "matchdate" in sheet:
-        table["date"] = cells.days(sheet.get("matchdate", sheet.get("date")))
-    return table.assign(
-        type=table["type"].astype("str").fillna("Shot"), timed="period" in sheet, **_clock(table, sheet)
-    )
+        table["date"] = _each_once(sheet.get("matchdate", sheet.get("date")), cells.days)
+    if "type" not in sheet:
+        table["type"] = "Shot"
+    return table.assign(**_clock(table, sheet)).drop(columns=["timestamp", "second"], errors="ignore")
 
 
 def _ids_of(table: pd.DataFrame, who: str) -> pd.Series:
@@ -208,12 +226,13 @@ def _ids_of(table: pd.DataFrame, who: str) -> pd.Series:
         return table[f"{who}id"]
     known = {}
     if who == "team" and {"possessionteam", "possessionteamid"} <= set(table):
-        known = table["possessionteamid"].groupby(table["possessionteam"].str.casefold()).first().dropna().to_dict()
-    names = table[who].str.casefold()
-    made_up = {
-        name: 2**48 + int(hashlib.sha256(name.encode()).hexdigest()[:12], 16) for name in names.dropna().unique()
-    }
-    return names.map(made_up | known).astype("Int64")
+        pairs = table[["possessionteam", "possessionteamid"]].dropna().drop_duplicates()
+        known = {name.casefold(): own_id for name, own_id in pairs.to_numpy()[::-1]}
+
+    def id_of(name: str) -> int:
+        return int(known.get(name, 2**48 + int(hashlib.sha256(name.encode()).hexdigest()[:12], 16)))
+
+    return _each_once(table[who], lambda names: names.str.casefold().map(id_of, na_action="ignore").astype("Int64"))
 
 
 def _clock(table: pd.DataFrame, sheet: pd.DataFrame) -> dict[str, pd.Series]:
@@ -223,42 +242,40 @@ def _clock(table: pd.DataFrame, sheet: pd.DataFrame) -> dict[str, pd.Series]:
         late = (minute >= 120) & (table["shottype"] == "Penalty")
         cells.refuse(sheet["minute"], late, "at a penalty that may be in a shoot-out. Export the column period too.")
     period = cells.filled(table["period"]).astype(int) if "period" in sheet else 1 + (minute >= 45).astype(int)
-    cells.refuse(
-        period.astype("str").rename("period"), ~period.isin(list(tables.KICK_OFF_MINUTE)), "but it must be 1 to 5."
-    )
+    wrong = period[~period.isin(list(tables.KICK_OFF_MINUTE))].astype("str").rename("period")
+    cells.refuse(wrong, wrong.notna(), "but it must be 1 to 5.")
     by_minute = (60 * (minute - period.map(tables.KICK_OFF_MINUTE)) + table["second"].astype(float).fillna(0)).clip(
         0, 10_000
     )
-    stamp = sheet.get("timestamp", pd.Series(index=sheet.index, dtype="str"))
-    parts = stamp.str.replace(",", ".").str.extract(r"(?:(\d\d?):)?(\d\d?):(\d\d(?:\.\d+)?)$").astype(float)
-    stamped = 3600 * parts[0].fillna(0) + 60 * parts[1] + parts[2]
+    stamped = _seconds_in(sheet.get("timestamp", pd.Series(index=sheet.index, dtype="str")))
     seconds = stamped.mask((stamped - by_minute).abs() >= 61, by_minute).fillna(by_minute).fillna(0).clip(upper=10_000)
     return {"period": period, "seconds": seconds}
 
 
-def _by_match(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """Slices where each match's rows are together, since grouping would copy the whole table."""
-    places = table.groupby("matchid", dropna=False).indices.values()
-    if all(own[-1] - own[0] + 1 == len(own) for own in places):
-        return (table.iloc[own[0] : own[-1] + 1] for own in places)
-    return (rows for _, rows in table.groupby("matchid", dropna=False))
+def _seconds_in(stamps: pd.Series) -> pd.Series:
+    if stamps.str.fullmatch(r"[01]\d:[0-5]\d:[0-5]\d(\.\d{1,6})?").eq(stamps.notna()).all():
+        times = pa.chunked_array("1970-01-01 " + stamps).cast(pa.timestamp("us")).cast(pa.int64())
+        return pd.Series(pc.divide(times, 1e6).to_numpy(), stamps.index)
+    return _each_once(stamps.str.replace(",", "."), _cut_seconds)
 
 
-def _read_match(rows: pd.DataFrame, path: str) -> Reading:
-    if (teams := rows["teamid"].nunique()) > 2:
+def _cut_seconds(stamps: pd.Series) -> pd.Series:
+    parts = stamps.str.extract(r"(?:(\d\d?):)?(\d\d?):(\d\d(?:\.\d+)?)$").astype(float)
+    return 3600 * parts[0].fillna(0) + 60 * parts[1] + parts[2]
+
+
+def _read_match(rows: Rows, path: str, timed: bool) -> Reading:
+    if (teams := len(set(rows.cells("teamid")) - {None})) > 2:
         raise BadFile(f"has {teams} teams in one match. It needs a column match_id that tells the matches apart.")
-    rows = rows.sort_values(["period", "index" if "index" in rows else "seconds"], kind="stable")
-    unfiltered = (rows["type"] == "Starting XI").sum() == 2
-    records = _records(rows)
-    played, first = [_event(row, at) for at, row in enumerate(records)], records[0]
+    played, top = events_of(rows), rows.only([0])
+    first = {name: cell for name in _OF_THE_MATCH if (cell := top.cells(name)[0]) is not None}
+    unfiltered = rows.cells("type").count("Starting XI") == 2
     match_id = qualified(first["matchid"]) if "matchid" in first else None
-    if unfiltered or rows.loc[rows["type"] == "Pass", "teamid"].nunique() == 2:
-        recorded = [what for what, ending in _RECORDED_IN.items() if rows.columns.str.endswith(ending).any()]
+    if unfiltered or len({event.team.id for event in played if event.pass_}) == 2:
+        recorded = [what for what, ending in _RECORDED_IN.items() if any(it.endswith(ending) for it in rows.columns)]
         reading = events.read_match(excerpt.with_starters(played), match_id, path, not unfiltered, recorded)
     else:
-        reading = excerpt.read_shots(
-            played, match_id, path, set(rows.columns) - ({"period"} if not first["timed"] else set())
-        )
+        reading = excerpt.read_shots(played, match_id, path, set(rows.columns) - (set() if timed else {"period"}))
     stated = {
         "competition": first.get("competition")
         or ("competitionid" in first and not labels.competition_from(path) and f"Competition {first['competitionid']}"),
@@ -267,92 +284,4 @@ def _read_match(rows: pd.DataFrame, path: str) -> Reading:
         "date": first.get("date"),
     }
     summary = reading.tables["matches"].to_pylist()[0] | {key: value for key, value in stated.items() if value}
-    return Reading(
-        FORMAT, reading.tables | {"matches": from_columns("matches", {key: [value] for key, value in summary.items()})}
-    )
-
-
-def _records(rows: pd.DataFrame) -> list[Row]:
-    """Each row's filled cells, and its `row` number. Most cells are empty, so it goes by the filled ones."""
-    records: list[Row] = [{"row": number} for number in rows.index]
-    for name, column in rows.items():
-        filled = column.notna().to_numpy()
-        for at, value in zip(np.flatnonzero(filled).tolist(), column.array[filled].to_numpy(dtype=object), strict=True):
-            records[at][name] = value
-    return records
-
-
-def _event(row: Row, at: int) -> Event:
-    minutes, seconds = divmod(round(row["seconds"], 3), 60)
-    event: Row = {
-        "index": at,
-        "timestamp": f"{int(minutes // 60):02}:{int(minutes % 60):02}:{seconds:06.3f}",
-        "team": _someone(row, "team"),
-        "possession_team": _someone(row, "possessionteam"),
-        "player": _someone(row, "player"),
-        "location": _point(row, "location", "location", ""),
-        "under_pressure": row.get("underpressure", False),
-    }
-    for key in ("id", "period", "minute", "possession", "duration"):
-        if key in row:
-            event[key] = row[key]
-    for key, name in (("type", "type"), ("position", "position"), ("play_pattern", "playpattern")):
-        if name in row:
-            event[key] = {"name": row[name]}
-    if formation := _FORMATION.search(row.get("tacticsformation") or row.get("tactics") or ""):
-        event["tactics"] = {"lineup": [], "formation": formation[1]}
-    try:
-        if detail := _DETAILS.get(row["type"]):
-            event[detail] = _details(row, detail.replace("_", ""))
-        return msgspec.convert(event, Event, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadFile(f"row {row['row']} does not fit a StatsBomb event: {error}.") from error
-
-
-@functools.cache
-def _fields_under(prefix: str) -> dict[str, str]:
-    """Heading -> field of an event type's details. A field's heading with the prefix comes later, and wins."""
-    names = {
-        field: field.replace("_", "") for field in (*_CODES, *_FLAGS, "statsbomb_xg", "key_pass_id", "freeze_frame")
-    }
-    bare = {"subtype" if field == "type" else name: field for field, name in names.items()}
-    return bare | {prefix + name: field for field, name in names.items()}
-
-
-def _details(row: Row, prefix: str) -> Row:
-    details = {field: row[heading] for heading, field in _fields_under(prefix).items() if heading in row}
-    for field in _CODES:
-        if word := details.pop(field, None):
-            details[field] = {"name": word}
-    details["end_location"] = _point(row, f"{prefix}endlocation", f"{prefix}endlocation", "end")
-    if prefix == "substitution":
-        details["replacement"] = _someone(row, "substitutionreplacement")
-    if prefix == "pass":
-        details["recipient"] = _someone(row, "passrecipient")
-    frame = details.pop("freeze_frame", None)
-    if prefix == "shot" and frame and not frame.lower().startswith(("list(", "structure(")):  # R's is in a second file
-        details["freeze_frame"] = _freeze_frame(frame, row["row"])
-    return details
-
-
-def _someone(row: Row, who: str) -> Row | None:
-    return {"id": row[f"{who}id"], "name": row.get(who, "")} if f"{who}id" in row else None
-
-
-def _point(row: Row, whole: str, *prefixes: str) -> list[float] | None:
-    """From a column for each axis, or from one that holds [103, 57] or c(103, 57)."""
-    for prefix in prefixes:
-        if f"{prefix}x" in row and f"{prefix}y" in row:
-            return [row[prefix + axis] for axis in "xyz" if prefix + axis in row]
-    if whole not in row:
-        return None
-    text = _NUMPY_TYPE.sub("", row[whole].lower())
-    return [float(number) for number in _NUMBER.findall(text)] or None
-
-
-def _freeze_frame(text: str, number: int) -> Any:
-    """JSON, or Python's way of writing the same."""
-    try:
-        return json.loads(text) if text[:3] == '[{"' else ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
-        raise BadFile(f"row {number}: its freeze frame is cut short or damaged. Export the table again.") from error
+    return Reading(FORMAT, reading.tables | {"matches": from_rows("matches", [summary])})

@@ -1,15 +1,19 @@
 """Wyscout's files: the events of one match or of many, and the lists of matches, teams and players."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time
+from types import ModuleType
 from typing import Any
+
+import msgspec
 
 from fairshot import tables
 from fairshot.errors import BadFile
-from fairshot.ingest.providers import seasons
-from fairshot.ingest.providers.game import Game, Move, Shape
+from fairshot.ingest.providers import game_tables, seasons
+from fairshot.ingest.providers.game import Game, Move, Shape, understood_as
 from fairshot.ingest.providers.wyscout import terms, v2, v3
 from fairshot.ingest.providers.wyscout.terms import PERIODS
 from fairshot.ingest.reading import Reading, from_rows
@@ -21,14 +25,40 @@ _LEAGUES = {364: "Premier League", 412: "Ligue 1", 426: "Bundesliga", 524: "Seri
 _TOURNAMENTS = {28: "World Cup", 102: "Euro"}
 
 
+def read_events(content: bytes | str, path: str) -> Reading | None:
+    """Straight from the bytes, skipping what is not needed. None if they do not fit, and need a closer look."""
+    for version in (v2, v3):
+        try:
+            parsed = msgspec.json.decode(content, type=_shape(version.Event), strict=False)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            continue
+        details = {"events": parsed} if isinstance(parsed, list) else msgspec.structs.asdict(parsed)
+        with understood_as("a Wyscout file"):
+            return game_tables.as_reading("Wyscout events", _games(version, details), path)
+    return None
+
+
+@functools.cache
+def _shape(event: Any) -> Any:
+    """A list of events, alone or with the match's details."""
+    details = [(name, Any, None) for name in ("match", "teams", "players", "formations", "substitutions")]
+    return list[event] | msgspec.defstruct("Feed", [("events", list[event]), *details])
+
+
 def wyscout_games(parsed: Json | list[Json]) -> Iterator[Game]:
     details: Json = parsed if isinstance(parsed, dict) else {"events": parsed}
+    version: Any = v3 if "type" in details["events"][0] else v2
+    return _games(version, details | {"events": msgspec.convert(details["events"], list[version.Event], strict=False)})
+
+
+def _games(version: ModuleType, details: Json) -> Iterator[Game]:
     by_match = defaultdict(list)
     stated = (details.get("match") or {}).get("wyId")
     for event in details["events"]:
-        by_match[stated or event.get("matchId")].append(event)
+        by_match[stated or event.match_id].append(event)
     for match_id, events in by_match.items():
-        yield _game(match_id and str(match_id).removesuffix(".0"), events, details if len(by_match) == 1 else {})
+        own_id = match_id and str(match_id).removesuffix(".0")
+        yield _game(version, own_id, events, details if len(by_match) == 1 else {})
 
 
 def read_names(records: list[Json]) -> Reading:
@@ -44,8 +74,7 @@ def read_names(records: list[Json]) -> Reading:
     return Reading("Wyscout names", {"teams": from_rows("teams", teams)})
 
 
-def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
-    version = v3 if "type" in events[0] else v2
+def _game(version: ModuleType, match_id: str | None, events: list[Any], details: Json) -> Game:
     match = details.get("match") or {}
     sides = _sides(match)
     listed = {str(key): _name(team["team"]) for key, team in (details.get("teams") or {}).items() if team}
@@ -73,11 +102,11 @@ def _game(match_id: str | None, events: list[Json], details: Json) -> Game:
     version.add_events(game, events)
     if len(game.teams) != 2:
         raise BadFile(f"has events of {len(game.teams)} team(s) in match {match_id}, and a match has two.")
-    last_played = {play.player: (play.period, play.period_s) for play in game.plays if play.type in tables.PASS_TYPES}
-    # A red card is now and then put down to someone who plays on.
-    game.moves = [card for card in game.moves if last_played.get(card.player, ()) <= (card.period, card.period_s)]
-    sent_off = {move.player for move in game.moves}
-    game.plays = [play for play in game.plays if play.result != "red_card" or play.player in sent_off]
+    if game.moves:  # a red card is now and then put down to someone who plays on
+        last_played = {it.player: (it.period, it.period_s) for it in game.plays if it.type in tables.PASS_TYPES}
+        game.moves = [card for card in game.moves if last_played.get(card.player, ()) <= (card.period, card.period_s)]
+        sent_off = {card.player for card in game.moves}
+        game.plays = [play for play in game.plays if play.result != "red_card" or play.player in sent_off]
     game.shapes = list(_shapes(details.get("formations") or {})) or game.shapes
     timed = details.get("substitutions")
     if timed and all(timed.get(team) or not _listed(side, "substitutions") for team, side in sides.items()):

@@ -1,9 +1,8 @@
 """Wyscout's version 2, which keeps most of what happened in tags."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from enum import IntEnum
 from itertools import pairwise
 from typing import Any
 
@@ -19,18 +18,20 @@ UNRECORDED = ("pressure", "block", "recovery")
 RECORDED = ("aerial", "card", "high", "through_ball")
 
 
-class Kind(IntEnum):
+class Kind:
+    """Plain numbers: an enum's members take several times as long to look up."""
+
     DUEL, FOUL, RESTART, OFFSIDE, ON_THE_BALL, PASS, SAVE, SHOT = 1, 2, 3, 6, 7, 8, 9, 10
 
 
-class Detail(IntEnum):
+class Detail:
     ATTACKING_DUEL, DEFENDING_DUEL, LATE_CARD, OUT_OF_GAME, PROTEST, TIME_LOST = 11, 12, 22, 23, 24, 26
     CORNER, FREE_KICK, FREE_KICK_CROSS, FREE_KICK_SHOT, GOAL_KICK, PENALTY, THROW_IN = 30, 31, 32, 33, 34, 35, 36
     BALL_OUT, ACCELERATION, CLEARANCE, CROSS, HAND_PASS, HEAD_PASS, HIGH_PASS = 50, 70, 71, 80, 81, 82, 83
     AIR_DUEL, LAUNCH = 10, 84
 
 
-class Tag(IntEnum):
+class Tag:
     GOAL, OWN_GOAL, LEFT_FOOT, RIGHT_FOOT, HEAD_OR_BODY = 101, 102, 401, 402, 403
     TAKE_ON_LEFT, TAKE_ON_RIGHT, WON, HIGH, THROUGH, MISSED_BALL = 503, 504, 703, 801, 901, 1302
     INTERCEPTION, SLIDING_TACKLE, RED, SECOND_YELLOW = 1401, 1601, 1701, 1703
@@ -54,22 +55,29 @@ _PASSES: dict[int, str] = {
 _PASSED_WITH: dict[int, str] = {Detail.HAND_PASS: "other", Detail.HEAD_PASS: "head"}
 _BODY_PARTS = {Tag.LEFT_FOOT: "left_foot", Tag.RIGHT_FOOT: "right_foot", Tag.HEAD_OR_BODY: "head"}
 _CARDS = {Tag.RED: "red_card", Tag.SECOND_YELLOW: "red_card", Tag.YELLOW: "yellow_card"}
-_CORNER_FLAGS = (Place(0, 0), Place(100, 100))  # what it writes for a place that it does not know
+_CORNER_FLAGS = (0, 100)  # as both x and y, it writes them for a place that it does not know
+_NOBODY = (None, 0, "0")
 _KICK_OFF_M, _KEEPER_BEATEN_S = 5, 10
 
 
-class _Tagged(msgspec.Struct, gc=False):
+class _Tagged(msgspec.Struct, gc=False, frozen=True):
     id: int
 
 
-class Event(msgspec.Struct, rename="camel"):
+@functools.lru_cache(2**12)
+def _ids_of(tagged: tuple[_Tagged, ...]) -> frozenset[int]:
+    return frozenset(tag.id for tag in tagged)
+
+
+class Event(msgspec.Struct, gc=False, rename="camel"):
     """The API gives the codes as `eventName` and `subEventName`, where the public data has words."""
 
     id: int | str
     team_id: int | str
     match_period: Period
     event_sec: float
-    tagged: list[_Tagged] = msgspec.field(name="tags")
+    tagged: tuple[_Tagged, ...] = msgspec.field(name="tags")
+    match_id: Any = None
     player_id: int | str | None = None
     positions: list[Place | None] | None = None
     event_id: int | None = None
@@ -84,40 +92,45 @@ class Event(msgspec.Struct, rename="camel"):
     def __post_init__(self) -> None:
         self.kind = self.event_id or int(self.event_name)
         self.detail = int((self.sub_event_id if self.event_id else self.sub_event_name) or 0)
-        self.tags = frozenset([tag.id for tag in self.tagged])
+        self.tags = _ids_of(self.tagged)
 
     def place(self, which: int) -> places.Point | None:
         """0 is its start and 1 its end."""
         place = self.positions[which] if self.positions and which < len(self.positions) else None
-        if place is None or (place in _CORNER_FLAGS and (which, self.detail) != (0, Detail.CORNER)):
+        if place is None or (place.x == place.y in _CORNER_FLAGS and (which, self.detail) != (0, Detail.CORNER)):
             return None
         return places.WYSCOUT.point_m(self.id, place.x, place.y)
 
 
-def add_events(game: Game, records: list[dict[str, Any]]) -> None:
-    events = msgspec.convert(records, list[Event], strict=False)
+def add_events(game: Game, events: list[Event]) -> None:
     events.sort(key=lambda event: (PERIODS[event.match_period], event.event_sec))
-    tagged_goals, keepers_beaten, aerials, cards = [], [], [], []
-    for event, following in pairwise([*events, None]):
-        assert event is not None
-        player = str(event.player_id) if event.player_id not in (None, 0, "0") else None
-        period, period_s = PERIODS[event.match_period], max(event.event_sec, 0)
-        play = Play(str(event.id), period, period_s, str(event.team_id), player, "", "success", event.place(0))
-        game.teams.setdefault(play.team, "")
-        game.whistles_s[period] = period_s
-        if event.kind in (Kind.DUEL, Kind.ON_THE_BALL) and game.plays:
-            met_by(game.plays[-1], period, play.team, player)
+    teams = {team: str(team) for team in dict.fromkeys([event.team_id for event in events])}
+    players = {who: None if who in _NOBODY else str(who) for who in {event.player_id for event in events}}
+    game.teams |= {team: "" for team in teams.values() if team not in game.teams}
+    plays, tagged_goals, keepers_beaten, aerials, cards = game.plays, [], [], [], []
+    for event, following in zip(events, [*events[1:], None], strict=True):
+        tags, team, player, period = (
+            event.tags,
+            teams[event.team_id],
+            players[event.player_id],
+            PERIODS[event.match_period],
+        )
+        game.whistles_s[period] = period_s = 0 if event.event_sec < 0 else event.event_sec
+        play = Play(str(event.id), period, period_s, team, player, "", "success", event.place(0))
+        if event.kind in (Kind.DUEL, Kind.ON_THE_BALL) and plays:
+            met_by(plays[-1], period, team, player)
         if event.detail == Detail.AIR_DUEL:
-            result = "success" if Tag.WON in event.tags else "fail" if Tag.LOST in event.tags else None
-            aerials.append(replace(play, id=f"{play.id}-aerial", type="aerial", result=result))
-        game.plays += _plays(play, event, following)
-        if player and (card := next((card for tag, card in _CARDS.items() if tag in event.tags), None)):
-            cards.append(Play(f"{play.id}-card", period, period_s, play.team, player, "card", card))
-            game.moves += [Move(period, period_s, play.team, player, False, sent_off=True)] * (card == "red_card")
-        if Tag.GOAL in event.tags and event.kind == Kind.SAVE:
+            result = "success" if Tag.WON in tags else "fail" if Tag.LOST in tags else None
+            aerials.append(Play(f"{play.id}-aerial", period, period_s, team, player, "aerial", result, play.start))
+        plays += _plays(play, event, following)
+        if player and not tags.isdisjoint(_CARDS):
+            card = next(card for tag, card in _CARDS.items() if tag in tags)
+            cards.append(Play(f"{play.id}-card", period, period_s, team, player, "card", card))
+            game.moves += [Move(period, period_s, team, player, False, sent_off=True)] * (card == "red_card")
+        if Tag.GOAL in tags and event.kind == Kind.SAVE:
             keepers_beaten.append(play)
-        elif Tag.GOAL in event.tags and play.type in tables.SHOT_TYPES:
-            tagged_goals.append((len(game.plays) - 1, event))
+        elif Tag.GOAL in tags and play.type in tables.SHOT_TYPES:
+            tagged_goals.append((len(plays) - 1, event))
     for at, event in tagged_goals:
         _weigh_goal(game, at, event, keepers_beaten)
     for kick, next_play in pairwise(game.plays):
@@ -142,7 +155,8 @@ def _plays(play: Play, event: Event, following: Event | None) -> Iterator[Play]:
         _as_shot(play, event)  # a corner or a cross that goes straight in is one too
     elif kind in (Kind.PASS, Kind.RESTART) or event.detail == Detail.CLEARANCE:
         if Tag.INTERCEPTION in tags:
-            yield replace(play, id=f"interception-{play.id}", type="interception", result=_kept(event, following))
+            who, kept = (play.team, play.player), _kept(event, following)
+            yield Play(f"interception-{play.id}", play.period, play.period_s, *who, "interception", kept, play.start)
         if event.detail == Detail.CLEARANCE:
             play.type = "clearance"
         else:
@@ -157,18 +171,25 @@ def _plays(play: Play, event: Event, following: Event | None) -> Iterator[Play]:
         yield play
 
 
+@functools.lru_cache(2**12)
+def _told_by(detail: int, tags: frozenset[int]) -> tuple[str, str | None, str | None, str, frozenset[str]]:
+    """A pass's type, result and body part, what kind of assist it would be, and its tags."""
+    high, through = detail == Detail.HIGH_PASS or Tag.HIGH in tags, Tag.THROUGH in tags
+    kind, stated = _PASSES.get(detail, "pass"), {"high": high or detail == Detail.LAUNCH, "through_ball": through}
+    return (
+        kind.replace("_short", "_crossed") if high else kind,
+        "success" if Tag.ACCURATE in tags else "fail" if Tag.NOT_ACCURATE in tags else None,
+        _body_part(detail, tags),
+        "through_ball" if through else "high_pass" if high else "pass",
+        frozenset(tag for tag in stated if stated[tag]),
+    )
+
+
 def _as_pass(play: Play, event: Event, following: Event | None) -> None:
-    tags = event.tags
-    high = event.detail == Detail.HIGH_PASS or Tag.HIGH in tags
-    play.type = _PASSES.get(event.detail, "pass")
-    play.end = play.start if Tag.BLOCKED in tags else event.place(1)
-    if high or (play.type == "corner_short" and play.end and pitch.in_box(*play.end)):
-        play.type = play.type.replace("_short", "_crossed")
-    play.assist = "through_ball" if Tag.THROUGH in tags else "high_pass" if high else "pass"
-    stated = {"high": high or event.detail == Detail.LAUNCH, "through_ball": Tag.THROUGH in tags}
-    play.tags = frozenset(tag for tag in stated if stated[tag])
-    play.body_part = _PASSED_WITH.get(event.detail) or _body_part(event)
-    play.result = "success" if Tag.ACCURATE in tags else "fail" if Tag.NOT_ACCURATE in tags else None
+    play.type, play.result, play.body_part, play.assist, play.tags = _told_by(event.detail, event.tags)
+    play.end = play.start if Tag.BLOCKED in event.tags else event.place(1)
+    if play.type == "corner_short" and play.end and pitch.in_box(*play.end):
+        play.type = "corner_crossed"
     if following and following.kind == Kind.OFFSIDE:
         play.result = "offside"
     elif following and following.detail == Detail.BALL_OUT:
@@ -179,7 +200,7 @@ def _as_shot(play: Play, event: Event) -> None:
     """As if it did not go in: see `_weigh_goal`."""
     tags = event.tags
     play.type, play.result = _SHOTS.get(event.detail, "shot"), "fail"
-    play.body_part = _PASSED_WITH.get(event.detail) or _body_part(event)
+    play.body_part = _body_part(event.detail, tags)
     play.situation = "corner" if event.detail == Detail.CORNER else "counter" if Tag.COUNTER_ATTACK in tags else None
     play.outcome = "blocked" if Tag.BLOCKED in tags else None
     terms.aim(play, next((zone for tag, zone in terms.ZONES.items() if tag in tags), None))
@@ -229,5 +250,5 @@ def _duel(event: Event) -> str:
     return "tackle" if event.detail == Detail.DEFENDING_DUEL and event.tags & {Tag.WON, Tag.SLIDING_TACKLE} else ""
 
 
-def _body_part(event: Event) -> str | None:
-    return next((part for tag, part in _BODY_PARTS.items() if tag in event.tags), None)
+def _body_part(detail: int, tags: frozenset[int]) -> str | None:
+    return _PASSED_WITH.get(detail) or next((part for tag, part in _BODY_PARTS.items() if tag in tags), None)

@@ -31,19 +31,19 @@ _CARDS_WITHOUT_A_FOUL = ("late_card_foul", "out_of_play_foul", "protest_foul", "
 _LINES = {"Goalkeeper": "GK", "Defender": r"\w*B\d?", "Midfielder": r"\w*MF\d?", "Forward": r"[LR]WF?|CF|SS"}
 
 
-class _Someone(Struct):
+class _Someone(Struct, gc=False):
     id: int | str | None = None
     name: str | None = None
     position: str | None = None
     formation: str | None = None
 
 
-class _Type(Struct):
+class _Type(Struct, gc=False):
     primary: str
     secondary: frozenset[str] = frozenset()
 
 
-class _Details(Struct, rename="camel"):
+class _Details(Struct, gc=False, rename="camel"):
     """What any of an event's parts adds."""
 
     accurate: bool | None = None
@@ -65,13 +65,14 @@ class _Details(Struct, rename="camel"):
     team: _Someone | None = None
 
 
-class Event(Struct, rename="camel"):
+class Event(Struct, gc=False, rename="camel"):
     type: _Type
     match_period: Period
     minute: int
     second: float
     team: _Someone
     id: int | str | None = None
+    match_id: Any = None
     player: _Someone | None = None
     location: Place | None = None
     pass_: _Details | None = msgspec.field(default=None, name="pass")
@@ -86,8 +87,7 @@ class Event(Struct, rename="camel"):
 _NOTHING = _Details()
 
 
-def add_events(game: Game, records: list[dict[str, Any]]) -> None:
-    events = msgspec.convert(records, list[Event], strict=False)
+def add_events(game: Game, events: list[Event]) -> None:
     events.sort(key=lambda event: (PERIODS[event.match_period], event.minute, event.second))
     seen = []
     for event, following in pairwise([*events, None]):
