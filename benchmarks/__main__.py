@@ -16,6 +16,8 @@ from benchmarks.measured import Measured
 # Name -> the module whose `measure()` yields its rows.
 BENCHMARKS = {
     "reading": "reading_speed",
+    "seasons": "season_speed",
+    "csv": "event_table",
     "xg": "xg_speed",
     "rgax": "rgax_speed",
     "leaderboard": "leaderboard_speed",

@@ -26,6 +26,6 @@ def measure() -> Iterator[Measured]:
     ours, bare = statistics.median(cost.seconds for cost, _ in rounds), statistics.median(bare for _, bare in rounds)
     what = "A season's zips to a leaderboard"
     yield Measured(
-        f"{what}: time", "json.loads alone", ours / bare, at_most=1, detail=f"{ours:.1f} against {bare:.1f} s"
+        f"{what}: time", "json.loads alone", ours / bare, at_most=0.5, detail=f"{ours:.1f} against {bare:.1f} s"
     )
     yield within(what, max(cost.peak_bytes for cost, _ in rounds), 1.5)

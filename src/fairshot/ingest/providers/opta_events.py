@@ -3,7 +3,8 @@
 import functools
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+
+import msgspec
 
 from fairshot import pitch, tables
 from fairshot.ingest.providers import opta_formations, places
@@ -13,7 +14,7 @@ UNRECORDED = ("pressure",)
 _RECORDED = (*tables.CONTEXT_TYPES, "high", "through_ball")
 
 
-class OptaEvent(NamedTuple):
+class OptaEvent(msgspec.Struct, gc=False):
     """kloppy's parsers give events with these fields too."""
 
     id: str
@@ -107,6 +108,7 @@ _LINES = {
     "Striker": "Forward",
 }
 _CROSSBAR = 38
+_in_metres = places.OPTA.point_m
 _PASSES = {Type.PASS, Type.OFFSIDE_PASS}
 _RESULTS = {None: None, 0: "fail"}
 # With their outcomes: a player who jumps, is fouled, is robbed or touches the ball was there to meet it.
@@ -181,17 +183,18 @@ def _play(event: OptaEvent) -> Play | None:
     marks, kind = event.qualifiers, event.type_id
     if kind not in _ACTIONS:
         return None
+    own_id, x, y = str(event.id), event.x, event.y
+    body_part, pass_type, assist, tags = _told_by(_TELLING.intersection(marks))
     result = _RESULTS.get(event.outcome, "success")
-    start = None if event.x is None or event.y is None else places.OPTA.point_m(event.id, event.x, event.y)
-    play = Play(
-        str(event.id), event.period_id, _period_s(event), str(event.contestant_id), event.player_id, "", result, start
-    )
-    play.body_part, pass_type, assist, tags = _told_by(_TELLING.intersection(marks))
+    start = None if x is None or y is None else _in_metres(own_id, x, y)
+    team, player = str(event.contestant_id), event.player_id
+    play = Play(own_id, event.period_id, _period_s(event), team, player, "", result, start, None, body_part)
     if kind in _PASSES:
         play.type, play.assist, play.tags = pass_type, assist, tags
-        play.result = "offside" if kind == Type.OFFSIDE_PASS else result
+        if kind == Type.OFFSIDE_PASS:
+            play.result = "offside"
         if (end_x := marks.get(Mark.END_X)) and (end_y := marks.get(Mark.END_Y)):
-            play.end = places.OPTA.point_m(event.id, float(end_x), float(end_y))
+            play.end = _in_metres(own_id, float(end_x), float(end_y))
     elif event.type_id == Type.GOAL and Mark.OWN_GOAL in marks:
         play.type, play.result = "bad_touch", "owngoal"
     elif event.type_id in _OUTCOMES:
@@ -230,7 +233,7 @@ def _as_shot(play: Play, event: OptaEvent) -> None:
     play.deflected = Mark.DEFLECTED in marks
     play.xg = float(marks[Mark.XG]) if marks.get(Mark.XG) else None
     if marks.get(Mark.MOUTH_Y) and play.outcome != "blocked":
-        play.end_y = places.OPTA.point_m(event.id, pitch.OPTA.length, float(marks[Mark.MOUTH_Y]))[1]
+        play.end_y = _in_metres(event.id, pitch.OPTA.length, float(marks[Mark.MOUTH_Y]))[1]
         play.end_z = float(marks[Mark.MOUTH_Z]) * pitch.GOAL_HEIGHT_M / _CROSSBAR if marks.get(Mark.MOUTH_Z) else None
         play.end = (pitch.LENGTH_M, play.end_y)
 

@@ -75,12 +75,14 @@ def _read_events(sheet: pd.DataFrame, path: str) -> Reading:
         raise BadFile(
             "looks like a table of StatsBomb's events, but has no column shot_outcome. Export all its columns."
         )
-    table = _typed(sheet)
+    table, timed = _typed(sheet), "period" in sheet
+    sheet.drop(columns=sheet.columns, inplace=True)  # its text is as large as the table, and the caller still has it
+    pa.default_memory_pool().release_unused()
     keys = ["period", "index" if "index" in table else "seconds"]
     order = table[keys].reset_index(drop=True).sort_values(keys, kind="stable").index.to_numpy()
     rows, match = Rows.of(table), pd.Series(table["matchid"].astype(float).fillna(np.inf).to_numpy()[order])
     matches = match.groupby(match).indices
-    return joined(FORMAT, [_read_match(rows.only(order[own]), path, "period" in sheet) for own in matches.values()])
+    return joined(FORMAT, [_read_match(rows.only(order[own]), path, timed) for own in matches.values()])
 
 
 def is_companion(text: str) -> bool:

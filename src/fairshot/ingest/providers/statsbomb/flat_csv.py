@@ -41,6 +41,7 @@ def sheet_of(
     if not all(pieces.values()):
         return None
     sheet = pd.DataFrame({name: _tidied(pieces.pop(heading)) for heading, name in names.items()}, copy=False)
+    pa.default_memory_pool().release_unused()
     sheet.index += 2  # the row numbers that the analyst sees
     repeated, filled = True, False
     for heading, name in names.items():
@@ -57,7 +58,7 @@ def _narrowed(column: pa.Array) -> pa.Array:
 
 def _tidied(pieces: Collection[pa.Array]) -> pd.Series:
     if not pa.types.is_dictionary(next(iter(pieces)).type):
-        text = pc.utf8_trim_whitespace(pa.chunked_array(pieces))
+        text = pc.utf8_trim_whitespace(pa.concat_arrays(pieces))
         return pd.Series(pc.if_else(pc.is_in(text, pa.array(delimited.BLANKS)), None, text), dtype="str")
     words = pa.chunked_array([piece.cast(_REPEATING) for piece in pieces]).to_pandas().array
     tidy = pd.Categorical(delimited.tidied(words.categories.tolist()))

@@ -86,7 +86,8 @@ class Rows:
 
 def _taker(column: pd.Series) -> Callable[[Places], NDArray[Any]]:
     if column.dtype == "str":
-        text = pa.chunked_array(column).combine_chunks()
+        text = pa.chunked_array(column)  # in one piece, unless it is small or untidy
+        text = text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
         return lambda places: np.asarray(text.take(places).to_numpy(zero_copy_only=False))
     if column.dtype in (float, bool):
         numbers = column.to_numpy()
