@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -62,10 +62,11 @@ class Actions:
         return len(self.type)
 
     def __getitem__(self, rows: Codes | Mask) -> Self:
-        return replace(self, **{column.name: getattr(self, column.name)[rows] for column in fields(self)})
+        return type(self)(*(column[rows] for column in vars(self).values()))
 
     def in_time_order(self) -> Self:
-        return self[np.lexsort((self.time_s, self.period))]
+        rows = np.lexsort((self.time_s, self.period))
+        return self[rows] if (rows[1:] < rows[:-1]).any() else self
 
     def of_type(self, *types: str) -> Mask:
         return _among(types)[self.type]

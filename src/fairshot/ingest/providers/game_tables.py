@@ -31,7 +31,7 @@ Row = dict[str, Any]
 def as_reading(kind: str, games: Iterable[Game], path: str) -> Reading:
     if not (matches := [Reading(kind, _Match(game, path).tables()) for game in games]):
         raise BadFile(f"looks like {kind}, but has no events in it.")
-    return joined(kind, matches)
+    return joined(kind, matches) if matches[1:] else matches[0]
 
 
 def columns_of(plays: list[Play], ids: Ids) -> Actions:
@@ -237,7 +237,10 @@ def _check(game: Game, every: Actions) -> None:
     if not every.plays.any():
         raise BadFile("has no passes, shots or other actions in it.")
     # A team's first action, the extremes of time, and each shot stand for all the plays.
-    telling = {*np.unique(every.team, return_index=True)[1], *np.flatnonzero(every.of_type(*tables.SHOT_TYPES))}
+    telling = {
+        *np.flatnonzero(np.diff(np.maximum.accumulate(every.team), prepend=NONE)),
+        *np.flatnonzero(every.of_type(*tables.SHOT_TYPES)),
+    }
     telling |= {pick(column) for pick in (np.argmin, np.argmax) for column in (every.period, every.time_s)}
     plays = [game.plays[at] for at in sorted(telling) if at < len(game.plays)]
     events: list[Play | Move] = [*plays, *game.moves]

@@ -125,6 +125,7 @@ _TELLING = frozenset(
         Mark.FREE_KICK_TAKEN,
     }
 )
+_NO_MARKS = frozenset[int]()
 _ACTIONS = {*_PASSES, *_SIMPLE, *_WHEN_LOST, *_OUTCOMES}
 _MOVES = {Type.CARD, Type.OFF, Type.ON, Type.RETIRED, Type.RETURNS}
 _OF_LINE_UPS = {*_MOVES, Type.LINE_UP, Type.NEW_SHAPE, Type.END}
@@ -184,7 +185,9 @@ def _play(event: OptaEvent) -> Play | None:
     if kind not in _ACTIONS:
         return None
     own_id, x, y = str(event.id), event.x, event.y
-    body_part, pass_type, assist, tags = _told_by(_TELLING.intersection(marks))
+    body_part, pass_type, assist, tags = _told_by(
+        _NO_MARKS if _TELLING.isdisjoint(marks) else _TELLING.intersection(marks)
+    )
     result = _RESULTS.get(event.outcome, "success")
     start = None if x is None or y is None else _in_metres(own_id, x, y)
     team, player = str(event.contestant_id), event.player_id

@@ -42,6 +42,11 @@ class _Event(Struct, gc=False, kw_only=True, rename="camel"):
     type: _Code
     outcome_type: _Outcome | None = None
     qualifiers: tuple[_Qualifier, ...] | None = None
+    marks: Any = msgspec.field(default=None, name="_marks")
+
+    def __post_init__(self) -> None:
+        """The qualifiers are most of a file. Dropped at once, they leave the rest small enough for the CPU's cache."""
+        self.marks, self.qualifiers = {mark.type.value: mark.value for mark in self.qualifiers or ()}, None
 
 
 class _Player(Struct, rename="camel"):
@@ -138,7 +143,7 @@ def _events(events: list[_Event], prefix: str) -> list[OptaEvent]:
             teams[event.team_id],
             players[event.player_id],
             event.outcome_type.value if event.outcome_type else None,
-            {mark.type.value: mark.value for mark in event.qualifiers or ()},
+            event.marks,
         )
         for number, event in enumerate(events, 1)
     ]

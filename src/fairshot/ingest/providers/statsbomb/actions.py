@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -94,31 +95,49 @@ def read_actions(match: Timeline) -> Read:
     source, own = np.array(places, np.intp)[order], step[order] == _OWN
     kind, result, body_part, tags = np.fromiter(chain.from_iterable(done), np.intp).reshape(-1, 4)[order].T
 
-    events = [every[at] for at in source.tolist()]
-    names = np.array([event.id for event in events], object)
-    x, y = in_metres([event.location for event in events], names)
-    ends = [(it.pass_ or it.carry or it.shot or _NO_BALL).end_location for it in events]
+    own_ids, starts, ends, teams, players, takers, pressures, possessions, holders, durations = (
+        zip(*(_fields(every[at]) for at in source.tolist()), strict=True) if len(source) else [()] * 10
+    )
+    names = np.array(own_ids, object)
+    x, y = in_metres(starts, names)
     end_x, end_y = (np.where(own, axis, np.nan) for axis in in_metres(ends, names))
     names[~own] += np.array([f"-{tables.ACTION_TYPES[code]}" for code in kind[~own].tolist()], object)
-    takers = [it.pass_.recipient if it.pass_ else it.substitution and it.substitution.replacement for it in events]
     off_the_ball = (kind == TYPE["card"]) | (kind == TYPE["substitution"])
     x[off_the_ball] = y[off_the_ball] = np.nan
-    pressed = np.array([event.under_pressure for event in events], bool) & ~off_the_ball
+    pressed = np.array(pressures, bool) & ~off_the_ball
     actions = Actions(
         source,
         names,
         match.period[source],
         match.elapsed_s[source],
-        coded([event.team.id for event in events], ids),
-        coded([event.player and event.player.id for event in events], ids),
-        coded([taker and taker.id for taker in takers], ids),
+        coded(teams, ids),
+        coded(players, ids),
+        coded(takers, ids),
         *(kind, result, body_part, tags | pressed * TAG["under_pressure"], x, y, end_x, end_y),
     )
     held = Possessions(
-        np.array([NONE if event.possession is None else event.possession for event in events], np.intp),
-        coded([event.possession_team and event.possession_team.id for event in events], ids),
+        np.array(possessions, np.intp),
+        coded(holders, ids),
     )
-    return Read(actions, held, np.where(own, np.array([event.duration for event in events], float), 0.0), ids)
+    return Read(actions, held, np.where(own, np.array(durations, float), 0.0), ids)
+
+
+def _fields(event: Event) -> tuple[Any, ...]:
+    """All at one visit, since fetching an event from memory takes longer than reading it."""
+    ball, player, holder = event.pass_, event.player, event.possession_team
+    taker = ball.recipient if ball else event.substitution and event.substitution.replacement
+    return (
+        event.id,
+        event.location,
+        (ball or event.carry or event.shot or _NO_BALL).end_location,
+        event.team.id,
+        player and player.id,
+        taker and taker.id,
+        event.under_pressure,
+        NONE if event.possession is None else event.possession,
+        holder and holder.id,
+        event.duration,
+    )
 
 
 def key_passes(match: Timeline, actions: Actions) -> Codes:

@@ -13,7 +13,7 @@ from fairshot.ingest.assembly import labels
 from fairshot.ingest.providers.statsbomb.actions import RECORDED, WON_WITH_A_PASS, key_passes, read_actions
 from fairshot.ingest.providers.statsbomb.formations import shapes
 from fairshot.ingest.providers.statsbomb.minutes import appearances
-from fairshot.ingest.providers.statsbomb.schema import Event, decode, id_of, qualified
+from fairshot.ingest.providers.statsbomb.schema import Event, decode_events, id_of, qualified
 from fairshot.ingest.providers.statsbomb.shots import freeze_frames, shots
 from fairshot.ingest.providers.statsbomb.timeline import Timeline, timeline
 from fairshot.ingest.reading import Reading, from_rows
@@ -21,7 +21,7 @@ from fairshot.tables import ACTION_TYPES, KICK_OFFS, SHOOT_OUT
 
 
 def read_events(content: bytes | str, path: str) -> Reading:
-    return read_match(decode(content, list[Event], "a StatsBomb event file"), None, path)
+    return read_match(decode_events(content), None, path)
 
 
 def describe(events: list[Event], match_id: str | None, path: str) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The fields of StatsBomb's event files that Fairshot reads. msgspec skips the rest without building them."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -17,11 +17,11 @@ class Code(Struct, gc=False, frozen=True):
     name: str = ""
 
 
-class Identified(Struct, gc=False):
+class Identified(Struct, gc=False, frozen=True):
     id: Annotated[int, Meta(ge=0, le=2**53)]
 
 
-class Someone(Identified, gc=False):
+class Someone(Identified, gc=False, frozen=True):
     name: str = ""
 
 
@@ -47,7 +47,7 @@ class Carry(Struct, gc=False):
 
 
 class Pass(Struct, gc=False):
-    recipient: Someone | None = None
+    recipient: Identified | None = None
     height: Code = BLANK
     end_location: Location | None = None
     type: Code = BLANK
@@ -127,6 +127,17 @@ class Event(Struct, gc=False, kw_only=True):
     player_off: Detail | None = None
 
 
+class _Decoded(Event, gc=False, kw_only=True):
+    def __post_init__(self) -> None:
+        """Events share what they have in common, which halves their size and lets more stay in the CPU's cache."""
+        shared = _SHARED.setdefault
+        self.type, self.team = shared(self.type, self.type), shared(self.team, self.team)
+        self.player, self.position = shared(self.player, self.player), shared(self.position, self.position)
+        self.play_pattern = shared(self.play_pattern, self.play_pattern)
+        self.possession_team = shared(self.possession_team, self.possession_team)
+
+
+_SHARED: dict[Any, Any] = {}
 BODY_PARTS = {"Right Foot": "right_foot", "Left Foot": "left_foot", "Head": "head", "": None}
 SENDINGS_OFF = ("Red Card", "Second Yellow")
 
@@ -138,6 +149,13 @@ def decode(content: bytes | str, shape: type[T], kind: str) -> T:
         raise BadFile(f"looks like {kind}, but part of it does not fit: {error}.") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BadFile(f"looks like {kind}, but its JSON is broken ({error}). Download it again.") from error
+
+
+def decode_events(content: bytes | str) -> list[Event]:
+    try:
+        return cast(list[Event], decode(content, list[_Decoded], "a StatsBomb event file"))
+    finally:
+        _SHARED.clear()
 
 
 def qualified(provider_id: int | str) -> str:

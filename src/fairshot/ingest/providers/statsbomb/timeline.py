@@ -32,7 +32,8 @@ def survey(events: Sequence[Event]) -> Survey:
     of_type, notable, passes, teams, first, last = defaultdict(list), [], {}, {}, {}, {}
     for at, event in enumerate(events):
         of_type[event.type.name].append(at)
-        teams[event.team.id] = event.team.name
+        team = event.team
+        teams[team.id] = team.name
         if (player := event.player) is not None:
             if player.id not in first:
                 first[player.id] = event

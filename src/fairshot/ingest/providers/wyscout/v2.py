@@ -92,7 +92,7 @@ class Event(msgspec.Struct, gc=False, rename="camel"):
     def __post_init__(self) -> None:
         self.kind = self.event_id or int(self.event_name)
         self.detail = int((self.sub_event_id if self.event_id else self.sub_event_name) or 0)
-        self.tags = _ids_of(self.tagged)
+        self.tags, self.tagged = _ids_of(self.tagged), ()
 
     def place(self, which: int) -> places.Point | None:
         """0 is its start and 1 its end."""
