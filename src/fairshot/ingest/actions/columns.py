@@ -69,7 +69,7 @@ class Actions:
         return self[rows] if (rows[1:] < rows[:-1]).any() else self
 
     def of_type(self, *types: str) -> Mask:
-        return _among(types)[self.type]
+        return _among(types).take(self.type)
 
     def tagged(self, tag: str) -> Mask:
         return np.asarray(self.tags & TAG[tag] != 0)
@@ -86,10 +86,12 @@ class Actions:
     def headed(self) -> Mask:
         return np.asarray(self.body_part == BODY_PART["head"])
 
-    def near(self, others: Codes, within_s: float = np.inf) -> Mask:
+    def near(self, others: Codes, within_s: float | None = None) -> Mask:
         """Whether each action has such another, in its period and this close in time."""
-        close = np.abs(self.time_s - self.time_s[others]) <= within_s
-        return np.asarray((others != NONE) & (self.period[others] == self.period) & close)
+        found = (others != NONE) & (self.period.take(others) == self.period)
+        return np.asarray(
+            found if within_s is None else found & (abs(self.time_s - self.time_s.take(others)) <= within_s)
+        )
 
     def by_side(self, first_teams: Codes, other_teams: Codes) -> Codes:
         """For each action, the entry that is meant for its team."""
@@ -107,7 +109,7 @@ def _among(types: tuple[str, ...]) -> Mask:
 
 def latest(marked: Mask) -> Codes:
     """For each row, the last marked one up to and including itself."""
-    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), NONE))
+    return np.maximum.accumulate(np.arange(1, len(marked) + 1) * marked) - 1
 
 
 def previous(marked: Mask) -> Codes:

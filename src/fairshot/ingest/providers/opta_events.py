@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import msgspec
 
@@ -138,12 +139,13 @@ def with_events(game: Game, events: Sequence[OptaEvent]) -> Game:
     events = [event for event in events if event.type_id != Type.DELETED]
     played = [event for event in events if event.period_id in tables.KICK_OFF_MINUTE]
     plays = [_play(event) for event in played]
-    for at, (play, after) in enumerate(zip(plays, played[1:], strict=False)):
-        if play is None or play.type not in tables.PASS_TYPES:
-            continue
+    passes = [event.type_id in _PASSES for event in played]
+    for at in (at for at, (is_pass, then_pass) in enumerate(pairwise(passes)) if is_pass and not then_pass):
+        play, after = plays[at], played[at + 1]
+        assert play is not None
         if play.result == "fail" and at + 2 < len(plays):
             _follow_deflection(play, after, plays[at + 2])
-        elif after.type_id not in _PASSES:
+        else:
             for met in played[at + 1 : at + 3]:  # a foul or an aerial is an event for each side
                 if (met.type_id, met.outcome) not in _MEETS and met.contestant_id == play.team:
                     break

@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -56,6 +57,8 @@ _PASSED_WITH: dict[int, str] = {Detail.HAND_PASS: "other", Detail.HEAD_PASS: "he
 _BODY_PARTS = {Tag.LEFT_FOOT: "left_foot", Tag.RIGHT_FOOT: "right_foot", Tag.HEAD_OR_BODY: "head"}
 _CARDS = {Tag.RED: "red_card", Tag.SECOND_YELLOW: "red_card", Tag.YELLOW: "yellow_card"}
 _CORNER_FLAGS = (0, 100)  # as both x and y, it writes them for a place that it does not know
+_MORE_THAN_A_PASS = frozenset({Tag.GOAL, Tag.OWN_GOAL, Tag.INTERCEPTION, *_CARDS})
+_in_metres = places.WYSCOUT.point_m
 _NOBODY = (None, 0, "0")
 _KICK_OFF_M, _KEEPER_BEATEN_S = 5, 10
 
@@ -79,44 +82,45 @@ class Event(msgspec.Struct, gc=False, rename="camel"):
     tagged: tuple[_Tagged, ...] = msgspec.field(name="tags")
     match_id: Any = None
     player_id: int | str | None = None
-    positions: list[Place | None] | None = None
+    positions: tuple[Place | None, ...] | None = None
     event_id: int | None = None
     sub_event_id: int | str | None = None
     event_name: int | str = ""
     sub_event_name: int | str | None = None
     # Worked out from the above.
+    period: int = msgspec.field(default=0, name="_period")
     kind: int = 0
     detail: int = 0
     tags: frozenset[int] = msgspec.field(default=frozenset(), name="_tags")
 
     def __post_init__(self) -> None:
+        self.period = PERIODS[self.match_period]
         self.kind = self.event_id or int(self.event_name)
         self.detail = int((self.sub_event_id if self.event_id else self.sub_event_name) or 0)
         self.tags, self.tagged = _ids_of(self.tagged), ()
 
     def place(self, which: int) -> places.Point | None:
         """0 is its start and 1 its end."""
-        place = self.positions[which] if self.positions and which < len(self.positions) else None
+        place = both[which] if (both := self.positions) and which < len(both) else None
         if place is None or (place.x == place.y in _CORNER_FLAGS and (which, self.detail) != (0, Detail.CORNER)):
             return None
-        return places.WYSCOUT.point_m(self.id, place.x, place.y)
+        return _in_metres(self.id, place.x, place.y)
 
 
 def add_events(game: Game, events: list[Event]) -> None:
-    events.sort(key=lambda event: (PERIODS[event.match_period], event.event_sec))
+    events.sort(key=attrgetter("period", "event_sec"))
     teams = {team: str(team) for team in dict.fromkeys([event.team_id for event in events])}
     players = {who: None if who in _NOBODY else str(who) for who in {event.player_id for event in events}}
     game.teams |= {team: "" for team in teams.values() if team not in game.teams}
     plays, tagged_goals, keepers_beaten, aerials, cards = game.plays, [], [], [], []
     for event, following in zip(events, [*events[1:], None], strict=True):
-        tags, team, player, period = (
-            event.tags,
-            teams[event.team_id],
-            players[event.player_id],
-            PERIODS[event.match_period],
-        )
+        tags, team, player, period = event.tags, teams[event.team_id], players[event.player_id], event.period
         game.whistles_s[period] = period_s = 0 if event.event_sec < 0 else event.event_sec
         play = Play(str(event.id), period, period_s, team, player, "", "success", event.place(0))
+        if event.kind == Kind.PASS and tags.isdisjoint(_MORE_THAN_A_PASS):  # half of all events
+            _as_pass(play, event, following)
+            plays.append(play)
+            continue
         if event.kind in (Kind.DUEL, Kind.ON_THE_BALL) and plays:
             met_by(plays[-1], period, team, player)
         if event.detail == Detail.AIR_DUEL:
