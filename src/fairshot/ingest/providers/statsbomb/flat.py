@@ -76,7 +76,8 @@ def _read_events(sheet: pd.DataFrame, path: str) -> Reading:
             "looks like a table of StatsBomb's events, but has no column shot_outcome. Export all its columns."
         )
     table, timed = _typed(sheet), "period" in sheet
-    sheet.drop(columns=sheet.columns, inplace=True)  # its text is as large as the table, and the caller still has it
+    for name in list(sheet):  # its text is as large as the table, and the caller still has it
+        del sheet[name]
     pa.default_memory_pool().release_unused()
     keys = ["period", "index" if "index" in table else "seconds"]
     order = table[keys].reset_index(drop=True).sort_values(keys, kind="stable").index.to_numpy()
