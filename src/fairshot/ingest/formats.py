@@ -24,6 +24,8 @@ from fairshot.ingest.exports import (
 from fairshot.ingest.files import encodings, workbooks
 from fairshot.ingest.providers import game, game_tables, pairs, simulated, spadl, statsbomb, understat
 from fairshot.ingest.providers.statsbomb import flat
+from fairshot.ingest.providers.whoscored import read_match as read_whoscored
+from fairshot.ingest.providers.wyscout.files import read_events as read_wyscout
 from fairshot.ingest.reading import Reading, from_columns, joined
 from fairshot.ingest.sheets import totals
 from fairshot.ingest.sheets.own import grid, mapping
@@ -52,6 +54,8 @@ _NOT_NEEDED = {
     "event_uuid": "holds StatsBomb 360 frames, which are not needed: shots bring their own freeze frames.",
     "competition_gender": "is StatsBomb's list of competitions, which is not needed.",
 }
+# Whole seasons come in these. They give None for a file that does not fit, which `_read_parsed` then looks into.
+_TYPED_READERS = {"playerIdNameDictionary": read_whoscored, "matchPeriod": read_wyscout}
 _SHEET_READERS = (flat.read_flat, spadl.read_spadl, understat.read_shots, understat.read_players)
 # These give way to a mapping, since an analyst may have changed what a column holds.
 _EXPORT_READERS = (whoscored.read_table, metrica.read, football_data.read, wyscout_platform.read, shot_sheets.read)
@@ -84,6 +88,8 @@ def read_file(content: bytes, path: str, mappings: Sequence[SheetMapping] = (), 
         return _read_half(provider, content, path)
     if head[0] == "<" and sportscode.MARKER in head:
         return sportscode.read(content, path)
+    if unicode.startswith("utf-8") and (tidy := flat.read_tidy(content, head, path)):
+        return tidy
     decoded = encodings.decode(content, encoding)
     try:
         reading = whoscored.read_page(decoded.text, path) or _read_sheets({"": decoded.text}, path, mappings)
@@ -175,6 +181,9 @@ def _read_json(content: bytes | str, head: str, path: str) -> Reading:
     for key, why in _NOT_NEEDED.items():
         if f'"{key}"' in head:
             raise NotNeeded(why)
+    for key, quick_reader in _TYPED_READERS.items():
+        if f'"{key}"' in head and (reading := quick_reader(content, path)):
+            return reading
     try:
         parsed = json.loads(content)
     except (ValueError, RecursionError) as error:

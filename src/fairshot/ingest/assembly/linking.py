@@ -9,7 +9,7 @@ from fairshot import tables
 from fairshot.ingest.assembly import identities, twins
 from fairshot.ingest.assembly.merges import with_merges
 
-_ONCE = ("matches", "appearances", "shots", "freeze_frames", "own_goals")
+_ONCE = ("matches", "appearances", "line_ups", "shots", "freeze_frames", "own_goals")
 _SEASON = ["competition", "season"]
 _KEYS = {"season": ["provider", *_SEASON], "competition": ["provider", "competition"]}  # in this order
 

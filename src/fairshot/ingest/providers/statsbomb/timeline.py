@@ -32,7 +32,8 @@ def survey(events: Sequence[Event]) -> Survey:
     of_type, notable, passes, teams, first, last = defaultdict(list), [], {}, {}, {}, {}
     for at, event in enumerate(events):
         of_type[event.type.name].append(at)
-        teams[event.team.id] = event.team.name
+        team = event.team
+        teams[team.id] = team.name
         if (player := event.player) is not None:
             if player.id not in first:
                 first[player.id] = event
@@ -56,6 +57,7 @@ class Timeline:
     match_id: str
     events: list[Event]  # without the shoot-out
     survey: Survey
+    period: NDArray[np.intp]
     elapsed_s: NDArray[np.float64]
     period_s: NDArray[np.float64]
     length_s: float
@@ -98,4 +100,4 @@ def timeline(match_id: str, events: list[Event]) -> Timeline:
     lengths[period[whistles]] = seconds[whistles]  # a card or a substitution can come after the whistle
     elapsed = np.cumsum(lengths)[period - 1] + np.minimum(seconds, lengths[period])
     ends_s = tuple(np.cumsum(lengths).tolist())
-    return Timeline(match_id, played, surveyed, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)
+    return Timeline(match_id, played, surveyed, period, elapsed, seconds, ends_s[-1], (teams[0], teams[1]), ends_s)
