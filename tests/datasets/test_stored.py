@@ -136,3 +136,22 @@ def test_a_refit_reaches_the_leaderboards(runner, league, monkeypatch, board):
     before = board(simulated)["xg"].tolist()
     xg.refit(simulated, xg.next_version(simulated), Recipe("logistic", ("distance_m",)))
     assert board(simulated)["xg"].tolist() != before
+
+
+@stored()
+def heavy_enough(dataset) -> int:
+    if weight(dataset) < 5:
+        raise NeedsData("Too light.")
+    return weight(dataset)
+
+
+@stored(version=1)
+def built_on_a_refusal(dataset) -> int:
+    return heavy_enough(dataset)
+
+
+def test_a_refusal_from_memory_is_kept_only_while_what_it_read_is_unchanged(club):
+    with pytest.raises(NeedsData):
+        built_on_a_refusal(club)
+    world["weight"] = 10
+    assert built_on_a_refusal(club) == 10

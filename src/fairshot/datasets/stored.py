@@ -178,11 +178,15 @@ def _name_of(dataset: "Dataset") -> str:
 
 @contextlib.contextmanager
 def _recording() -> Iterator[Reads]:
-    token = _reads.set(reads := Reads())
+    """Work that fails hands on what it read, since its caller may keep the failure, or what it did instead."""
+    token, failed = _reads.set(reads := Reads()), True
     try:
         yield reads
+        failed = False
     finally:
         _reads.reset(token)
+        if failed:
+            _record(reads)
 
 
 def _record(read: Mapping[str, str]) -> None:
