@@ -69,3 +69,27 @@ def test_action_values_are_the_apps_in_whatever_order_the_rows_come(simulated, k
     pd.testing.assert_frame_equal(pd.DataFrame(fitted.rate(one)), pd.DataFrame(fitted.rate(actions)).loc[one.index])
     with pytest.raises(fairshot.FairshotError, match="whole matches"):
         getattr(fairshot, model)().fit(one)
+
+
+def test_what_would_give_a_plausible_wrong_xg_is_refused(simulated):
+    shots = simulated.shots
+    model = fairshot.XGClassifier().fit(shots, shots["goal"])
+    with pytest.raises(ValueError, match=r"fitted with .*body_part"):
+        model.predict_proba(shots.rename(columns={"body_part": "bodypart"}))
+    with pytest.raises(ValueError, match="must attack towards"):
+        model.predict_proba(shots.assign(x=shots["x"].where(shots.index % 2 == 0, 105 - shots["x"])))
+    with pytest.raises(ValueError, match="not goal and miss"):
+        fairshot.XGClassifier().fit(shots, shots["goal"].map({1: "goal", 0: "miss"}))
+    grid = shots.iloc[[0] * 106].assign(x=np.arange(106.0), y=34.0, situation="open_play")
+    assert len(model.predict_proba(grid)) == 106
+
+
+def test_actions_that_are_filtered_repeated_or_on_another_pitch_are_refused(simulated):
+    actions = simulated.actions
+    for wrong, message in [
+        (actions.query("result == 'success'"), "filter the values afterwards"),
+        (pd.concat([actions, actions]), "given twice"),
+        (actions.assign(x=actions["x"] * 120 / 105), "x must be in metres"),
+    ]:
+        with pytest.raises(fairshot.FairshotError, match=message):
+            fairshot.ExpectedThreat().fit(wrong)

@@ -5,12 +5,14 @@ from typing import Self, TypeAlias
 import numpy as np
 import pandas as pd
 
+from fairshot import pitch
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.action_values.analysis.action_values import METHODS
 from fairshot.methods.values import states, stream, threat, vaep
 
 Actions: TypeAlias = pd.DataFrame | Dataset
+_MOST_MISSING = 5  # of a match's actions: the shots that an analyst has excluded as errors leave gaps
 
 
 class ExpectedThreat:
@@ -52,12 +54,31 @@ class VAEP:
 
 
 def _frame(actions: Actions) -> pd.DataFrame:
-    frame = actions.actions if isinstance(actions, Dataset) else actions
+    if isinstance(actions, Dataset):
+        return actions.actions
+    frame = actions
     if lacking := [name for name in stream.READS if name not in frame]:
         raise FairshotError(
             f"The actions have no {lacking[0]}. Give a dataset's actions; from_spadl and from_kloppy make a dataset."
         )
+    for name in ("x", "y", "end_x", "end_y"):
+        size = pitch.LENGTH_M if name.endswith("x") else pitch.WIDTH_M
+        for wrong in frame.loc[(frame[name] < 0) | (frame[name] > size), name]:
+            raise FairshotError(f"{name} must be in metres, from 0 to {size:g}, not {wrong}.")
+    _require_whole(frame)
     return frame
+
+
+def _require_whole(frame: pd.DataFrame) -> None:
+    """A value rests on the actions around it. Fitted on completed passes alone, every zone would be worth a goal."""
+    for match, order in frame.groupby("match_id", observed=True)["order"]:
+        if order.duplicated().any():
+            raise FairshotError(f"Match {match} has actions that are given twice.")
+        if len(order) < (least := order.max() + 1) - _MOST_MISSING:
+            raise FairshotError(
+                f"Match {match} has only {len(order):,} of its {least:,.0f} or more actions. "
+                "Give all the actions of whole matches, and filter the values afterwards."
+            )
 
 
 def _stream(frame: pd.DataFrame) -> pd.DataFrame:

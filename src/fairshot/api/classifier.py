@@ -19,6 +19,7 @@ from fairshot.stats.fitting import learners
 from fairshot.stats.fitting.learners import Learner
 
 _READ = ("x", "y", "assist_x", "assist_y", "carry_m", "first_time", "under_pressure", *features.LEVELS)
+_STRAY_SHOTS = 3
 _WORDS = features.LEVELS | {"body_part": tables.BODY_PARTS, "situation": tables.SITUATIONS}
 
 
@@ -27,7 +28,7 @@ class XGClassifier(ClassifierMixin, BaseEstimator):
 
     `X` is a data frame of shots, such as `dataset.shots`: `x` and `y` in metres on 105 x 68, attacking towards
     x = 105, and whichever of that table's other columns you have. Only what is known when the ball is struck is read,
-    so outcomes and ids may stay in. Penalties are not learnt from, and all get one rate.
+    so outcomes and ids may stay in. `y` is 1 for a goal. Penalties are not learnt from, and all get one rate.
 
     Any other `X` is taken as numeric features of your own, for the same learner.
 
@@ -51,6 +52,12 @@ class XGClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) != 2:
             classes = "one class" if len(self.classes_) == 1 else f"{len(self.classes_)} classes"
             raise ValueError(f"Only binary classification is supported, and y has {classes}.")
+        if self.of_shots_:
+            if set(self.classes_) != {0, 1}:  # or "goal" would sort before "miss", and xG be the chance of missing
+                raise ValueError(
+                    f"y must be 1 for a goal and 0 otherwise, not {' and '.join(map(str, self.classes_))}."
+                )
+            self.columns_ = [name for name in (*_READ, *features.FROM_FRAMES) if name in X and X[name].notna().any()]
         known, taught = self._features(X), ~self._penalties(X)
         match = pd.Series(np.asarray(X["match_id"]) if self.of_shots_ and "match_id" in X else known.index).astype(
             "str"
@@ -98,6 +105,10 @@ class XGClassifier(ClassifierMixin, BaseEstimator):
             return pd.DataFrame(numbers).add_prefix("x")
         if not isinstance(X, pd.DataFrame) or not {"x", "y"} <= set(X):
             raise ValueError("It was fitted on shots, so X must be a data frame with x and y.")
+        if lacking := [name for name in self.columns_ if name not in X]:
+            raise ValueError(
+                f"It was fitted with {', '.join(lacking)}, which X lacks. Fit it without, or give NaN for unknown."
+            )
         given = X.reset_index(drop=True).reindex(columns=[*_READ, *features.FROM_FRAMES])
         shots = given.astype({name: "str" if name in _WORDS else float for name in given})
         for name, size in (("x", pitch.LENGTH_M), ("y", pitch.WIDTH_M)):
@@ -107,6 +118,9 @@ class XGClassifier(ClassifierMixin, BaseEstimator):
                 )
         if len(shots) and shots["x"].max() <= 1:
             raise ValueError("x must be in metres, and none is above 1.")
+        own_third, middle_third, _ = np.histogram(shots["x"].dropna(), 3, (0, pitch.LENGTH_M))[0]
+        if own_third > 2 * middle_third + _STRAY_SHOTS:  # an even grid of places passes
+            raise ValueError(f"Every shot must attack towards x = 105, and {own_third:,} have x under 35. Turn them.")
         for name, words in _WORDS.items():
             for wrong in set(shots[name].dropna()) - set(words):
                 raise ValueError(f"{name} must be one of {', '.join(words)}, not {wrong}.")
