@@ -1,8 +1,10 @@
 """kloppy's and socceraction's data give what the files themselves give."""
 
 import io
+import zipfile
 
 import kloppy.sportec
+import kloppy.statsbomb
 import kloppy.statsperform
 import kloppy.wyscout
 import pandas as pd
@@ -64,3 +66,20 @@ def test_a_spadl_frame_is_turned_to_each_teams_attack():
     assert shots[["player_id", "x", "y", "goal"]].values.tolist() == [["10", 95, 20, 1], ["20", 90, 48, 0]]
     with pytest.raises(fairshot.FairshotError, match="from_spadl"):
         fairshot.VAEP().fit(actions)
+
+
+@needs_samples
+def test_what_was_filtered_out_of_statsbombs_events_is_missing_and_not_zero():
+    with zipfile.ZipFile(FOLDER / "statsbomb-premier-league-2015-16" / "2-nov-dec.zip") as season:
+        name = next(name for name in season.namelist() if "events/" in name and name.endswith(".json"))
+        match = kloppy.statsbomb.load(
+            *(io.BytesIO(season.read(it)) for it in (name, name.replace("events/", "lineups/")))
+        )
+    whole, shots = (
+        fairshot.from_kloppy([it]).shots.sort_values("shot_id", ignore_index=True)
+        for it in (match, match.filter("shot"))
+    )
+    pd.testing.assert_frame_equal(*(it[["shot_id", "x", "y", "goal", "open_angle_deg"]] for it in (whole, shots)))
+    assert (shots["assist"].isna() == (whole["assist"] != "none")).all()
+    passes = fairshot.from_kloppy(match.filter("pass"))
+    assert {"block", "tackle"} <= set(passes.matches["unrecorded"].item().split())

@@ -1,9 +1,10 @@
 """kloppy's event datasets as Fairshot's."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+import pandas as pd
 from kloppy import domain
 
 from fairshot import pitch, tables
@@ -12,6 +13,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.ingest.providers import game
 from fairshot.ingest.providers.game import Game, Move, Play
+from fairshot.presentation.commands import note
 
 _TYPES = {
     **{"TAKE_ON": "take_on", "CARRY": "dribble", "CLEARANCE": "clearance", "INTERCEPTION": "interception"},
@@ -26,6 +28,7 @@ _RESULTS = dict.fromkeys(("COMPLETE", "GOAL", "SUCCESS", "WON"), "success") | {
 _BODY_PARTS = {"RIGHT_FOOT": "right_foot", "LEFT_FOOT": "left_foot", "HEAD": "head", "HEAD_OTHER": "head"}
 _ASSISTS = {"THROUGH_BALL": "through_ball", "CROSS": "cross", "HEAD_PASS": "headed_pass", "HIGH_PASS": "high_pass"}
 _LINES = {"Goalkeeper": "Goalkeeper", "Back": "Defender", "Defender": "Defender", "Midfield": "Midfielder"}
+_MOST_DROPPED = 5  # of a StatsBomb match's events, by kloppy itself
 _CORNERS = {(x, y) for x in (0, pitch.LENGTH_M) for y in (0, pitch.WIDTH_M)}
 _METRES = domain.CustomCoordinateSystem(
     domain.Origin.BOTTOM_LEFT,
@@ -40,23 +43,37 @@ _METRES = domain.CustomCoordinateSystem(
 )
 
 
-def from_kloppy(*matches: domain.EventDataset) -> Dataset:
+def from_kloppy(*matches: domain.EventDataset | Iterable[domain.EventDataset]) -> Dataset:
     """A dataset of kloppy's event datasets, one for each match, in any coordinates and orientation.
 
     StatsBomb's are read from the raw events that kloppy keeps, so they give what their files give. Of other providers
     only what kloppy's model holds is read, which is less than `load` gets from their files.
     """
-    files = {}
-    for number, match in enumerate(matches, start=1):
+    files: dict[str, bytes] = {}
+    listed = (it if isinstance(it, list | tuple | Iterator) else [it] for it in matches)
+    for number, match in enumerate((match for several in listed for match in several), start=1):
         if not isinstance(match, domain.EventDataset):
             raise FairshotError(f"from_kloppy takes event datasets, and not a {type(match).__name__}.")
+        if not match.events:
+            raise FairshotError(f"Match {number} of those given to from_kloppy has no events.")
         if match.metadata.provider == domain.Provider.STATSBOMB and all(event.raw_event for event in match.events):
-            raw = {event.raw_event["id"]: event.raw_event for event in match.events}
-            own_id = match.metadata.game_id if str(match.metadata.game_id).isdigit() else f"match {number}"
-            files[f"{own_id}.json"] = json.dumps(sorted(raw.values(), key=lambda event: event["index"])).encode()
+            files |= _statsbomb_file(match, number)
         else:
             files[f"match {number}.json"] = game.to_file(_game(match))
+    if not files:
+        raise FairshotError("Give from_kloppy at least one event dataset.")
     return of_bytes(files)
+
+
+def _statsbomb_file(match: domain.EventDataset, number: int) -> dict[str, bytes]:
+    """Filtered events go as a table, whose reader takes what is absent as unknown and not as zero."""
+    raw = sorted({it.raw_event["id"]: it.raw_event for it in match.events}.values(), key=lambda event: event["index"])
+    own_id = match.metadata.game_id if str(match.metadata.game_id).isdigit() else None
+    if raw[-1]["index"] - len(raw) <= _MOST_DROPPED:
+        return {f"{own_id or f'match {number}'}.json": json.dumps(raw).encode()}
+    table = pd.json_normalize(raw).assign(**{"match_id": own_id} if own_id else {})
+    table["shot.outcome.name"] = table.get("shot.outcome.name")  # the reader wants it, even without shots
+    return {f"match {number}.csv": table.to_csv(index=False).encode()}
 
 
 def _game(match: domain.EventDataset) -> Game:
@@ -73,6 +90,8 @@ def _game(match: domain.EventDataset) -> Game:
         .events
     )
     plays, players = [play for event in events if (play := _play(event))], [p for it in about.teams for p in it.players]
+    if not any(play.type in tables.PASS_TYPES for play in plays):
+        note("A kloppy match has no passes, so its shots count as unassisted, and none as from a corner. Keep them in.")
     return Game(
         about.provider.value if about.provider and about.provider.value in tables.PROVIDERS else "kloppy",
         about.game_id and str(about.game_id),
