@@ -9,7 +9,7 @@ from fairshot import pitch, tables
 from fairshot.datasets import freeze_frames
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored, tracked
-from fairshot.errors import FairshotError, NeedsData
+from fairshot.errors import NeedsData
 from fairshot.features.xg.analysis import references, xg
 from fairshot.methods.xg import features, post_shot, stored_format
 from fairshot.methods.xg.cross_fit import CrossFit
@@ -82,8 +82,7 @@ def by_default(dataset: Dataset) -> OnTarget:
 
 def refit_reference(dataset: Dataset, credit: str, folder: Path) -> Path:
     """Fits the model that small datasets borrow, and writes it into `folder`."""
-    if dataset.simulated:
-        raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
+    references.require_real(dataset)
     placed, matches = on_target(dataset), dataset.table("matches")
     covered = ", ".join(sorted(set(matches["competition"] + " " + matches["season"])))
     providers = " and ".join(tables.PROVIDERS[name] for name in dataset.providers)

@@ -44,11 +44,15 @@ def describe(dataset: Dataset) -> str:
     )
 
 
+def require_real(dataset: Dataset) -> None:
+    if dataset.simulated:
+        raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
+
+
 def refit(dataset: Dataset, kind: str, credit: str, folder: Path) -> Path:
     """Fits one reference model on the dataset and writes it into `folder`. Pinned models keep their own copies."""
     dataset.require(Has.SHOTS, *([Has.FREEZE_FRAMES] if kind == reference.WITH_FRAMES else []))
-    if dataset.simulated:
-        raise FairshotError("A reference model scores real shots, so it cannot be fitted on simulated ones.")
+    require_real(dataset)
     shots, frames = (
         features.modelled(dataset.table("shots").dropna(subset="goal")),
         dataset.table("freeze_frames"),
