@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from fairshot.features.data.commands import shots as shots
     from fairshot.features.finishing.commands import forecast as forecast
     from fairshot.features.finishing.commands import leaderboard as leaderboard
-    from fairshot.features.finishing.commands import leaderboard as rgax
+    from fairshot.features.finishing.commands import rgax as rgax
     from fairshot.features.finishing.commands import robustness as robustness
     from fairshot.features.kpis.commands import kpis as kpis
     from fairshot.features.model_lab.commands import xg as xg
@@ -41,10 +41,8 @@ if TYPE_CHECKING:
     from fairshot.features.team_effects.commands import bayes as bayes
     from fairshot.features.trust.commands import reliability as reliability
     from fairshot.features.xg.commands import explain as explain
-    from fairshot.features.xg.commands import features as feature_tests
+    from fairshot.features.xg.commands import feature_tests as feature_tests
     from fairshot.features.xg.commands import reference as reference
-
-    __all__ = ["feature_tests", "rgax"]
 
 _NAMES = {
     **{name: f"api.datasets:{name}" for name in ("load", "from_spadl", "open_workspace")},
@@ -53,8 +51,8 @@ _NAMES = {
     "XGClassifier": "api.classifier:XGClassifier",
     "Dataset": "datasets.dataset:Dataset",
     "FairshotError": "errors:FairshotError",
-    "rgax": "features.finishing.commands:leaderboard",
-    "feature_tests": "features.xg.commands:features",
+    "rgax": "features.finishing.commands:rgax",
+    "feature_tests": "features.xg.commands:feature_tests",
 }
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import numbers
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,8 +14,10 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, ParamSpec, TypeVar, Union, cast, get_args, get_origin
 
+import numpy as np
 import pandas as pd
 
+from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.presentation import caveats
 from fairshot.presentation.audience import for_analyst
@@ -36,6 +39,14 @@ class Option:
 
 
 Only = Annotated[Sequence[str], Option("only this one")]
+File = Path | str
+_TAKES: dict[type, tuple[Any, str]] = {
+    bool: (bool | np.bool_, "True or False"),
+    int: (numbers.Integral, "a whole number"),
+    str: (str | numbers.Integral, "text"),
+    Path: (str | os.PathLike, "a file's path"),
+    Dataset: (Dataset, "a dataset, as from fairshot.load(file) or fairshot.open_workspace()[name]"),
+}
 
 
 @dataclass(frozen=True)
@@ -49,19 +60,25 @@ class Parameter:
     option: Option
 
     def checked(self, given: Any) -> Any:
-        """One value stands for a list of it, and text for a path."""
-        if given is None and self.default is None:
-            return None
+        """One value stands for a list of it, text for a path, a number for a season or id, and None for the default."""
+        if given is None and self.default is not inspect.Parameter.empty:
+            return self.default
         if self.several:
-            return tuple(map(self._one, [given] if isinstance(given, str | os.PathLike) else given))
+            return tuple(map(self._one, given if pd.api.types.is_list_like(given) else [given]))
         return self._one(given)
 
     def _one(self, value: Any) -> Any:
+        accepted, wanted = _TAKES.get(self.kind, (object, ""))
+        if not isinstance(value, accepted):
+            shown = repr(value) if pd.api.types.is_scalar(value) else f"a {type(value).__name__}"
+            raise FairshotError(f"{self.name} must be {wanted}, not {shown}.")
         if self.choices and value not in self.choices:
             raise FairshotError(f"{self.name} must be one of {', '.join(self.choices)}, not {value}.")
         if (ends := self.option.between) and not ends[0] <= value <= ends[1]:
             raise FairshotError(f"{self.name} must be from {ends[0]:,} to {ends[1]:,}, not {value}.")
-        return Path(value).expanduser() if self.kind is Path else self.kind(value) if self.choices else value
+        if self.kind is Path:
+            return Path(value).expanduser()
+        return self.kind(value) if self.choices or self.kind in (bool, int, str) else value
 
 
 def parameters(function: Callable[..., Any]) -> Iterator[Parameter]:
@@ -69,14 +86,17 @@ def parameters(function: Callable[..., Any]) -> Iterator[Parameter]:
         if it.kind is it.VAR_KEYWORD:
             continue
         kind, option = get_args(it.annotation) if get_origin(it.annotation) is Annotated else (it.annotation, Option())
-        if get_origin(kind) in (Union, UnionType):
-            kind = next(part for part in get_args(kind) if part is not NoneType)
-        if several := get_origin(kind) is Sequence:
-            [kind] = get_args(kind)
+        if several := get_origin(kind := _first_of_union(kind)) is Sequence:
+            kind = _first_of_union(*get_args(kind))
         choices = tuple(kind) if inspect.isclass(kind) and issubclass(kind, StrEnum) else ()
         if get_origin(kind) is Literal:
             kind, choices = str, get_args(kind)
         yield Parameter(name, kind, choices, several, it.kind is not it.KEYWORD_ONLY, it.default, option)
+
+
+def _first_of_union(kind: Any) -> Any:
+    parts = get_args(kind) if get_origin(kind) in (Union, UnionType) else [kind]
+    return next(part for part in parts if part is not NoneType)
 
 
 class Record(dict[str, Any]):

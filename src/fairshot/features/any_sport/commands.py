@@ -14,7 +14,7 @@ from fairshot.features.data.analysis import loading
 from fairshot.features.finishing.views import ranking
 from fairshot.features.xg.views import feature_tests
 from fairshot.ingest.files import encodings
-from fairshot.presentation.commands import Option, command, note
+from fairshot.presentation.commands import File, Option, command, note
 from fairshot.presentation.wording import encoding_used
 from fairshot.workspace.disk import scratch
 
@@ -23,7 +23,7 @@ Words = Sequence[str]
 
 @command
 def residual(
-    file: Annotated[Path, Option("CSV, Excel or Parquet, with a row per attempt", "FILE")],
+    file: Annotated[File, Option("CSV, Excel or Parquet, with a row per attempt", "FILE")],
     *,
     outcome: Annotated[str, Option("a yes or no, a number, or with --event a time", "C")],
     actor: Annotated[str, Option("who is judged", "C")],
@@ -41,6 +41,7 @@ def residual(
     test_together: Annotated[Words, Option("the same, with an omnibus test of this group", "C,C")] = (),
 ) -> pd.DataFrame:
     """Who is above or below expectation in a table with a row for each attempt."""
+    file = Path(file)
     with scratch.workspace() as workspace:
         name = file.name.encode(errors="replace").decode()
         table = own_table.add(

@@ -13,17 +13,17 @@ from fairshot.features.data.analysis import export, loading
 from fairshot.features.data.analysis.contents import Contents, contents
 from fairshot.features.data.views import data as views
 from fairshot.needs import Has
-from fairshot.presentation.commands import Option, command, note
+from fairshot.presentation.commands import File, Option, command, note
 from fairshot.presentation.wording import count
 from fairshot.workspace import Workspace
 from fairshot.workspace import backup as backups
 
-Zip = Annotated[Path, Option(metavar="FILE.zip")]
+Zip = Annotated[File, Option(metavar="FILE.zip")]
 
 
 @command
 def import_(
-    files: Annotated[Sequence[Path], Option("event files, folders or zips", "FILE", nargs="+")],
+    files: Annotated[Sequence[File], Option("event files, folders or zips", "FILE", nargs="+")],
     *,
     name: Annotated[str, Option("the dataset's name")],
     mapping: loading.MappingFile = None,
@@ -36,7 +36,7 @@ def import_(
         raise FairshotError("Give --add or --replace, not both.")
     runner = loading.runner_in(loading.opened())
     report = loading.add_files(
-        runner, name, files, mapping, encoding, "add" if add else "replace" if replace else "refuse"
+        runner, name, list(map(Path, files)), mapping, encoding, "add" if add else "replace" if replace else "refuse"
     )
     note(views.import_summary(report), *views.contents_notes(contents(loading.named(report.dataset_name))))
 
@@ -59,7 +59,7 @@ def matches(dataset: Dataset) -> pd.DataFrame:
 @command
 def backup(file: Zip) -> None:
     """Writes everything that cannot be computed again to one zip. The app may be running."""
-    summary = backups.back_up(_existing(), file)
+    summary = backups.back_up(_existing(), file := Path(file))
     note(
         f"Backed up {count(len(summary.datasets), 'dataset')} to {file} "
         f"({_megabytes(file.stat().st_size)}). It holds the key and all the data, so keep it private."
@@ -71,7 +71,7 @@ def backup(file: Zip) -> None:
 def restore(file: Zip) -> None:
     """Puts a backup in the workspace's place, and moves what was there aside."""
     workspace = Workspace.at()
-    summary = backups.restore(file, workspace)
+    summary = backups.restore(Path(file), workspace)
     note(f"Restored {count(len(summary.datasets), 'dataset')} to {workspace.folder}.")
     if summary.links_kept_shut:
         note(f"{count(summary.links_kept_shut, 'link was', 'links were')} revoked since the backup, and will not open.")

@@ -79,6 +79,9 @@ def leaderboard(
     return rows[[*_WHO, *sums, *ranking.PRINTED, *["position"] * (role == "shooter"), "r", "compared_with"]]
 
 
+rgax = leaderboard
+
+
 @command
 def forecast(
     dataset: Dataset,

@@ -62,6 +62,13 @@ def kpis(
     of_totals = (source or offered[0]) == "totals"
     rows_of = level or (kpi_totals.levels(dataset)[0] if of_totals else "team")
     headings = minutes_column, matches_column, possession_column
+    idle = {  # unmentioned, each would leave an answer that seems to allow for it
+        "--outcome and --scale have no effect without --study.": (outcome or scale) and not study,
+        "--split-by has no effect on the study.": split_by and study,
+        "The options that describe a table's columns have no effect on events.": not of_totals
+        and (any([defensive, attacking, *headings]) or averages is not None),
+    }
+    note(*filter(idle.get, idle))
     columns = _columns(dataset, rows_of, defensive, attacking, headings, averages) if of_totals else None
     adjusted = analysis.USUAL_ADJUSTMENTS if adjust_for is None else tuple(adjust_for)
     counted = analysis.kpis(dataset, KpiSettings(rows_of, columns, possession, adjusted))

@@ -8,7 +8,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features import declaration
 from fairshot.features.data.analysis import loading
-from fairshot.presentation.commands import Option, command, parameters
+from fairshot.presentation.commands import File, Option, command, parameters
 from fairshot.presentation.commands import note as say
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.workspace import address
@@ -21,13 +21,13 @@ Named = Annotated[Dataset, Option(metavar="DATASET")]
 def report(
     dataset: Named,
     *,
-    output: Annotated[Path, Option(metavar="FILE.html", flags=["-o", "--output"])],
+    output: Annotated[File, Option(metavar="FILE.html", flags=["-o", "--output"])],
     title: str = "",
     note: str = "",
-    **choices: str,
+    **choices: str | int | None,
 ) -> None:
     """Writes the leaderboard as one HTML file for a coach; or with `match` or `template`, a match."""
-    files.write(output, _draft(dataset, choices, title=title, note=note).html().encode())
+    files.write(Path(output), _draft(dataset, choices, title=title, note=note).html().encode())
 
 
 @command
@@ -38,7 +38,7 @@ def share(
     recipient: Annotated[str, Option("for your own list of links", "WHOM", ["--for"])] = "",
     title: str = "",
     note: str = "",
-    **choices: str,
+    **choices: str | int | None,
 ) -> str:
     """Makes a link to what `report` writes, and returns its address."""
     if dataset.workspace != loading.opened():
@@ -56,10 +56,13 @@ def key(*, change: Annotated[bool, Option("make a new key first, which signs eve
     return f"{address.base_url(workspace)}/?key={workspace.change_key() if change else workspace.key}"
 
 
-def _draft(dataset: Dataset, choices: dict[str, str], **typed: str) -> Draft:
+def _draft(dataset: Dataset, given: dict[str, str | int | None], **typed: str) -> Draft:
     """Of the report that takes all these choices, and has the fewest of its own."""
+    choices = {name: it for name, it in given.items() if it is not None}
     takes = {make: {it.name for it in parameters(make) if not it.positional} for make in declaration.of_all("reports")}
     if not (fitting := [make for make, own in takes.items() if own >= choices.keys()]):
         raise FairshotError(f"No report takes {' with '.join(choices)}.")
-    draft: Draft = min(fitting, key=lambda make: len(takes[make]))(dataset, **choices)
+    make = min(fitting, key=lambda make: len(takes[make]))
+    checked = {it.name: it.checked(choices[it.name]) for it in parameters(make) if it.name in choices}
+    draft: Draft = make(dataset, **checked)
     return replace(draft, **{name: text for name, text in typed.items() if text})  # type: ignore[arg-type]

@@ -26,7 +26,7 @@ from fairshot.features.team_effects.analysis.team_effects import (
 from fairshot.features.team_effects.views import team_effects as views
 from fairshot.methods.xg.bayes.design import INTERCEPT, SCALES
 from fairshot.methods.xg.bayes.posterior import Diagnosis
-from fairshot.presentation.commands import Only, Option, Record, among, command, listening, note, seasons_among
+from fairshot.presentation.commands import File, Only, Option, Record, among, command, listening, note, seasons_among
 from fairshot.stats import scores
 
 
@@ -34,7 +34,7 @@ from fairshot.stats import scores
 def bayes(
     dataset: Dataset,
     *,
-    prior: Annotated[Sequence[Path], Option("other matches, to transfer the prior from", "FILE", nargs="+")] = (),
+    prior: Annotated[Sequence[File], Option("other matches, to transfer the prior from", "FILE", nargs="+")] = (),
     prior_dataset: Annotated[str | None, Option("the same, from a dataset of the workspace", "NAME")] = None,
     prior_kind: Annotated[Literal["weak", "reference", "skew-normal"] | None, Option("default: reference")] = None,
     by: Annotated[Literal["team", "player", "position"], Option("whose effects, beside teams'")] = "team",
@@ -55,7 +55,7 @@ def bayes(
     settings = Settings(shots, features, by, slopes, prior_kind or Settings.prior)
     with contextlib.ExitStack() as stack, listening() as said:
         if prior or prior_dataset is not None:
-            source = stack.enter_context(loading.files_or_name(prior, name=prior_dataset))
+            source = stack.enter_context(loading.files_or_name(list(map(Path, prior)), name=prior_dataset))
             if said.partly_bad:
                 raise FairshotError("Some of the prior's files cannot be read. Mend them, or leave them out.")
             settings = replace(settings, prior="dataset", source=source)

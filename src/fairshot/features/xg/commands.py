@@ -16,7 +16,7 @@ from fairshot.features.xg.views import model_notes
 from fairshot.features.xg.views.feature_tests import PRINTED
 from fairshot.methods.xg.features import NAMES
 from fairshot.methods.xg.reference import WITH_FRAMES, WITHOUT_FRAMES
-from fairshot.presentation.commands import Option, command, note
+from fairshot.presentation.commands import File, Option, command, note
 
 
 @command
@@ -38,6 +38,9 @@ def features(dataset: Dataset) -> pd.DataFrame:
     return xg_features.xg_feature_tests(dataset).tests[PRINTED]
 
 
+feature_tests = features
+
+
 @command
 def reference(
     dataset: Dataset,
@@ -45,12 +48,12 @@ def reference(
     freeze_frames: Annotated[bool | None, Option("xG, with them or without")] = None,
     post_shot: Annotated[bool, Option("xGOT")] = False,
     credit: Annotated[str, Option("whose data it is, and on what terms")] = "",
-    out: Annotated[Path | None, Option("default: the workspace, where it is then used", "FOLDER")] = None,
+    out: Annotated[File | None, Option("default: the workspace, where it is then used", "FOLDER")] = None,
 ) -> None:
     """Fits a reference model, which small datasets borrow, on this one."""
     if post_shot == (freeze_frames is not None):
         raise FairshotError("Give one of --freeze-frames, --no-freeze-frames and --post-shot.")
-    folder = out or loading.opened().reference_folder
+    folder = Path(out) if out else loading.opened().reference_folder
     if post_shot:
         note(f"Wrote {on_target.refit_reference(dataset, credit, folder)}.")
     else:
