@@ -98,7 +98,7 @@ def read_match(kind: str, event_file: bytes, line_up_file: bytes, path: str) -> 
         moves=[Move(*_moment(it), str(it["squadId"]), str(it["player"]["id"]), False, True) for it in sent_off]
         + [
             Move(*_moment(it), team, player, on, not on and player in red)
-            for team, it in changes
+            for team, it in sorted(changes, key=lambda change: _leavers_first(change[1]))
             for player, on in [(str(it["playerId"]), it["fromPosition"] == _BENCH)]
             if on or it["toPosition"] == _BENCH
         ],
@@ -163,3 +163,9 @@ def _moment(event: Record) -> tuple[int, float]:
 
 def _line(position: str) -> str | None:
     return _LINES.get(position.rpartition("_")[2])
+
+
+def _leavers_first(change: dict[str, Any]) -> tuple[object, ...]:
+    """The file seldom says who came on for whom, so changes made together are paired in the order of their positions."""
+    comes_on = change["fromPosition"] == _BENCH
+    return _moment(change), comes_on, change["toPosition" if comes_on else "fromPosition"]
