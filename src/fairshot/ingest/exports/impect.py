@@ -166,6 +166,6 @@ def _line(position: str) -> str | None:
 
 
 def _leavers_first(change: dict[str, Any]) -> tuple[object, ...]:
-    """The file seldom says who came on for whom, so changes made together are paired in the order of their positions."""
+    """The file seldom says who came on for whom, so changes made together are paired in order of position."""
     comes_on = change["fromPosition"] == _BENCH
     return _moment(change), comes_on, change["toPosition" if comes_on else "fromPosition"]
