@@ -27,7 +27,7 @@ def test_a_correction_is_shown_and_asked_about_and_an_encoding_is_changed(page, 
 
         upload(page, [file("hr.csv", CENTRAL.decode().encode("cp1250"))], "Croatia")
         expect(page.get_by_text("was read as Central European (Windows-1250): Perić")).to_be_visible()
-        choose(page, "Read it as", "Western European")
+        choose(page, "Read it as", "Western European (Windows")
         page.get_by_role("button", name="Read it again").click()
         expect(page.get_by_text("was read as Western European (Windows-1252): Periæ")).to_be_visible()
 

@@ -153,4 +153,8 @@ def test_tracking_data_in_a_zip_is_passed_over_unless_it_is_all_there_is(add):
 )
 def test_real_exports(file, shots, goals, own_goals):
     held = read((real_data.FOLDER / "exports" / file).read_bytes())
-    assert (len(held["shots"]), held["shots"]["goal"].sum(), len(held["own_goals"])) == (shots, goals, own_goals)
+    assert (len(held["shots"]), held["shots"]["goal"].sum(), len(held.get("own_goals", ()))) == (
+        shots,
+        goals,
+        own_goals,
+    )
