@@ -8,7 +8,7 @@ from fairshot.datasets import fixtures
 from fairshot.features.data.analysis import editing
 from fairshot.features.finishing.analysis.leaderboard import positions
 from fairshot.features.recruitment.analysis import ages
-from tests.inputs import as_csv, understat_season
+from tests.inputs import Match, as_csv, understat_season
 
 ROWS = understat_season(56)
 CALLED = {"Team 0": "Wolves"}  # by the sheet; the other clubs are spelt alike
@@ -107,3 +107,17 @@ def test_a_results_file_under_other_names_doubles_no_match_and_brings_the_fixtur
     assert [len(dataset.table(name)) for name in ("matches", "results", "unplayed", "teams")] == [50, 6, 1, 8]
     teams = dataset.table("teams").set_index("team_id")["name"]
     assert teams[dataset.table("unplayed")["home_id"]].tolist() == ["Team 0"]
+
+
+def test_ids_keep_their_providers_name_once_a_link_brings_in_anothers(load):
+    rows = [row | {"h_team": "Reds", "a_team": "Blues"} for row in ROWS[:24]]
+    load({"epl.csv": as_csv(rows)})
+    match = Match()
+    for row in rows:
+        match.shot(
+            111 if row["h_a"] == "h" else 211,
+            at=60 * float(row["minute"]) % 2700,
+            period=1 + (float(row["minute"]) >= 45),
+        )
+    dataset = load({"1001.json": match.bytes()})
+    assert dataset.providers == ["statsbomb"] and set(dataset.shots["team_id"]) == {"understat:reds", "understat:blues"}

@@ -189,12 +189,14 @@ def test_wyscout_public_data_is_lists_of_events_matches_teams_and_players(load):
         "events": events,
         "matches": [{"wyId": 1, "dateutc": "2018-05-13 14:00:00", "teamsData": sides}],
         "teams": [{"wyId": team, "officialName": "x", "name": f"Club {team}"} for team in (1, 3)],
-        "players": [{"wyId": 111, "shortName": "S. Ag\\u00fcero"}],
+        "players": [{"wyId": 111, "shortName": "S. Ag\\u00fcero", "birthDate": "1988-06-02", "height": 0}],
     }
     dataset = load({f"{name}.json": json.dumps(records).encode() for name, records in lists.items()})
     assert dataset.table("matches")["home_id"].tolist() == ["wyscout:2", "wyscout:1"]
     assert dataset.table("teams")["name"].tolist() == ["Club 1", "Team 2"]
     assert dataset.table("players")["name"].tolist() == ["S. Agüero"]
+    [profile] = dataset.table("profiles").itertuples()
+    assert f"{profile.born:%F}" == "1988-06-02" and pd.isna(profile.height_cm)
 
 
 def test_wyscout_v3_set_pieces_are_shots_by_their_secondary_type(load):

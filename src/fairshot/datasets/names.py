@@ -63,4 +63,5 @@ def with_names(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
 
 def public_ids(dataset: Dataset, ids: pd.Series) -> pd.Series:
     """Ids as the provider writes them, so that they join to its files; with its name where two could be confused."""
-    return tables.without_provider(ids) if len(dataset.providers) == 1 and not dataset.simulated else ids
+    linked_to = tables.provider_of(dataset.table("links").query("joined")["kept"])
+    return tables.without_provider(ids) if len({*dataset.providers, *linked_to}) == 1 and not dataset.simulated else ids

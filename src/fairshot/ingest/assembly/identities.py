@@ -55,10 +55,12 @@ def links(
     """
     same, apart, order = answers.same, answers.apart, [*providers, TOTALS]
     people = [replace(it, club=same.get(it.club, it.club)) for it in _people(data) if it.id not in same]
-    clubs = _settled([it for it in _club_links(data, twins, people, order) if it.absorbed not in same], apart)
+    clubs = _settled([it for it in _club_links(data, twins, people, order) if it.absorbed not in same], apart, order)
     club_of = final_ids(as_table(clubs))
     at_clubs = [replace(person, club=club_of.get(person.club, person.club)) for person in people]
-    return as_table([*clubs, *_settled(list(_player_links(at_clubs, _shots_in_common(data, twins), order)), apart)])
+    return as_table(
+        [*clubs, *_settled(list(_player_links(at_clubs, _shots_in_common(data, twins), order)), apart, order)]
+    )
 
 
 def profile_ids(profiles: pd.DataFrame) -> pd.Series:
@@ -75,31 +77,30 @@ def final_ids(table: pd.DataFrame) -> dict[str, str]:
     return dict(table.loc[table["joined"], ["absorbed", "kept"]].to_numpy().tolist())
 
 
-def _settled(proposed: list[Link], apart: Collection[frozenset[str]]) -> list[Link]:
+def _settled(proposed: list[Link], apart: Collection[frozenset[str]], order: list[str]) -> list[Link]:
     """One row for each id that is joined, to its group's id. Then the doubtful pairs that are still open.
 
-    Two ids of one provider never join: if a link would bring that about, it is asked.
+    Two ids of one provider are never joined, by whichever links.
     """
-    group_of: dict[str, frozenset[str]] = {}
+    name = {
+        key: it for link in proposed for key, it in ((link.absorbed, link.absorbed_name), (link.kept, link.kept_name))
+    }
+    group = {key: frozenset([key]) for key in name}
+    rank = {key: (order.index(_provider(key)) if _provider(key) in order else 0, key) for key in name}
     joined: dict[str, Link] = {}
-    doubtful = []
-    for link in proposed:
-        mine, theirs = (group_of.get(it, frozenset([it])) for it in (link.absorbed, link.kept))
-        if mine == theirs or any(pair <= mine | theirs for pair in apart):
+    asked: dict[frozenset[str], Link] = {}
+    for link in sorted(proposed, key=lambda it: not it.joined):
+        mine, theirs = group[link.absorbed], group[link.kept]
+        both, shared = mine | theirs, set(map(_provider, mine)) & set(map(_provider, theirs))
+        if mine == theirs or shared - {TOTALS} or any(pair <= both for pair in apart):
             continue
-        clash = ({_provider(it) for it in mine} & {_provider(it) for it in theirs}) - {TOTALS}
-        if link.joined and not clash and link.absorbed not in joined:
-            head = joined.get(link.kept, link)
-            joined[link.absorbed] = link
-            joined |= {it: replace(joined[it], kept=head.kept, kept_name=head.kept_name) for it in mine}
-            group_of |= dict.fromkeys(mine | theirs, mine | theirs)
-        else:
-            doubtful.append(replace(link, joined=False))
-    asked: dict[tuple[frozenset[str], ...], Link] = {}
-    for link in doubtful:
-        mine, theirs = (group_of.get(it, frozenset([it])) for it in (link.absorbed, link.kept))
-        if not ({_provider(it) for it in mine} & {_provider(it) for it in theirs}) - {TOTALS}:
-            asked.setdefault((mine, theirs), link)
+        if not link.joined:
+            asked.setdefault(both, link)
+            continue
+        head = min(both, key=rank.__getitem__)
+        for key in sorted(both - {head}):
+            joined[key] = Link(link.what, key, head, name[key], name[head], True, joined.get(key, link).why)
+        group |= dict.fromkeys(both, both)
     return [*joined.values(), *asked.values()]
 
 

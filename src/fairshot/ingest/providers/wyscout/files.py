@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 import msgspec
+import pandas as pd
 
 from fairshot import tables
 from fairshot.errors import BadFile
@@ -69,7 +70,8 @@ def read_names(records: list[Json]) -> Reading:
         return Reading("Wyscout matches", {name: from_rows(name, rows) for name, rows in listed.items()})
     if "shortName" in records[0]:
         players = [{"player_id": _id(one["wyId"]), "name": _name(one), "position": _role(one)} for one in records]
-        return Reading("Wyscout names", {name: from_rows(name, players) for name in ("known_as", "roles")})
+        named = {name: from_rows(name, players) for name in ("known_as", "roles")}
+        return Reading("Wyscout names", named | {"profiles": from_rows("profiles", map(_profile, records))})
     teams = ({"team_id": _id(team["wyId"]), "name": _name(team)} for team in records)
     return Reading("Wyscout names", {"teams": from_rows("teams", teams)})
 
@@ -222,3 +224,15 @@ def _name(record: Json) -> str:
     """The public data escapes its accents twice."""
     name = record.get("shortName") or record.get("name") or record.get("officialName") or record.get("lastName") or ""
     return re.sub(r"\\u(0[0-9a-fA-F]{3})", lambda code: chr(int(code[1], 16)), name)
+
+
+def _profile(player: Json) -> Json:
+    """The list writes a height that is not known as 0, and a foot as "null"."""
+    born = pd.to_datetime(player.get("birthDate"), format="%Y-%m-%d", errors="coerce")
+    return {
+        "player_id": _id(player["wyId"]),
+        "name": _name(player),
+        "born": born if pd.notna(born) else None,
+        "foot": player.get("foot") if player.get("foot") in ("left", "right", "both") else None,
+        "height_cm": player.get("height") or None,
+    }
