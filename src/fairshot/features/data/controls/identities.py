@@ -20,7 +20,7 @@ def show(dataset: Dataset) -> None:
     text.paragraph(views.summary(links))
     for link in asked[:_MOST_QUESTIONS].itertuples():
         pair = dataset, link.absorbed, link.kept
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.paragraph(f"Is {link.this} the same {link.what.lower()} as {link.that}? {link.why}.")
             st.button("The same", f"link {link.absorbed} {link.kept}", on_click=editing.link, args=(*pair, True))
             st.button("Different", f"part {link.absorbed} {link.kept}", on_click=editing.link, args=(*pair, False))

@@ -20,7 +20,7 @@ def described(dataset: Dataset) -> pd.DataFrame:
 
 
 def summary(links: pd.DataFrame) -> str:
-    joined, waiting = links.loc[links["joined"], "what"].value_counts(), int((~links["joined"]).sum())
+    joined, waiting = links[links["joined"]].groupby("what")["kept"].nunique(), int((~links["joined"]).sum())
     said = f"Joined: {count(joined.get('Team', 0), 'team')} and {count(joined.get('Player', 0), 'player')}."
     return said + f" {count(waiting, 'pair waits', 'pairs wait')} for your answer, and until then stay apart." * bool(
         waiting
