@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+CLUB_FILLERS = ("fc", "afc", "cf", "sc", "ac")
 _ALIKE = 0.82
 
 
@@ -49,4 +50,9 @@ def safe_name(name: str) -> str:
 
 def club_key(name: str) -> str:
     """Without "FC" and the like."""
-    return " ".join(word for word in re.findall(r"\w+", name_key(name)) if word not in ("fc", "afc", "cf", "sc", "ac"))
+    return " ".join(word for word in re.findall(r"\w+", name_key(name)) if word not in CLUB_FILLERS)
+
+
+def words_key(name: str) -> str:
+    """As `name_key`, without punctuation: N'Golo is Ngolo."""
+    return " ".join(re.findall(r"\w+", re.sub("['’]", "", name_key(name))))

@@ -5,7 +5,7 @@ from typing import Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from fairshot import pitch
+from fairshot import pitch, tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.action_values.analysis.action_values import METHODS
@@ -85,7 +85,7 @@ def _stream(frame: pd.DataFrame) -> pd.DataFrame:
     """A match's fold follows from its id with its provider's name, as in the app."""
     match = frame["match_id"].astype("str")
     if "provider" in frame:
-        match = frame["provider"] + ":" + match.str.replace(r"^[a-z]+:", "", regex=True)
+        match = frame["provider"] + ":" + tables.without_provider(match)
     rows = stream.on_ball(frame[list(stream.READS)].assign(match_id=match.array, given=np.arange(len(frame))))
     if rows.empty:
         raise NeedsData("No match there has its passes and where they went. Give all the actions of whole matches.")

@@ -151,8 +151,9 @@ class Dataset:
     @functools.cached_property
     def merges(self) -> dict[str, str]:
         """Each id that the analyst has merged, or that is linked across providers -> the id that it is now under."""
-        links = self.table("links").query("joined")
-        linked = dict(zip(links["absorbed"], links["kept"], strict=True))
+        from fairshot.ingest.assembly.identities import final_ids
+
+        linked = final_ids(self.table("links"))
         return {old: linked.get(new, new) for old, new in changes.merges(self.changes).items()} | linked
 
     def fully_recorded(self) -> pd.DataFrame:

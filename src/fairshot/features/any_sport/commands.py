@@ -15,7 +15,6 @@ from fairshot.features.finishing.views import ranking
 from fairshot.features.xg.views import feature_tests
 from fairshot.ingest.files import encodings
 from fairshot.presentation.commands import File, Option, command, note
-from fairshot.presentation.wording import encoding_used
 from fairshot.workspace.disk import scratch
 
 Words = Sequence[str]
@@ -49,7 +48,7 @@ def residual(
         )
         read = table.read()
         if read.encoding and not encoding:
-            note(f"{encoding_used(name, read.encoding, read.accented)} If those are wrong, give --encoding.")
+            loading.note_encoding(name, read.encoding, read.accented)
 
         def columns(lists: Words) -> tuple[str, ...]:
             """Each list is names with commas between them, unless the whole of it is a column's name."""

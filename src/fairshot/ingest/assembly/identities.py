@@ -1,7 +1,6 @@
 """Which clubs and players of different providers are the same. What is certain is joined, and the rest is asked."""
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields, replace
@@ -9,7 +8,7 @@ from dataclasses import astuple, dataclass, fields, replace
 import pandas as pd
 
 from fairshot import tables
-from fairshot.spelling import alike, club_key, name_key
+from fairshot.spelling import alike, club_key, name_key, words_key
 
 TOTALS = "totals"  # as the provider of a row of a table of totals, which has no id of its own
 _SQUAD_IN_COMMON, _SAME_SHOTS, _AGREEMENT = 5, 3, 0.9
@@ -86,7 +85,6 @@ def _settled(proposed: list[Link], apart: Collection[frozenset[str]], order: lis
         key: it for link in proposed for key, it in ((link.absorbed, link.absorbed_name), (link.kept, link.kept_name))
     }
     group = {key: frozenset([key]) for key in name}
-    rank = {key: (order.index(_provider(key)) if _provider(key) in order else 0, key) for key in name}
     joined: dict[str, Link] = {}
     asked: dict[frozenset[str], Link] = {}
     for link in sorted(proposed, key=lambda it: not it.joined):
@@ -97,7 +95,7 @@ def _settled(proposed: list[Link], apart: Collection[frozenset[str]], order: lis
         if not link.joined:
             asked.setdefault(both, link)
             continue
-        head = min(both, key=rank.__getitem__)
+        head = min(both, key=lambda key: _rank(key, order))
         for key in sorted(both - {head}):
             joined[key] = Link(link.what, key, head, name[key], name[head], True, joined.get(key, link).why)
         group |= dict.fromkeys(both, both)
@@ -112,7 +110,7 @@ def _club_links(
     named |= {_table_id(name): name for name in data["totals"]["team"].dropna().unique() if name}
     squads = defaultdict(set)
     for person in people:
-        if " " in (key := _person_key(person.name)):
+        if " " in (key := words_key(person.name)):
             squads[person.club].add(key)
     sides = pd.concat(
         twins[[f"{it}_id", f"{it}_id_other"]].set_axis(["one", "other"], axis=1) for it in ("team", "rival")
@@ -139,9 +137,9 @@ def _player_links(people: list[_Known], shots: Mapping[tuple[str, str], int], or
     """The certain ones first. Only those who share a word of their names are compared."""
     by_word = defaultdict(list)
     for person in people:
-        for word in {word for word in _person_key(person.name).split() if len(word) > 2}:
+        for word in {word for word in words_key(person.name).split() if len(word) > 2}:
             by_word[word, person.club].append(person)
-        by_word[_person_key(person.name), "at any club"].append(person)
+        by_word[words_key(person.name), "at any club"].append(person)
     pairs = list(dict.fromkeys(pair for group in by_word.values() for pair in _pairs(group, order)))
     pairs = [
         (a, b) for a, b in pairs if not abs(a.born - b.born) > 0 and (alike(a.name, b.name) or (a.id, b.id) in shots)
@@ -156,7 +154,7 @@ def _player_links(people: list[_Known], shots: Mapping[tuple[str, str], int], or
         both_ways = (kept, absorbed), (absorbed, kept)
         no_namesake = all(rivals[a.id, a.club, b.provider, True] <= {b.id} for a, b in both_ways)
         only = no_namesake and all(rivals[a.id, a.club, b.provider, same_name] <= {b.id} for a, b in both_ways)
-        full_name = same_name and " " in _person_key(kept.name)
+        full_name = same_name and " " in words_key(kept.name)
         together, born = bool(kept.seasons & absorbed.seasons), kept.born == absorbed.born
         if (alike_shots := shots.get((kept.id, absorbed.id), 0)) >= _SAME_SHOTS and club and no_namesake:
             certain, why = True, f"Took the same {alike_shots} shots"
@@ -168,8 +166,7 @@ def _player_links(people: list[_Known], shots: Mapping[tuple[str, str], int], or
         else:
             continue
         proposed.append(_link("Player", absorbed, kept, certain, why))
-    rank = {provider: at for at, provider in enumerate(order)}
-    yield from sorted(proposed, key=lambda it: (not it.joined, rank.get(_provider(it.kept), 0), it.kept, it.absorbed))
+    yield from sorted(proposed, key=lambda it: (not it.joined, _rank(it.kept, order), it.absorbed))
 
 
 def _people(data: Mapping[str, pd.DataFrame]) -> list[_Known]:
@@ -210,8 +207,13 @@ def _shots_in_common(data: Mapping[str, pd.DataFrame], twins: pd.DataFrame) -> d
 
 def _pairs(group: Sequence[_Known], order: list[str]) -> Iterator[tuple[_Known, _Known]]:
     """Of different providers, the one whose id would be kept first."""
-    ranked = sorted(group, key=lambda it: (order.index(it.provider) if it.provider in order else 0, it.id))
+    ranked = sorted(group, key=lambda it: _rank(it.id, order))
     return ((one, other) for one, other in itertools.combinations(ranked, 2) if one.provider != other.provider)
+
+
+def _rank(key: str, order: list[str]) -> tuple[int, str]:
+    """Of two ids, the lower is kept."""
+    return order.index(_provider(key)) if _provider(key) in order else 0, key
 
 
 def _link(what: str, absorbed: _Known, kept: _Known, certain: bool, why: str) -> Link:
@@ -219,11 +221,7 @@ def _link(what: str, absorbed: _Known, kept: _Known, certain: bool, why: str) ->
 
 
 def _same_name(one: _Known, other: _Known) -> bool:
-    return _person_key(one.name) == _person_key(other.name)
-
-
-def _person_key(name: str) -> str:
-    return " ".join(re.findall(r"\w+", re.sub("['’]", "", name_key(name))))
+    return words_key(one.name) == words_key(other.name)
 
 
 def _table_id(team: str) -> str:

@@ -1,18 +1,16 @@
 """A table of ages against the dataset's players. A row that could be two people is nobody's."""
 
-import re
 from datetime import date
 
 import pandas as pd
 
 from fairshot import tables
-from fairshot.spelling import name_key
+from fairshot.spelling import CLUB_FILLERS, words_key
 
 UNKNOWN = "No player of that name"
 OTHER_CLUB = "That name plays for another club in the data"
 AMBIGUOUS = "Several players have that name: add their club or id"
 CONFLICT = "Rows that give different ages fit the same player"
-_FILLERS = {"fc", "afc", "cf", "sc", "ac"}
 _SHORT_FOR = {"utd": "united"}
 
 
@@ -33,10 +31,10 @@ def identify(people: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     namesakes: dict[str, list[tuple[str, str, list[str]]]] = {}
     bare = tables.without_provider(players.index.to_series())
     for player, name, teams in zip(players.index, players["name"], players["teams"], strict=True):
-        namesakes.setdefault(_key(name), []).append((player, bare[player], teams))
+        namesakes.setdefault(words_key(name), []).append((player, bare[player], teams))
     rows = people[["player", "team", "id"]].astype(object).fillna("").itertuples(index=False)
     identified = pd.DataFrame(
-        [_who(namesakes.get(_key(name), []), team, given) for name, team, given in rows],
+        [_who(namesakes.get(words_key(name), []), team, given) for name, team, given in rows],
         people.index,
         ["player_id", "problem"],
         dtype="str",
@@ -58,13 +56,11 @@ def _who(namesakes: list[tuple[str, str, list[str]]], team: str, given: str) -> 
     return (fitting[0], None) if len(fitting) == 1 else (None, AMBIGUOUS if fitting else OTHER_CLUB)
 
 
-def _key(name: str) -> str:
-    return " ".join(re.findall(r"\w+", re.sub("['’]", "", name_key(name))))
-
-
 def _same_club(one: str, other: str) -> bool:
     """Every word of one name begins a word of the other: Man City is Manchester City, and Manchester United is not."""
-    first, second = ([_SHORT_FOR.get(w, w) for w in _key(name).split() if w not in _FILLERS] for name in (one, other))
+    first, second = (
+        [_SHORT_FOR.get(w, w) for w in words_key(name).split() if w not in CLUB_FILLERS] for name in (one, other)
+    )
     return any(
         bool(short) and all(any(whole.startswith(word) for whole in long) for word in short)
         for short, long in ((first, second), (second, first))

@@ -88,8 +88,12 @@ def add_files(
         raise BadFile(f"{mapping}: {error}") from error
     report = importing.import_paths(runner, name, files, described, encodings.chosen(encoding), on_overlap)
     for used in () if encoding else report.encodings:
-        note(f"{encoding_used(*used)} If those are wrong, give --encoding.")
+        note_encoding(*used)
     note(*report.differences)
     note(*(f"fairshot: left out {problem}" for problem in report.problems), partly_bad=True)
     note(*(f"{file} was read with the mapping that is remembered for its columns." for file in report.remembered))
     return report
+
+
+def note_encoding(file: str, encoding: str, accented: str) -> None:
+    note(f"{encoding_used(file, encoding, accented)} If those are wrong, give --encoding.")
