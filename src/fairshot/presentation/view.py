@@ -1,7 +1,7 @@
 """The shape of every result, whichever page or report draws it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -14,6 +14,7 @@ from fairshot.presentation.charts.pitch_images import Picture
 from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.typography import unsigned_zeros
 from fairshot.presentation.wording import count, listed
+from fairshot.questions import Question
 
 BLANK = "–"
 _STAMP = "Simulated data"
@@ -26,6 +27,8 @@ class Chart:
     figure: Spec | Picture
     caption: str = ""
     width: float = 1  # its share of a row, against the blocks beside it
+    clips: Question | None = None  # the actions that it shows
+    door: Callable[[str], Question] | None = None  # from the id of a dot to its actions
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Column:
     help: str | None = None
     width_px: int | None = None  # for text that would otherwise push the numbers off the screen
     heading: str = ""  # on screen, where its neighbour says the rest; a download has the whole label
+    door: Callable[[pd.Series], Question | None] | None = None  # from a row to the actions that its cell counts
 
     def written(self, values: pd.Series) -> list[str]:
         """The cells as a page and a report both show them."""
@@ -70,6 +74,7 @@ class Figure:
     label: str
     value: str
     help: str | None = None
+    clips: Question | None = None  # the actions that it counts
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "value", unsigned_zeros(self.value))

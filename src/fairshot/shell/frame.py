@@ -11,7 +11,7 @@ from fairshot.datasets import first_start, names
 from fairshot.features import declaration
 from fairshot.features.declaration import Feature
 from fairshot.shell import preloading
-from fairshot.ui import address, choices, deleting, progress, session, text
+from fairshot.ui import address, choices, deleting, doors, progress, session, text
 from fairshot.ui.session import chosen_dataset
 from fairshot.workspace.jobs import board
 
@@ -27,6 +27,7 @@ def show(folder: Path, features: Sequence[Feature]) -> None:
         menu.setdefault(declared.group, []).append(st.Page(folder / f"{declared.file}.py", title=declared.title))
     page = st.navigation(menu, expanded=True)
     needs = next(it.needs for it in features if page.title in [declared.title for declared in it.pages])
+    doors.follow()
     st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
     st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
     st.html(text.STYLE)

@@ -11,7 +11,7 @@ from fairshot import spreadsheet
 from fairshot.presentation.charts import export, marks
 from fairshot.presentation.view import Block, Chart, Figures, Table, View
 from fairshot.spelling import safe_name
-from fairshot.ui import share, table, text
+from fairshot.ui import doors, share, table, text
 
 OnPick = Callable[[str], None]
 _WIDEST_PICTURE_PX = 720
@@ -67,7 +67,10 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
         text.caption(block.caption)
         with st.container(horizontal=True):
             for figure in block.items:
-                st.metric(figure.label, figure.value, help=figure.help, border=True)
+                with st.container(border=True, gap=None):
+                    st.metric(figure.label, figure.value, help=figure.help)
+                    if figure.clips:
+                        doors.link(figure.clips)
         return
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         text.paragraph(block.title, "title")
@@ -78,6 +81,9 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
             file_name = f"{_file_name(view, block)}.csv"
             _download("CSV", lambda: spreadsheet.to_csv(rows).encode("utf-8-sig"), file_name, "text/csv")
         else:
+            if block.clips:
+                st.space("stretch")
+                doors.link(block.clips)
             _download_picture(view, block)
     if isinstance(block, Table):
         table.show(block, on_pick)
@@ -112,7 +118,8 @@ def _chart(chart: Chart, on_pick: OnPick | None) -> None:
     if callable(chart.figure):
         st.container(width=_WIDEST_PICTURE_PX).image(chart.figure(), width="stretch", alt=chart.title)
         return
-    spec = chart.figure
+    spec, door = chart.figure, chart.door
+    on_pick = on_pick or (door and (lambda picked: doors.enter(door(picked))))
     layout: dict[str, Any] = {"width": "stretch", "height": spec["height"], "alt": chart.title}
     if not on_pick or all(layer.get("name") != marks.PICKABLE for layer in spec.get("layer", ())):
         st.vega_lite_chart(spec=spec, **layout)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from fairshot.presentation.view import Block, Briefing, Column, Table, View
 from fairshot.spelling import name_key
-from fairshot.ui import address, choices
+from fairshot.ui import address, choices, doors, text
 
 _COLUMNS_ON_SCREEN, _WORTH_A_SEARCH = 14, 30
 
@@ -48,7 +48,7 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
     wide, (by, falling) = len(table.columns) > _COLUMNS_ON_SCREEN, _order(table)
     columns: dict[str, Any] = {}
     for at, column in enumerate(table.columns):
-        heading = column.heading or column.label
+        heading = (column.heading or column.label) + " ▸" * bool(column.door)
         heading += (" ↓" if falling else " ↑") if column == by else ""
         columns[column.key] = (
             st.column_config.TextColumn(heading, help=column.help, width=column.width_px, alignment="right")
@@ -58,12 +58,18 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
     # A choice is a row number, so it must not outlive the rows that it was made in.
     ids = tuple(table.rows[table.id_column]) if table.id_column else ()
     key = f"table {table.title} {hash(frozenset(ids))}"
+    with_door = {column.key: column.door for column in table.columns if column.door}
+    modes: Any = ["single-column", *["single-row"] * bool(on_pick and ids), *["single-cell"] * bool(with_door)]
 
     def picked() -> None:
         selection = st.session_state[key]["selection"]
         if clicked := [column for column in table.columns if column.key in selection["columns"]]:
             _sort_by(table, clicked[0])
             st.session_state[key] = {"selection": {"rows": [], "columns": []}}
+        elif selection.get("cells"):
+            (row, name), st.session_state[key] = selection["cells"][0], {"selection": {"cells": []}}
+            if name in with_door:
+                doors.enter(with_door[name](table.rows.iloc[row]))
         elif on_pick and selection["rows"]:
             on_pick(ids[selection["rows"][0]])
 
@@ -73,9 +79,11 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
         column_config=columns,
         key=key,
         on_select=picked,
-        selection_mode=["single-column", "single-row"] if on_pick and ids else "single-column",
+        selection_mode=modes,
         alt=table.title,
     )
+    if with_door:
+        text.caption("Click a number under ▸ to see its actions.")
 
 
 def _sort_by(table: Table, column: Column) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot import match_clock, pitch
-from fairshot.presentation.charts import marks, theme
+from fairshot.presentation.charts import marks, pitch_map, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.theme import Spec
 
@@ -34,25 +34,19 @@ def shot_map(
     dots = marks.dots(shots["y"], shots["x"], [_ENDINGS[it] for it in endings], px, opacity, **_details(shots))
     # Seen from behind the attacker, whose right touchline is y = 0.
     across, up = (pitch.WIDTH_M + 1, -1), (min(nearest, reach_x), pitch.LENGTH_M + 2.5)
-    return theme.to_scale([_lines(**markings()), dots, *over], height, across, up)
+    return theme.to_scale([pitch_map.lines(**pitch_map.markings()), dots, *over], height, across, up)
 
 
 def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> Spec:
     """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
-    shots, half = _placed(shots), markings()
-    along = np.array(half["y"], dtype=float)
-    layers = [_lines([*along, *(pitch.LENGTH_M - along)], 2 * half["x"])]
+    shots, layers = _placed(shots), []
     ours = shots["team_id"] == team_id
     turned = shots.assign(x=pitch.LENGTH_M - shots["x"], y=pitch.WIDTH_M - shots["y"])
     for side, name, colour in zip((shots[ours], turned[~ours]), names, (theme.BLUE, theme.ORANGE), strict=True):
         styles = [Style(colour, name, hollow=goal != 1) for goal in side["goal"].fillna(0)]
         px = np.maximum(30 * np.sqrt(side["xg"].fillna(0)), 5)
         layers.append(marks.dots(side["x"], side["y"], styles, px, 0.85, **_details(side)))
-    return theme.to_scale(layers, 380, (-2.5, pitch.LENGTH_M + 2.5), (-1, pitch.WIDTH_M + 1))
-
-
-def _lines(x: Any, y: Any) -> Spec:
-    return marks.line(x, y, Style(theme.FAINT), 1.3, clip=True)
+    return pitch_map.whole(layers)
 
 
 def _placed(shots: pd.DataFrame) -> pd.DataFrame:
@@ -73,25 +67,3 @@ def _details(shots: pd.DataFrame) -> dict[str, list[str]]:
 
     players = [theme.text(player) if pd.notna(player) else "" for player in shots["player"]]
     return {"heading": players, "hover": list(map(told, shots.itertuples()))}
-
-
-def markings() -> dict[str, list[float | None]]:
-    def box(depth_m: float, half_width_m: float) -> list[tuple[float, float]]:
-        left, right, near = pitch.CENTRE_Y + half_width_m, pitch.CENTRE_Y - half_width_m, pitch.LENGTH_M - depth_m
-        return [(left, pitch.LENGTH_M), (left, near), (right, near), (right, pitch.LENGTH_M)]
-
-    def arc(radius_m: float, half_turn: float) -> list[tuple[float, float]]:
-        turns, spot = np.linspace(-half_turn, half_turn, 20), pitch.LENGTH_M - pitch.PENALTY_SPOT_M
-        return list(zip(pitch.CENTRE_Y + radius_m * np.sin(turns), spot - radius_m * np.cos(turns), strict=True))
-
-    post = pitch.GOAL_WIDTH_M / 2
-    lines = [
-        [(0, pitch.LENGTH_M), (pitch.WIDTH_M, pitch.LENGTH_M)],
-        *(box(depth, pitch.CENTRE_Y) for depth in (pitch.LENGTH_M / 2, pitch.LENGTH_M)),
-        *(box(depth, post + depth) for depth in (pitch.BOX_M, pitch.SIX_YARD_M)),
-        box(-1.8, post),
-        arc(9.15, np.arccos((pitch.BOX_M - pitch.PENALTY_SPOT_M) / 9.15)),
-        arc(0.15, np.pi),
-    ]
-    points = [point for line in lines for point in (*line, (None, None))]
-    return {"x": [across for across, _ in points], "y": [along for _, along in points]}

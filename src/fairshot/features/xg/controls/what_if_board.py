@@ -11,7 +11,7 @@ from fairshot.errors import NeedsData
 from fairshot.features.xg.analysis import what_if
 from fairshot.features.xg.analysis.explain import ShotExplanation
 from fairshot.features.xg.analysis.what_if import DEFENDER, Piece
-from fairshot.presentation.charts import shot_map
+from fairshot.presentation.charts import pitch_map
 from fairshot.ui import address, text
 
 _SCRIPT = Path(__file__).with_name("board.js").read_text("utf-8")
@@ -85,7 +85,7 @@ def _addressed() -> list[Piece]:
 
 def _markings() -> str:
     """As an SVG path, seen from behind the attacker."""
-    lines, path, pen = shot_map.markings(), [], "M"
+    lines, path, pen = pitch_map.markings(), [], "M"
     for across, along in zip(lines["x"], lines["y"], strict=True):
         if across is not None and along is not None:
             path.append(f"{pen}{pitch.WIDTH_M - across:.2f} {pitch.LENGTH_M - along:.2f}")

@@ -1,0 +1,3 @@
+from fairshot import ui
+
+ui.current_dataset()
