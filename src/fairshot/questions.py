@@ -85,15 +85,16 @@ class Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     start_outside: Zones = ()
     length_m: Range | None = None  # from the first, and under the second
     ids: Names = ()  # of actions
+    without_ids: Names = ()
     # How a later step stands to the last one on its side of the first step. They are always in one period.
     when: When = "after"
     side: Side | None = None  # against the first step's team; the same, unless this step names a team
     possession: Possession = "same"  # `next` is the one before, for a step that comes before
     within_s: Annotated[float, Meta(ge=0)] | None = None
-    within_actions: Annotated[int, Meta(ge=1)] | None = None  # 1 is the very next action
+    within_actions: Annotated[int, Meta(ge=1)] | None = None  # 1 is the very next action on the ball
 
     def __post_init__(self) -> None:
-        for field in (*VOCABULARY, "team", "opponent", "player", "recipient", "ids"):
+        for field in (*VOCABULARY, "team", "opponent", "player", "recipient", "ids", "without_ids"):
             given = _as_tuple(getattr(self, field))
             msgspec.structs.force_setattr(self, field, tuple(_word(field, it) for it in given))
         zones = [it for it in (*self.start, *self.end, *self.start_outside) if isinstance(it, Zone)]  # type: ignore[misc]
@@ -132,7 +133,7 @@ class Question(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()
 
-    def with_step(self, at: int = 0, **changed: Any) -> "Question":
+    def with_step(self, at: int = 0, /, **changed: Any) -> "Question":
         steps = (*self.steps[:at], msgspec.structs.replace(self.steps[at], **changed), *self.steps[at + 1 :])
         return msgspec.structs.replace(self, steps=steps)
 
@@ -140,6 +141,11 @@ class Question(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 def ask(title: str = "", matches: Names = (), **step: Any) -> Question:
     """A question of one step."""
     return Question((Step(**step),), title, matches)
+
+
+def of_action(action_id: str) -> Question:
+    """A shot's id is that of its action."""
+    return ask(ids=action_id)
 
 
 def read(text: str | bytes) -> Question:

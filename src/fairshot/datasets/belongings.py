@@ -12,10 +12,12 @@ def of(workspace: Workspace, dataset_id: str) -> dict[str, int]:
         "upload": len(changes.uploads(log)),
         "correction": sum(not isinstance(change, changes.Added) for change in log),
         "model": len(models.pins(*where)) + len(saved.listed(*where, saved.NamedModel)),
-        "review answer": reviews.count(*where) - claims,
+        "review answer": reviews.count(*where) - claims - len(reviews.entered(*where, reviews.Video)),
         "frozen prediction": claims,
         "list": len(saved.listed(*where, saved.PlayerList)),
         "template": len(saved.listed(*where, saved.Template)),
+        "question": len(saved.listed(*where, saved.SavedQuestion)),
+        "playlist": len(saved.listed(*where, saved.Playlist)),
         "age": sum(len(table.people) for table in saved.listed(*where, saved.PlayerTable)),
         "open link": sum(link.live and link.dataset_id == dataset_id for link in links.listed(workspace)),
     }

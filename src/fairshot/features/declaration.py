@@ -30,6 +30,7 @@ class Feature:
     # The rest are named as "module:name", within the feature's folder.
     reports: Sequence[str] = ()  # functions from a dataset to a `Draft`. Their keywords become options of `report`
     metrics: Sequence[str] = ()  # lists of `Family`
+    playlists: Sequence[str] = ()  # functions from a dataset to what a report can carry, by name
     sidebar: Sequence[str] = ()  # drawn on every page, given the chosen dataset or None
     banner: Sequence[str] = ()  # likewise, under the page's title
 
@@ -54,8 +55,12 @@ def installed() -> list[Feature]:
 
 
 def of_all(part: str) -> list[Any]:
-    """Every feature's `reports`, `metrics`, `sidebar` or `banner`, loaded."""
+    """Every feature's `reports`, `metrics`, `playlists`, `sidebar` or `banner`, loaded."""
     return [feature.load(reference) for feature in installed() for reference in getattr(feature, part)]
+
+
+def playlists(dataset: object) -> dict[str, Any]:
+    return {name: it for of in of_all("playlists") for name, it in of(dataset).items()}
 
 
 def function_name(command: str) -> str:

@@ -172,7 +172,7 @@ def among(what: str, wanted: Sequence[str], known: Iterable[str]) -> tuple[str, 
     chosen = []
     for word in wanted:
         if not (alike := [option for option in options if name_key(option) == name_key(word.strip())]):
-            raise FairshotError(f"There is no {what} called {word}. The data has: {', '.join(options)}.")
+            raise FairshotError(f"There is no {what} called {word}. The data has: {', '.join(options) or 'none'}.")
         chosen += alike
     return tuple(sorted(set(chosen)))
 

@@ -33,7 +33,7 @@ def show(folder: Path, features: Sequence[Feature]) -> None:
     st.html(text.STYLE)
     st.container(key="script").html(_SCRIPT, unsafe_allow_javascript=True)
     progress.start_of_run()
-    st.session_state[choices.NAME_OF] = _name_of
+    st.session_state.update({choices.NAME_OF: _name_of, session.PLAYLISTS: declaration.playlists})
     with address.around(page.title), preloading.around_a_page(), progress.guarded():
         with st.sidebar:
             _choose_dataset()

@@ -15,6 +15,7 @@ import time
 from urllib.parse import quote, urlencode, urlsplit
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
@@ -24,8 +25,9 @@ from starlette.websockets import WebSocketClose
 
 from fairshot.errors import StorageFault
 from fairshot.presentation.reports import pages
+from fairshot.shell import video_routes
 from fairshot.shell.share_routes import ShareRoutes
-from fairshot.workspace import Workspace, address
+from fairshot.workspace import Workspace, address, video_folders
 
 KEY_PAGE = "/key"
 WRONG_GUESS_S = 0.5
@@ -34,8 +36,10 @@ _MOST_WAITING = 20
 _A_YEAR_S = 365 * 24 * 3600
 _PRIVATE = {"Cache-Control": "no-store"}
 _HEADERS = {
-    # Whatever a page or a library might try, the browser fetches from this server alone.
-    "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'",
+    # Whatever a page or a library might try, the browser fetches from this server alone. Only a video, whose address
+    # the analyst has given, can come from another.
+    "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; "
+    "media-src 'self' http: https:; frame-ancestors 'self'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -126,6 +130,8 @@ class Gate:
             return self._signed_in(request, key)
         if held is None or not _same(held, ticket):
             return await self._refusal(guessed=offered is not None or held is not None)
+        if request.scope["path"] == video_folders.ROUTE:
+            return await run_in_threadpool(video_routes.of_match, self.workspace, request)
         if request.scope["path"] != KEY_PAGE:
             return None
         if request.scope.get("method") == "POST" and origin:

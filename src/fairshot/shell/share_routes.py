@@ -1,4 +1,4 @@
-"""Everything under /s/. A token opens its own stored page, and can send answers to its own review. Nothing else."""
+"""Everything under /s/. A token opens its own stored page and clips, and sends answers to its own review. No more."""
 
 import asyncio
 import gzip
@@ -15,6 +15,7 @@ from starlette.types import Receive, Scope, Send
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.presentation.reports import pages
 from fairshot.presentation.reports.review_form import ReviewForm
+from fairshot.shell.video_routes import InPieces
 from fairshot.workspace import Workspace
 from fairshot.workspace.records import links, reviews
 from fairshot.workspace.records.links import Opened
@@ -23,7 +24,7 @@ _MOST_FORM_BYTES = 300_000
 _COUNT_EVERY_S = 0.2
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    "Content-Security-Policy": "default-src 'none'; img-src data:; media-src 'self'; style-src 'unsafe-inline'; "
     "form-action 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -46,7 +47,10 @@ class ShareRoutes:
 
     async def _answer(self, request: Request, token: str) -> Response:
         # One indexed read, which no writer can block: quicker here than in a thread.
-        link = links.open_link(self.workspace, token) if token.isascii() else None
+        clip, readable = request.query_params.get("clip"), token.isascii()
+        if readable and clip and clip.isascii() and (file := links.open_clip(self.workspace, token, clip)):
+            return InPieces(file, "video/mp4")
+        link = links.open_link(self.workspace, token) if readable and clip is None else None
         if link and request.method in ("GET", "HEAD"):
             response = self._page(link, "gzip" in request.headers.get("accept-encoding", ""))
             response.background = BackgroundTask(self._count, token) if request.method == "GET" else None

@@ -19,7 +19,8 @@ def enter(question: Question | None) -> None:
 
 
 def follow() -> None:
-    if question := st.session_state.pop(_ENTERED, None):
+    if question := st.session_state.get(_ENTERED):
+        enter(None)
         st.switch_page(_FINDER, query_params=_address(question))
 
 

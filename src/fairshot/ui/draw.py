@@ -119,7 +119,7 @@ def _chart(chart: Chart, on_pick: OnPick | None) -> None:
         st.container(width=_WIDEST_PICTURE_PX).image(chart.figure(), width="stretch", alt=chart.title)
         return
     spec, door = chart.figure, chart.door
-    on_pick = on_pick or (door and (lambda picked: doors.enter(door(picked))))
+    on_pick = (lambda picked: doors.enter(door(picked))) if door else on_pick
     layout: dict[str, Any] = {"width": "stretch", "height": spec["height"], "alt": chart.title}
     if not on_pick or all(layer.get("name") != marks.PICKABLE for layer in spec.get("layer", ())):
         st.vega_lite_chart(spec=spec, **layout)

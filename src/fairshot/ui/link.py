@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 from datetime import datetime
 
 import segno
@@ -41,5 +42,6 @@ def reach_note(workspace: Workspace) -> None:
 
 
 def _file(workspace: Workspace, link: Link) -> bytes:
+    """Without its players: clips play only from the link."""
     opened = links.open_link(workspace, link.token)
-    return gzip.decompress(opened.gzipped) if opened else b""
+    return re.sub(rb"<video [^>]*></video>", b"", gzip.decompress(opened.gzipped)) if opened else b""

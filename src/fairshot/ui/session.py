@@ -12,12 +12,13 @@ from fairshot.datasets.dataset import Dataset, load_dataset
 from fairshot.errors import NeedsData
 from fairshot.needs import Has
 from fairshot.presentation import caveats
+from fairshot.presentation.reports.sharing import Attachment
 from fairshot.ui import address, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import datasets
 
-_PAGE = "_page"
+_PAGE, PLAYLISTS = "_page", "_playlists"
 
 
 def runner() -> Runner:
@@ -49,6 +50,11 @@ def page_title() -> str:
 def beside_title() -> DeltaGenerator:
     heading: DeltaGenerator = st.session_state[_PAGE][1]
     return heading
+
+
+def playlists(dataset: Dataset) -> dict[str, Attachment]:
+    """Those that a report can carry, by name."""
+    return dict(st.session_state[PLAYLISTS](dataset))
 
 
 def chosen_dataset() -> Dataset | None:

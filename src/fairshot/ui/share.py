@@ -1,19 +1,23 @@
 """The Share button, and a link once it is made."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 import streamlit as st
 
+from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.presentation.reports import briefing, logos, report, sharing
 from fairshot.presentation.view import Briefing, Figures, Table, View
 from fairshot.presentation.wording import count
-from fairshot.ui import address, session, table, text
+from fairshot.ui import address, progress, session, table, text
 from fairshot.ui.link import reach_note, show_link
 from fairshot.workspace import Workspace
+from fairshot.workspace.jobs import Unfinished
 from fairshot.workspace.records import links
 from fairshot.workspace.records.links import Link
 
@@ -38,6 +42,11 @@ def share(*views: View) -> None:
     )
     views = tuple(map(table.all_arranged, views))
 
+    playlists = session.playlists(dataset)
+
+    def carried() -> str:
+        return st.session_state.get(f"{key} playlist") or ""
+
     def sections() -> list[report.Section]:
         ticked = [view for at, view in enumerate(views) if st.session_state.get(f"{key} {at}", at == 0)]
         return [*basket, *(section for section in map(briefing.freeze, ticked) if section not in basket)]
@@ -45,7 +54,7 @@ def share(*views: View) -> None:
     def make(title: str, note: str, recipient: str, days: int) -> Link:
         if not (chosen := sections()):
             raise FairshotError("Tick something to share.")
-        link = sharing.Draft(dataset, chosen, title, note, recipient, days).share()
+        link = sharing.Draft(dataset, chosen, title, note, recipient, days, playlists.get(carried())).share()
         basket.clear()
         return link
 
@@ -59,13 +68,12 @@ def share(*views: View) -> None:
             dataset.version,
             address.choices(),
             ticks,
+            carried(),
             [section.headline for section in basket],
             list(map(_said, views)),
         )
 
-    with session.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
-        with st.container():
-            last_link(dataset.workspace, key, on_screen)
+    with _popover(dataset.workspace, key, on_screen):
         if basket:
             text.note(
                 "\n".join(
@@ -78,10 +86,24 @@ def share(*views: View) -> None:
                 with st.container(horizontal=True, wrap=False):
                     st.checkbox(f"Include view {at + 1}", at == 0, f"{key} {at}", label_visibility="collapsed")
                     text.paragraph(view.headline)
+            if playlists:
+                st.selectbox("Playlist to go with it", playlists, None, key=f"{key} playlist", placeholder="None")
             link_fields(dataset.workspace, key, make, on_screen, title, note)
             st.button("Keep for a report of several views", type="tertiary", on_click=keep, icon=":material/add:")
         if "statsbomb" in dataset.providers and not logos.stored(dataset.workspace, "StatsBomb"):
             text.caption("StatsBomb's terms ask for their logo. Add it, and your club's, on the Shared links page.")
+
+
+def playlist(dataset: Dataset, name: str, on_screen: OnScreen) -> None:
+    """The Share button of a playlist on its own."""
+    key, attachment = f"share playlist {name} {dataset.id}", session.playlists(dataset)[name]
+
+    def make(title: str, note: str, recipient: str, days: int) -> Link:
+        return sharing.Draft(dataset, [], title, note, recipient, days, attachment).share()
+
+    with _popover(dataset.workspace, key, on_screen):
+        text.caption("The link gets its own copy of each clip, and no other part of the video.")
+        link_fields(dataset.workspace, key, make, on_screen, name)
 
 
 def link_fields(workspace: Workspace, key: str, make: Make, on_screen: OnScreen, title: str, note: str = "") -> None:
@@ -91,10 +113,9 @@ def link_fields(workspace: Workspace, key: str, make: Make, on_screen: OnScreen,
         typed = _typed(key, title)
         if (last := _last(workspace, key, on_screen)) and last.typed == typed:
             return
-        try:
-            st.session_state[f"_made {key}"] = _Made(make(*typed), typed, on_screen())
-        except FairshotError as error:
-            st.session_state[f"_made {key}"] = str(error)
+        st.session_state[f"_making {key}"] = functools.partial(_make, make, typed, on_screen())
+        with suppress(Unfinished):
+            _go_on_making(key)
 
     fields = _keys(key, title)
     st.text_input("Title", title[: report.LONGEST_TITLE], report.LONGEST_TITLE, fields[0], **text.KEPT)
@@ -106,6 +127,8 @@ def link_fields(workspace: Workspace, key: str, make: Make, on_screen: OnScreen,
 
 
 def last_link(workspace: Workspace, key: str, on_screen: OnScreen) -> None:
+    with progress.guarded(give_up=lambda: st.session_state.update({f"_making {key}": None})):
+        _go_on_making(key)
     if isinstance(problem := st.session_state.get(f"_made {key}"), str):
         text.note(problem, "error")
         del st.session_state[f"_made {key}"]
@@ -113,6 +136,27 @@ def last_link(workspace: Workspace, key: str, on_screen: OnScreen) -> None:
         text.paragraph(f"Made at {datetime.fromtimestamp(made.link.made_at):%H:%M}: {made.link.title}", "title")
         show_link(workspace, made.link)
         reach_note(workspace)
+
+
+@contextmanager
+def _popover(workspace: Workspace, key: str, on_screen: OnScreen) -> Iterator[None]:
+    with session.beside_title(), st.popover("Share", icon=":material/share:"), st.container(width=430):
+        with st.container():
+            last_link(workspace, key, on_screen)
+        yield
+
+
+def _make(make: Make, typed: list[Any], on_screen: object) -> _Made | str:
+    try:
+        return _Made(make(*typed), typed, on_screen)
+    except FairshotError as error:
+        return str(error)
+
+
+def _go_on_making(key: str) -> None:
+    """A link that waits for its clips to be cut is tried again on each run."""
+    if making := st.session_state.get(f"_making {key}"):
+        st.session_state.update({f"_made {key}": making(), f"_making {key}": None})
 
 
 def _last(workspace: Workspace, key: str, on_screen: OnScreen) -> _Made | None:

@@ -27,7 +27,7 @@ _MANIFEST, _CATALOGUE = "fairshot-backup.json", "catalogue.sqlite"
 _MOST_MANIFEST_BYTES = 256 * 2**20
 _OWN_NAME = re.compile(
     r"catalogue\.sqlite|(mappings|reference_models)/\w[\w .()-]*\.json"
-    r"|datasets/[0-9a-f]{16}/(uploads|models)/[0-9a-f]{64}"
+    r"|datasets/[0-9a-f]{16}/(uploads|models|clips)/[0-9a-f]{64}"
 )
 _ZIP_FAULTS = (
     zipfile.BadZipFile,
@@ -152,6 +152,8 @@ def _named_in(catalogue: Workspace) -> Iterator[tuple[str, str]]:
             yield f"{folder}/models/{model.sha256}", f"the model {model.name} of {name}"
     for table in own_tables.listed(catalogue, deleted_too=True):
         yield f"datasets/{table.dataset_id}/uploads/{table.sha256}", f"the table {table.name}"
+    for clip in sorted(links.clips_in_use(catalogue)):
+        yield clip.relative_to(catalogue.folder).as_posix(), "a clip of a shared playlist"
 
 
 def _ids(workspace: Workspace) -> set[str]:

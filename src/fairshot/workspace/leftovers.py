@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairshot.workspace.catalogue import Workspace
 from fairshot.workspace.disk import files, locks, scratch
-from fairshot.workspace.records import datasets, deliveries
+from fairshot.workspace.records import datasets, deliveries, links
 
 _SURELY_ABANDONED_S = 24 * 3600
 _DOWNLOADS_WAIT_S = 30 * 24 * 3600  # for the analyst to resume them
@@ -23,6 +23,8 @@ def clear_at_start(workspace: Workspace) -> None:
 def clear_old(workspace: Workspace) -> None:
     """Safe while others are at work."""
     _clear(workspace, [path for path in _suspects(workspace) if _idle_s(path) > _SURELY_ABANDONED_S])
+    unlinked = set(workspace.datasets_folder.glob("*/clips/*")) - links.clips_in_use(workspace)
+    _clear(workspace, [clip for clip in unlinked if _idle_s(clip) > _SURELY_ABANDONED_S])
     for download in workspace.datasets_folder.glob("*/downloads/*"):
         if min(map(_idle_s, [download, *download.rglob("*")])) > _DOWNLOADS_WAIT_S:
             files.remove(download)

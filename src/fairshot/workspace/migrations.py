@@ -75,7 +75,16 @@ def _format_2(catalogue: sqlite3.Connection) -> None:
     )
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2]
+def _format_3(catalogue: sqlite3.Connection) -> None:
+    """A link can carry clips."""
+    catalogue.execute(
+        f"""CREATE TABLE clips (
+        token TEXT NOT NULL REFERENCES links ON DELETE CASCADE, sha256 TEXT NOT NULL, {_checksum("token, sha256")},
+        PRIMARY KEY (token, sha256))"""
+    )
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2, _format_3]
 
 
 def latest_format() -> int:

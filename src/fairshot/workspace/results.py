@@ -15,10 +15,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from fairshot.errors import StorageFault
 from fairshot.workspace.catalogue import Workspace
@@ -69,6 +71,10 @@ class Result:
         """Only the rows that have one of the `values` in `column`."""
         return self._through(name, lambda file, _: _rows(file, column, pa.array(values, pa.string()))).to_pandas()
 
+    def take(self, name: str, column: str, places: NDArray[np.integer]) -> pa.ChunkedArray:
+        """One column's values at these row numbers."""
+        return self._through(name, lambda file, _: _taken(file, column, places))
+
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         return self._through(name, lambda file, _: _read(file, columns))
 
@@ -95,7 +101,7 @@ class Result:
 class Rows:
     """A table of a stored result that is read only as far as it is used. The work wraps a data frame in one."""
 
-    def __init__(self, source: Result | pd.DataFrame, name: str = "") -> None:
+    def __init__(self, source: Result | pd.DataFrame | pa.Table, name: str = "") -> None:
         self._source, self._name = source, name
 
     @property
@@ -107,6 +113,9 @@ class Rows:
 
     def where(self, column: str, values: Iterable[str]) -> pd.DataFrame:
         return self._source.rows(self._name, column, list(values))
+
+    def take(self, column: str, places: NDArray[np.integer]) -> pa.ChunkedArray:
+        return self._source.take(self._name, column, places)
 
     def arrow(self, columns: Sequence[str] | None = None) -> pa.Table:
         """Unlike `read`, it keeps nothing in memory."""
@@ -202,6 +211,13 @@ def _rows(file: Path, column: str, values: pa.Array) -> pa.Table:
         return pa.concat_tables(groups_read) if groups_read else parquet.schema_arrow.empty_table()
 
 
-@functools.lru_cache(maxsize=48)
+def _taken(file: Path, column: str, places: NDArray[np.integer]) -> pa.ChunkedArray:
+    with pq.ParquetFile(file) as parquet:
+        size = max(parquet.metadata.row_group(0).num_rows, 1)  # all but the last are as long
+        groups, among_them = np.unique(places // size, return_inverse=True)
+        return parquet.read_row_groups(groups.tolist(), [column])[column].take(among_them * size + places % size)
+
+
+@functools.lru_cache(maxsize=64)
 def _cached(file: Path, _sha256: str, columns: tuple[str, ...] | None) -> pd.DataFrame:
     return _read(file, None if columns is None else list(columns)).to_pandas()

@@ -8,13 +8,14 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features import declaration
 from fairshot.features.data.analysis import loading
-from fairshot.presentation.commands import File, Option, command, parameters
+from fairshot.presentation.commands import File, Option, among, command, parameters
 from fairshot.presentation.commands import note as say
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.workspace import address
 from fairshot.workspace.disk import files
 
 Named = Annotated[Dataset, Option(metavar="DATASET")]
+Playlist = Annotated[str, Option("on its own, or after the report that the other options choose", "NAME")]
 
 
 @command
@@ -24,10 +25,11 @@ def report(
     output: Annotated[File, Option(metavar="FILE.html", flags=["-o", "--output"])],
     title: str = "",
     note: str = "",
+    playlist: Playlist = "",
     **choices: str | int | None,
 ) -> None:
     """Writes the leaderboard as one HTML file for a coach; or with `match` or `template`, a match."""
-    files.write(Path(output), _draft(dataset, choices, title=title, note=note).html().encode())
+    files.write(Path(output), _draft(dataset, choices, playlist, title=title, note=note).html().encode())
 
 
 @command
@@ -38,12 +40,13 @@ def share(
     recipient: Annotated[str, Option("for your own list of links", "WHOM", ["--for"])] = "",
     title: str = "",
     note: str = "",
+    playlist: Playlist = "",
     **choices: str | int | None,
 ) -> str:
     """Makes a link to what `report` writes, and returns its address."""
     if dataset.workspace != loading.opened():
         raise FairshotError(f"A link needs a dataset of the workspace, and {dataset.name} is not stored. Import it.")
-    draft = _draft(dataset, choices, title=title, note=note, recipient=recipient)
+    draft = _draft(dataset, choices, playlist, title=title, note=note, recipient=recipient)
     link = (draft if days is None else replace(draft, days=days)).share()
     say(address.reach(dataset.workspace))
     return address.link_url(dataset.workspace, link.token)
@@ -56,7 +59,7 @@ def key(*, change: Annotated[bool, Option("make a new key first, which signs eve
     return f"{address.base_url(workspace)}/?key={workspace.change_key() if change else workspace.key}"
 
 
-def _draft(dataset: Dataset, given: dict[str, str | int | None], **typed: str) -> Draft:
+def _draft(dataset: Dataset, given: dict[str, str | int | None], playlist: str, **typed: str) -> Draft:
     """Of the report that takes all these choices, and has the fewest of its own."""
     choices = {name: it for name, it in given.items() if it is not None}
     takes = {make: {it.name for it in parameters(make) if not it.positional} for make in declaration.of_all("reports")}
@@ -64,5 +67,8 @@ def _draft(dataset: Dataset, given: dict[str, str | int | None], **typed: str) -
         raise FairshotError(f"No report takes {' with '.join(choices)}.")
     make = min(fitting, key=lambda make: len(takes[make]))
     checked = {it.name: it.checked(choices[it.name]) for it in parameters(make) if it.name in choices}
-    draft: Draft = make(dataset, **checked)
+    playlists = declaration.playlists(dataset) if playlist else {}
+    name = among("playlist", [playlist], playlists)[0] if playlist else ""
+    draft: Draft = make(dataset, **checked) if choices or not name else Draft(dataset, [], name)
+    draft = replace(draft, playlist=playlists.get(name))
     return replace(draft, **{name: text for name, text in typed.items() if text})  # type: ignore[arg-type]

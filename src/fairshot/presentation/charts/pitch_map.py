@@ -1,6 +1,6 @@
 """The whole pitch, attacked from left to right, and moves of the ball on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,27 @@ _CIRCLE_M = 9.15
 
 
 def whole(layers: Sequence[Spec], height: int = 380) -> Spec:
+    across, up = (-2.5, pitch.LENGTH_M + 2.5), (-1, pitch.WIDTH_M + 1)
+    return theme.to_scale([lines(**whole_markings()), *layers], height, across, up)
+
+
+def whole_markings() -> dict[str, list[Any]]:
     half, turns = markings(), np.linspace(0, 2 * np.pi, 40)
     along = np.array(half["y"], dtype=float)
-    x = [*along, *(pitch.LENGTH_M - along), *(pitch.LENGTH_M / 2 + _CIRCLE_M * np.cos(turns))]
-    y = [*half["x"], *half["x"], *(pitch.CENTRE_Y + _CIRCLE_M * np.sin(turns))]
-    return theme.to_scale([lines(x, y), *layers], height, (-2.5, pitch.LENGTH_M + 2.5), (-1, pitch.WIDTH_M + 1))
+    return {
+        "x": [*along, *(pitch.LENGTH_M - along), *(pitch.LENGTH_M / 2 + _CIRCLE_M * np.cos(turns))],
+        "y": [*half["x"], *half["x"], *(pitch.CENTRE_Y + _CIRCLE_M * np.sin(turns))],
+    }
+
+
+def svg_path(drawn: Mapping[str, Sequence[Any]], on_screen: Callable[[float, float], tuple[float, float]]) -> str:
+    """Markings for a pitch that the browser draws."""
+    path, pen = [], "M"
+    for x, y in zip(drawn["x"], drawn["y"], strict=True):
+        if x is not None and y is not None:
+            path.append("{}{:.2f} {:.2f}".format(pen, *on_screen(x, y)))
+        pen = "M" if y is None else "L"
+    return "".join(path)
 
 
 def arrows(x: Any, y: Any, end_x: Any, end_y: Any, colour: Any, px: Any = 1.5, **looks: Any) -> list[Spec]:

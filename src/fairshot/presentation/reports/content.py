@@ -50,6 +50,14 @@ class Answer(Struct, frozen=True):
     pictures: list[Picture]
 
 
+class ClipCard(Struct, frozen=True):
+    title: str
+    when: str
+    note: str
+    drawing: Picture | None
+    video: str  # the hash of its file, which only a link can play; or empty
+
+
 class Section(Struct, frozen=True):
     """One view, frozen. Review links store theirs, so a new field needs a default."""
 
@@ -66,3 +74,4 @@ class Section(Struct, frozen=True):
     terms: dict[str, str] = {}
     rows: list[list[Panel]] = []  # of a briefing, whose panels stand side by side on paper
     answers: list[Answer] = []  # of a digest
+    clips: list[ClipCard] = []  # of a playlist

@@ -1,6 +1,6 @@
 """A report on its way to a file or a link."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fairshot.datasets.dataset import Dataset
@@ -8,6 +8,8 @@ from fairshot.presentation.reports import report
 from fairshot.presentation.reports.content import Section
 from fairshot.workspace.records import links
 from fairshot.workspace.records.links import Link
+
+Attachment = Callable[[bool], Section]  # a playlist, frozen with its video or without
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,18 @@ class Draft:
     note: str = ""
     recipient: str = ""
     days: int = links.USUAL_DAYS
+    playlist: Attachment | None = None
 
     def html(self) -> str:
-        return report.html(self.dataset.workspace, self.title, self.note, self.sections)
+        return self._html(self._sections(with_video=False))
 
     def share(self) -> Link:
-        where = self.dataset.workspace, self.dataset.id
-        return links.make(*where, links.REPORT, self.title, self.recipient, self.days, self.html().encode())
+        sections, where = self._sections(with_video=True), (self.dataset.workspace, self.dataset.id)
+        page, clips = self._html(sections).encode(), [it.video for part in sections for it in part.clips if it.video]
+        return links.make(*where, links.REPORT, self.title, self.recipient, self.days, page, clips)
+
+    def _sections(self, with_video: bool) -> list[Section]:
+        return [*self.sections, *([self.playlist(with_video)] if self.playlist else [])]
+
+    def _html(self, sections: Sequence[Section]) -> str:
+        return report.html(self.dataset.workspace, self.title, self.note, sections)

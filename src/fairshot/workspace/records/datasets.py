@@ -9,7 +9,7 @@ from fairshot.errors import FairshotError
 from fairshot.workspace.catalogue import BEFORE_UPGRADE, Workspace
 from fairshot.workspace.disk import files
 
-PARTS = ("uploads", "incoming", "models", "results")
+PARTS = ("uploads", "incoming", "models", "results", "clips")
 DELETED = ".deleted"
 TABLE_SETTING = "table "  # with a dataset's id, names the setting that describes its Any-sport table
 _LONGEST_NAME = 80

@@ -4,18 +4,21 @@ import gzip
 import secrets
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from fairshot.errors import FairshotError
 from fairshot.workspace import withdrawn
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.disk import files
 
 REPORT, REVIEW, BLIND_REVIEW = "report", "review", "blind review"
 USUAL_DAYS, MOST_DAYS = 30, 3_650
 MOST_REPLIES = 200  # to one review, so that a link cannot fill the disk
 _TOKEN_BYTES = 24
 _DAY_S = 24 * 3600
+_OPEN_CLIPS = "clips JOIN links USING (token) WHERE NOT revoked AND expires_at > ?"
 
 
 @dataclass(frozen=True)
@@ -45,18 +48,46 @@ class Opened:
 
 
 def make(
-    workspace: Workspace, dataset_id: str, kind: str, title: str, recipient: str, days: int, content: bytes
+    workspace: Workspace,
+    dataset_id: str,
+    kind: str,
+    title: str,
+    recipient: str,
+    days: int,
+    content: bytes,
+    clips: Collection[str] = (),
 ) -> Link:
+    """`clips` are files that have been kept in the dataset's `clip_folder`."""
     if not 1 <= days <= MOST_DAYS:
         raise FairshotError(f"A link lasts 1 to {MOST_DAYS:,} days, not {days}.")
     token, now, packed = secrets.token_urlsafe(_TOKEN_BYTES), time.time(), gzip.compress(content)
-    workspace.write(
-        "INSERT INTO links (token, dataset, kind, title, recipient, made_at, expires_at, content_crc, content) VALUES "
-        "(?,?,?,?,?,?,?,?,?)",
-        *(token, dataset_id, kind, title.strip(), recipient.strip(), now, now + days * _DAY_S),
-        *(zlib.crc32(packed), packed),
-    )
+    row = token, dataset_id, kind, title.strip(), recipient.strip(), now, now + days * _DAY_S
+    with workspace.transaction() as connection:
+        connection.execute(
+            """INSERT INTO links (token, dataset, kind, title, recipient, made_at, expires_at, content_crc, content)
+            VALUES (?,?,?,?,?,?,?,?,?)""",
+            (*row, zlib.crc32(packed), packed),
+        )
+        connection.executemany("INSERT INTO clips VALUES (?, ?)", [(token, sha256) for sha256 in set(clips)])
     return next(link for link in listed(workspace) if link.token == token)
+
+
+def clip_folder(workspace: Workspace, dataset_id: str) -> Path:
+    return workspace.dataset_folder(dataset_id) / "clips"
+
+
+def open_clip(workspace: Workspace, token: str, sha256: str) -> Path | None:
+    """Only one of this link's own, while the link is open."""
+    rows = workspace.read(
+        f"SELECT dataset FROM {_OPEN_CLIPS} AND token = ? AND sha256 = ? AND dataset IN (SELECT id FROM live_datasets)",
+        *(time.time(), token, sha256),
+    )
+    return next(filter(Path.is_file, (clip_folder(workspace, row["dataset"]) / sha256 for row in rows)), None)
+
+
+def clips_in_use(workspace: Workspace) -> set[Path]:
+    rows = workspace.read(f"SELECT dataset, sha256 FROM {_OPEN_CLIPS}", time.time())
+    return {clip_folder(workspace, row["dataset"]) / row["sha256"] for row in rows}
 
 
 def listed(workspace: Workspace) -> list[Link]:
@@ -81,7 +112,10 @@ def open_link(workspace: Workspace, token: str) -> Opened | None:
 
 def revoke(workspace: Workspace, token: str) -> None:
     withdrawn.record(workspace.folder, token)
+    in_use = clips_in_use(workspace)
     workspace.write("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", token)
+    for file in in_use - clips_in_use(workspace):
+        files.remove(file)
     workspace.scrub()
 
 

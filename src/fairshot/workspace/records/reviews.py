@@ -73,10 +73,11 @@ class Claim(Struct, frozen=True, tag="claim"):
     last_day: str | None  # of those matches
 
 
-class Video(Struct, frozen=True, tag="video"):
+class Video(Struct, frozen=True, omit_defaults=True, tag="video"):
     match_id: str
-    address: str
-    kick_offs_s: tuple[int | None, ...]
+    address: str  # or a file's path; empty once the video has been taken off
+    kick_offs_s: tuple[int | float | None, ...]
+    later: tuple[str, ...] = ()  # likewise, for each later period that has its own
 
 
 Answer = Mark | Pair | Ranking | Guess | Claim | Video

@@ -1,4 +1,4 @@
-"""What the analyst keeps with a dataset: their team, report templates, lists of players and a table of ages."""
+"""What the analyst keeps with a dataset: their team, templates, lists, questions, playlists and a table of ages."""
 
 import sqlite3
 from collections.abc import Callable
@@ -19,6 +19,8 @@ _TITLES = {
     "template": "the template {}",
     "list": "the list {}",
     "model": "the model {}",
+    "question": "the question {}",
+    "playlist": "the playlist {}",
     "players": "the table of ages",
     "post-shot": "the Bayesian post-shot model",
 }
@@ -80,7 +82,34 @@ class PlayerTable(Struct, frozen=True, tag="players"):
     name: str = "ages"  # a dataset has one
 
 
-S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel)
+class SavedQuestion(Struct, frozen=True, tag="question"):
+    name: str
+    question: str  # as JSON
+
+
+class Clip(Struct, frozen=True):
+    """Its times are seconds after its period's kick-off, so it outlasts a change of video."""
+
+    match_id: str
+    period: int
+    start_s: float
+    end_s: float
+    action_ids: tuple[str, str]  # the first and the last of its sequence
+    title: str
+    when: str  # the match and the minute, in words
+    note: str = ""
+
+    @property
+    def id(self) -> str:
+        return "|".join(self.action_ids)
+
+
+class Playlist(Struct, frozen=True, tag="playlist"):
+    name: str
+    clips: tuple[Clip, ...] = ()
+
+
+S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel, SavedQuestion, Playlist)
 
 
 def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:

@@ -144,6 +144,8 @@ def _work(dataset: Dataset) -> Work:
         ages=saved.listed(*where, saved.PlayerTable),
         models=[msgspec.structs.replace(it, dataset_id="") for it in saved.listed(*where, saved.NamedModel)],
         post_shot=saved.listed(*where, saved.PostShotModel),
+        questions=saved.listed(*where, saved.SavedQuestion),
+        playlists=saved.listed(*where, saved.Playlist),
         pins=models.pins(*where),
         log=log,
         files=names,

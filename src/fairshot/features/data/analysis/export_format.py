@@ -7,12 +7,21 @@ from msgspec import Struct
 
 from fairshot.workspace.records.changes import Change, ColumnsChosen, Excluded, Merged, Separated
 from fairshot.workspace.records.models import Pin
-from fairshot.workspace.records.saved import MyTeam, NamedModel, PlayerList, PlayerTable, PostShotModel, Template
+from fairshot.workspace.records.saved import (
+    MyTeam,
+    NamedModel,
+    PlayerList,
+    PlayerTable,
+    Playlist,
+    PostShotModel,
+    SavedQuestion,
+    Template,
+)
 
 FORMAT = 2
 WORK, LABELS, REVIEWS, MAPPINGS, MODELS = "work.json", "labels.json", "reviews.json", "mappings.json", "models"
 Marker = Literal["fairshot_work"]
-Saved = MyTeam | Template | PlayerList | PlayerTable | NamedModel | PostShotModel
+Saved = MyTeam | Template | PlayerList | PlayerTable | NamedModel | PostShotModel | SavedQuestion | Playlist
 
 
 class Numbered(Struct):
@@ -29,13 +38,16 @@ class Work(Numbered, kw_only=True):
     ages: list[PlayerTable]
     models: list[NamedModel] = []
     post_shot: list[PostShotModel] = []
+    questions: list[SavedQuestion] = []
+    playlists: list[Playlist] = []
     pins: list[Pin] = []
     log: list[tuple[float, Change]] = []  # each change that stands, with its time
     files: dict[str, str] = {}  # an upload's hash -> its name in the export
 
     @property
     def saved(self) -> list[Saved]:
-        return [*self.team, *self.templates, *self.lists, *self.ages, *self.models, *self.post_shot]
+        kinds = self.team, self.templates, self.lists, self.ages, self.models, self.post_shot
+        return [thing for kind in (*kinds, self.questions, self.playlists) for thing in kind]
 
 
 def encode(work: Work) -> bytes:

@@ -1,19 +1,17 @@
 """Reviewing shots: guessing their chance, finding odd ones in the video, and leaving errors out."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.trust.analysis import reviews
 from fairshot.features.xg.analysis import xg
-from fairshot.methods.validity import shot_checks, video
+from fairshot.methods.validity import shot_checks
 from fairshot.stats import folds
 from fairshot.workspace.records import changes
 from fairshot.workspace.records import reviews as stored
 from fairshot.workspace.records.changes import Excluded
-from fairshot.workspace.records.reviews import Guess, Video
+from fairshot.workspace.records.reviews import Guess
 
 _IN_THE_QUIZ = 200
 _CHANCES = (0, 0.04, 0.1, 0.25, 1)
@@ -62,18 +60,3 @@ def left_out(dataset: Dataset) -> pd.DataFrame:
         reason=[why[shot].reason for shot in shots["shot_id"]],
         reviewer=[why[shot].reviewer for shot in shots["shot_id"]],
     )
-
-
-def video_of(dataset: Dataset, match_id: str) -> Video | None:
-    given = stored.entered(dataset.workspace, dataset.id, Video)
-    return next((entry.answer for entry in reversed(given) if entry.answer.match_id == match_id), None)
-
-
-def set_video(dataset: Dataset, match_id: str, address: str, kick_offs: Sequence[str]) -> None:
-    given = Video(match_id, video.checked_address(address), tuple(map(video.seconds, kick_offs)))
-    stored.enter(dataset.workspace, dataset.id, "", [given])
-
-
-def video_link(dataset: Dataset, shot: pd.Series) -> str | None:
-    given = video_of(dataset, shot["match_id"])
-    return video.link(given.address, given.kick_offs_s, shot) if given else None

@@ -5,15 +5,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from fairshot import questions
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.trust.analysis import reviews, shot_review
 from fairshot.features.trust.controls import desk
 from fairshot.features.trust.views import shot_review as views
 from fairshot.features.xg.views.explain import where_and_when
-from fairshot.ui import address, choices, draw, text
+from fairshot.ui import address, choices, doors, draw, text
 from fairshot.workspace.records.reviews import Guess
-
-_PERIODS = ("First half", "Second half", "Extra time, first", "Extra time, second")
 
 
 def review(dataset: Dataset) -> None:
@@ -64,7 +63,7 @@ def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
         draw.blocks(view)
     with side:
         draw.answer(view)
-        _video(dataset, shot)
+        doors.link(questions.of_action(shot["shot_id"]), "Watch it")
 
         def leave_out() -> None:
             shot_review.leave_out(dataset, shot["shot_id"], st.session_state[key], desk.reviewer())
@@ -75,28 +74,6 @@ def _queue(dataset: Dataset, shots: pd.DataFrame) -> None:
             st.button("Mark as an error and leave it out", f"leave out {key}", on_click=desk.saving(leave_out, ""))
             text.caption("Only for wrong tags. Leaving out real goals or real misses biases everything after.")
     return draw.blocks(views.queue(dataset, shots), on_pick=choices.choose("Shot"))
-
-
-def _video(dataset: Dataset, shot: pd.Series) -> None:
-    match_id = shot["match_id"]
-    given = shot_review.video_of(dataset, match_id)
-    if link := shot_review.video_link(dataset, shot):
-        st.link_button("Watch it in the video", link, icon=":material/play_arrow:")
-    elif given:
-        text.caption("A link needs the time at which this shot's period kicks off in the video.")
-    keys = [f"video {part} {match_id}" for part in ("address", *_PERIODS)]
-
-    def save() -> None:
-        address, *kick_offs = (st.session_state[key] for key in keys)
-        shot_review.set_video(dataset, match_id, address, kick_offs)
-
-    with st.expander("This match's video"), st.form(f"video {match_id}", border=False):
-        st.text_input("Address", given.address if given else "", 2_000, keys[0], placeholder="https://")
-        text.caption("The time in the video at which each period kicks off, as 2:05 or 1:03:20.")
-        with st.container(horizontal=True):
-            for period, key, at in zip(_PERIODS, keys[1:], given.kick_offs_s if given else [None] * 4, strict=True):
-                st.text_input(period, "" if at is None else f"{at // 60}:{at % 60:02}", key=key, width=130)
-        st.form_submit_button("Save the video", on_click=desk.saving(save))
 
 
 def _left_out(dataset: Dataset) -> None:

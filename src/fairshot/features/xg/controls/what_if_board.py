@@ -84,10 +84,5 @@ def _addressed() -> list[Piece]:
 
 
 def _markings() -> str:
-    """As an SVG path, seen from behind the attacker."""
-    lines, path, pen = pitch_map.markings(), [], "M"
-    for across, along in zip(lines["x"], lines["y"], strict=True):
-        if across is not None and along is not None:
-            path.append(f"{pen}{pitch.WIDTH_M - across:.2f} {pitch.LENGTH_M - along:.2f}")
-        pen = "M" if across is None else "L"
-    return "".join(path)
+    """Seen from behind the attacker."""
+    return pitch_map.svg_path(pitch_map.markings(), lambda across, up: (pitch.WIDTH_M - across, pitch.LENGTH_M - up))

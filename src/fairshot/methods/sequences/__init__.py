@@ -1,0 +1,1 @@
+"""Questions about runs of actions: finding them, what came of them, and which are alike."""
