@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -75,11 +77,7 @@ def test_shots_and_a_frozen_claim(page, home, add):
         expect(page.get_by_text("You said 20%. The model says")).to_be_visible()
         press(page, "radio", "Likely tagging errors")
         choose(page, "Shot", "Sam Star, for Reds against Blues")
-        page.get_by_text("This match's video").click()
-        page.get_by_label("Address").fill(f"{app.address}/match.mp4")
-        page.get_by_label("First half").fill("1:00")
-        press(page, "button", "Save the video")
-        expect(page.get_by_role("link", name="Watch it")).to_have_attribute("href", f"{app.address}/match.mp4#t=472")
+        expect(page.get_by_role("link", name="Watch it")).to_have_attribute("href", re.compile(r"finder\?.*ids"))
         press(page, "button", "leave it out")
         expect(page.get_by_text("Left out as tagging errors: 1 shot.")).to_be_visible()
         press(page, "button", "Put back")

@@ -122,7 +122,7 @@ def _equals_the_page(page, app, text, where):
 
 def _columns_on_page(frame):
     config = json.loads(frame.proto.columns)
-    return [(config[key]["label"].rstrip(" ↓↑"), list(cells)) for key, cells in frame.value.items()]
+    return [(config[key]["label"].rstrip(" ↓↑▸"), list(cells)) for key, cells in frame.value.items()]
 
 
 def _columns_in_report(element):

@@ -9,6 +9,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.methods.validity.estimates import estimates
 from fairshot.methods.values import totals
 from fairshot.needs import Has
+from fairshot.questions import Step
 
 PLAYER_MATCH = ["player_id", "match_id"]
 
@@ -28,6 +29,7 @@ class Metric:
     # Totals in goals with exact intervals, by player id, where it has something better than the usual estimate.
     exact: Callable[[Dataset], pd.DataFrame] | None = None
     resampled: bool = False  # its noise differs too much between players to be pooled
+    actions: Step | None = None  # the player's that it counts. One of shots needs none
 
     def rates(self, value: pd.Series, exposure: pd.Series, who: pd.Series) -> pd.DataFrame:
         """`value`, `low` and `high` in its own unit, from a row per match."""

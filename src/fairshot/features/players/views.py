@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
+from fairshot import questions
 from fairshot.features.finishing.analysis.forecast import ABOVE, AVERAGE, BELOW, Forecast
 from fairshot.features.finishing.views import board_notes, forecast, ranking
+from fairshot.features.players.analysis import player as player_analysis
 from fairshot.features.players.analysis.player import Comparison, Profile
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.residual.skill import AHEAD, MARGIN
+from fairshot.presentation import doors
 from fairshot.presentation.charts import bands, forest, shot_map
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.view import Chart, Column, Figure, Figures, Table, View, scope_of
@@ -45,7 +50,12 @@ def profile(record: Profile) -> View:
     if player["rank_range"]:
         figures.append(Figure(f"Rank of {len(board.tested):,}", player["rank_range"], "By true level, 9 times in 10."))
     far = (record.shots["x"] < _DRAWN_FROM_X) & (record.shots["goal"] == 0)  # one would shrink the whole map
-    parts = record.body_parts.assign(part=record.body_parts["part"].str.replace("_", " ").str.capitalize())
+    parts = record.body_parts.assign(part=_in_words(record.body_parts["part"]))
+    body_parts = _in_words(player_analysis.body_parts(record.shots))
+
+    def split_by(part: pd.Series) -> list[Column]:
+        return doors.to_shots(_SPLIT, board.dataset, lambda row: record.shots[part == row["part"]])
+
     return View(
         board.dataset,
         f"{player['name']} {said}.",
@@ -67,12 +77,14 @@ def profile(record: Profile) -> View:
                     shot_map.shot_map(record.shots[~far], 340),
                     "A bigger marker is a better chance. Penalties are left out."
                     + f" Not drawn: {count(far.sum(), 'shot')} from far out." * bool(far.any()),
+                    clips=doors.of_shots(board.dataset, record.shots, "Non-penalty shots"),
+                    door=questions.of_action,
                 ),
             ),
             Figures(figures),
             (
-                Table("By season", record.seasons, [Column("part", "Season"), *_SPLIT]),
-                Table("By foot and head", parts, [Column("part", "Body part"), *_SPLIT]),
+                Table("By season", record.seasons, [Column("part", "Season"), *split_by(record.shots["season"])]),
+                Table("By foot and head", parts, [Column("part", "Body part"), *split_by(body_parts)]),
             ),
         ],
         forecast.method(record.forecast),
@@ -82,6 +94,7 @@ def profile(record: Profile) -> View:
 
 def comparison(compared: Comparison) -> View:
     players, pairs = forecast.in_words(compared.players), compared.pairs
+    board = compared.forecast.board
     apart = pairs[pairs["low"] > 0]
     pair = pairs.loc[pairs["low"].idxmax()]
     headline = (
@@ -123,11 +136,15 @@ def comparison(compared: Comparison) -> View:
                 Chart("Forecast, with 90% intervals", forest.forest_plot(players, forecast.SCALE)),
             ),
             Table("Differences", pairs.assign(percent=(100 * pairs["chance_better"]).clip(1, 99)), differences),
-            Table("Players", players, columns),
+            Table("Players", players, doors.to_shots(columns, board.dataset, doors.by(board.shots, "player_id"))),
         ],
         forecast.method(compared.forecast),
         _scope(compared.forecast),
     )
+
+
+def _in_words(body_parts: pd.Series) -> pd.Series:
+    return body_parts.str.replace("_", " ").str.capitalize()
 
 
 def _to_know(record: Profile) -> str:

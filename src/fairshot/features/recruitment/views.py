@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Briefing, Chart, Column, Table, scope_of
 from fairshot.presentation.wording import count, listed, told_apart
+from fairshot.questions import Question
 from fairshot.workspace.records.saved import PlayerList
 
 LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league."
@@ -209,7 +211,8 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
     who = [c for c in _WHO if rows[c.key].notna().any() and (c.key != "league" or pool.players["league"].nunique() > 1)]
     columns = [who[0], *more, *who[1:]]
     for measure in (pool.measures[key] for key in keys):
-        columns.append(Column(measure.key, measure.label, measure.format, measure.meaning or None))
+        door = partial(_door, pool, measure.key) if measure.has_actions else None
+        columns.append(Column(measure.key, measure.label, measure.format, measure.meaning or None, door=door))
         if rows[rank := f"{measure.key}:percentile"].notna().any():
             columns.append(
                 Column(
@@ -226,6 +229,10 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
         f"for fouls or xG against is not better. A rate per shot takes {LEAST_SHOTS} shots."
     )
     return Table(title, rows.rename_axis("player_id").reset_index(), columns, caption, "player_id")
+
+
+def _door(pool: Pool, key: str, row: pd.Series) -> Question | None:
+    return pool.actions(key, row["player_id"])
 
 
 def _for_print(table: Table, most_rows: int) -> Table:

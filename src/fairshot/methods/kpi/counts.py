@@ -13,7 +13,7 @@ from fairshot.methods.kpi.spells import in_spells, spells
 # Each has an `own_` and a `rival_` column: the team's and its opponent's, while the team or the player was playing.
 SHARED = ("passes", "ball_minutes", "possessions", "touches", "goals")
 _TOUCHES = (*tables.PASS_TYPES, *tables.SHOT_TYPES, "dribble", "take_on", "bad_touch")
-_COUNTED = {key: kpi.counts for key, kpi in KPIS.items() if kpi.counts}
+_COUNTED = {key: kpi.counts for key, kpi in KPIS.items() if kpi.actions}
 _PERSONAL = [*_COUNTED, "xg", "touches"]
 
 

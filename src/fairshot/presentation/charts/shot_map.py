@@ -39,14 +39,12 @@ def shot_map(
 
 def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> Spec:
     """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
-    shots, layers = _placed(shots), []
-    ours = shots["team_id"] == team_id
-    turned = shots.assign(x=pitch.LENGTH_M - shots["x"], y=pitch.WIDTH_M - shots["y"])
-    for side, name, colour in zip((shots[ours], turned[~ours]), names, (theme.BLUE, theme.ORANGE), strict=True):
-        styles = [Style(colour, name, hollow=goal != 1) for goal in side["goal"].fillna(0)]
-        px = np.maximum(30 * np.sqrt(side["xg"].fillna(0)), 5)
-        layers.append(marks.dots(side["x"], side["y"], styles, px, 0.85, **_details(side)))
-    return pitch_map.whole(layers)
+    shots = _placed(shots).sort_values("team_id", key=lambda ids: ids != team_id, kind="stable")
+    ours, sides = shots["team_id"] == team_id, ((theme.ORANGE, names[1]), (theme.BLUE, names[0]))
+    x, y = shots["x"].where(ours, pitch.LENGTH_M - shots["x"]), shots["y"].where(ours, pitch.WIDTH_M - shots["y"])
+    styles = [Style(*sides[own], hollow=goal != 1) for own, goal in zip(ours, shots["goal"].fillna(0), strict=True)]
+    px = np.maximum(30 * np.sqrt(shots["xg"].fillna(0)), 5)
+    return pitch_map.whole([marks.dots(x, y, styles, px, 0.85, **_details(shots))])
 
 
 def _placed(shots: pd.DataFrame) -> pd.DataFrame:
@@ -66,4 +64,5 @@ def _details(shots: pd.DataFrame) -> dict[str, list[str]]:
         return theme.text(", ".join(filter(None, (teams, when, day, xg))))
 
     players = [theme.text(player) if pd.notna(player) else "" for player in shots["player"]]
-    return {"heading": players, "hover": list(map(told, shots.itertuples()))}
+    ids = {"id": list(shots["shot_id"])} if "shot_id" in shots else {}
+    return {"heading": players, "hover": list(map(told, shots.itertuples()))} | ids

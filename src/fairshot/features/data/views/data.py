@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from fairshot import needs, tables
+from fairshot import needs, questions, tables
 from fairshot.datasets import names, own_goals
 from fairshot.features.data.analysis.contents import Contents
 from fairshot.features.data.analysis.import_report import ImportReport
@@ -25,7 +25,19 @@ from fairshot.workspace.records.changes import (
     Separated,
 )
 
-_MAPPED = ["match_id", "team_id", "opponent_id", "player_id", "period", "minute", "typed_minute", "x", "y", "goal"]
+_MAPPED = [
+    "shot_id",
+    "match_id",
+    "team_id",
+    "opponent_id",
+    "player_id",
+    "period",
+    "minute",
+    "typed_minute",
+    "x",
+    "y",
+    "goal",
+]
 _STATUS = {"read": "Read", "skipped": "Skipped", "bad": "Not read"}
 
 
@@ -148,7 +160,8 @@ def _shot_map(contents: Contents) -> Chart:
     drawn = shots.sample(shot_map.MOST_SHOTS, random_state=0) if len(shots) > shot_map.MOST_SHOTS else shots
     which = f"A random {len(drawn):,} of the shots. " if len(drawn) < len(shots) else ""
     figure = shot_map.shot_map(names.with_names(contents.dataset, drawn), height=420)
-    return Chart("Shot map", figure, f"{which}If the files were read right, they gather in front of this one goal.")
+    caption = f"{which}If the files were read right, they gather in front of this one goal."
+    return Chart("Shot map", figure, caption, door=questions.of_action)
 
 
 def _what_it_has(contents: Contents) -> Table:

@@ -5,6 +5,7 @@ import pandas as pd
 from fairshot.features.finishing.analysis.forecast import AVERAGE, UNKNOWN, Forecast
 from fairshot.features.finishing.views import board_notes, ranking
 from fairshot.methods.residual.skill import AHEAD, MARGIN
+from fairshot.presentation import doors
 from fairshot.presentation.charts import forest
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.view import Chart, Column, Table, View, scope_of
@@ -43,6 +44,7 @@ def forecast(outlook: Forecast) -> View:
     rows = in_words(outlook.shown)
     first, standings = rows.iloc[0], rows["standing"].value_counts()
     average = standings.get(AVERAGE, 0)
+    columns = doors.to_shots(_COLUMNS, board.dataset, doors.by(board.shots, "player_id"))
     return View(
         board.dataset,
         f"{first['name']} {'has the best forecast here' if len(rows) > 1 else 'is forecast'}: "
@@ -62,7 +64,7 @@ def forecast(outlook: Forecast) -> View:
                 forest.forest_plot(rows, SCALE),
                 "Each line is where the player's true level may lie. The next shots add their own luck.",
             ),
-            Table("Forecast", rows, _COLUMNS, id_column="player_id", brief=_BRIEF),
+            Table("Forecast", rows, columns, id_column="player_id", brief=_BRIEF),
         ],
         method(outlook),
         scope_of(

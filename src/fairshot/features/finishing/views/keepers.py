@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from fairshot import tables
+from fairshot import questions, tables
 from fairshot.features.finishing.analysis.keepers import Keepers
 from fairshot.features.finishing.charts import goal_mouth
 from fairshot.features.finishing.views import ranking
@@ -12,6 +12,7 @@ from fairshot.features.finishing.views.ranking import Measure
 from fairshot.features.xg.analysis.post_shot import OnTarget
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.methods.xg.model import OWN
+from fairshot.presentation import doors
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import bands, forest
 from fairshot.presentation.charts.forest import Scale
@@ -48,6 +49,9 @@ def leaderboard(board: Keepers) -> View:
             board.dataset, ranking.nobody(board.tested, selection.min_shots, "keeper", "shots on target"), notes=said
         )
     rows = ranking.described(board.players, _SAVING, [_record(row) for _, row in board.players.iterrows()])
+    columns = doors.to_shots(
+        _COLUMNS, board.dataset, doors.by(board.shots, "keeper_id", "player_id"), "that a keeper faced"
+    )
     return View(
         board.dataset,
         *answer(board),
@@ -58,7 +62,7 @@ def leaderboard(board: Keepers) -> View:
                 forest.forest_plot(rows, _SAVING.scale, selection.alternative),
                 "A line that crosses zero could belong to an average keeper.",
             ),
-            Table("Keepers", rows, _COLUMNS, id_column="player_id", brief=_BRIEF),
+            Table("Keepers", rows, columns, id_column="player_id", brief=_BRIEF),
         ],
         f"rGSAX (Bajons and Kook) on {count(len(board.shots), 'non-penalty shot')} on target, with held-out xGOT. "
         f"{ranking.SIDES[selection.alternative]}, adjusted over {count(len(board.tested), 'keeper')}. "
@@ -183,7 +187,7 @@ def _record(keeper: pd.Series) -> str:
 def _map(shots: pd.DataFrame, more: str = "") -> Chart:
     flat = " Shots without a height are under the line." * bool(shots["end_z"].isna().any())
     caption = f"As the shooter sees the goal. A bigger marker is a harder shot to save.{flat}{more}"
-    return Chart("Goal mouth", goal_mouth.goal_mouth(shots), caption)
+    return Chart("Goal mouth", goal_mouth.goal_mouth(shots), caption, door=questions.of_action)
 
 
 def _scope(board: Keepers, narrowed_to: list[str]) -> list[str]:

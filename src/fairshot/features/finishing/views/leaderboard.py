@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairshot import questions
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.finishing.analysis import leaderboard as analysis
 from fairshot.features.finishing.analysis.leaderboard import Leaderboard
 from fairshot.features.finishing.views import board_notes, ranking
 from fairshot.features.finishing.views.ranking import Measure
+from fairshot.presentation import doors
 from fairshot.presentation.charts import forest, shot_map
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.reports import report
@@ -55,6 +57,7 @@ def leaderboard(board: Leaderboard) -> View:
         return View(board.dataset, headline, notes=notes)
     rows = described(board)
     columns = [c for c in [*_COLUMNS, _TRUTH] if c.key in rows and rows[c.key].notna().any()]
+    columns = doors.to_shots(columns, board.dataset, doors.by(board.shots, "player_id"))
     return View(
         board.dataset,
         *answer(board),
@@ -103,6 +106,7 @@ def player_shots(board: Leaderboard, player_id: str) -> View:
                 "Shot map",
                 shot_map.shot_map(board.shots_of(player_id), height=310),
                 "A bigger marker is a better chance. Penalties are left out.",
+                door=questions.of_action,
             )
         ],
         scope=[*_scope(board), *ranking.in_force(board.selection, board.shown)],

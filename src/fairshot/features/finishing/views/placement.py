@@ -3,6 +3,7 @@
 from fairshot.features.finishing.analysis.placement import Placement
 from fairshot.features.finishing.charts import paired
 from fairshot.features.finishing.views import keepers, ranking
+from fairshot.presentation import doors
 from fairshot.presentation.view import Chart, Column, Table, View, scope_of
 from fairshot.presentation.wording import count, told_apart
 
@@ -60,7 +61,7 @@ def placement(split: Placement) -> View:
             Table(
                 "Placement",
                 players,
-                _COLUMNS,
+                doors.to_shots(_COLUMNS, split.dataset, doors.by(split.shots, "player_id")),
                 id_column="player_id",
                 brief=("name", "shots", "gax", "placement", "after"),
             ),

@@ -5,6 +5,7 @@ from fairshot.features.finishing.views import ranking
 from fairshot.features.finishing.views.leaderboard import record_of
 from fairshot.features.finishing.views.ranking import Measure
 from fairshot.features.xg.views import model_notes
+from fairshot.presentation import doors
 from fairshot.presentation.charts import forest
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.view import Chart, Column, Table, View, scope_of
@@ -52,9 +53,10 @@ def leaderboard(board: Teams) -> View:
     if board.teams.empty:
         return View(board.dataset, ranking.nobody(board.tested, selection.min_shots, "team"), notes=said)
     rows = ranking.described(board.teams, measure, record_of(board.teams))
+    whose = "team_id" if board.side == Side.ATTACK else "opponent_id"
     columns = [
         Column("name", "Team"),
-        *_SUMS[board.side],
+        *doors.to_shots(_SUMS[board.side], board.dataset, doors.by(board.shots, whose, "team_id")),
         *ranking.limit_columns("the goals that skill added"),
         *ranking.TEST_COLUMNS,
     ]

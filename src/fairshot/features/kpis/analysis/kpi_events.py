@@ -13,7 +13,7 @@ from fairshot.workspace.results import Rows
 
 _ACTION_COLUMNS = (
     *("match_id", "order", "period", "elapsed_s", "duration_s", "possession", "possession_team_id"),
-    *("team_id", "player_id", "type", "result", "x", "y", "end_x", "end_y"),
+    *("team_id", "player_id", "type", "result", "tags", "x", "y", "end_x", "end_y"),
 )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -16,6 +17,7 @@ from fairshot.methods.kpi.context import CIRCUMSTANCES
 from fairshot.methods.kpi.definitions import KPIS, Kpi
 from fairshot.methods.kpi.normalise import explain_blanks, normalise, opportunity
 from fairshot.needs import SUPPLIED_BY, Has
+from fairshot.questions import STATES, Question, Step
 from fairshot.stats import rates
 from fairshot.workspace.records.changes import ColumnsChosen
 
@@ -70,6 +72,22 @@ class Kpis:
         if by not in self.splits:
             raise NeedsData(f"These rows cannot be split by {CIRCUMSTANCES[by][0].lower()}.")
         return _summed(self.dataset, self.cells, self.settings, by)
+
+    def actions(self, kpi: Kpi, row: pd.Series, split_by: str | None = None) -> Question | None:
+        """Those that one row of `table` counts. None for a player's xG against, which is the team's."""
+        of_player, cells = self.settings.level == "player", self.cells
+        if self.settings.columns or (of_player and kpi.key == "xg_against"):
+            return None
+        keys = {key: row[key] for key in (*_SEASON, "team_id")} | ({"player_id": row["id"]} if of_player else {})
+        keys |= {split_by: row["split"]} if split_by else {}
+        keys |= {"match_id": row["match"]} if self.settings.level == "match" else {}
+        matches = cells.loc[(cells[list(keys)] == pd.Series(keys)).all(axis=1), "match_id"].unique()
+        who = {"opponent" if kpi.key == "xg_against" else "team": row["team_id"]} | {"player": (row["id"],) * of_player}
+        if split_by == "state":  # a step's is that of the acting team
+            at = STATES.index(row["split"].lower())
+            who["state"] = STATES[2 - at if kpi.key == "xg_against" else at]
+        step = msgspec.structs.replace(kpi.actions or Step(type="any_shot"), **who)
+        return Question((step,), kpi.label if kpi.actions else "Shots", tuple(matches))
 
     def table(self, kpi: Kpi, totals: pd.DataFrame) -> pd.DataFrame:
         """One KPI under every normalisation, for rows of `totals` or of `split`."""

@@ -26,7 +26,7 @@ FAMILIES = [
             metric
             for key, label in ((key, KPIS[key].label) for key in _COUNTED)
             for metric in (
-                Metric(key, label, f"{label}: who has more, for the time they play?", key),
+                Metric(key, label, f"{label}: who has more, for the time they play?", key, actions=KPIS[key].actions),
                 Metric(
                     f"{key}_adjusted",
                     f"{label}, adjusted",
@@ -35,6 +35,7 @@ FAMILIES = [
                     kpis.EXPECTED + key,
                     1,
                     "1 is what is expected of that position, with that much of the ball.",
+                    actions=KPIS[key].actions,
                 ),
             )
         ),

@@ -1,6 +1,7 @@
 """Who rises and who falls once possession and context are taken out?"""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -58,7 +59,7 @@ def comparison(counted: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, sp
             f"“{name}” cannot be worked out for {_lower(kpi)}.",
             "The table has the normalisations that can be. " + analyst_only("Choose one of them."),
             notes=notes,
-            blocks=[_table(table, kpi, normalisation)],
+            blocks=[_table(counted, table, kpi, normalisation)],
         )
 
     left = correlations_with_possession(table)
@@ -99,7 +100,7 @@ def comparison(counted: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, sp
         _headline(ranked.iloc[0], kpi, normalisation),
         " ".join([*_movers(ranked, before, normalisation), *_what_is_left(left, before, normalisation)]),
         notes,
-        [*blocks, _table(table, kpi, normalisation)],
+        [*blocks, _table(counted, table, kpi, normalisation, split_by)],
         _method(counted) if table["adjusted"].notna().any() else "Nothing here is adjusted by a fitted model.",
         scope(counted, shown),
     )
@@ -118,9 +119,11 @@ def profile(counted: Kpis, shown: KpiFilter, label: str, normalisation: str) -> 
     slices = table.dropna(subset="percentile").sort_values("defensive", kind="stable")
     if slices.empty:
         raise NeedsData(f"“{NORMALISATIONS[normalisation][0]}” is blank on every KPI for {player['name']}.")
+    by_label = {kpi.label: kpi for kpi in counted.kpis}
+    door = None if counted.settings.columns else lambda row: counted.actions(by_label[row["kpi"]], player)
     columns = [
         Column("kpi", "KPI"),
-        Column("value", NORMALISATIONS[normalisation][0], _FORMATS.get(normalisation, "%.2f")),
+        Column("value", NORMALISATIONS[normalisation][0], _FORMATS.get(normalisation, "%.2f"), door=door),
         Column("percentile", "Percentile", "%.0f"),
     ]
     blocks: list[Block] = [Table("Percentiles", table, columns)]
@@ -197,7 +200,7 @@ def _blanks(table: pd.DataFrame, normalisation: str) -> list[str]:
     return [f"Blank for {count(rows, 'row')}: {reason}." for reason, rows in reasons[:3].items()]
 
 
-def _table(table: pd.DataFrame, kpi: Kpi, normalisation: str) -> Table:
+def _table(counted: Kpis, table: pd.DataFrame, kpi: Kpi, normalisation: str, split_by: str | None = None) -> Table:
     percent = {key: 100 * table[key] for key in ("possession", "possession_passes", "possession_time")}
     both = table["possession_time"].notna().any()
     columns = [
@@ -219,6 +222,9 @@ def _table(table: pd.DataFrame, kpi: Kpi, normalisation: str) -> Table:
         Column("blank_because", "Why blank"),
     ]
     filled = [c for c in columns if c.key in table and (table[c.key].notna().any() or c.key == "count")]
+    if len(table) and counted.actions(kpi, table.iloc[0], split_by):
+        door = partial(counted.actions, kpi, split_by=split_by)
+        filled = [replace(it, door=door) if it.key in ("count", "per_90", normalisation) else it for it in filled]
     return Table(
         f"{kpi.label}, every way",
         table.assign(**percent),

@@ -59,7 +59,7 @@ def profile(expected: Forecast, player_id: str) -> Profile:
         player,
         shots,
         _split(shots, shots["season"]),
-        _split(shots, tables.stated_body_parts(shots).fillna("not recorded")),
+        _split(shots, body_parts(shots)),
         skill.rows_to_tell(player["shots"], player["xg"], player["variance"]),
         player["shots"] * (special.ndtri(ALPHA / 2) / max(z, 1e-6)) ** 2,
     )
@@ -93,6 +93,10 @@ def comparison(expected: Forecast, player_ids: Sequence[str]) -> Comparison:
     table = pd.DataFrame(pairs)
     table[["low", "high"]] = table[["low", "high"]].clip(-skill.AHEAD, skill.AHEAD)
     return Comparison(expected, players.reset_index(), table)
+
+
+def body_parts(shots: pd.DataFrame) -> pd.Series:
+    return tables.stated_body_parts(shots).fillna("not recorded")
 
 
 def _split(shots: pd.DataFrame, by: pd.Series) -> pd.DataFrame:

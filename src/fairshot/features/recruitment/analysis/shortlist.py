@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import msgspec
 import pandas as pd
 
 from fairshot.datasets import names
@@ -17,6 +18,8 @@ from fairshot.features.recruitment.analysis import ages
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.players import peers
+from fairshot.presentation import doors
+from fairshot.questions import Question
 
 LATEST, EVERY = "Latest season", "All seasons"
 FORECAST = "forecast"
@@ -24,6 +27,7 @@ LEAST_SHOTS, LEAST_EXPECTED = 10, 5
 _SEASON = ["competition", "season"]
 _KEEPER = "Goalkeeper"
 _FIRST = ("xg", "shots", "xg_per_shot", "xg_assisted", FORECAST)
+_OF_SHOTS = ("shots", "goals", "xg", "gax", "rgax", "xg_assisted", "provider_xg")
 _ASSISTED = "The xG of the shots that their passes set up."
 _OWN = (
     Metric("xg_assisted", "xG assisted", "Who sets up more?", "xg_assisted", ASSIST_MINUTES, meaning=_ASSISTED),
@@ -38,6 +42,7 @@ class Measure:
     meaning: str
     usual: bool  # shown unless others are chosen
     format: str = "%+.1f"
+    has_actions: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ class Pool:
     players: pd.DataFrame
     real_minutes: bool  # otherwise there are no rates per 90, and the sample is shots
     usual_least: int  # the sample of those who set the scale of percentiles
+    asked: tuple[str, ...] = ()
 
     def shown(self, wanted: Wanted) -> pd.DataFrame:
         players = self.players[self.players["sample"] >= (wanted.least or self.usual_least)]
@@ -70,6 +76,23 @@ class Pool:
         if wanted.youngest or wanted.oldest:
             players = players[players["age"].between(wanted.youngest or 0, wanted.oldest or float("inf"))]
         return players
+
+    def actions(self, key: str, player_id: str) -> Question | None:
+        """Those behind a player's measure: of the matches in which both its parts are known."""
+        metric = _metrics(self.dataset, self.asked, self.real_minutes)[key]
+        rows = player_records.records(self.dataset, self.asked).where("player_id", [player_id]).merge(self.seasons)
+        matches = rows.dropna(subset=list(filter(None, [metric.value, metric.exposure, "match_id"])))["match_id"]
+        if metric.actions:
+            step = msgspec.structs.replace(metric.actions, player=player_id)
+            return Question((step,), metric.label.removesuffix(", adjusted"), tuple(matches)) if len(matches) else None
+        whose, title = (
+            ("assist_player_id", "Shots set up") if key == "xg_assisted" else ("player_id", "Non-penalty shots")
+        )
+        shots = self.scored.shot_rows.where(whose, [player_id])
+        goals = key == "goals"
+        return doors.of_shots(
+            self.dataset, shots[shots["match_id"].isin(matches)], "Non-penalty goals" if goals else title, goals
+        )
 
     def most_like(self, player_id: str, keys: list[str], wanted: Wanted) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Those who are shown, nearest first by their mean `gap` in percentile points; and everyone's percentiles.
@@ -102,7 +125,7 @@ def pool(
         if players[key].notna().any() and (key not in ("xg_assisted", "provider_xg") or players[key].sum() > 0)
     }
     players["age"] = ages.by_player(dataset).reindex(players.index)
-    return Pool(dataset, xg.scored(dataset), seasons, measures, players, real_minutes, least)
+    return Pool(dataset, xg.scored(dataset), seasons, measures, players, real_minutes, least, asked)
 
 
 def _seasons(dataset: Dataset, competitions: tuple[str, ...], period: str) -> pd.DataFrame:
@@ -125,7 +148,8 @@ def _measures(known: dict[str, Metric]) -> dict[str, Measure]:
         spare = spare or f"{key}_without_shots" in known
         style = "%+.1f" if metric.exact else "%.0f" if not metric.exposure and key in (SHOTS, "goals") else "%.2f"
         style = "%.3f" if key == "wpa" else style
-        measures[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style)
+        counts = bool(metric.actions) or metric.value in _OF_SHOTS
+        measures[key] = Measure(key, f"{metric.label} {unit}".strip(), metric.meaning, not spare, style, counts)
     values = [key for key, metric in known.items() if metric.resampled]  # asked for, so not left far to the right
     return {key: measures[key] for key in (*_FIRST, *values, *measures)}
 
