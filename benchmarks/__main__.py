@@ -23,6 +23,7 @@ BENCHMARKS = {
     "leaderboard": "leaderboard_speed",
     "reliability": "reliability_speed",
     "values": "values_speed",
+    "finder": "finder_speed",
     "table": "table_memory",
     "links": "link_speed",
     "scale": "scale",

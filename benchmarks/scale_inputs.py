@@ -42,7 +42,7 @@ def write_events(folder: Path, times: int) -> tuple[Path, Path]:
             # A match's id must stay short enough to be recognised in its file's name.
             fixtures = [match | {"match_id": match["match_id"] % 100_000} for match in json.loads(first.read(listed))]
         add("matches/{copy}.json", _relabelled_list(json.dumps(fixtures).encode()))
-        matches = _real_matches()
+        matches = real_matches()
         for number, events, lineups in itertools.islice(matches, MATCHES):
             add(f"events/{{copy}}{number}.json", relabelled_events(events))
             add(f"lineups/{{copy}}{number}.json", _relabelled_list(lineups))
@@ -52,7 +52,7 @@ def write_events(folder: Path, times: int) -> tuple[Path, Path]:
     return zipped, more
 
 
-def _real_matches() -> Iterator[tuple[int, bytes, bytes]]:
+def real_matches() -> Iterator[tuple[int, bytes, bytes]]:
     for path in real_data.STATSBOMB:
         with zipfile.ZipFile(path) as archive:
             for name in archive.namelist():

@@ -46,7 +46,7 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 def test_every_command_is_in_the_manual(capsys):
     with pytest.raises(SystemExit):
         cli.main(["--help"])
-    commands = re.findall(r"^    (\w+) ", capsys.readouterr().out, re.MULTILINE)
+    commands = re.findall(r"^    (\w[\w-]*)\s", capsys.readouterr().out, re.MULTILINE)
     manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
     assert len(commands) > 10
     assert [command for command in commands if f"`fairshot {command}" not in manual] == []

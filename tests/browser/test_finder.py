@@ -56,7 +56,7 @@ def test_mark_the_kick_offs_click_a_second_half_shot_and_send_it_to_a_coach(home
         expect(headline(page)).to_contain_text("Shots conceded in the box: 1 against Reds")
         page.goto(f'{app.address}/finder?q={{"steps":[{{"type":"shot"}}]}}')
         settle(page)
-        click_cell(page, "Sequences", 2, 16)
+        click_cell(page, "Sequences", 2, 100)
         expect(page.get_by_text("Reds v Blues, 02 Mar 2024, 47′.").first).to_be_visible()
         expect(video).to_have_attribute("data-played", "true")
         assert abs(second_on_screen(video) + 5 - (200 + 62)) <= 1
@@ -87,7 +87,7 @@ def test_a_cell_opens_its_actions_and_a_zone_is_drawn(home, add, page):
         page.goto(f"{app.address}/leaderboard?key={app.key}&min_shots=1&find_leaderboard=110")
         settle(page)
         click_cell(page, "Leaderboard", 0, 310)
-        expect(headline(page)).to_contain_text("Non-penalty shots: 1 by Player 110")
+        expect(headline(page)).to_contain_text("Non-penalty goals: 1 by Player 110")
         page.go_back()
         expect(page.get_by_role("heading", level=1)).to_have_text("Leaderboard")
 
@@ -101,7 +101,10 @@ def test_a_cell_opens_its_actions_and_a_zone_is_drawn(home, add, page):
         page.mouse.move(box["x"] + box["width"] - 2, box["y"] + box["height"] - 2)
         page.mouse.up()
         expect(headline(page)).to_contain_text(": 3 in 1 match")
-        assert json.loads(parse_qs(urlsplit(page.url).query)["q"][0])["steps"][0]["start"] == [{"x": [55, 105]}]
+        settle(page)
+        assert json.loads(parse_qs(urlsplit(page.url).query)["q"][0])["steps"][0]["start"] == [
+            {"x": [55, 105], "y": [0, 68]}
+        ]
         page.keyboard.press("Escape")
         press(page, "Followed by")
         choose(page, "Followed by", "Any shot")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from fairshot.errors import NeedsData, is_foreseen, plain_words
+from fairshot.errors import FairshotError, NeedsData, is_foreseen, plain_words
 from fairshot.ui import session, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Unfinished, board
@@ -36,6 +36,24 @@ def explain(error: Exception) -> bool:
     """For an error in a button's callback or a dialog, which no `guarded` block surrounds."""
     text.note(plain_words(error), "error")
     return True
+
+
+def careful(place: str, callback: Callable[..., object]) -> Callable[..., None]:
+    """A callback whose refusal waits for `refusal`, beside its control. Otherwise it would take the whole page away."""
+
+    def tried(*arguments: object) -> None:
+        try:
+            callback(*arguments)
+        except FairshotError as error:
+            st.session_state[f"_refused {place}"] = str(error)
+
+    return tried
+
+
+def refusal(place: str) -> None:
+    with st.container():
+        if said := st.session_state.pop(f"_refused {place}", None):
+            text.note(said, "error")
 
 
 def _show_job(key: str, give_up: Callable[[], None] | None) -> None:

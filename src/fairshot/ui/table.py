@@ -59,7 +59,8 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
     ids = tuple(table.rows[table.id_column]) if table.id_column else ()
     key = f"table {table.title} {hash(frozenset(ids))}"
     with_door = {column.key: column.door for column in table.columns if column.door}
-    modes: Any = ["single-column", *["single-row"] * bool(on_pick and ids), *["single-cell"] * bool(with_door)]
+    rows = bool(on_pick and ids)
+    modes: Any = ["single-column", *["single-row"] * rows, *["single-cell"] * bool(rows or with_door)]
 
     def picked() -> None:
         selection = st.session_state[key]["selection"]
@@ -67,9 +68,12 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
             _sort_by(table, clicked[0])
             st.session_state[key] = {"selection": {"rows": [], "columns": []}}
         elif selection.get("cells"):
-            (row, name), st.session_state[key] = selection["cells"][0], {"selection": {"cells": []}}
+            row, name = selection["cells"][0]
+            st.session_state[key] = {"selection": {"cells": [], "rows": [row] * (rows and name not in with_door)}}
             if name in with_door:
                 doors.enter(with_door[name](table.rows.iloc[row]))
+            elif on_pick and ids:
+                on_pick(ids[row])
         elif on_pick and selection["rows"]:
             on_pick(ids[selection["rows"][0]])
 

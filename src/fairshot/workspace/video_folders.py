@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 from pathlib import Path
 
 from fairshot.errors import FairshotError
@@ -31,9 +32,10 @@ def remove(workspace: Workspace, folder: Path) -> None:
 
 
 def readable(workspace: Workspace, path: str) -> Path:
-    """The file itself, wherever links lead. Of anything outside the folders, not even its existence is told."""
-    file = Path(path.replace("\0", "")).expanduser().resolve()
-    if not any(file.is_relative_to(folder) for folder in named(workspace)):
+    """The file itself, wherever links lead. A relative path starts from a folder. Of files outside, nothing is told."""
+    given, folders = Path(os.path.expanduser(path.replace("\0", ""))), named(workspace)  # noqa: PTH111
+    file = next(filter(Path.is_file, (folder / given for folder in folders)), given).resolve()
+    if not any(file.is_relative_to(folder) for folder in folders):
         raise FairshotError(f"{path} is not in a video folder. {HOW_TO_NAME}")
     if file.suffix.lower() not in TYPES:
         raise FairshotError(f"{file.name} is not a video that browsers play. Save it as MP4, with H.264.")

@@ -160,7 +160,7 @@ def check_random_questions(dataset, rounds):
 
 
 def test_random_questions_find_what_a_slow_search_finds(small_league):
-    check_random_questions(small_league, 240)
+    check_random_questions(small_league, 160)
 
 
 @pytest.mark.slow

@@ -21,6 +21,7 @@ from fairshot.questions import Question, Step, ask
 
 MOST_ALIKE = 15
 _FEW_UNPLACED = 0.01
+_LEAST_CARRY_M = 3  # to be drawn
 _LEAD_UP = 3  # moves of the ball that are drawn before a sequence that has fewer
 _OF_SHOTS_ALONE = {"type", "team", "opponent", "player", "result", "body_part", "state", "minutes", "start"}
 _OF_SHOTS_ALONE |= {"start_outside", "ids", "without_ids"}
@@ -92,10 +93,14 @@ def move(plays: Plays, first: int, last: int) -> Array:
     def of_type(rows: Array, types: tuple[str, ...]) -> Array:
         return coding.is_one_of(column("type")[rows], "type", types)
 
+    def is_a_touch(rows: Array) -> Array:
+        x, y, end_x, end_y = (column(name)[rows] for name in coding.PLACES)
+        return np.asarray(of_type(rows, ("dribble",)) & (np.hypot(end_x - x, end_y - y) < _LEAST_CARRY_M))
+
     rows = np.arange(first, last + 1)
-    rows = rows[~of_type(rows, coding.OFF_THE_BALL) | (rows == first) | (rows == last)]
+    rows = rows[~(of_type(rows, coding.OFF_THE_BALL) | is_a_touch(rows)) | (rows == first) | (rows == last)]
     earlier = np.arange(np.searchsorted(column("possession"), column("possession")[first]), first)
-    earlier = earlier[of_type(earlier, likeness.MOVES) & column("has_ball")[earlier]]
+    earlier = earlier[of_type(earlier, likeness.MOVES) & column("has_ball")[earlier] & ~is_a_touch(earlier)]
     return np.concatenate([earlier[max(len(earlier) - max(_LEAD_UP + 1 - len(rows), 0), 0) :], rows])
 
 

@@ -107,7 +107,7 @@ def _teams(plays: Plays, question: Question, subject: str) -> tuple[pd.DataFrame
     first, rows = question.steps[0], _sides(plays.dataset)
     if first.state and not first.minutes:
         return rows.assign(exposure=rows[list(first.of("state"))].sum(axis=1) / 90), "per 90 minutes at that score"
-    return rows.assign(exposure=1.0), "a match" if subject else "a match for each team"
+    return rows.assign(exposure=1.0), "per match" if subject else "per team and match"
 
 
 @stored()

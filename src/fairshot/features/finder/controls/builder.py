@@ -21,7 +21,7 @@ from fairshot.methods.sequences.matching import WHO
 from fairshot.presentation.charts import pitch_map
 from fairshot.presentation.wording import told_apart
 from fairshot.questions import VOCABULARY, Question, Step, Zone
-from fairshot.ui import address, choices, deleting, doors, text
+from fairshot.ui import address, choices, deleting, doors, progress, text
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import SavedQuestion
 
@@ -177,7 +177,8 @@ def _save(dataset: Dataset, asked: Question) -> None:
 
     with st.popover("Save", icon=":material/bookmark:"), st.container(width=380):
         st.text_input("Name of the question", max_chars=saved.LONGEST_NAME, key="name of the question", **text.KEPT)
-        st.button("Save the question", on_click=save, type="primary")
+        st.button("Save the question", on_click=progress.careful("question", save), type="primary")
+        progress.refusal("question")
         st.download_button(
             "Its JSON", asked.to_json(), "question.json", on_click="ignore", type="tertiary", icon=":material/download:"
         )

@@ -113,7 +113,7 @@ def _edit(dataset: Dataset, playlist: Playlist, at: int) -> None:
                 changed = (videos.seconds(value) or 0) - kick_off_s if field.endswith("_s") else value.strip()
                 playlists.edit(dataset, playlist, clip.id, **{field: changed})
 
-        return {"value": shown, "key": key, "on_change": save}
+        return {"value": shown, "key": key, "on_change": progress.careful("clip", save)}
 
     with st.container(border=True):
         st.text_input("Title of the clip", max_chars=playlists.LONGEST_TITLE, **box("title", clip.title))
@@ -125,3 +125,4 @@ def _edit(dataset: Dataset, playlist: Playlist, at: int) -> None:
             st.number_input("Place", 1, len(playlist.clips), width=130, **box("place", at + 1))
             remove = partial(playlists.remove, dataset, playlist, clip.id)
             deleting.button(f"the clip {clip.title}", f"clip {clip.id}", remove, label="Remove")
+        progress.refusal("clip")

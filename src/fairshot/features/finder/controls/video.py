@@ -13,7 +13,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features.finder.analysis.plays import Plays
 from fairshot.presentation.wording import count, told_apart
-from fairshot.ui import address, choices, text
+from fairshot.ui import address, choices, progress, text
 from fairshot.workspace import video_folders
 from fairshot.workspace.records.reviews import Video
 from fairshot.workspace.records.saved import Clip
@@ -49,7 +49,7 @@ def offer(dataset: Dataset, match_id: str, period: int) -> None:
     video = videos.attached(dataset.workspace, dataset.id).get(match_id)
     if not video or videos.reel(video, period).kick_off_s is None:
         label = "Mark this half's kick-off in the video" if video else "Attach this match's video"
-        to = {address.DATASET: dataset.id, address.TAB: TAB, "match": match_id}
+        to = address.choices() | {address.TAB: [TAB], "match": [match_id]}
         st.page_link("pages/finder.py", label=label, icon=":material/videocam:", query_params=to)
 
 
@@ -77,6 +77,7 @@ def _sources(dataset: Dataset, match_id: str, video: Video | None, periods: int)
     labels = ["The match, or its first half", *(f"{name}, if it has its own" for name in videos.PERIODS[1:])]
     in_folders = video_folders.videos(dataset.workspace)
 
+    @partial(progress.careful, "video")
     def attach() -> None:
         videos.attach(dataset, match_id, [st.session_state[key] or "" for key in keys])
 
@@ -84,6 +85,7 @@ def _sources(dataset: Dataset, match_id: str, video: Video | None, periods: int)
         options = list(dict.fromkeys(filter(None, [source, *in_folders])))
         looks: dict[str, Any] = {"placeholder": "A file, or https://", "accept_new_options": True, "on_change": attach}
         st.selectbox(label, options, 0 if source else None, _file_first, key, **looks)
+    progress.refusal("video")
     if video:
         st.button("Take the video off", f"detach {match_id}", on_click=videos.attach, args=(dataset, match_id, [""]))
     named = ", ".join(map(str, video_folders.named(dataset.workspace))) or "none yet"
@@ -109,8 +111,9 @@ def _kick_offs(dataset: Dataset, video: Video, starts_s: list[float]) -> None:
         for period, reel in reels.items():
             written = "" if reel.kick_off_s is None else videos.clock(reel.kick_off_s)
             key = f"kick-off {period} {video.match_id} {written}"
-            typed = partial(_typed, dataset, video.match_id, period, key)
+            typed = progress.careful("kick-off", partial(_typed, dataset, video.match_id, period, key))
             st.text_input(videos.PERIODS[period - 1], written, key=key, on_change=typed, placeholder="2:05", width=140)
+    progress.refusal("kick-off")
     for period in list(reels)[1:]:
         before, now, lasted_s = reels[period - 1], reels[period], starts_s[period - 1] - starts_s[period - 2]
         if before.source == now.source and before.kick_off_s is not None and now.kick_off_s is not None:
@@ -144,6 +147,7 @@ def _player(name: str, cues: list[dict[str, Any]], play: bool, marks: Marks) -> 
     """It stays where it is until it is given other clips."""
     key = f"player of {name}"
 
+    @partial(progress.careful, key)
     def marked() -> None:
         if mark := st.session_state[key]["marked"]:
             list(marks.values())[mark["which"]](float(mark["at"]))
@@ -152,3 +156,4 @@ def _player(name: str, cues: list[dict[str, Any]], play: bool, marks: Marks) -> 
     st.components.v2.component("player", js=_SCRIPT)(
         key=key, data=data | {"marks": list(marks)}, on_marked_change=marked
     )
+    progress.refusal(key)

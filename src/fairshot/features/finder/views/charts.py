@@ -10,6 +10,7 @@ from fairshot.presentation.charts.theme import Spec
 
 MOST_DOTS = 300
 _CELLS = 15, 10
+_DOT_M = 2.5
 
 
 def each(rows: pd.DataFrame) -> Spec:
@@ -55,7 +56,8 @@ def step_by_step(rows: pd.DataFrame) -> Spec:
     }
     numbers = {"fill": "white", "opacity": 1, "fontSize": 10, "fontWeight": "bold", "baseline": "middle"}
     layers.append(marks.dots(rows["x"], rows["y"], styles, 15, **told))
-    layers.append(marks.words({"x": rows["x"], "y": rows["y"]} | told, rows["number"].astype("str"), **numbers))
+    covered = np.hypot(rows["x"].diff(-1), rows["y"].diff(-1)) < _DOT_M  # by the next
+    layers.append(marks.words(dict(rows[["x", "y"]]) | told, rows["number"].astype("str").mask(covered, ""), **numbers))
     return pitch_map.whole(layers)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fairshot.features.finder.analysis.plays import Plays, type_name
+from fairshot.pitch import LENGTH_M
 from fairshot.presentation.wording import count, listed
 from fairshot.questions import Question, Step, Zone
 
@@ -24,7 +25,8 @@ POSSESSIONS = {"same": "In the same possession", "next": "In the neighbouring po
 
 def word(it: str | Zone) -> str:
     if isinstance(it, Zone):
-        return f"zone {it.x[0]:.0f}–{it.x[1]:.0f} m up, {it.y[0]:.0f}–{it.y[1]:.0f} m from the right"
+        across = f", {it.y[0]:.0f}–{it.y[1]:.0f} m from the right" * (it.y != Zone().y)
+        return f"zone {LENGTH_M - it.x[1]:.0f}–{LENGTH_M - it.x[0]:.0f} m from the far goal line{across}"
     return _WORDS.get(it, it.replace("_", " "))
 
 
