@@ -21,7 +21,7 @@ _TIGHTER = 0.87  # than on screen, in height
 _LEGEND_PX = 55
 _DOWNLOAD_PX = 720
 _LONGEST_MARKS = 30_000  # in letters of SVG; beyond this a picture of a layer is smaller than the layer
-_MARKS = re.compile(r'(<g class="mark-(?:symbol|rect|rule|line) role-mark[^>]*>)(.*?)(?=</g>)')
+_MARKS = re.compile(r'(<g class="mark-(?:symbol|rect|rule|line) role-mark[^>]*(?<!/)>)(.*?)(?=</g>)')
 _NUMBERED = re.compile(r'(<\w+ id="|="url\(#)((?:clip|gradient_)\d+)(?=[")][^<>]*>)')
 # Vega may shorten a label in the middle of an emoji or a rare Han letter, which vl-convert cannot then measure.
 # Letters of the private use area stand in for them while it draws.
