@@ -173,6 +173,12 @@ SCHEMAS = {
         assist_x=NUMBER,
         assist_y=NUMBER,
         assist_player_id=TEXT,
+        # Of the team's last pass, whether or not it was an assist.
+        pass_high=NUMBER,
+        pass_speed_mps=NUMBER,
+        advance_m=NUMBER,  # up the pitch, from where the ball was five seconds before the previous action
+        contested=NUMBER,  # a header that was won in an aerial duel
+        since_pressure_s=NUMBER,  # since an opponent last pressed, up to ten
         # From here on, not known when the ball is struck.
         goal=WHOLE,  # missing where a sheet has no outcomes
         outcome=TEXT,

@@ -269,3 +269,27 @@ def left_wing_passes():
 def test_a_left_winger_is_on_the_left_in_every_format(provider):
     [action] = read(*left_wing_passes()[provider])["actions"].query("player_id.str.endswith('209')").itertuples()
     assert action.x > 80 and action.y > 58
+
+
+@pytest.mark.parametrize("provider", ["wyscout", "opta"])
+def test_how_the_ball_came_to_a_shot_and_no_timing_where_goals_are_stamped_late(provider):
+    def shot_at(second):
+        plays = [
+            Play("0", 1, 1, "1", "101", "pass", "success", (20, 30), (60, 10)),
+            Play("1", 1, 8, "1", "102", "pass", "success", (60, 10), (95, 10)),
+            Play("2", 1, 10, "2", "201", "pressure", "success", (10, 58)),
+            Play("3", 1, 11, "1", "103", "cross", "success", (95, 10), (95, 34), tags=frozenset({"high"})),
+            Play("4", 1, second, "1", "104", "aerial", "success", (95, 34)),
+            Play("5", 1, second, "1", "104", "shot", "fail", (95, 34), body_part="head"),
+        ]
+        game = Game(provider, "1", {"1": "A", "2": "B"}, plays, len(plays), (), carries_recorded=True)
+        shots = as_reading("", [game], "").tables["shots"].to_pandas()
+        return (
+            shots.loc[0, ["pass_high", "contested", "advance_m", "pass_speed_mps", "since_pressure_s"]]
+            .dropna()
+            .tolist()
+        )
+
+    timed = provider == "wyscout"
+    assert shot_at(13) == [1, 1, 35, *[12, 3] * timed]
+    assert shot_at(14) == [1, 1, 35, *[8, 4] * timed]

@@ -23,6 +23,7 @@ from fairshot.stats.folds import digest
 _DEAD_BALLS = {"shot_penalty": "penalty", "shot_freekick": "free_kick"}
 _LONGEST_PERIOD_S = 3 * 3600
 _LONGEST_CHANGE_S = 120  # between one player going off and another coming on
+_TIMES_GOALS_AS_STRUCK = ("wyscout",)
 _NOWHERE = (np.nan, np.nan)
 
 Row = dict[str, Any]
@@ -162,6 +163,7 @@ class _Match:
             lead_ups.lead_ups(actions),
             lead_ups.carried_m(actions),
         )
+        approaches = lead_ups.approaches(actions, timed=self.game.provider in _TIMES_GOALS_AS_STRUCK)
         for at, (shot, action) in zip(rows.tolist(), self._with_plays(table, rows), strict=True):
             key_pass = None if key_passes[at] == NONE else self.plays[actions.source[key_passes[at]]]
             assist_x, assist_y = (key_pass and key_pass.start) or (None, None)
@@ -175,6 +177,7 @@ class _Match:
                 "situation": _DEAD_BALLS.get(shot.type) or shot.situation or situation[at],
                 "lead_up": lead_up[at],
                 "carry_m": float(carry_m[at]),
+                **approaches[at],
                 "assist": _assist(key_pass),
                 "assist_x": assist_x,
                 "assist_y": assist_y,

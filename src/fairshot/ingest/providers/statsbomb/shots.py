@@ -9,7 +9,7 @@ import pyarrow as pa
 from fairshot import pitch, tables
 from fairshot.errors import BadFile
 from fairshot.ingest.actions.columns import Actions
-from fairshot.ingest.actions.lead_ups import LEAD_UP_S, in_own_set_piece
+from fairshot.ingest.actions.lead_ups import LEAD_UP_S, approaches, in_own_set_piece
 from fairshot.ingest.providers.places import STATSBOMB
 from fairshot.ingest.providers.statsbomb.columns import all_qualified, few_qualified, in_metres
 from fairshot.ingest.providers.statsbomb.schema import BODY_PARTS, Event, Location, Shot, id_of, qualified
@@ -50,13 +50,14 @@ _CROSSBAR = 2.67
 def shots(match: Timeline, actions: Actions | None = None) -> pa.Table:
     """Without `actions`, a set piece lasts its whole possession."""
     taken = match.survey.of_type["Shot"]
-    set_piece = dict.fromkeys(taken, True)
+    set_piece, came = dict.fromkeys(taken, True), dict[int, dict[str, float]]()
     if actions is not None:
         # A recovery that is made with a pass shows no more control than the pass does.
         actions = actions[~(actions.of_type("recovery") & (actions.source == np.roll(actions.source, -1)))]
         rows = actions.of_type(*tables.SHOT_TYPES)
         set_piece = dict(zip(actions.source[rows].tolist(), in_own_set_piece(actions)[rows].tolist(), strict=True))
-    return from_rows("shots", (_shot(match, at, set_piece.get(at, False)) for at in taken))
+        came = {actions.source[at]: it for at, it in approaches(actions, timed=True).items()}
+    return from_rows("shots", (_shot(match, at, set_piece.get(at, False)) | came.get(at, {}) for at in taken))
 
 
 def freeze_frames(match: Timeline) -> pa.Table:
