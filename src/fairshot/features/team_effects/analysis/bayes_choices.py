@@ -82,7 +82,7 @@ def chosen_slopes(tried: pd.DataFrame) -> tuple[str, ...]:
     return tuple(name for name in chosen if name != INTERCEPT)
 
 
-@stored(version=1, job="Sampling with a flat prior")
+@stored(version=2, job="Sampling with a flat prior")
 def _flat(dataset: Dataset, spec: Spec) -> pd.DataFrame:
     rows = bayes_plan.design_of(bayes_plan.bench(dataset, spec.shots), spec)
     sample = posterior.sample(rows, spec.prior, progress=dataset.progress)
@@ -96,7 +96,7 @@ def _features(dataset: Dataset, shots: bayes_plan.Shots) -> pd.DataFrame:
     return selection.forward_selection(columns, chosen.goal, chosen.shots["match_id"], len(columns), dataset.progress)
 
 
-@stored(version=1, job="Comparing structures by PSIS-LOO")
+@stored(version=2, job="Comparing structures by PSIS-LOO")
 def _structures(dataset: Dataset, spec: Spec, search_by: str | None) -> pd.DataFrame:
     chosen = bayes_plan.bench(dataset, spec.shots)
     tried: dict[tuple[Varying, ...], pd.DataFrame] = {}

@@ -94,7 +94,7 @@ def scored_beside_others(effects: TeamEffects) -> pd.DataFrame:
     return table.join(gaps.set_index("model")[["value", "low", "high"]]).reset_index(names="model")
 
 
-@stored(version=1, job="Sampling the Bayesian model")
+@stored(version=2, job="Sampling the Bayesian model")
 def _bayes(dataset: Dataset, spec: Spec) -> tuple[Diagnosis, Fit | None]:
     chosen, report = bayes_plan.bench(dataset, spec.shots), dataset.progress
     design, fold = bayes_plan.design_of(chosen, spec), folds.folds(chosen.shots["match_id"]).to_numpy()

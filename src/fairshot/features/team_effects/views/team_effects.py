@@ -23,7 +23,7 @@ from fairshot.presentation.wording import count, listed, one_in, told_apart
 from fairshot.stats import scores
 
 _MOST_SENTENCES = 8
-_HARDLY = 0.1  # a standard deviation between groups, in log-odds
+_HARDLY = 0.1  # in log-odds: where the prior alone would put the spread's lower end
 _ODDS = [
     Column("odds", "Odds ratio", "%.2f", "Above 1 is more goals. It is the posterior's middle."),
     Column("odds_low", "Low", "%.2f", "The ends of the 90% credible interval."),

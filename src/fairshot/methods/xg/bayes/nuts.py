@@ -78,11 +78,11 @@ def chain(given: Problem, seed: int, draws: int, stride_done: Callable[[], None]
 
 
 def _effects(given: Problem, place: dict[str, Any]) -> dict[str, Any]:
-    """Non-centred. The spread takes either sign, which makes its prior half-normal with no edge at zero."""
-    spread = priors.GROUP_SD * place["spread"]
+    """Non-centred."""
+    spread = priors.GROUP_SD * jax.nn.softplus(place["spread"])
     return {
         "fixed": given.centre + given.root @ place["white"],
-        "spread": jnp.abs(spread),
+        "spread": spread,
         "effects": spread[given.varying_of] * place["own"] if spread.size else place["own"],
     }
 
@@ -94,8 +94,10 @@ def _energy(given: Problem) -> Callable[[dict[str, Any]], Any]:
         if given.group.size:
             margin += (effects["effects"][given.group] * given.varying_x).sum(axis=1)
         misfit = given.weight @ (jax.nn.softplus(margin) - given.goal * margin)
-        squares = away @ given.precision @ away + (place["spread"] ** 2).sum() + (place["own"] ** 2).sum()
-        return misfit + squares / 2 - log_ndtr(given.skew * away).sum()
+        spread = jax.nn.softplus(place["spread"])
+        squares = away @ given.precision @ away + (spread**2).sum() + (place["own"] ** 2).sum()
+        rayleigh = (jnp.log(spread) + jax.nn.log_sigmoid(place["spread"])).sum()  # with the softplus's Jacobian
+        return misfit + squares / 2 - rayleigh - log_ndtr(given.skew * away).sum()
 
     return minus_log_posterior
 

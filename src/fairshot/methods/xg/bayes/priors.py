@@ -10,7 +10,9 @@ from scipy.special import expit, log_ndtr, logit, ndtr
 from fairshot.errors import FairshotError
 from fairshot.methods.xg.bayes.design import INTERCEPT, SCALES, Floats
 
-GROUP_SD = 0.5  # of the half-normal prior on how much groups differ, in log-odds
+# The mode of the Rayleigh prior on how much groups differ, in log-odds. A prior that is highest at zero lets a season
+# in which teams happen to look alike shrink every interval to nothing.
+GROUP_SD = 0.3
 TRANSFERRED_SD = 0.5
 _WEAK_SD, _WEAK_INTERCEPT_SD, _FLAT_SD, _SKEW_SCALE = 2.5, 5.0, 50.0, 5.0
 _LEANS = {"distance_m": -1, "defenders_in_cone": -1, "off_centre_deg": -1}
