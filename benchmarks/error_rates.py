@@ -1,6 +1,7 @@
 """How often the leaderboard is wrong, on real shots whose goals are drawn again from a known truth.
 
-The true chance is the provider's xG, which our model can only approximate. Every league refits xG from scratch.
+The true chance is the provider's xG, which our model can only approximate. It is combined with a noisy copy of
+that, as no real provider knows the truth. Every league refits xG from scratch.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from fairshot.methods.residual.verdicts import CLEAR
 from fairshot.methods.xg import features, model, reference
 
 SKILL_SD = 0.25
+SEEN = {"exact": 0.0, "noisy": 0.3, "none": np.nan}  # the standard deviation of its error, in log-odds
 Sample = Callable[[pd.DataFrame, np.random.Generator], pd.DataFrame]
 
 
@@ -47,13 +49,13 @@ def replayed(
 ) -> pd.DataFrame:
     """Every listed player of every league, with the `truth`: the goals that their skill added."""
     rng = np.random.default_rng(0)
-    references = {kind: reference.shipped(kind) for kind in reference.KINDS}
+    references = reference.shipped()
     boards = []
     for number in range(leagues):
         drawn = sample(shots, rng)
         players = drawn["player_id"].unique()
         skill = drawn["player_id"].map(dict(zip(players, rng.normal(0, skill_sd, len(players)), strict=True)))
-        plain = drawn["provider_xg"]
+        plain = drawn["true_xg"]
         if sample is league:  # average means this league's average
             skill -= np.average(skill, weights=plain * (1 - plain))
         chance = expit(logit(plain) + skill)
@@ -68,7 +70,7 @@ def replayed(
                 "chance": xg["xg"],
                 "borrowed": xg["source"] != model.OWN,
                 "outside_chance": fitted.from_outside().predict(drawn, own)["xg"],
-                "second_chance": plain,
+                "second_chance": drawn["provider_xg"],
             }
         )
         truth = (chance - plain).groupby(drawn["player_id"]).sum()
@@ -87,10 +89,19 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--leagues", type=int, default=100)
     parser.add_argument("--understat", action="store_true", help="its eight Premier League seasons, pooled")
+    parser.add_argument(
+        "--provider",
+        choices=SEEN,
+        default="noisy",
+        help="the provider's xG that the model is given, of the true chance",
+    )
     arguments = parser.parse_args()
     with dataset_of(UNDERSTAT if arguments.understat else STATSBOMB) as dataset:
         all_shots = features.modelled(dataset.table("shots"))
         all_known = features.shot_features(all_shots, dataset.table("freeze_frames"))
+    noise = np.random.default_rng(1).normal(0, 1, len(all_shots)) * SEEN[arguments.provider]
+    truth = all_shots["provider_xg"]
+    all_shots = all_shots.assign(true_xg=truth, provider_xg=expit(logit(truth) + noise))
     print("Simulated goals. With no skill (targets: at most 3.2% on either side, and 15% of leagues):")
     for case, times, least in (
         (league, 1, 20),

@@ -13,17 +13,20 @@ from fairshot.methods.residual.binary import rank_actors, rank_stoppers
 from fairshot.methods.xg import model, reference
 from fairshot.methods.xg import post_shot as post_shot_model
 
+REFERENCES = reference.shipped([reference.POST_SHOT])
+
 
 def _keepers(shots: pd.DataFrame, known: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """The truth is the xGOT of the real goals, and the model is fitted again on the drawn ones."""
     drawn = shots.assign(goal=(rng.random(len(shots)) < shots["xgot"]).astype(int))
-    rated = post_shot_model.xgot(drawn, known.loc[drawn.index], post_shot_model.shipped())
+    own = known.loc[drawn.index]
+    rated = post_shot_model.fit(drawn, own, REFERENCES[reference.POST_SHOT]).predict(drawn, own)
     return rank_stoppers(*post_shot_model.as_faced(drawn.assign(**rated), known))
 
 
 def _teams(shots: pd.DataFrame, known: pd.DataFrame, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
     drawn = shots.assign(goal=(rng.random(len(shots)) < shots["provider_xg"]).astype(int))
-    fitted = model.fit(drawn, known, {kind: reference.shipped(kind) for kind in reference.KINDS})
+    fitted = model.fit(drawn, known, reference.shipped())
     chances = {"chance": fitted.predict(drawn, known)["xg"], "outside_chance": drawn["outside_xg"]}
     rows = pd.DataFrame(chances).assign(outcome=drawn["goal"], borrowed=False)
     return (

@@ -62,7 +62,7 @@ def measure() -> Iterator[Measured]:
                 xg.refit(dataset.with_runner(Runner(dataset.workspace, in_background=True)), xg.next_version(dataset))
             time.sleep(_FIT_UNDER_WAY_S)
             median = statistics.median(asyncio.run(crowd(port, link.token)))
-            if not xg.being_refitted(dataset):
+            if not xg.MODEL.being_refitted(dataset):
                 raise SystemExit("The fit was over before the coaches were served, so this run shows nothing.")
             xg.refit(dataset, 2)  # waits for it
     what, detail = f"Median wait of {COACHES} coaches during a fit", f"{1000 * median:.0f} ms against {own:.2f} s"

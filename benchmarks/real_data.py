@@ -15,6 +15,9 @@ STATSBOMB = sorted(FOLDER.glob("statsbomb-premier-league-2015-16/*.zip"))
 UNDERSTAT = sorted(FOLDER.glob("understat/*_epl_*.csv"))
 WHOSCORED = FOLDER / "whoscored-premier-league-2024-25.zip"
 WYSCOUT = FOLDER / "wyscout-2017-18" / "england.zip"
+WYSCOUT_ALL = sorted(FOLDER.glob("wyscout-2017-18/*.zip"))
+EURO = sorted(FOLDER.glob("flat/statsbombpy_euro*.csv"))
+WOMEN = sorted(FOLDER.glob("flat/statsbombr_women*.csv"))
 TABLES = FOLDER / "tables"
 
 

@@ -19,8 +19,6 @@ from fairshot.methods.xg.bayes.design import INTERCEPT
 from fairshot.simulation import team_effects as simulated
 from fairshot.stats import scores
 
-EURO = sorted(real_data.FOLDER.glob("flat/statsbombpy_euro*.csv"))
-WOMEN = sorted(real_data.FOLDER.glob("flat/statsbombr_women*.csv"))
 TEAMS = [("team", INTERCEPT)]
 
 
@@ -54,7 +52,7 @@ def season_and_transfer(draws: int = 20) -> None:
     print(f"Transferred gains {gain.mean():.4f} (SE {gain.sem():.4f}) on weak, and wins {(gain > 0).sum()} draws.")
 
 
-def coverage(runs: int = 100) -> None:
+def coverage(runs: int = 60) -> None:
     for spread in (0.0, 0.1, 0.2, 0.3, 0.5):
         covered, standing_out = [], []
         for seed in range(runs):
@@ -72,10 +70,10 @@ def coverage(runs: int = 100) -> None:
 
 
 def women() -> None:
-    with real_data.dataset_of(WOMEN) as dataset, real_data.dataset_of(real_data.STATSBOMB) as men:
+    with real_data.dataset_of(real_data.WOMEN) as dataset, real_data.dataset_of(real_data.STATSBOMB) as men:
         for settings in (Settings(prior="weak"), Settings(prior="dataset", source=men)):
             found = team_effects.team_effects(bayes_plan.plan(dataset, settings))
-            print(f"Women, prior: {settings.prior}. `xg` is their own default model, `outside_xg` the men's.")
+            print(f"Women, prior: {settings.prior}. `xg` is the one in use, `outside_xg` the men's.")
             print(team_effects.scored_beside_others(found).round(4).to_string())
         bayes_use.use_as_xg(found, "Transferred")
         columns = ["name", "shots", "goals", "xg", "rgax", "low", "high", "verdict"]
@@ -92,7 +90,7 @@ def speed() -> None:
 
 
 def one_process() -> None:
-    with real_data.dataset_of(EURO) as dataset:
+    with real_data.dataset_of(real_data.EURO) as dataset:
         plan = bayes_plan.plan(dataset, Settings(Shots()))
     rows = bayes_plan.design_of(plan.bench, plan.spec)
     for fit in ("first", "second"):

@@ -13,15 +13,16 @@ from sklearn.metrics import log_loss
 
 from benchmarks.measured import Measured
 from benchmarks.real_data import STATSBOMB, UNDERSTAT, dataset_of
-from fairshot.methods.xg import features, model
+from fairshot.methods.xg import features, model, reference
 from fairshot.stats import folds
 
 Fit = Callable[[pd.DataFrame, pd.DataFrame], pd.Series]
 ROUNDS = 3
+REFERENCES = reference.shipped()
 
 
 def by_fairshot(shots: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
-    return model.fit(shots, known, {}).predict(shots, known)["xg"]
+    return model.fit(shots, known, REFERENCES).predict(shots, known)["xg"]
 
 
 def by_lightgbm(shots: pd.DataFrame, known: pd.DataFrame) -> pd.Series:

@@ -3,7 +3,8 @@ import streamlit as st
 from fairshot import ui
 from fairshot.features.finishing.views import keepers
 from fairshot.features.model_lab import controls as lab_tabs
-from fairshot.features.xg.analysis import model_quality, post_shot, xg, xg_features
+from fairshot.features.xg.analysis import model_quality, post_shot, xg_features
+from fairshot.features.xg.controls import refitting
 from fairshot.features.xg.views import feature_tests, xg_model
 from fairshot.ui.share import share
 
@@ -18,34 +19,17 @@ dataset = ui.current_dataset()
 tab = ui.open_tab(["xG", *LAB, "Post-shot (xGOT)", "Feature tests"])
 if tab in LAB:
     LAB[tab](dataset)
+elif tab == "Feature tests":
+    ui.present(feature_tests.of_xg(xg_features.xg_feature_tests(dataset)))
 elif tab != "xG":
-    if tab == "Feature tests":
-        view = feature_tests.of_xg(xg_features.xg_feature_tests(dataset))
-    else:
-        view = keepers.model_report(post_shot.on_target(dataset))
-    ui.present(view)
+    view, top = keepers.model_report(post_shot.on_target(dataset)), st.container()
+    refitting.with_what_moved(dataset, post_shot.MODEL)
+    ui.present(view, top)
 else:
-    quality = model_quality.model_quality(dataset)
-    view = xg_model.model_report(quality)
+    view = xg_model.model_report(model_quality.model_quality(dataset))
     ui.answer(view)
-
-    wanted, version = f"_refit {dataset.id}", xg.next_version(dataset)
-    if st.session_state.get(wanted) == version or xg.being_refitted(dataset):
-        with ui.guarded(give_up=lambda: st.session_state.update({wanted: None})):
-            xg.refit(dataset, version)
-            st.rerun()
-    elif not xg.up_to_date(dataset):
-        st.button(
-            "Refit on all the data",
-            type="primary" if quality.scored.outgrown else "secondary",
-            help="Until you refit, new matches are scored by the pinned model, and earlier shots keep their xG.",
-            on_click=st.session_state.update,
-            args=({wanted: version},),
-        )
-    if moved := model_quality.movement(dataset):
-        with st.expander("What the last refit moved", expanded=bool(st.session_state.get(wanted))):
-            ui.show(xg_model.what_moved(dataset, moved))
-
+    refitting.of_xg(dataset)
     ui.blocks(view)
+    refitting.reference_models(dataset)
     ui.footer(view)
     share(view)

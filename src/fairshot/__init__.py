@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from fairshot.features.xg.commands import explain as explain
     from fairshot.features.xg.commands import feature_tests as feature_tests
     from fairshot.features.xg.commands import reference as reference
+    from fairshot.features.xg.commands import references as references
 
 _NAMES = {
     **{name: f"api.datasets:{name}" for name in ("load", "from_spadl", "open_workspace")},

@@ -1,5 +1,7 @@
 """The estimators give the app's numbers, and behave as scikit-learn's users expect."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,10 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import fairshot
 from fairshot import simulation
 from fairshot.features.action_values.analysis.action_values import valued
-from fairshot.stats import folds
+from fairshot.features.model_lab.analysis import lab
+from fairshot.methods.xg import lab as experiments
+from fairshot.methods.xg.recipe import Recipe
+from fairshot.stats import folds, splits
 
 
 @pytest.fixture
@@ -24,11 +29,14 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-def test_on_the_apps_folds_it_gives_the_apps_xg(simulated):
+def test_on_the_apps_folds_it_gives_the_default_learners_xg(simulated):
     shots = simulated.shots.query("situation != 'penalty'").sort_values("shot_id")
     split = PredefinedSplit(folds.folds(shots["match_id"]))
     xg = cross_val_predict(fairshot.XGClassifier(), shots, shots["goal"], cv=split, method="predict_proba")[:, 1]
-    assert xg == pytest.approx(fairshot.explain(simulated).set_index("shot_id")["xg"][shots["shot_id"]], abs=1e-9)
+    unpooled = replace(lab.bench(simulated), pooled=None)
+    expected = experiments.held_out(unpooled, Recipe(), splits.rounds(unpooled.shots, "match"))["xg"]
+    assert xg == pytest.approx(expected[unpooled.shots.index].to_numpy(), abs=1e-9)
+    assert np.corrcoef(xg, unpooled.shots["xg"])[0, 1] > 0.98
 
 
 def test_places_alone_recover_a_known_chance_and_outcomes_do_not_leak():

@@ -192,3 +192,8 @@ def test_spadl_without_line_ups_gives_totals_and_no_rate(small, load):
     assert found.table("team")["per_90"].gt(0).all()
     with pytest.raises(NeedsData, match="takes 30 matches"):
         action_values.valued(dataset, "vaep")
+
+
+def test_atomic_vaep_gives_a_keeper_nothing_for_facing_shots(dataset):
+    assert "keeper_save" in set(action_values.stream_of(dataset, "atomic")["type"])
+    assert "keeper_save" not in set(action_values.valued(dataset, "atomic").actions.read()["type"])

@@ -12,6 +12,7 @@ from fairshot.features.xg.analysis import model_quality, references, xg
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.residual.intervals import Alternative
 from fairshot.methods.xg import model, reference
+from fairshot.methods.xg.recipe import Recipe
 from tests.inputs import Match, as_csv, understat_row, understat_season
 
 FIRST, SECOND = understat_season(), understat_season(40, first_match=2000, seed=1, year=2019)
@@ -29,7 +30,10 @@ def test_the_planted_finisher_leads_and_is_clear(load):
 
 def test_a_finisher_whose_chances_the_provider_rates_higher_is_pointed_out(load):
     rows = [row | {"xG": 0.55} if row["player_id"] == 0 else row for row in FIRST]
-    assert not_upheld(leaderboard(load({"a.csv": as_csv(rows)}))) == ["Sam Star"]
+    dataset = load({"a.csv": as_csv(rows)})
+    assert "Sam Star" not in set(leaderboard(dataset).players.query("verdict == 'clear'")["name"])
+    xg.refit(dataset, 2, Recipe("logistic"))  # which does without the provider's xG
+    assert not_upheld(leaderboard(dataset)) == ["Sam Star"]
 
 
 def test_the_order_of_files_and_rows_does_not_matter(load):
@@ -47,11 +51,11 @@ def test_new_matches_change_no_earlier_xg_until_the_refit(load):
     dataset = load({"b.csv": as_csv(SECOND)})
     grown = xg.scored(dataset)
     assert grown.shots.set_index("shot_id")["xg"][before.index].equals(before)
-    assert grown.shots["xg"].notna().all() and grown.outgrown and not xg.up_to_date(dataset)
+    assert grown.shots["xg"].notna().all() and grown.outgrown and not xg.MODEL.up_to_date(dataset)
 
     xg.refit(dataset, xg.next_version(dataset))
-    refitted, moved = xg.scored(dataset), model_quality.movement(dataset)
-    assert (refitted.pin.number, refitted.outgrown, xg.up_to_date(dataset)) == (2, False, True)
+    refitted, moved = xg.scored(dataset), xg.MODEL.moved(dataset)
+    assert (refitted.pin.number, refitted.outgrown, xg.MODEL.up_to_date(dataset)) == (2, False, True)
     assert moved.largest_shift == pytest.approx((refitted.shots["xg"] - grown.shots["xg"]).abs().max())
     assert moved.largest_shift > 0
 

@@ -11,7 +11,7 @@ from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.model_lab.analysis import calibration, lab, named_models
 from fairshot.features.model_lab.views import lab as lab_views
 from fairshot.features.model_lab.views import model_export
-from fairshot.features.xg.analysis import explain, interpretation, what_if, xg
+from fairshot.features.xg.analysis import explain, interpretation, references, what_if, xg
 from fairshot.features.xg.analysis.what_if import Piece
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.xg import model
@@ -29,12 +29,20 @@ def season(load, name="Test", **options):
     return load({f"{name}.csv": as_csv(rows)}, name)
 
 
-def test_the_labs_default_is_the_model_in_use_and_the_truth_beats_it(load):
+def test_the_labs_default_is_our_own_model_and_the_one_in_use_is_listed_beside_it(load):
     dataset = season(load)
     found = lab.compare(dataset, Recipe())
-    assert found.scores["model"].tolist() == ["default", "logistic", "gam", "lightgbm", "provider", "base_rate"]
+    assert found.scores["model"].tolist() == [
+        "default",
+        "logistic",
+        "gam",
+        "lightgbm",
+        "in_use",
+        "provider",
+        "base_rate",
+    ]
     trial = lab.trial(dataset, Recipe(), "match").shots.set_index("shot_id")["xg"]
-    np.testing.assert_allclose(trial[xg.scored(dataset).shots["shot_id"]], xg.scored(dataset).shots["xg"])
+    np.testing.assert_allclose(trial[xg.scored(dataset).shots["shot_id"]], xg.scored(dataset).shots["own_xg"])
     assert len(xg.pins(dataset)) == 1
 
 
@@ -45,7 +53,7 @@ def test_a_kept_model_can_be_used_everywhere_refitted_and_left_again(load, capsy
     assert xg.scored(dataset).shots["xg"].equals(before["xg"])
     named_models.use(dataset, named_models.listed(dataset)[0])
     after, corner = xg.scored(dataset).shots, before["situation"] == "corner"
-    assert after["xg"][corner].equals(before["xg"][corner])
+    assert after["xg"][corner].equals(before["own_xg"][corner])
     np.testing.assert_allclose(
         after["xg"][~corner],
         lab.trial(dataset, recipe, "match").shots.set_index("shot_id")["xg"][after["shot_id"][~corner]],
@@ -118,7 +126,11 @@ def test_a_team_that_heads_more_is_told_so(load):
 
 def test_the_board_recomputes_every_feature_and_refits_nothing(load, monkeypatch, runner):
     def game(location, frame):
-        return Match().shot(location=location, frame=frame).bytes()
+        match = Match().shot(location=location, frame=frame)
+        del match.events[-1]["shot"]["statsbomb_xg"]
+        return match.bytes()
+
+    references.choose(runner.workspace, ["statsbomb"])
 
     here, there = (
         ((108, 40), [("keeper", [119, 40]), ("defender", [112, 41])]),

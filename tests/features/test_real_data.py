@@ -19,7 +19,7 @@ from fairshot.features.kpis.analysis.kpi_study import kpi_study, usual_kpis
 from fairshot.features.kpis.analysis.kpis import KpiFilter, KpiSettings, kpis
 from fairshot.features.trust.analysis.reliability import reliability
 from fairshot.features.trust.views.reliability import of_metric
-from fairshot.features.xg.analysis import explain, xg
+from fairshot.features.xg.analysis import explain, references, xg
 from fairshot.features.xg.analysis.model_quality import model_quality
 from fairshot.methods.kpi.definitions import KPIS
 from fairshot.methods.xg import reference
@@ -53,10 +53,11 @@ def test_statsbomb_targets_with_no_prior(statsbomb_season):
 
 def test_one_match_gets_sensible_xg_from_a_part_of_the_reference_that_never_saw_it(statsbomb_season, load):
     content = zipfile.ZipFile(real_data.STATSBOMB[0]).read("data/events/3754138.json")
-    scored = xg.scored(load({"renamed.json": content}))
-    held_out = reference.shipped(reference.WITH_FRAMES).model.without_fold[folds.fold_of("statsbomb:3754138")]
-    assert logit(scored.shots["xg"]).to_numpy() == pytest.approx(held_out.log_odds(scored.features))
-    assert (scored.shots["xg"] - scored.shots["provider_xg"]).abs().mean() < 0.04
+    references.choose((dataset := load({"renamed.json": content})).workspace, ["statsbomb"])
+    scored, borrowed = xg.scored(dataset), references.in_use(dataset)[reference.WITH_FRAMES]
+    held_out = borrowed.model.without_fold[folds.fold_of("statsbomb:3754138")]
+    assert logit(scored.shots["own_xg"]).to_numpy() == pytest.approx(held_out.log_odds(scored.features))
+    assert (scored.shots["own_xg"] - scored.shots["provider_xg"]).abs().mean() < 0.04
 
 
 def test_understat_known_values_and_target(understat_seasons):

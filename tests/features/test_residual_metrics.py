@@ -3,7 +3,6 @@
 import io
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -183,7 +182,7 @@ def test_saves_that_a_season_places_in_the_goal_mouth_are_not_carried_on(load):
 def test_the_keepers_list_says_when_xgot_fits_poorly(planted):
     board = keepers.keepers(planted)
     for xgot, warned in ((board.shots["goal"].mean(), False), (0.9, True)):
-        off = SimpleNamespace(shots=board.shots.assign(xgot=xgot), unplaced=0, reference="", bayesian=False)
+        off = replace(board.on_target, shots=board.shots.assign(xgot=xgot))
         assert ("fits these shots poorly" in " ".join(keeper_views.notes(replace(board, on_target=off)))) == warned
 
 

@@ -15,7 +15,7 @@ from fairshot.features.team_effects.analysis import bayes_choices, bayes_plan, b
 from fairshot.features.team_effects.analysis.bayes_plan import Settings, Shots
 from fairshot.features.team_effects.views import bayes_choices as choice_views
 from fairshot.features.team_effects.views import team_effects as views
-from fairshot.features.xg.analysis import explain, post_shot, xg
+from fairshot.features.xg.analysis import explain, post_shot, references, xg
 from fairshot.methods.xg.bayes import design, posterior
 from fairshot.methods.xg.bayes.design import INTERCEPT
 from fairshot.methods.xg.bayes.priors import Belief
@@ -45,6 +45,7 @@ def season():
 
 def test_a_planted_team_stands_out_and_other_pages_take_the_model_without_it(load, season):
     dataset = load({"epl.csv": as_csv(season)})
+    references.choose(dataset.workspace, ["understat"])  # which saw matches with the ids of Other's, below
     plan = bayes_plan.plan(dataset, Settings())
     found = team_effects.team_effects(plan)
     assert (plan.prior_kind, plan.features) == ("reference", ("distance_m", "head", "off_centre_deg", "angle_deg"))

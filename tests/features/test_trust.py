@@ -128,7 +128,7 @@ def test_blind_questions_ignore_the_metric_and_skip_what_the_reviewer_has_seen(d
 
 
 def test_a_tagging_error_is_found_left_out_visibly_and_put_back(load, runner):
-    slip = understat_row(7, X=0.6, shotType="Head", result="Goal", player_id=0, h_goals=1)
+    slip = understat_row(7, X=0.6, xG=0.005, shotType="Head", result="Goal", player_id=0, h_goals=1)
     dataset = load({"a.csv": as_csv([*FIRST, slip])})
     before = xg.scored(dataset).shots.set_index("shot_id")["xg"]
     assert (

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from fairshot.datasets.dataset import open_dataset
-from fairshot.features.xg.analysis import xg
+from fairshot.features.xg.analysis import pinning
 from fairshot.shell import cli
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.jobs import Runner
@@ -20,7 +20,7 @@ def run(capsys, home):
     def run(*argv):
         Workspace(home.resolve()).close()
         results._cached.cache_clear()
-        xg._loaded.cache_clear()
+        pinning._loaded.cache_clear()
         status = cli.main(list(map(str, argv)))
         Workspace(home.resolve()).close()
         return status, *capsys.readouterr()
@@ -94,7 +94,7 @@ def irreplaceable(home):
 
     def irreplaceable():
         workspace = Workspace.open()
-        tables = ("settings", "datasets", "changes", "models", "answers", "links", "saved")
+        tables = ("settings", "datasets", "changes", "pins", "answers", "links", "saved")
         rows = {(table, *row) for table in tables for row in workspace.read(f"SELECT * FROM {table}")}
         workspace.close()
         places = ("datasets/*/uploads/*", "datasets/*/models/*", "mappings/*", "reference_models/*")

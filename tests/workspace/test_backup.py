@@ -26,7 +26,7 @@ def zipped(furnished, run, tmp_path):
 
 def test_a_restored_workspace_has_the_same_numbers_key_and_links(furnished, run, numbers, irreplaceable, tmp_path):
     kind, workspace = reference.WITH_FRAMES, Workspace.open()
-    seals.write(workspace.reference_folder / f"{kind}.json", reference.shipped(kind).to_json())
+    seals.write(workspace.reference_folder / f"{kind}.json", reference.shipped(chosen=["statsbomb"])[kind].to_json())
     seals.write(workspace.mappings_folder / "sheet.json", b'{"layout":"x"}')
     before = numbers(), irreplaceable(), references.fingerprint(fairshot.open_workspace()["Club"])
     assert run("backup", file := tmp_path / "backup.zip")[0] == 0

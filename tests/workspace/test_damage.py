@@ -107,12 +107,14 @@ def test_a_damaged_model_is_named_and_a_refit_replaces_it(furnished, inputs, run
 
 def test_a_damaged_reference_model_is_named_and_a_damaged_mapping_forgotten(runner, load):
     workspace, kind = runner.workspace, reference.WITHOUT_FRAMES
-    file = seals.write(workspace.reference_folder / f"{kind}.json", reference.shipped(kind).to_json())
+    file = seals.write(
+        workspace.reference_folder / f"{kind}.json", reference.shipped(chosen=["statsbomb"])[kind].to_json()
+    )
     dataset = load(
         {"a.csv": b"across,up\n90,30\n"},
         mapping={"coordinates": {"system": "metres"}, "columns": {"x": "across", "y": "up"}},
     )
-    assert references.own(dataset, kind) and remembered_mappings.by_layout(workspace)
+    assert references.in_use(dataset)[kind] and remembered_mappings.by_layout(workspace)
     damage([file, *workspace.mappings_folder.iterdir()])
     with pytest.raises(Damaged, match=kind):
         references.in_use(dataset)

@@ -176,7 +176,7 @@ def test_a_change_to_the_tables_is_one_more_step_for_workspaces_and_backups(stor
 
 
 def test_a_stored_model_takes_the_steps_that_it_lacks_and_a_newer_one_is_refused(monkeypatch):
-    model = reference.shipped(reference.WITH_FRAMES)
+    model = reference.shipped()[reference.WITHOUT_FRAMES]
     older = model.to_json()
     monkeypatch.setattr(stored_format, "STEPS", [lambda fields, _: fields | {"credit": fields["credit"] + "!"}])
     migrated = reference.Reference.from_json(older)

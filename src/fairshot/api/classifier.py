@@ -18,13 +18,15 @@ from fairshot.methods.xg.recipe import Recipe
 from fairshot.stats.fitting import learners
 from fairshot.stats.fitting.learners import Learner
 
-_READ = ("x", "y", "assist_x", "assist_y", "carry_m", "first_time", "under_pressure", *features.LEVELS)
+_READ = ("x", "y", "assist_x", "assist_y", *features.RECORDED, *features.LEVELS)
 _STRAY_SHOTS = 3
 _WORDS = features.LEVELS | {"body_part": tables.BODY_PARTS, "situation": tables.SITUATIONS}
 
 
 class XGClassifier(ClassifierMixin, BaseEstimator):
-    """A smooth logistic regression with small monotone trees on top, as the app fits it.
+    """A smooth logistic regression with small monotone trees on top, as the app's first step.
+
+    It learns from your rows alone: no reference model, pocket or provider's xG enters it.
 
     `X` is a data frame of shots, such as `dataset.shots`: `x` and `y` in metres on 105 x 68, attacking towards
     x = 105, and whichever of that table's other columns you have. Only what is known when the ball is struck is read,

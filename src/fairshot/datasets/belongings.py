@@ -11,7 +11,7 @@ def of(workspace: Workspace, dataset_id: str) -> dict[str, int]:
     return {
         "upload": len(changes.uploads(log)),
         "correction": sum(not isinstance(change, changes.Added) for change in log),
-        "model": len(models.pins(*where)) + len(saved.listed(*where, saved.NamedModel)),
+        "model": len(models.pins(*where, None)) + len(saved.listed(*where, saved.NamedModel)),
         "review answer": reviews.count(*where) - claims - len(reviews.entered(*where, reviews.Video)),
         "frozen prediction": claims,
         "list": len(saved.listed(*where, saved.PlayerList)),

@@ -124,5 +124,23 @@ def offset(log_odds: Floats, outcome: Floats) -> float:
     return float(brentq(lambda shift: special.expit(log_odds + shift).sum() - wins, -2 * _FAR, 2 * _FAR))
 
 
+def near_prior(design: Floats, outcome: Floats, offset: Floats | float, mean: Floats, covariance: Floats) -> Floats:
+    """The posterior mode of a small logistic regression with a normal prior. Without rows it is the prior's mean."""
+    effects, precision = mean.astype(float), np.linalg.inv(covariance)
+    for _ in range(100):
+        chance = special.expit(offset + design @ effects)
+        curvature = (design.T * chance * (1 - chance)) @ design + precision
+        step = np.linalg.solve(curvature, design.T @ (outcome - chance) - precision @ (effects - mean))
+        effects += step / max(2 * np.abs(step).max(), 1)
+        if np.abs(step).max() < 1e-10:
+            break
+    return effects
+
+
+def level(log_odds: Floats, outcome: Floats, prior_sd: float) -> float:
+    """As `offset`, with a normal prior, so that a few rows barely move it."""
+    return float(near_prior(np.ones((len(outcome), 1)), outcome, log_odds, np.zeros(1), np.eye(1) * prior_sd**2)[0])
+
+
 def _within(log_odds: Floats, band: tuple[float, float]) -> NDArray[np.bool_]:
     return (log_odds >= band[0]) & (log_odds < band[1])

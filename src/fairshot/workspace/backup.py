@@ -144,8 +144,8 @@ def _named_in(catalogue: Workspace) -> Iterator[tuple[str, str]]:
         for entry in changes.log(catalogue, dataset_id):
             for upload in entry.change.uploads if isinstance(entry.change, changes.Added) else ():
                 yield f"{folder}/uploads/{upload.sha256}", f"{upload.name} of {name}"
-        for pin in models.pins(catalogue, dataset_id):
-            yield f"{folder}/models/{pin.sha256}", f"model version {pin.number} of {name}"
+        for pin in models.pins(catalogue, dataset_id, None):
+            yield f"{folder}/models/{pin.sha256}", f"model version {pin.number} of {name} ({pin.kind})"
         bodies = catalogue.read("SELECT body FROM deleted WHERE dataset = ? AND kind = 'model'", dataset_id)
         deleted = [msgspec.json.decode(row["body"], type=saved.NamedModel) for row in bodies]
         for model in (*saved.listed(catalogue, dataset_id, saved.NamedModel), *deleted):

@@ -84,7 +84,22 @@ def _format_3(catalogue: sqlite3.Connection) -> None:
     )
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2, _format_3]
+def _format_4(catalogue: sqlite3.Connection) -> None:
+    """Other models than xG are pinned, each kind with its own version numbers."""
+    catalogue.execute(
+        f"""CREATE TABLE pins (
+        {_DATASET}, kind TEXT NOT NULL, number INTEGER NOT NULL, fitted_at REAL NOT NULL, sha256 TEXT NOT NULL,
+        size INTEGER NOT NULL, fitted_from TEXT NOT NULL, uploads TEXT NOT NULL,
+        {_checksum("dataset, kind, number, sha256, size, fitted_from, uploads")},
+        PRIMARY KEY (dataset, kind, number))"""
+    )
+    catalogue.execute(
+        "INSERT INTO pins SELECT dataset, 'xg', number, fitted_at, sha256, shots, fitted_from, uploads FROM models"
+    )
+    catalogue.execute("DROP TABLE models")
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2, _format_3, _format_4]
 
 
 def latest_format() -> int:

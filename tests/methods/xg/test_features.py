@@ -57,5 +57,6 @@ def test_nothing_from_after_the_strike_and_nobodys_identity_is_used(league):
 def test_mirroring_the_pitch_or_dropping_other_shots_changes_nothing(league):
     shots, frames = features.modelled(league["shots"]), league["freeze_frames"]
     mirrored = shots.assign(y=68 - shots["y"], assist_y=68 - shots["assist_y"])[::9]
+    mirrored = mirrored.replace({"body_part": {"left_foot": "right_foot", "right_foot": "left_foot"}})
     found = features.shot_features(mirrored, frames.assign(y=68 - frames["y"]))
     pd.testing.assert_frame_equal(found, features.shot_features(shots, frames)[::9], atol=1e-8)

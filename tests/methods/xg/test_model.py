@@ -5,7 +5,7 @@ from scipy.special import logit
 from fairshot.methods.xg import features, model, reference
 from fairshot.stats import scores
 
-REFERENCES = {kind: reference.shipped(kind) for kind in reference.KINDS}
+REFERENCES = reference.shipped(chosen=["statsbomb"])
 
 
 @pytest.fixture(scope="module")

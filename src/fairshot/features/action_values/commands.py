@@ -9,6 +9,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.features.action_values.analysis import action_values
 from fairshot.features.action_values.analysis.value_tables import Choice, ValueTables
 from fairshot.features.action_values.views import action_values as views
+from fairshot.features.xg.views import model_notes
 from fairshot.presentation.commands import Only, Option, command, note, seasons_among
 
 _FIXED = ["id", "name", "team", "minutes", "value", "per_90"]
@@ -23,8 +24,12 @@ def values(
     without_shots: Annotated[bool, Option("leave shots out of the sums")] = False,
     competition: Only = (),
     season: Only = (),
+    refit: Annotated[bool, Option("fit the method's models again, on all that the dataset now holds")] = False,
 ) -> pd.DataFrame:
     """The value of each player's or team's actions, by models that did not see the match."""
+    for model in action_values.models_of(method) * refit:
+        if moved := model.refit_if_pinned(dataset):
+            note(model_notes.what_moved(moved))
     choice = Choice(*seasons_among(dataset.table("matches"), competition, season), (), without_shots)
     sums = ValueTables(action_values.valued(dataset, method), choice)
     note(*views.notes(sums))

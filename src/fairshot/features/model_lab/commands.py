@@ -1,12 +1,15 @@
 """The held-out scores of the model in use, or of any learner on any split."""
 
+from contextlib import suppress
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from fairshot.datasets.dataset import Dataset
+from fairshot.errors import NeedsData
 from fairshot.features.model_lab.analysis import lab
-from fairshot.features.xg.analysis import model_quality
+from fairshot.features.xg.analysis import model_quality, post_shot
 from fairshot.features.xg.analysis import xg as pinned
+from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.presentation.commands import Option, Record, command, note
@@ -20,23 +23,32 @@ def xg(
     *,
     model: Annotated[Learner | None, Option("default: the model in use")] = None,
     split: Annotated[Split, Option("what is held out")] = "match",
-    refit: Annotated[bool, Option("fit the dataset's model again, on all that it now holds")] = False,
+    refit: Annotated[bool, Option("fit the dataset's xG and post-shot models again, on all that it now holds")] = False,
 ) -> Record:
-    """The xG model's held-out scores, beside the base rate and the provider's xG."""
-    if refit and pinned.pins(dataset):
-        pinned.refit(dataset, pinned.next_version(dataset))
-        if moved := model_quality.movement(dataset):
-            note(model_notes.what_moved(moved))
+    """The held-out scores of the xG in use, beside Fairshot's own model, the base rate and the provider's xG."""
+    kinds: list[Pinned[Any]] = [pinned.MODEL, post_shot.MODEL]
+    for kind in kinds * refit:
+        with suppress(NeedsData):  # it no longer has shots for that model
+            if moved := kind.refit_if_pinned(dataset):
+                note(model_notes.what_moved(moved))
     scored = pinned.scored(dataset)
     if in_use := split == "match" and (not model or (model == "default" and not scored.name)):
         note(f"These are the scores of {scored.title}." * bool(scored.name), *model_notes.of_model(scored))
-    shots = scored.shots if in_use else lab.trial(dataset, Recipe(model or "default"), split).shots
+        if gain := model_quality.refit_gain(dataset):
+            note(model_notes.of_gain(gain))
+        shots = scored.shots
+    elif not model or model == "default":
+        shots = lab.as_in_use(dataset, split)
+    else:
+        shots = lab.trial(dataset, Recipe(model), split).shots
     quality = model_quality.model_quality(dataset) if in_use else model_quality.quality_of(dataset, shots)
     answer = Record(
         shots=len(scored.shots),
         goals=int(scored.shots["goal"].sum()),
         shots_scored=len(shots),
         model=asdict(quality.model),
+        own=asdict(quality.own),
+        combined=bool(shots["combined"].any()),
         base_rate=asdict(quality.base_rate),
         provider=quality.provider and asdict(quality.provider) | {"shots": quality.provider_shots},
         model_version=scored.pin.number if in_use else None,

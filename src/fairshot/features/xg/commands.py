@@ -1,7 +1,8 @@
 """Explaining the xG model, testing its features, and fitting the models that small datasets borrow."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import pandas as pd
 
@@ -9,14 +10,15 @@ from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features.data.analysis import loading
-from fairshot.features.xg.analysis import interpretation, references, xg_features
+from fairshot.features.xg.analysis import interpretation, xg_features
 from fairshot.features.xg.analysis import post_shot as on_target
+from fairshot.features.xg.analysis import references as borrowed
 from fairshot.features.xg.analysis.explain import explanation
 from fairshot.features.xg.views import model_notes
 from fairshot.features.xg.views.feature_tests import PRINTED
 from fairshot.methods.xg.features import NAMES
 from fairshot.methods.xg.reference import WITH_FRAMES, WITHOUT_FRAMES
-from fairshot.presentation.commands import File, Option, command, note
+from fairshot.presentation.commands import File, Option, Record, command, note
 
 
 @command
@@ -57,5 +59,21 @@ def reference(
     if post_shot:
         note(f"Wrote {on_target.refit_reference(dataset, credit, folder)}.")
     else:
-        file = references.refit(dataset, WITH_FRAMES if freeze_frames else WITHOUT_FRAMES, credit, folder)
+        file = borrowed.refit(dataset, WITH_FRAMES if freeze_frames else WITHOUT_FRAMES, credit, folder)
         note(f"Wrote {file}. Datasets that already have a model keep it until they are refitted.")
+
+
+@command
+def references(
+    *,
+    use: Annotated[
+        Sequence[Literal["wyscout", "statsbomb", "understat"]],
+        Option("whose data they rest on; only wyscout, the default, allows commercial use"),
+    ] = (),
+) -> Record:
+    """The reference models in use, each with its data and credit."""
+    workspace = loading.opened()
+    if use:
+        borrowed.choose(workspace, use)
+        note("Datasets that already have a model keep it until they are refitted.")
+    return Record({kind: it.described for kind, it in borrowed.of_workspace(workspace).items()})

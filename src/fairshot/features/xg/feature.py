@@ -12,5 +12,6 @@ FEATURE = Feature(
         "explain": "CSV: each non-penalty shot's xG and SHAP values, in log-odds",
         "features": "CSV: whether each xG feature, and each group of them, adds anything given the rest",
         "reference": "fit the reference model that small datasets borrow, on your own data",
+        "references": "JSON: the reference models in use, and a choice of others",
     },
 )

@@ -34,7 +34,7 @@ def likely_errors(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
         & pitch.in_box(x - 1, y)
         & (abs(y - pitch.CENTRE_Y) < 19),
         "A goal from the touchline: perhaps a cross": (shots["goal"] == 1) & (abs(y - pitch.CENTRE_Y) > 25) & (x > 88),
-        "The provider's xG is far from ours": (shots["xg"] - shots["provider_xg"]).abs() > 0.5,
+        "The provider's xG is far from ours": (shots["own_xg"] - shots["provider_xg"]).abs() > 0.5,
     }
     return (
         pd.concat([shots[flag].assign(why=why) for why, flag in checks.items()])

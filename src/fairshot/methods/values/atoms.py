@@ -44,7 +44,10 @@ def atomic(rows: pd.DataFrame) -> pd.DataFrame:
         lead=rows["lead"].to_numpy()[by],
         kind=rows["kind"].mask(received, "Receiving").mask(cut_out, "Defending"),
     )
-    both = pd.concat([rows.assign(goal=np.int8(0)), added[code >= 0]]).sort_index(kind="stable", ignore_index=True)
+    # A shot has no result here, so a save gains its whole chance and a goal costs the keeper nothing. Summed, that
+    # would rank keepers by the shots that they face. Saves are therefore filed under nothing, as penalties are.
+    attempts = rows.assign(goal=np.int8(0), kind=rows["kind"].mask(kind == "keeper_save"))
+    both = pd.concat([attempts, added[code >= 0]]).sort_index(kind="stable", ignore_index=True)
     return both.assign(result=pd.Categorical.from_codes(np.full(len(both), -1), dtype=result.dtype))
 
 

@@ -1,7 +1,7 @@
 """VAEP (Decroos et al.): how far an action moves its team's chances of scoring and of conceding soon."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from fairshot.methods.values import states, stream
-from fairshot.stats.fitting.boosted import REPEATABLE
+from fairshot.stats.fitting.boosted import REPEATABLE, parsed
 from fairshot.stats.folds import FOLDS
 
 Floats = NDArray[np.float64]
@@ -36,11 +36,15 @@ _LEAST_TREES, _MOST_TREES, _LABELS_PER_TREE = 30, 160, 15
 
 @dataclass(frozen=True)
 class Models:
-    boosters: tuple[Any, ...]  # in the order of `LABELS`
-    base_rates: Floats
+    trees: tuple[str, ...]  # in LightGBM's text format, and in the order of `LABELS`
+    base_rates: tuple[float, ...]
     kept: float
-    restarts: pd.DataFrame  # those of the training rows
-    restart_features: pd.DataFrame
+    # A type's code and a band of the pitch; the summed chances after such restarts in training, and their number.
+    restarts: tuple[tuple[float, ...], ...] = ()
+
+    @property
+    def boosters(self) -> list[Any]:
+        return list(map(parsed, self.trees))
 
     def chances(self, features: pd.DataFrame) -> Floats:
         """A column for each label. Adding log(share kept) to the log-odds undoes the thinning of the training rows."""
@@ -64,9 +68,12 @@ def by_fold(rows: pd.DataFrame, features: pd.DataFrame) -> Iterator[tuple[int, M
             used = ~own & undecided & (label | drawn)
             trees = int(np.clip(label[used].sum() // _LABELS_PER_TREE, _LEAST_TREES, _MOST_TREES))
             training = lightgbm.Dataset(features[used], label[used], params=_SETTINGS)
-            boosters.append(lightgbm.train(_SETTINGS, training, trees))
-        restarts = rows.loc[fresh & ~own, _RESTART], features[fresh & ~own]
-        yield fold, Models(tuple(boosters), labels[~own & undecided].mean(axis=0), kept, *restarts)
+            boosters.append(lightgbm.train(_SETTINGS, training, trees).model_to_string())
+        models = Models(tuple(boosters), tuple(labels[~own & undecided].mean(axis=0).tolist()), kept)
+        restarts = rows.loc[fresh & ~own, _RESTART]
+        chances = pd.DataFrame(_settled(restarts, models.chances(features[fresh & ~own]))).assign(rows=1.0)
+        sums = chances.groupby(_kinds(restarts)).sum().rename_axis(["type", "band"]).reset_index()
+        yield fold, replace(models, restarts=tuple(map(tuple, sums.to_numpy(dtype=float).tolist())))
 
 
 def held_out(rows: pd.DataFrame, report: Callable[[float], None] = lambda _: None) -> pd.DataFrame:
@@ -86,8 +93,7 @@ def rate(
     for fold, models in fitted:
         if (own := (rows["fold"] == fold).to_numpy()).any():
             after[own], base_rates[fold] = models.chances(features[own]), models.base_rates
-            known = _settled(models.restarts, models.chances(models.restart_features))
-            usual[fresh & own] = _usual(models.restarts, known, rows.loc[fresh & own, _RESTART])
+            usual[fresh & own] = _usual(models, rows.loc[fresh & own, _RESTART])
         report((fold + 1) / FOLDS)
     bases = {f"{label}_base": rows["fold"].map(it) for label, it in pd.DataFrame(base_rates, LABELS).T.items()}
     return changes(rows, after, usual).assign(**bases)
@@ -114,14 +120,17 @@ def _settled(rows: pd.DataFrame, chances: Floats) -> Floats:
     return np.where(goal == 0, chances, goal * [1, -1] > 0)
 
 
-def _usual(known: pd.DataFrame, chances: Floats, wanted: pd.DataFrame) -> Floats:
+def _usual(models: Models, wanted: pd.DataFrame) -> Floats:
     """The mean chances after restarts of that type from that far up the pitch, leaning on the type's where few."""
-
-    def keys(rows: pd.DataFrame) -> list[np.ndarray]:
-        return [rows["type"].cat.codes.to_numpy(), (rows["x"] // _BAND_M).fillna(-1).to_numpy()]
-
-    table = pd.DataFrame(chances).assign(rows=1.0)
-    of_type = table.groupby(keys(known)[0]).mean().reindex(keys(wanted)[0]).fillna(table.mean()).to_numpy()
-    here = table.groupby(keys(known)).sum().reindex(pd.MultiIndex.from_arrays(keys(wanted)), fill_value=0).to_numpy()
-    sums = here + _PRIOR_ROWS * of_type
+    table, kinds = pd.DataFrame(models.restarts).set_index([0, 1]), _kinds(wanted)
+    of_type = table.groupby(level=0).sum().reindex(kinds[0]).fillna(table.sum()).to_numpy()
+    here = table.reindex(pd.MultiIndex.from_arrays(kinds), fill_value=0).to_numpy()
+    sums = here + _PRIOR_ROWS * of_type / of_type[:, -1:]
     return np.asarray(sums[:, :-1] / sums[:, -1:])
+
+
+def _kinds(restarts: pd.DataFrame) -> list[Floats]:
+    return [
+        restarts["type"].cat.codes.to_numpy(dtype=float),
+        (restarts["x"] // _BAND_M).fillna(-1).to_numpy(dtype=float),
+    ]

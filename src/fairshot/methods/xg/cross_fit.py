@@ -1,6 +1,6 @@
 """Models that never score a shot with anything fitted on that shot's match."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,11 +31,12 @@ class CrossFit:
 
     def scorers(self, shots: pd.DataFrame) -> Iterator[tuple[Boosted, pd.Index]]:
         """Each model with the rows that it may score."""
-        known = _marks(shots).map(lambda mark: self.seen.get(mark, np.nan))
-        fold = shots["match_id"].map(known["match"].fillna(known["shot"])).fillna(folds.FOLDS)
-        models = (*self.without_fold, self.of_all)
-        for number, rows in shots.groupby(fold).groups.items():
-            yield models[int(number)], rows
+        for number, rows in shots.groupby(known_folds(self.seen, shots)).groups.items():
+            yield self.models[number], rows
+
+    @property
+    def models(self) -> tuple[Boosted, ...]:
+        return (*self.without_fold, self.of_all)
 
     def saw_any(self, shots: pd.DataFrame) -> bool:
         return not marks(shots).isdisjoint(self.seen)
@@ -85,8 +86,17 @@ def cross_fit(
 
 def assembled(models: Sequence[Boosted], shots: pd.DataFrame) -> CrossFit:
     """From the model without each fold of these shots, and then the one of them all."""
-    seen = {mark: folds.fold_of(match) for match, *both in _marks(shots).itertuples() for mark in both}
-    return CrossFit(tuple(models[:-1]), models[-1], seen, len(shots))
+    return CrossFit(tuple(models[:-1]), models[-1], folds_by_mark(shots), len(shots))
+
+
+def folds_by_mark(shots: pd.DataFrame) -> dict[str, int]:
+    return {mark: folds.fold_of(match) for match, *both in _marks(shots).itertuples() for mark in both}
+
+
+def known_folds(seen: Mapping[str, int], shots: pd.DataFrame) -> pd.Series:
+    """The fold that each shot's match was in, or `FOLDS` for a match that is not among those `seen`."""
+    known = _marks(shots).map(lambda mark: seen.get(mark, np.nan))
+    return shots["match_id"].map(known["match"].fillna(known["shot"])).fillna(folds.FOLDS).astype(int)
 
 
 def marks(shots: pd.DataFrame) -> set[str]:

@@ -29,7 +29,23 @@ NAMES = {
     "carry_m": "Run with the ball",
     "first_time": "First-time shot",
     "under_pressure": "Under pressure",
+    "contested": "Contested header",
+    "advance_m": "Speed of the attack",
+    "assist_turn_deg": "Ball played across goal",
+    "pass_high": "High pass before",
+    "pass_speed_mps": "Speed of the pass before",
+    "since_pressure_s": "Time since the last pressure",
+    "inside_foot": "Foot nearer the middle",
 }
+# Those that are columns of `shots` as they stand.
+RECORDED = (
+    *("carry_m", "first_time", "under_pressure"),
+    *("contested", "advance_m", "pass_high", "pass_speed_mps", "since_pressure_s"),
+)
+BUILD_UP = (
+    *("assist", "assist_length_m", "situation", "lead_up", "carry_m"),
+    *("advance_m", "assist_turn_deg", "pass_high", "pass_speed_mps"),
+)
 FROM_FRAMES = (
     "open_angle_deg",
     "defenders_in_cone",
@@ -42,8 +58,9 @@ FROM_FRAMES = (
 # For the model lab. A default model does without them.
 OPTIONAL = {"minute": "Minute of the match"}
 OPTIONAL_TERMS: tuple[Term, ...] = ((Factor("minute"),),)
-LABELS = NAMES | OPTIONAL | {RECALIBRATION: "Recalibration"}
-# Which foot it was says more about who shot than about the chance.
+PROVIDER = "provider"
+LABELS = NAMES | OPTIONAL | {RECALIBRATION: "Recalibration", PROVIDER: "What the provider saw"}
+# Left or right says more about who shot than about the chance.
 LEVELS = {
     "body_part": ("foot", "head", "other"),
     "assist": tables.ASSISTS,
@@ -54,7 +71,11 @@ LEVELS = {
 _CURVED = ("distance_m", "angle_deg", "open_angle_deg")
 _DIMINISHING = (
     *("keeper_to_ball_m", "keeper_to_goal_m", "keeper_off_line_m", "assist_length_m", "carry_m"),
-    *("nearest_defender_m", "defenders_in_cone", "defenders_behind_ball"),
+    *("nearest_defender_m", "defenders_in_cone", "defenders_behind_ball", "since_pressure_s"),
+)
+_STRAIGHT = (
+    *("off_centre_deg", "first_time", "under_pressure", "contested", "advance_m"),
+    *("assist_turn_deg", "pass_high", "pass_speed_mps", "inside_foot"),
 )
 # These overlap with one another, so noise could turn them round: a model in which a defender helps the shooter.
 _SIGNS = {
@@ -64,6 +85,8 @@ _SIGNS = {
     "defenders_in_cone": -1,
     "defenders_behind_ball": -1,
     "under_pressure": -1,
+    "since_pressure_s": 1,
+    "contested": -1,
 }
 TREE_SIGNS = _SIGNS | {"distance_m": -1, "angle_deg": 1}
 _LOG_DISTANCE = Factor("distance_m", "log")
@@ -71,13 +94,18 @@ _LOG_DISTANCE = Factor("distance_m", "log")
 TERMS: tuple[Term, ...] = (
     *((Factor(feature, form, sign=_SIGNS.get(feature, 0)),) for feature in _CURVED for form in ("value", "log")),
     *((Factor(feature, "log", sign=_SIGNS.get(feature, 0)),) for feature in _DIMINISHING),
-    *((Factor(name, sign=_SIGNS.get(name, 0)),) for name in ("off_centre_deg", "first_time", "under_pressure")),
+    *((Factor(name, sign=_SIGNS.get(name, 0)),) for name in _STRAIGHT),
     *((Factor(feature, "is", level),) for feature, levels in LEVELS.items() for level in levels),
     *((Factor(feature, "missing"),) for feature in ("keeper_to_goal_m", "defenders_in_cone")),
     (Factor("keeper_to_ball_m", "fading", knots=(3.0,)),),  # a keeper who is on top of the ball smothers it
     # Headers fade with distance faster than other shots, and direct free kicks more slowly.
     (Factor("body_part", "is", "head"), _LOG_DISTANCE),
     (Factor("situation", "is", "free_kick"), _LOG_DISTANCE),
+    (Factor("body_part", "is", "head"), Factor("off_centre_deg")),
+    # A ball across goal takes the keeper out of line, which counts most from close in.
+    (Factor("assist_turn_deg", "log"),),
+    (Factor("assist_turn_deg"), Factor("assist_turn_deg")),
+    (Factor("assist_turn_deg"), _LOG_DISTANCE),
 )
 
 
@@ -89,12 +117,19 @@ def modelled(shots: pd.DataFrame) -> pd.DataFrame:
 def shot_features(shots: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
     """The columns of `NAMES`, on the index of `shots`. A shot's features depend on no other shot."""
     x, y = shots["x"], shots["y"]
+    to_goal, from_assist = (
+        pitch.bearing(*place, pitch.LENGTH_M, pitch.CENTRE_Y)
+        for place in ((x, y), (shots["assist_x"], shots["assist_y"]))
+    )
+    foot = shots["body_part"].map({"right_foot": 1, "left_foot": -1}).astype(float) * np.sign(y - pitch.CENTRE_Y)
     features = frame_features(shots, frames).assign(
         distance_m=pitch.distance_to_goal_m(x, y),
         angle_deg=np.degrees(pitch.goal_angle(x, y)),
-        off_centre_deg=np.degrees(np.abs(pitch.bearing(x, y, pitch.LENGTH_M, pitch.CENTRE_Y))),
+        off_centre_deg=np.degrees(np.abs(to_goal)),
         assist_length_m=np.hypot(x - shots["assist_x"], y - shots["assist_y"]),
-        **shots[["carry_m", "first_time", "under_pressure"]],
+        assist_turn_deg=np.degrees(np.abs(to_goal - from_assist)),
+        inside_foot=foot.map({1: 1.0, -1: 0.0}),
+        **shots.reindex(columns=list(RECORDED)),
     )
     named = shots[list(LEVELS)].replace({"body_part": {"left_foot": "foot", "right_foot": "foot"}})
     return with_levels(features.join(named))[list(NAMES)]

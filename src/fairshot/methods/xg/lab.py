@@ -13,6 +13,7 @@ from fairshot.methods.xg.features import OPTIONAL_TERMS, TERMS
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.stats import comparison, folds, scores, selection, splits
 from fairshot.stats.fitting.boosted import Boosted
+from fairshot.stats.fitting.smooth import Smooth
 from fairshot.stats.fitting.threads import side_by_side
 from fairshot.stats.recalibration import METHODS, Subgroup, fit_recalibration
 from fairshot.stats.splits import Round, Split
@@ -31,9 +32,10 @@ class Bench:
 
     shots: pd.DataFrame
     features: pd.DataFrame
+    pooled: Smooth | None = None  # what the model in use started from
 
     def among(self, rows: pd.Series | Rows) -> "Bench":
-        return Bench(self.shots[rows], self.features[rows])
+        return Bench(self.shots[rows], self.features[rows], self.pooled)
 
     @property
     def goal(self) -> NDArray[np.float64]:
@@ -51,7 +53,7 @@ class Bench:
 
     def fit(self, recipe: Recipe, rows: Rows) -> Boosted:
         self.require(rows)
-        return recipe.fit(self.features[rows], self.goal[rows], self.shots["match_id"][rows])
+        return recipe.fit(self.features[rows], self.goal[rows], self.shots["match_id"][rows], self.pooled)
 
 
 def checked_rounds(bench: Bench, split: Split = "match") -> list[Round]:
@@ -120,7 +122,7 @@ def recalibrated(
     def one(turn: Round) -> pd.DataFrame:
         others = bench.among(turn.taught)
         inner = (
-            recipe.inner_log_odds(others.features, others.goal, others.shots["match_id"])
+            recipe.inner_log_odds(others.features, others.goal, others.shots["match_id"], bench.pooled)
             if recipe
             else given[turn.taught]
         )

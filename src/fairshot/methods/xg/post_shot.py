@@ -1,23 +1,23 @@
 """xGOT: the chance that a shot on target goes in, given where it was heading."""
 
 from collections.abc import Callable
-from importlib import resources
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy import optimize
 from scipy.special import expit, logit
 
 from fairshot import pitch, tables
 from fairshot.errors import NeedsData
 from fairshot.methods.xg import features as pre_shot
-from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, cross_fit
+from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, cross_fit, folds_by_mark, known_folds
 from fairshot.methods.xg.model import OWN
-from fairshot.methods.xg.reference import Reference
+from fairshot.methods.xg.reference import POST_SHOT, Reference
 from fairshot.stats import folds
 from fairshot.stats.fitting.smooth import Factor, Term
+from fairshot.stats.recalibration import level
 
-KIND = "post_shot"
+KIND = POST_SHOT
 ON_TARGET = ("goal", "saved")
 _HALF_GOAL_M = pitch.GOAL_WIDTH_M / 2
 _CHEST_M = 1.1
@@ -64,11 +64,14 @@ def at_goal_line(shots: pd.DataFrame, end_x: pd.Series) -> pd.Series:
     return (shots["y"] + (shots["end_y"] - shots["y"]) * onwards).clip(pitch.RIGHT_POST_Y, pitch.LEFT_POST_Y)
 
 
+def with_heights(shots: pd.DataFrame) -> pd.Series:
+    """Whether each shot's provider nearly always gives one. A height for goals alone would give the outcome away."""
+    return shots["end_z"].notna().groupby(tables.provider_of(shots["shot_id"])).transform("mean") >= 0.98
+
+
 def post_shot_features(shots: pd.DataFrame, before: pd.DataFrame, frames: pd.DataFrame) -> pd.DataFrame:
-    """The placement, from `goal_y` and `end_z`, and then the features `before` the strike."""
-    across, height = shots["goal_y"] - pitch.CENTRE_Y, shots["end_z"].clip(0, pitch.GOAL_HEIGHT_M)
-    # A height that is given for goals and not for saves would give the outcome away.
-    height = height.where(height.notna().groupby(tables.provider_of(shots["shot_id"])).transform("mean") >= 0.98)
+    """The placement, from `goal_y` and `goal_z`, and then the features `before` the strike."""
+    across, height = shots["goal_y"] - pitch.CENTRE_Y, shots["goal_z"].clip(0, pitch.GOAL_HEIGHT_M)
     keepers = frames[frames["keeper"] & ~frames["teammate"]].groupby("shot_id")[["x", "y"]].first()
     keeper = keepers.reindex(shots["shot_id"]).set_axis(shots.index)
     heading = pitch.bearing(shots["x"], shots["y"], pitch.LENGTH_M, shots["goal_y"])
@@ -84,22 +87,44 @@ def post_shot_features(shots: pd.DataFrame, before: pd.DataFrame, frames: pd.Dat
     return pd.DataFrame(placement).join(before)
 
 
-def xgot(
-    shots: pd.DataFrame, features: pd.DataFrame, reference: Reference, progress: Callable[[float], None] | None = None
-) -> pd.DataFrame:
-    """Held-out `xgot` and its `source`, and the reference's own `outside_xgot`.
+@dataclass(frozen=True)
+class PostShot:
+    """A provider with few shots gets the reference, brought to the level of its goals in the other folds."""
 
-    A provider with few shots gets the reference, brought to the level of its goals in the other folds.
-    """
-    outside = predict(reference.model, shots, features)
-    borrowed = levelled(outside, shots, folds.folds(shots["match_id"]))
-    rated = pd.DataFrame({"xgot": borrowed, "outside_xgot": outside, "source": KIND})
-    for _, group in shots.groupby(tables.provider_of(shots["shot_id"])):
+    own: dict[str, CrossFit]
+    reference: Reference
+    levels: dict[str, list[float]]  # by provider: without each fold, and then of all
+    seen: dict[str, int]
+    # How each match's placements were read, which goes by the matches around it: in the goal mouth, and with heights.
+    readings: dict[str, tuple[bool, bool]] = field(default_factory=dict)
+
+    def predict(self, shots: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
+        """Held-out `xgot` and its `source`, and the reference's own `outside_xgot`."""
+        outside = predict(self.reference.model, shots, features)
+        rated = pd.DataFrame({"xgot": outside, "outside_xgot": outside, "source": KIND})
+        for provider, group in shots.groupby(tables.provider_of(shots["shot_id"])):
+            if provider in self.own:
+                rated.loc[group.index, "xgot"] = predict(self.own[provider], group, features)
+                rated.loc[group.index, "source"] = OWN
+            elif provider in self.levels:
+                shift = np.take(self.levels[provider], known_folds(self.seen, group))
+                rated.loc[group.index, "xgot"] = expit(logit(outside[group.index]) + shift)
+        return rated
+
+
+def fit(
+    shots: pd.DataFrame, features: pd.DataFrame, reference: Reference, progress: Callable[[float], None] | None = None
+) -> PostShot:
+    fitted = PostShot({}, reference, {}, {})
+    for provider, group in shots.groupby(tables.provider_of(shots["shot_id"])):
         if can_train(group):
-            own = cross_fit(group, features.loc[group.index], progress=progress, terms=TERMS)
-            rated.loc[group.index, "xgot"] = predict(own, group, features)
-            rated.loc[group.index, "source"] = OWN
-    return rated
+            fitted.own[provider] = cross_fit(group, features.loc[group.index], progress=progress, terms=TERMS)
+            continue
+        log_odds, fold = logit(predict(reference.model, group, features)).to_numpy(), folds.folds(group["match_id"])
+        goal, others = group["goal"].to_numpy(dtype=float), [fold != number for number in range(folds.FOLDS + 1)]
+        fitted.levels[provider] = [level(log_odds[rows], goal[rows], _LEVEL_PRIOR_SD) for rows in others]
+        fitted.seen.update(folds_by_mark(group))
+    return fitted
 
 
 def levelled(chance: pd.Series, shots: pd.DataFrame, apart: pd.Series) -> pd.Series:
@@ -112,7 +137,7 @@ def levelled(chance: pd.Series, shots: pd.DataFrame, apart: pd.Series) -> pd.Ser
     provider, shifted = pd.factorize(tables.provider_of(shots["shot_id"]))[0], chance.to_numpy().copy()
     for own in shots.groupby([provider, apart.to_numpy()]).indices.values():
         others = np.setdiff1d(np.flatnonzero(provider == provider[own[0]]), own)
-        shift = optimize.brentq(_slope, -20, 20, (log_odds[others], goal[others]))
+        shift = level(log_odds[others], goal[others], _LEVEL_PRIOR_SD)
         shifted[own] = expit(log_odds[own] + shift)
     return pd.Series(shifted, chance.index)
 
@@ -137,12 +162,6 @@ def as_faced(shots: pd.DataFrame, features: pd.DataFrame) -> tuple[pd.DataFrame,
     return rows, reference.join(features).assign(provider=tables.provider_of(shots["shot_id"]))
 
 
-def shipped() -> Reference:
-    return Reference.from_json(
-        (resources.files("fairshot.methods.xg") / "reference_models" / f"{KIND}.json").read_bytes()
-    )
-
-
 def fit_reference(shots: pd.DataFrame, features: pd.DataFrame, trained_on: str, credit: str) -> Reference:
     if not can_train(shots):
         raise NeedsData(
@@ -150,10 +169,6 @@ def fit_reference(shots: pd.DataFrame, features: pd.DataFrame, trained_on: str, 
         )
     terms = [term for term in TERMS if all(factor.feature in _PORTABLE for factor in term)]
     return Reference(trained_on, credit, cross_fit(shots, features, trees=False, terms=terms))
-
-
-def _slope(shift: float, log_odds: np.ndarray, goal: np.ndarray) -> float:
-    return float((goal - expit(log_odds + shift)).sum() - shift / _LEVEL_PRIOR_SD**2)
 
 
 def predict(model: CrossFit, shots: pd.DataFrame, features: pd.DataFrame) -> pd.Series:

@@ -13,6 +13,7 @@ from fairshot.methods.xg.features import LEVELS, NAMES, OPTIONAL_TERMS, TERMS, T
 from fairshot.stats.fitting import learners
 from fairshot.stats.fitting.boosted import Boosted
 from fairshot.stats.fitting.learners import Learner
+from fairshot.stats.fitting.smooth import Smooth
 from fairshot.stats.recalibration import Method, Subgroup, fit_recalibration
 
 _DISTANCES = (0, 6, 11, 16.5, 25, 200)
@@ -40,24 +41,26 @@ class Recipe:
         """A shot whose situation is not recorded counts as open play."""
         return shots["situation"].astype("str").fillna("open_play").isin(self.situations) | (not self.situations)
 
-    def fit(self, features: pd.DataFrame, goal: NDArray[np.float64], match: pd.Series) -> Boosted:
-        """Whatever is tuned or recalibrated is so on these rows alone."""
+    def fit(
+        self, features: pd.DataFrame, goal: NDArray[np.float64], match: pd.Series, pooled: Smooth | None = None
+    ) -> Boosted:
+        """Whatever is tuned or recalibrated is so on these rows alone. `pooled` is a fit to other matches."""
         if self.prior:
             effects = priors.mode(design.matrix(features, self.prior.features), goal, self.prior)[0]
             return design.as_model(self.prior.features, effects, goal)
         plain = replace(self, recalibration=None)
         if self.recalibration is None:
-            signs = TREE_SIGNS if self.monotone else {}
-            return learners.learn(
-                self.learner, features[list(self.features)], goal, match, (*TERMS, *OPTIONAL_TERMS), signs
-            )
-        held_out = plain.inner_log_odds(features, goal, match)
+            signs, terms = TREE_SIGNS if self.monotone else {}, (*TERMS, *OPTIONAL_TERMS)
+            return learners.learn(self.learner, features[list(self.features)], goal, match, terms, signs, pooled)
+        held_out = plain.inner_log_odds(features, goal, match, pooled)
         return replace(
-            plain.fit(features, goal, match),
+            plain.fit(features, goal, match, pooled),
             recalibration=fit_recalibration(self.recalibration, held_out, goal, features, SHOT_SUBGROUPS),
         )
 
     def inner_log_odds(
-        self, features: pd.DataFrame, goal: NDArray[np.float64], match: pd.Series
+        self, features: pd.DataFrame, goal: NDArray[np.float64], match: pd.Series, pooled: Smooth | None = None
     ) -> NDArray[np.float64]:
-        return learners.inner_log_odds(lambda rows: self.fit(features[rows], goal[rows], match[rows]), features, match)
+        return learners.inner_log_odds(
+            lambda rows: self.fit(features[rows], goal[rows], match[rows], pooled), features, match
+        )

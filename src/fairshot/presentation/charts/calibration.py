@@ -8,7 +8,7 @@ from fairshot.presentation.charts.theme import Axis, Spec
 
 
 def calibration_diagram(
-    bins: pd.DataFrame, provider_bins: pd.DataFrame | None, provider: str, model: str = "Fairshot", unit: str = "xG"
+    bins: pd.DataFrame, provider_bins: pd.DataFrame | None, provider: str, model: str = "In use", unit: str = "xG"
 ) -> Spec:
     """With the number of shots in each bin in a panel below."""
     top = 1.08 * max(

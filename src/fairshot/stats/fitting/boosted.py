@@ -19,14 +19,14 @@ _ROWS_BEFORE_TREES = 3_000
 _ROWS_PER_TREE = 50
 _MOST_TREES = 200
 # The trees start from a margin that is shrunk by up to this much, and give back what the data bears out.
-_SHRINKAGE, _TREES_FOR_SHRINKAGE = 0.1, 70
+_SHRINKAGE, _TREES_FOR_SHRINKAGE = 0.35, 70
 # LightGBM then gives the same trees on every run, and prints nothing.
 REPEATABLE = {"deterministic": True, "force_col_wise": True, "num_threads": 1, "seed": 0, "verbose": -1}
 _SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.03,
-    "num_leaves": 12,
-    "min_data_in_leaf": 20,
+    "learning_rate": 0.055,
+    "num_leaves": 6,
+    "min_data_in_leaf": 80,
     "lambda_l2": 20,
     "extra_trees": True,
     **REPEATABLE,
@@ -75,7 +75,7 @@ class Boosted:
         return values
 
     def _booster(self) -> Any:
-        return _parsed(self.trees)
+        return parsed(self.trees)
 
 
 def fit_boosted(
@@ -84,9 +84,10 @@ def fit_boosted(
     terms: Sequence[Term],
     trees: bool = True,
     signs: Mapping[str, int] | None = None,
+    pooled: Smooth | None = None,
 ) -> Boosted:
     """The trees are held to `signs`, or else to the signs of the terms."""
-    smooth = fit_smooth(features, outcome, terms)
+    smooth = fit_smooth(features, outcome, terms, pooled)
     rounds = min((len(features) - _ROWS_BEFORE_TREES) // _ROWS_PER_TREE, _MOST_TREES)
     if rounds <= 0 or not trees or not (columns := tree_columns(features)).size:
         return Boosted(smooth, None, float(outcome.mean()))
@@ -116,7 +117,7 @@ def dummies(features: pd.DataFrame) -> pd.DataFrame:
 
 
 @functools.lru_cache(maxsize=16)
-def _parsed(trees: str) -> Any:
+def parsed(trees: str) -> Any:
     import lightgbm
 
     return lightgbm.Booster(model_str=trees)

@@ -39,17 +39,19 @@ def learn(
     group: pd.Series,
     terms: Sequence[Term],
     signs: Mapping[str, int],
+    pooled: Smooth | None = None,
 ) -> Boosted:
-    """`terms` are the smooth part as an expert would write it, and `signs` the trees' monotone constraints."""
+    """`terms` are the smooth part as an expert would write it, and `signs` the trees' monotone constraints.
+
+    The default learner and its logistic part start from `pooled`, a fit to other data.
+    """
     terms = [term for term in terms if all(factor.feature in features for factor in term)]
-    if learner == "default":
-        return fit_boosted(features, outcome, terms, signs=signs)
+    if learner in ("default", "logistic"):
+        return fit_boosted(features, outcome, terms, learner == "default", signs, pooled)
     if learner == "lightgbm":
         return _tuned_trees(features, outcome, group, signs)
     plain = [term for term in terms if len(term) == 1]
-    return fit_boosted(
-        features, outcome, terms if learner == "logistic" else [*plain, *spline_terms(features)], trees=False
-    )
+    return fit_boosted(features, outcome, [*plain, *spline_terms(features)], trees=False)
 
 
 def plain_terms(features: pd.DataFrame) -> list[Term]:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 # The prior standard deviation of an effect in log-odds: per standard deviation of a number, or for a category.
 _PRIOR_SD = 0.4
+# With effects from other data to start from, those of numbers need to move less: where it has them, and where not.
+_POOLED_SD, _UNPOOLED_SD = 0.1, 0.25
 _BUMP_RIDGE = 8  # a bump's own spread is small, and so a tenth of a log-odds for each would be a wild curve
 
 
@@ -28,9 +30,11 @@ class Factor:
         column = features[self.feature]
         if self.form == "missing":
             return np.asarray(column.isna(), dtype=float)
+        if self.form == "is" and isinstance(levels := column.array, pd.Categorical):  # ten times as fast as below
+            return np.array([*(level == self.level for level in levels.categories.tolist()), np.nan])[levels.codes]
         if self.form == "is":
             return np.where(column.isna(), np.nan, column == self.level)
-        values = np.asarray(column, dtype=float)
+        values = column.to_numpy(dtype=float)
         if self.form == "fading":
             return np.exp(-values / self.knots[0])
         if self.form == "bump":
@@ -101,27 +105,40 @@ class Smooth:
         return ((e, e.coefficient * (_product(values, e.term, e.means) - e.product_mean)) for e in self.effects)
 
 
-def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term]) -> Smooth:
-    """Terms that do not vary in these rows are left out, and so are those fitted against their known sign."""
+def fit_smooth(
+    features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequence[Term], pooled: Smooth | None = None
+) -> Smooth:
+    """Terms that do not vary in these rows are left out, and so are those fitted against their known sign.
+
+    With `pooled`, a fit to other data, the coefficients are shrunk towards a multiple of its own, and not towards zero.
+    """
     from sklearn.linear_model import LogisticRegression
 
     values = _factors(features, terms)
-    levels = {factor: len(np.unique(column[~np.isnan(column)])) for factor, column in values.items()}
+    levels = {factor: _levels(column) for factor, column in values.items()}
     terms = [term for term in terms if all(levels[factor] > 1 for factor in term)]
     if not terms:
         return Smooth(float(np.log(outcome.mean() / (1 - outcome.mean()))), ())
     means = [tuple(float(np.nanmean(values[factor])) for factor in term) for term in terms]
     scales = np.array([math.prod(float(np.nanstd(values[f])) for f in term if levels[f] > 2) for term in terms])
     scales = scales * [_BUMP_RIDGE if term[0].form == "bump" else 1 for term in terms]
-    scales = scales / _PRIOR_SD  # scikit-learn's default ridge is a unit normal prior on the scaled columns
+    known = {effect.term: effect.coefficient for effect in pooled.effects} if pooled else {}
+    numeric_sd = np.array([_POOLED_SD if term in known else _UNPOOLED_SD for term in terms])
+    prior_sd = np.where([bool(known) and any(levels[f] > 2 for f in term) for term in terms], numeric_sd, _PRIOR_SD)
+    scales = scales / prior_sd  # scikit-learn's default ridge is a unit normal prior on the scaled columns
+    start = np.array([known.get(term, 0.0) for term in terms])
     signs = np.array([math.prod(factor.sign for factor in term) for term in terms])
-    design = np.column_stack([_product(values, term, mean) for term, mean in zip(terms, means, strict=True)])
+    design = np.empty((len(outcome), len(terms) + 1), order="F")  # the last column is the log-odds of `pooled`
+    for at, (term, mean) in enumerate(zip(terms, means, strict=True)):
+        design[:, at] = _product(values, term, mean)
     del values  # here and in place below, since each copy of a long table's design is hundreds of megabytes
-    centres = design.mean(axis=0)
-    design -= centres
-    design /= scales
+    own = design[:, :-1]
+    centres = own.mean(axis=0)
+    own -= centres
+    design[:, -1] = own @ start
+    own /= scales
 
-    kept = np.arange(len(terms))
+    kept, signs = np.arange(len(terms) + start.any()), np.append(signs, 1)
     while True:
         fitted = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(design[:, kept], outcome)
         wrong = signs[kept] * fitted.coef_[0] < 0
@@ -130,11 +147,20 @@ def fit_smooth(features: pd.DataFrame, outcome: NDArray[np.float64], terms: Sequ
         if wrong.all():
             return fit_smooth(features, outcome, ())
         kept = kept[~wrong]
+    weights = np.bincount(kept, fitted.coef_[0], len(signs))
+    coefficients = weights[:-1] / scales + weights[-1] * start
     effects = (
-        Effect(terms[at], means[at], float(centres[at]), float(coefficient / scales[at]))
-        for at, coefficient in zip(kept, fitted.coef_[0], strict=True)
+        Effect(terms[at], means[at], float(centres[at]), float(coefficients[at])) for at in np.flatnonzero(coefficients)
     )
     return Smooth(float(fitted.intercept_[0]), tuple(effects))
+
+
+def _levels(column: NDArray[np.float64]) -> int:
+    """How many values it takes, counted no further than three."""
+    known = column[~np.isnan(column)]
+    if not len(known) or (low := known.min()) == (high := known.max()):
+        return min(len(known), 1)
+    return 2 + bool(((known > low) & (known < high)).any())
 
 
 def _factors(features: pd.DataFrame, terms: Sequence[Term]) -> dict[Factor, NDArray[np.float64]]:
@@ -142,5 +168,6 @@ def _factors(features: pd.DataFrame, terms: Sequence[Term]) -> dict[Factor, NDAr
 
 
 def _product(values: dict[Factor, NDArray[np.float64]], term: Term, means: tuple[float, ...]) -> NDArray[np.float64]:
-    centred = [np.nan_to_num(values[factor] - mean) for factor, mean in zip(term, means, strict=True)]
-    return np.asarray(np.prod(centred, axis=0))
+    product = np.asarray(math.prod(values[factor] - mean for factor, mean in zip(term, means, strict=True)))
+    product[np.isnan(product)] = 0
+    return product

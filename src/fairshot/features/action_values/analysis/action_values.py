@@ -1,6 +1,7 @@
 """Every action's value by each method, worked out once for a dataset. No setting enters it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,14 @@ import pyarrow as pa
 
 from fairshot import needs, tables
 from fairshot.datasets.dataset import Dataset
-from fairshot.datasets.stored import stored
+from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import NeedsData
 from fairshot.features.action_values.analysis import win_chances
+from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.methods.values import atoms, evaluation, states, stream, stress, threat, vaep, win_probability
 from fairshot.needs import Has
+from fairshot.stats.folds import FOLDS
+from fairshot.workspace.records.models import Pin
 from fairshot.workspace.results import Rows
 
 CELL = ["match_id", "team_id", "player_id", "kind"]
@@ -55,7 +59,7 @@ METHODS = {
             "Atomic VAEP",
             "goals",
             "Atomic VAEP values an attempt apart from what came of it, so a pass is shared with its receiver, and a "
-            "save or a block is the opponent's gain and not the shooter's loss.",
+            "block is the opponent's gain and not the shooter's loss.",
             30,
             60,
         ),
@@ -81,8 +85,20 @@ class Valued:
     matches: Rows  # behind them
     calibration: Rows  # by `model`
     quality: dict[str, dict[str, float]]  # each model's held-out scores
+    pins: list[Pin]  # of the models behind it
     surface: list[list[float]] | None = None  # xT's
     changes: Rows | None = None  # VAEP's, in each action's chances of scoring and conceding
+
+
+@dataclass(frozen=True)
+class Threat:
+    surfaces: list[list[list[float]]]  # without each fold, and then of all
+    base_rates: list[float]  # without each fold
+
+
+@dataclass(frozen=True)
+class Vaep:
+    models: list[vaep.Models]  # without each fold
 
 
 def with_events(dataset: Dataset) -> pd.Series:
@@ -110,7 +126,12 @@ def valued(dataset: Dataset, key: str) -> Valued:
     on_ball(dataset, METHODS[key])
     if key == "wpa":  # what it lacks, and their jobs, come first
         win_chances.win_chances(dataset), valued(dataset, "vaep")
-    return _WORK[key](dataset)
+        return _wins(dataset)
+    return _threat(dataset, _xt_pin(dataset)) if key == "xt" else _by_models(dataset, _PIN_IN_USE[key](dataset))
+
+
+def models_of(key: str) -> list[Pinned[Any]]:
+    return [MODELS["vaep"], win_chances.MODEL] if key == "wpa" else [MODELS[key]]
 
 
 def actions_of(dataset: Dataset, method: str) -> pd.DataFrame:
@@ -138,28 +159,73 @@ def _on_ball(dataset: Dataset) -> tuple[Rows | None, int, int]:
     return Rows(rows), rows["match_id"].nunique(), int(rows["goal"].abs().sum())
 
 
-@stored(version=3, job="Valuing every action by xT")
-def _threat(dataset: Dataset) -> Valued:
+@tracked
+def _xt_pin(dataset: Dataset) -> Pin:
+    return MODELS["xt"].in_use(dataset)
+
+
+@tracked
+def _vaep_pin(dataset: Dataset) -> Pin:
+    return MODELS["vaep"].in_use(dataset)
+
+
+@tracked
+def _atomic_pin(dataset: Dataset) -> Pin:
+    return MODELS["atomic"].in_use(dataset)
+
+
+@stored(version=1, job="Fitting xT")
+def _refit_xt(dataset: Dataset, version: int) -> None:
     rows = actions_of(dataset, "xt")
-    held_out, plays, scored = threat.held_out(rows), threat.open_play(rows), threat.ends_in_goal(rows)
-    surface = threat.fit(plays, threat.grid_for(plays))
-    others = plays["fold"].map({fold: scored[plays["fold"] != fold].mean() for fold in plays["fold"].unique()})
+    plays, scored = threat.open_play(rows), threat.ends_in_goal(rows)
+    surfaces = [*threat.by_fold(plays), threat.fit(plays, threat.grid_for(plays))]
+    base_rates = [float(scored[plays["fold"] != fold].mean()) for fold in range(FOLDS)]
+    fitted = Threat([surface.values.tolist() for surface in surfaces], base_rates)
+    MODELS["xt"].add(dataset, version, fitted, rows["match_id"].nunique())
+    del rows, plays, scored
+    _threat(dataset, MODELS["xt"].pins(dataset)[-1])  # here, or the page would wait for a second process
+
+
+@stored(version=4, job="Valuing every action by xT")
+def _threat(dataset: Dataset, pin: Pin) -> Valued:
+    rows = actions_of(dataset, "xt")
+    plays, scored = threat.open_play(rows), threat.ends_in_goal(rows)
+    fitted = MODELS["xt"].load(dataset, pin)
+    held_out = threat.rate(rows, [threat.Surface(np.array(values)) for values in fitted.surfaces])
+    others = plays["fold"].map(dict(enumerate(fitted.base_rates)))
     judged = _judged(rows, {"threat": (scored, held_out.loc[plays.index, "before"], others)})
-    return Valued(dataset, METHODS["xt"], *_tables(rows, held_out["value"]), *judged, surface.values.tolist())
+    return Valued(dataset, METHODS["xt"], *_tables(rows, held_out["value"]), *judged, [pin], fitted.surfaces[-1])
 
 
-@stored(version=3, job="Valuing every action by VAEP")
-def _vaep(dataset: Dataset) -> Valued:
-    return _by_models(dataset, "vaep", actions_of(dataset, "vaep"))
+@stored(version=1, job="Fitting VAEP")
+def _refit_vaep(dataset: Dataset, version: int) -> None:
+    _refit(dataset, version, "vaep")
 
 
-@stored(version=3, job="Valuing every action by Atomic VAEP")
-def _atomic(dataset: Dataset) -> Valued:
-    return _by_models(dataset, "atomic", atoms.atomic(actions_of(dataset, "atomic")))
+@stored(version=1, job="Fitting Atomic VAEP")
+def _refit_atomic(dataset: Dataset, version: int) -> None:
+    _refit(dataset, version, "atomic")
 
 
-def _by_models(dataset: Dataset, key: str, rows: pd.DataFrame) -> Valued:
-    held_out, labels = vaep.held_out(rows, dataset.progress), states.labels(rows)
+def _refit(dataset: Dataset, version: int, key: str) -> None:
+    rows, fitted = stream_of(dataset, key), Vaep([])
+    for fold, models in vaep.by_fold(rows, states.features(rows)):
+        fitted.models.append(models)
+        dataset.progress((fold + 1) / FOLDS)
+    MODELS[key].add(dataset, version, fitted, rows["match_id"].nunique())
+    del rows
+    _by_models(dataset, MODELS[key].pins(dataset)[-1])
+
+
+def stream_of(dataset: Dataset, key: str) -> pd.DataFrame:
+    return atoms.atomic(actions_of(dataset, key)) if key == "atomic" else actions_of(dataset, key)
+
+
+@stored(version=1, job="Valuing every action by VAEP")
+def _by_models(dataset: Dataset, pin: Pin) -> Valued:
+    rows, fitted = stream_of(dataset, pin.kind), MODELS[pin.kind].load(dataset, pin)
+    held_out = vaep.rate(rows, states.features(rows), enumerate(fitted.models), dataset.progress)
+    key, labels = pin.kind, states.labels(rows)
     value, changes = held_out["value"], Rows(held_out.filter(like="_change")) if key == "vaep" else None
     # Without goals, or the models would be praised for foretelling what they were shown.
     held_out = held_out.drop(columns=["value", "scores_change", "concedes_change"]).join(labels.add_suffix("_followed"))
@@ -167,10 +233,10 @@ def _by_models(dataset: Dataset, key: str, rows: pd.DataFrame) -> Valued:
     chances = {it: (held_out[f"{it}_followed"], held_out[it], held_out[f"{it}_base"]) for it in vaep.LABELS}
     judged = _judged(rows, chances)
     del held_out, chances  # as large as the actions themselves
-    return Valued(dataset, METHODS[key], *_tables(rows, value), *judged, changes=changes)
+    return Valued(dataset, METHODS[key], *_tables(rows, value), *judged, [pin], changes=changes)
 
 
-@stored(version=3, job="Valuing every action by Win probability added")
+@stored(version=4, job="Valuing every action by Win probability added")
 def _wins(dataset: Dataset) -> Valued:
     rows, model, by_vaep = actions_of(dataset, "wpa"), win_chances.win_chances(dataset), valued(dataset, "vaep")
     assert by_vaep.changes
@@ -183,7 +249,8 @@ def _wins(dataset: Dataset) -> Valued:
     known = rows[["period", "minute", "lead", "fold"]].join(by_vaep.changes.read())
     known = known.assign(players=players, sent_off=rows["result"] == "red_card")
     value = pd.concat(win_probability.added(model.rates[fold], own) for fold, own in known.groupby("fold"))
-    return Valued(dataset, METHODS["wpa"], *_tables(rows, value.sort_index()), by_vaep.calibration, by_vaep.quality)
+    judged, pins = (by_vaep.calibration, by_vaep.quality), [*by_vaep.pins, model.pin]
+    return Valued(dataset, METHODS["wpa"], *_tables(rows, value.sort_index()), *judged, pins)
 
 
 def _judged(
@@ -206,4 +273,22 @@ def _tables(rows: pd.DataFrame, value: pd.Series) -> tuple[Rows, Rows, Rows]:
     return Rows(actions), Rows(cells.astype(dict.fromkeys(CELL, "str"))), Rows(matches)
 
 
-_WORK = {"xt": _threat, "vaep": _vaep, "atomic": _atomic, "wpa": _wins}
+def _figures(dataset: Dataset, pin: Pin) -> pd.Series:
+    cells = (_threat if pin.kind == "xt" else _by_models)(dataset, pin).cells.read()
+    return cells.groupby(["match_id", "player_id"])["value"].sum()
+
+
+_PIN_IN_USE = {"vaep": _vaep_pin, "atomic": _atomic_pin}
+MODELS: dict[str, Pinned[Any]] = {
+    key: Pinned(
+        key,
+        model,
+        f"{METHODS[key].label} model",
+        "matches",
+        f"values --method {key}",
+        refit,
+        "a player's value in a match",
+        _figures,
+    )
+    for key, model, refit in (("xt", Threat, _refit_xt), ("vaep", Vaep, _refit_vaep), ("atomic", Vaep, _refit_atomic))
+}

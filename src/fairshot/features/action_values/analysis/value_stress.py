@@ -8,7 +8,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.features.action_values.analysis import action_values, value_tables
 from fairshot.features.action_values.analysis.action_values import METHODS
-from fairshot.methods.values import atoms, stress
+from fairshot.methods.values import stress
 from fairshot.methods.values.stress import ClockTest
 from fairshot.stats.fitting import tree_bounds
 
@@ -49,8 +49,7 @@ def value_stress(dataset: Dataset, tested: Tested) -> ValueStress:
 
 @stored(version=1, job="Moving the clock under VAEP")
 def _value_stress(dataset: Dataset, tested: Tested, _with_proofs: bool) -> tuple[ClockTest, pd.DataFrame, pd.DataFrame]:
-    rows = action_values.actions_of(dataset, tested.method)
-    rows = atoms.atomic(rows) if tested.method == "atomic" else rows
+    rows = action_values.stream_of(dataset, tested.method)
     clock = stress.clock_test(rows, tested.step_min, lambda done: dataset.progress(done / 2))
     biggest, worst = pd.DataFrame(), rows.iloc[[clock.worst]]
     if tested.in_use:

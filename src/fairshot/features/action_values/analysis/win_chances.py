@@ -1,21 +1,29 @@
 """Win probability through a dataset's matches, and how well it foretold the later ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from fairshot.datasets import own_goals
 from fairshot.datasets.dataset import Dataset
-from fairshot.datasets.stored import stored
+from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import NeedsData
+from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.methods.values import evaluation, win_probability
 from fairshot.methods.values.timelines import Timelines, timelines
 from fairshot.methods.values.win_probability import RESULTS, Rates
 from fairshot.stats import folds
+from fairshot.workspace.records.models import Pin
 
 LEAST_MATCHES = 30
 _JUST_AFTER_MIN = 1e-3
+
+
+@dataclass(frozen=True)
+class WinModel:
+    rates: list[Rates]
+    strengths: dict[str, float]  # by match. An earlier match that is added later would move them
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class WinChances:
     dataset: Dataset
     played: Timelines
     rates: list[Rates]  # for each fold, fitted on the others
+    pin: Pin
     quality: dict[str, float] | None = None  # on later matches, which takes dates
     calibration: pd.DataFrame | None = None  # likewise
 
@@ -43,8 +52,18 @@ class WinChances:
         return rows.assign(win=rows["loss"], loss=rows["win"], lead=-rows["lead"], players=-rows["players"])
 
 
-@stored(version=2)
 def win_chances(dataset: Dataset) -> WinChances:
+    _played(dataset)  # what it lacks comes first
+    return _win_chances(dataset, _pin_in_use(dataset))
+
+
+@tracked
+def _pin_in_use(dataset: Dataset) -> Pin:
+    return MODEL.in_use(dataset)
+
+
+@stored(version=1)
+def _played(dataset: Dataset) -> Timelines:
     shots = pd.concat([dataset.table("shots"), dataset.table("excluded_shots")], ignore_index=True)
     matches = dataset.table("matches")
     matches = matches[~matches["match_id"].isin(own_goals.unknown_in(dataset))]
@@ -54,8 +73,34 @@ def win_chances(dataset: Dataset) -> WinChances:
             f"Win probability is learnt from {LEAST_MATCHES} whole matches with the minute of each goal and own goal, "
             f"and the data has {len(played.matches)}. Add matches."
         )
-    stretches = played.stretches()
-    fold = folds.folds(stretches["match_id"])
+    return played
+
+
+@stored(version=1)
+def _refit(dataset: Dataset, version: int) -> None:
+    played = _played(dataset)
+    fold = folds.folds((stretches := played.stretches())["match_id"])
     rates = [win_probability.fit(stretches[fold != own]) for own in range(folds.FOLDS)]
+    strengths = played.matches.set_index("match_id")["strength"].to_dict()
+    MODEL.add(dataset, version, WinModel(rates, strengths), len(strengths))
+
+
+@stored(version=1)
+def _win_chances(dataset: Dataset, pin: Pin) -> WinChances:
+    played, fitted = _played(dataset), MODEL.load(dataset, pin)
     later = played.matches["date"].count() >= LEAST_MATCHES and evaluation.on_later_matches(played)
-    return WinChances(dataset, played, rates, *(later or (None, None)))
+    matches = played.matches
+    matches = matches.assign(strength=matches["match_id"].map(fitted.strengths).fillna(matches["strength"]))
+    return WinChances(dataset, replace(played, matches=matches), fitted.rates, pin, *(later or (None, None)))
+
+
+def _figures(dataset: Dataset, pin: Pin) -> pd.Series:
+    chances = _win_chances(dataset, pin)
+    states = chances.played.every(15)
+    by_fold = states.groupby(folds.folds(states["match_id"]))
+    return pd.concat(chances.rates[fold].chances(own)["win"] for fold, own in by_fold)
+
+
+MODEL: Pinned[WinModel] = Pinned(
+    "win", WinModel, "win-probability model", "matches", "values --method wpa", _refit, "a chance of winning", _figures
+)

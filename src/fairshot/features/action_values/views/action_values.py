@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairshot import tables
-from fairshot.features.action_values.analysis.action_values import Valued
+from fairshot.features.action_values.analysis.action_values import Valued, models_of
 from fairshot.features.action_values.analysis.value_tables import SHOTS, Shown, ValueTables, kinds_of
 from fairshot.features.action_values.views.win_chances import BIN_COLUMNS, calibration_chart
+from fairshot.features.xg.views import model_notes
 from fairshot.methods.values.totals import LEAST_MATCHES
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import value_maps
@@ -111,9 +112,7 @@ def player(values: ValueTables, player_id: str, shown: Shown) -> View:
     )
     blocks: list[Block | tuple[Block, ...]] = [
         (
-            Chart(
-                "Where the value is added", picture, f"In {values.valued.method.unit} in all, by where actions start."
-            ),
+            Chart("Where the value is added", picture, _where_added(values)),
             Chart("By type of action", by_kind | {"height": max(by_kind["height"], 260)}),
         ),
         action_table("Their best actions", values.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
@@ -138,7 +137,7 @@ def top_actions(values: ValueTables, shown: Shown) -> View:
     )
     picture = value_maps.where_added(actions, 1, stamp(values.valued.dataset))
     blocks: list[Block] = [
-        Chart("Where value is added", picture, f"In {method.unit} in all, by where each action starts."),
+        Chart("Where value is added", picture, _where_added(values)),
         action_table("Top actions", best, ACTION_COLUMNS),
     ]
     headline = f"The top action by {_name(values)} is worth {first['value']:.2f} {method.unit}: {sentence(first)}."
@@ -177,7 +176,7 @@ def models(valued: Valued) -> View:
             Table("Held-out scores", scores, columns, brief=("model", "score", "base", "skill")),
             Table("Calibration", bins.assign(model=bins["model"].map(_MODELS)), BIN_COLUMNS),
         ],
-        method="Five folds of whole matches."
+        method=f"{_versions(valued)} Five folds of whole matches."
         + " A goal itself is not scored as a state: its outcome is already known." * (method.key != "xt"),
         scope=scope_of(valued.dataset),
     )
@@ -186,7 +185,7 @@ def models(valued: Valued) -> View:
 def notes(values: ValueTables, keepers: bool = True) -> list[str]:
     valued, dataset = values.valued, values.valued.dataset
     used = valued.matches.read()["match_id"].drop_duplicates()
-    said = [_unproven(valued)]
+    said = [_unproven(valued), *_outgrown(valued)]
     if left_out := len(dataset.table("matches")) - len(used):
         said.append(f"Left out, for want of every pass and where it went: {count(left_out, 'match', 'matches')}.")
     if not values.timed:
@@ -201,7 +200,10 @@ def notes(values: ValueTables, keepers: bool = True) -> list[str]:
     if tables.provider_of(used).nunique() > 1:
         said.append("Providers record actions differently, so compare players within one provider's matches only.")
     if valued.method.key == "atomic" and "Keeping" in values.kinds and keepers:
-        said.append("Keepers gain for each save here and lose nothing for a goal, so do not rank them by it.")
+        said.append(
+            "A keeper's value here mostly counts how busy they were, even though saves are left out. Judge "
+            "shot-stopping by rGSAX."
+        )
     return list(filter(None, said))
 
 
@@ -240,10 +242,27 @@ def _view(
         f"{detail} {values.valued.method.meaning}".strip(),
         notes(values, any("Goalkeeper" in part for part in narrowed)),
         blocks,
-        "Each action is valued by models that did not see its match. Penalties are left out. Intervals are 95%, by "
-        "resampling matches, and take the models as given. Team-mates, opponents and league are not allowed for.",
+        f"{_versions(values.valued)} Each action is valued by a fit that did not see its match. Penalties are left "
+        "out. Intervals are 95%, by resampling matches, and take the models as given. Team-mates, opponents and league "
+        "are not allowed for.",
         scope_of(dataset, choice.competitions, choice.seasons, *narrowed),
     )
+
+
+def _versions(valued: Valued) -> str:
+    return " ".join(map(model_notes.version, models_of(valued.method.key), valued.pins))
+
+
+def _outgrown(valued: Valued) -> list[str]:
+    """Of the actions' own model. The Win probability tab speaks for the other."""
+    matches = valued.matches.read()["match_id"].nunique()
+    return model_notes.if_outgrown(models_of(valued.method.key)[0], valued.pins[0], matches)
+
+
+def _where_added(values: ValueTables) -> str:
+    method = values.valued.method
+    why = " It is negative near goal, where most moves lead away and shots do not count."
+    return f"In {method.unit} in all, by where each action starts." + why * (method.key == "xt")
 
 
 def _unproven(valued: Valued) -> str:

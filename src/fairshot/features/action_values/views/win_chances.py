@@ -3,7 +3,8 @@
 import pandas as pd
 
 from fairshot.errors import NeedsData
-from fairshot.features.action_values.analysis.win_chances import LEAST_MATCHES, WinChances
+from fairshot.features.action_values.analysis.win_chances import LEAST_MATCHES, MODEL, WinChances
+from fairshot.features.xg.views import model_notes
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.lines import lines
 from fairshot.presentation.view import Chart, Column, Figure, Figures, Table, View, scope_of
@@ -54,6 +55,7 @@ def quality(chances: WinChances) -> View:
         f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
         "what happened; about one in twenty would by luck. "
         + analyst_only("Each match's own line is on the Matches page."),
+        notes=model_notes.if_outgrown(MODEL, chances.pin, len(chances.played.matches)),
         blocks=[
             Figures(
                 [
@@ -66,6 +68,6 @@ def quality(chances: WinChances) -> View:
             Table("Calibration of win probability", bins.assign(model=bins["model"].map(called)), BIN_COLUMNS),
         ],
         method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier "
-        "days. Intervals are 95%, by resampling matches.",
+        f"days. Intervals are 95%, by resampling matches. In use: {model_notes.version(MODEL, chances.pin)}",
         scope=scope_of(chances.dataset),
     )

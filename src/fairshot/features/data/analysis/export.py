@@ -146,7 +146,7 @@ def _work(dataset: Dataset) -> Work:
         post_shot=saved.listed(*where, saved.PostShotModel),
         questions=saved.listed(*where, saved.SavedQuestion),
         playlists=saved.listed(*where, saved.Playlist),
-        pins=models.pins(*where),
+        pins=models.pins(*where, None),
         log=log,
         files=names,
     )

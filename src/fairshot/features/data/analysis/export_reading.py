@@ -42,8 +42,9 @@ class Export:
         """What the dataset has saved under the same name stays, and so does its model in use."""
         for made_at, change in self.log:
             changes.record_in(transaction, dataset.id, change, at=made_at)
-        versions = models.adopt(transaction, dataset.id, self.work.pins)
-        reviews.adopt(transaction, dataset.id, self.reviews, versions)
+        kinds = {models.XG, *(pin.kind for pin in self.work.pins)}
+        versions = {kind: models.adopt(transaction, dataset.id, self.work.pins, kind) for kind in kinds}
+        reviews.adopt(transaction, dataset.id, self.reviews, versions[models.XG])
         for thing in reversed(self.work.saved):
             own = replace(thing, dataset_id=dataset.id) if isinstance(thing, saved.NamedModel) else thing
             saved.adopt(transaction, dataset.id, own)

@@ -111,7 +111,7 @@ def plain_gax(dataset: Dataset) -> pd.DataFrame:
 def rows_and_context(scored: Scored, shots: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """These shots as the residual engine takes them, with the shooter as the actor."""
     rows = shots[list(_AS_ROWS)].rename(columns=_AS_ROWS).assign(borrowed=shots["source"] != OWN)
-    context = scored.features.loc[shots.index].assign(provider=tables.provider_of(shots["shot_id"]))
+    context = scored.features.loc[shots.index, scored.known].assign(provider=tables.provider_of(shots["shot_id"]))
     return rows, shots.filter(["opponent_defence"]).join(context)
 
 

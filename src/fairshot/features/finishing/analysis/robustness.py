@@ -71,7 +71,7 @@ def _experiment(dataset: Dataset) -> Robustness:
     rows, context = leaderboard.rows_and_context(scored, shots)
     trainings, boards, too_small = selections.trainings(shots), {}, []
     for done, training in enumerate(trainings, start=1):
-        if (chance := selections.held_out_xg(shots, context, training)) is None:
+        if (chance := selections.held_out_xg(shots, scored.features.loc[shots.index], training)) is None:
             too_small.append(training.name)
         else:
             board, _ = effects(rows.assign(chance=chance, borrowed=False), context)

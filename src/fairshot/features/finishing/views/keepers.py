@@ -9,7 +9,9 @@ from fairshot.features.finishing.analysis.keepers import Keepers
 from fairshot.features.finishing.charts import goal_mouth
 from fairshot.features.finishing.views import ranking
 from fairshot.features.finishing.views.ranking import Measure
+from fairshot.features.xg.analysis import post_shot
 from fairshot.features.xg.analysis.post_shot import OnTarget
+from fairshot.features.xg.views import model_notes
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.methods.xg.model import OWN
 from fairshot.presentation import doors
@@ -133,6 +135,7 @@ def model_report(on_target: OnTarget) -> View:
             ),
             Table("Scores on held-out matches", table, columns),
         ],
+        f"{model_notes.version(post_shot.MODEL, on_target.pin)} "
         "xGOT adds where the ball was heading to what xG knows. No shot is scored by a fit that saw its match.",
     )
 
@@ -145,6 +148,7 @@ def of_model(on_target: OnTarget) -> list[str]:
             f"{ENOUGH_SHOTS:,} shots on target. It is brought to the level of these goals, and was fitted "
             f"on {on_target.reference}"
         )
+    said += model_notes.if_outgrown(post_shot.MODEL, on_target.pin, len(shots))
     if on_target.bayesian:
         said.append("xGOT comes from a Bayesian model. " + analyst_only("It was chosen on the Team effects page."))
     if on_target.unplaced:

@@ -15,6 +15,7 @@ from fairshot.features.finishing.analysis import leaderboard
 from fairshot.features.model_lab.analysis import lab
 from fairshot.features.xg.analysis import xg
 from fairshot.methods.xg import lab as experiments
+from fairshot.methods.xg.interpret import ZONES, zone_of
 from fairshot.methods.xg.lab import Bench
 from fairshot.methods.xg.model import OWN
 from fairshot.methods.xg.recipe import SHOT_SUBGROUPS
@@ -24,6 +25,7 @@ from fairshot.stats.recalibration import METHODS, Subgroup
 DIMENSIONS = {
     "body_part": "Body part",
     "distance_m": "Distance",
+    "zone": "Zone",
     "situation": "Situation",
     "position": "Position",
     "competition": "Competition",
@@ -68,10 +70,13 @@ def subgroups(dataset: Dataset) -> Subgroups:
     shots = bench.shots
     position = leaderboard.positions(dataset, shots)["position"].reindex(shots["player_id"]).set_axis(shots.index)
     volume = shots.groupby(["player_id", "competition", "season"])["shot_id"].transform("size")
-    described = bench.features.assign(position=position, competition=shots["competition"], volume=volume)
+    described = bench.features.assign(
+        zone=zone_of(shots), position=position, competition=shots["competition"], volume=volume
+    )
     competitions = sorted(set(shots["competition"]))
     every = [
         *SHOT_SUBGROUPS,
+        *(Subgroup("zone", name, name) for name in ZONES),
         *(Subgroup("position", line, line) for line in tables.POSITIONS),
         *(Subgroup("competition", name, name) for name in competitions),
         *_volume_bands(volume),
@@ -119,12 +124,15 @@ def _volume_bands(volume: pd.Series) -> list[Subgroup]:
     return [Subgroup("volume", f"{low} to {high - 1} shots a season", None, low, high) for low, high in pairwise(edges)]
 
 
-@stored(version=1, job="Recalibrating inside the folds")
+@stored(version=2, job="Recalibrating inside the folds")
 def _recalibrate(dataset: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
     groups, model = subgroups(dataset), xg.pinned_model(dataset, xg.scored(dataset).pin)
     shots = groups.bench.shots
     recipe = replace(model.recipe, situations=()) if (shots["source"] == OWN).all() and not model.origin else None
-    after = experiments.recalibrated(groups.bench, recipe, groups.described, groups.subgroups, dataset.progress)
+    # A kept model is recalibrated in place of the second step, so that is what is tried.
+    shots = shots.assign(xg=replace(model, second={}).predict(shots, groups.bench.features)["xg"])
+    bench = replace(groups.bench, shots=shots)
+    after = experiments.recalibrated(bench, recipe, groups.described, groups.subgroups, dataset.progress)
     chances = after.loc[shots.index].assign(**{BEFORE: shots["xg"]})[[BEFORE, *METHODS]]
     summary = experiments.against(groups.bench, chances, BEFORE).assign(
         off=[int(groups.misfit(own)["off"].sum()) for _, own in chances.items()]

@@ -8,8 +8,8 @@ from fairshot import tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
-from fairshot.features.xg.analysis import xg
-from fairshot.methods.xg import lab
+from fairshot.features.xg.analysis import references, xg
+from fairshot.methods.xg import lab, model
 from fairshot.methods.xg.features import NAMES, OPTIONAL, with_optional
 from fairshot.methods.xg.lab import Bench
 from fairshot.methods.xg.model import OWN
@@ -48,7 +48,8 @@ def bench(dataset: Dataset) -> Bench:
         dataset.table("matches").set_index("match_id")[["date", "competition", "season"]],
     )
     shots = tables.of_main_provider(scored.shots).sort_values("shot_id").join(facts, on="match_id")
-    return Bench(shots, with_optional(scored.features.loc[shots.index], shots))
+    pooled = xg.pinned_model(dataset, scored.pin).started_from(shots)
+    return Bench(shots, with_optional(scored.features.loc[shots.index], shots), pooled)
 
 
 def recorded_features(dataset: Dataset) -> list[str]:
@@ -59,7 +60,22 @@ def recorded_features(dataset: Dataset) -> list[str]:
 def trial(dataset: Dataset, recipe: Recipe, split: Split) -> Trial:
     chosen = _bench_for(dataset, recipe, split)
     shots = chosen.shots.drop(columns=["xg", "base_rate"]).merge(_trial(dataset, recipe, split), on="shot_id")
-    return Trial(dataset, recipe, split, chosen, shots)
+    return Trial(dataset, recipe, split, chosen, shots.assign(own_xg=shots["xg"], combined=False))
+
+
+@stored(version=1, job="Fitting and scoring the default model")
+def as_in_use(dataset: Dataset, split: Split) -> pd.DataFrame:
+    """The shots that the split holds out, scored by all that a refit would make of the others."""
+    chosen, borrowed = _bench_for(dataset, Recipe(), split), references.in_use(dataset)
+    if split == "match":  # which every fit does itself
+        fitted = model.fit(chosen.shots, chosen.features, borrowed, dataset.progress)
+        return fitted.predict(chosen.shots, chosen.features).join(chosen.shots[["goal", "provider_xg"]])
+    rounds, parts = splits.rounds(chosen.shots, split), list[pd.DataFrame]()
+    for turn in rounds:
+        fitted = model.fit(chosen.shots[turn.taught], chosen.features[turn.taught], borrowed)
+        parts.append(fitted.predict(chosen.shots, chosen.features)[turn.scored])
+        dataset.progress(len(parts) / len(rounds))
+    return pd.concat(parts).join(chosen.shots[["goal", "provider_xg"]])
 
 
 def compare(dataset: Dataset, recipe: Recipe, split: Split = "match") -> Comparison:
@@ -93,7 +109,7 @@ def _bench_for(dataset: Dataset, recipe: Recipe, split: Split = "match") -> Benc
     return chosen
 
 
-@stored(version=1, job="Fitting and scoring the model")
+@stored(version=2, job="Fitting and scoring the model")
 def _trial(dataset: Dataset, recipe: Recipe, split: Split) -> pd.DataFrame:
     chosen = _bench_for(dataset, recipe, split)
     return lab.held_out(chosen, recipe, splits.rounds(chosen.shots, split)).assign(shot_id=chosen.shots["shot_id"])

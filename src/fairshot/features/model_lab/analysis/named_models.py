@@ -13,7 +13,7 @@ from fairshot import tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import BadFile, FairshotError, NeedsData
-from fairshot.features.xg.analysis import references, xg
+from fairshot.features.xg.analysis import pinning, references, xg
 from fairshot.methods.xg import features, model, stored_format
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, CrossFit, can_train, marks
 from fairshot.methods.xg.model import OWN, XgModel
@@ -83,7 +83,7 @@ def save(dataset: Dataset, name: str, recipe: Recipe) -> None:
 
 def keep(dataset: Dataset, made: str) -> None:
     """`made` is from `with_card`."""
-    _keep(dataset, stored_format.decode(made, _File), tuple(sorted(xg.uploads(dataset))), xg.inputs(dataset))
+    _keep(dataset, stored_format.decode(made, _File), tuple(sorted(pinning.uploads(dataset))), xg.inputs(dataset))
 
 
 def delete(dataset: Dataset, named: NamedModel) -> None:
@@ -148,9 +148,12 @@ def is_in_use(dataset: Dataset, named: NamedModel) -> bool:
 
 def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
     file = stored_format.decode(to_json(dataset, named), _File)
-    fitted, card = replace(file.model, name=named.name, references=references.in_use(dataset)), file.card
+    fitted, card = (
+        replace(file.model, name=named.name, references=references.in_use(dataset) | file.model.references),
+        file.card,
+    )
     if named.dataset_id == dataset.id and named.uploads is not None:
-        if not xg.uploads(dataset).issuperset(named.uploads):
+        if not pinning.uploads(dataset).issuperset(named.uploads):
             raise FairshotError(
                 f"{named.name} learnt from an upload that has since been undone or corrected. Save it again."
             )
@@ -172,7 +175,9 @@ def for_dataset(dataset: Dataset, named: NamedModel) -> XgModel:
         return {name: fits.get(name, max(fits.values(), key=lambda fit: fit.shots)) for name in suited} if fits else {}
 
     credit = " ".join(tables.CREDITS[provider] for provider in card.providers)
-    return replace(fitted, own=for_all(fitted.own), rest=for_all(fitted.rest), origin=f"{card.data}. {credit}")
+    pooled = dict.fromkeys(suited, next(iter(fitted.pooled.values()))) if fitted.pooled else {}
+    own, rest = for_all(fitted.own), for_all(fitted.rest)
+    return replace(fitted, own=own, rest=rest, pooled=pooled, origin=f"{card.data}. {credit}")
 
 
 def free_name(dataset: Dataset, name: str) -> str:
@@ -218,7 +223,8 @@ def with_card(dataset: Dataset, name: str, fitted: XgModel) -> str:
         scores.score(shots["goal"], shots["xg"]),
         scores.score(shots["goal"], shots["provider_xg"]) if shots["provider_xg"].notna().all() else None,
     )
-    return stored_format.encode(_File(card, replace(fitted, references={}))).decode()
+    started_from = {kind: fitted.references[kind] for kind in fitted.pooled.values()}
+    return stored_format.encode(_File(card, replace(fitted, references=started_from))).decode()
 
 
 @stored(version=1, job="Scoring this dataset with that model")

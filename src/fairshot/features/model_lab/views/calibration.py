@@ -14,7 +14,7 @@ from fairshot.presentation.wording import count, listed
 from fairshot.stats import scores
 from fairshot.stats.recalibration import METHODS
 
-_NAMES = {BEFORE: "As it is"} | {str(method): name for method, name in METHODS.items()}
+_NAMES = {BEFORE: "As fitted"} | {str(method): name for method, name in METHODS.items()}
 _COLUMNS = [
     Column("label", "Subgroup"),
     Column("rows", "Shots", "%,d"),
@@ -115,7 +115,8 @@ def recalibration(corrected: Recalibrated) -> View:
                 ),
             ),
         ],
-        method="Each correction is fitted inside the folds, on predictions that were held out within them.",
+        method="These are of Fairshot's own model, before its pockets are closed and without the provider's xG. Each "
+        "correction is fitted inside the folds, on predictions that were held out within them.",
     )
 
 

@@ -66,7 +66,8 @@ def stress_test(stressed: StressTest, model: str) -> View:
         "the build-up at "
         f"their usual values. Half a metre is tried from {NUDGE_RANGE_M[0]:g} to {NUDGE_RANGE_M[1]:g} m "
         "out. The clock and the defender are tried on real shots. "
-        "A proof, where there is one, is for shots with nothing missing.",
+        "A proof, where there is one, is for shots with nothing missing. The questions are put to Fairshot's own "
+        "model, before its pockets are closed and without the provider's xG.",
     )
 
 

@@ -153,7 +153,7 @@ def _reference(dataset: Dataset, chosen: Bench, which: Shots) -> str:
 
 def _references(dataset: Dataset, which: Shots) -> list[Reference]:
     if which.post_shot:
-        return [post_shot.reference_in_use(dataset)]
+        return [post_shot.MODEL.load(dataset, post_shot.by_default(dataset).pin).reference]
     return list(xg.pinned_model(dataset, xg.scored(dataset).pin).references.values())
 
 

@@ -1,12 +1,14 @@
 """Putting the Bayesian model to work on other pages, without its group effects: they are what those pages measure."""
 
+from dataclasses import replace
+
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.model_lab.analysis import named_models
 from fairshot.features.team_effects.analysis.team_effects import TeamEffects
-from fairshot.features.xg.analysis import post_shot, references, xg
+from fairshot.features.xg.analysis import pinning, post_shot, references, xg
 from fairshot.methods.xg import cross_fit, model, stored_format
 from fairshot.methods.xg.bayes import design
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS, CrossFit
@@ -42,7 +44,7 @@ def use_as_xgot(effects: TeamEffects) -> None:
     check(effects)
     fit = stored_format.encode(_fixed_effects(effects)).decode()
     dataset.save(
-        PostShotModel(tables.main_provider(effects.shots), fit, tuple(sorted(xg.uploads(dataset)))),
+        PostShotModel(tables.main_provider(effects.shots), fit, tuple(sorted(pinning.uploads(dataset)))),
     )
 
 
@@ -67,8 +69,8 @@ def _fixed_effects(effects: TeamEffects) -> CrossFit:
 @stored(version=1, job="Keeping the Bayesian model")
 def _bayesian_model(dataset: Dataset, name: str, recipe: Recipe, own: dict[str, CrossFit]) -> str:
     scored = xg.scored(dataset)
-    default = model.fit(scored.shots, scored.features, references.in_use(dataset), dataset.progress)
-    fitted = model.XgModel(default.own | own, default.references, recipe, default.own)
+    default = model.fit(scored.shots, scored.features, references.in_use(dataset), dataset.progress, Recipe())
+    fitted = replace(default, own=default.own | own, recipe=recipe, rest=default.own)
     _keep_and_use(dataset, name, made := named_models.with_card(dataset, name, fitted))
     return made
 

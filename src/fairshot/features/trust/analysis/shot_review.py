@@ -34,7 +34,7 @@ def queue(dataset: Dataset, errors: bool) -> pd.DataFrame:
     scored = xg.scored(dataset).shots
     if not errors:
         return names.with_names(dataset, shot_checks.surprises(scored))
-    shots = dataset.table("shots").merge(scored[["shot_id", "xg"]], how="left")
+    shots = dataset.table("shots").merge(scored[["shot_id", "xg", "own_xg"]], how="left")
     return names.with_names(dataset, shot_checks.likely_errors(shots, freeze_frames.keepers(dataset)))
 
 

@@ -58,7 +58,7 @@ def of_shot(explained: Explanation, shot_id: str) -> ShotExplanation:
     )
 
 
-@stored(version=1, job="Explaining each shot")
+@stored(version=2, job="Explaining each shot")
 def _shap(dataset: Dataset) -> pd.DataFrame:
     scored = xg.rated(dataset)
     dataset.progress(0.2)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from fairshot import pitch, tables
@@ -10,19 +11,22 @@ from fairshot.datasets import freeze_frames
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import NeedsData
-from fairshot.features.xg.analysis import references, xg
+from fairshot.features.xg.analysis import pinning, references, xg
+from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.methods.xg import features, post_shot, stored_format
 from fairshot.methods.xg.cross_fit import CrossFit
 from fairshot.methods.xg.model import OWN
-from fairshot.methods.xg.reference import Reference
+from fairshot.methods.xg.post_shot import PostShot
 from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.workspace.disk import seals
+from fairshot.workspace.records.models import Pin
 from fairshot.workspace.records.saved import PostShotModel
 from fairshot.workspace.results import Rows
 
 _USUAL_SAVE_X = pitch.LENGTH_M - 2
 _BEYOND_POST_M = 0.2  # a ball that far outside the frame was not on target
 _TELLING_SAVES = 2
+Readings = dict[str, tuple[bool, bool]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class OnTarget:
     feature_rows: Rows
     reference: str  # its data and credit
     unplaced: int  # shots on target that are left out, for want of a placement
+    pin: Pin
     bayesian: bool = False
 
     @property
@@ -62,11 +67,7 @@ def _rescored(dataset: Dataset, model: PostShotModel) -> OnTarget:
 def chosen(dataset: Dataset) -> PostShotModel | None:
     """Undoing an upload sets aside a model that learnt from it."""
     kept = dataset.saved(PostShotModel)
-    return next((model for model in kept if xg.uploads(dataset).issuperset(model.uploads)), None)
-
-
-def reference_in_use(dataset: Dataset) -> Reference:
-    return references.own(dataset, post_shot.KIND) or post_shot.shipped()
+    return next((model for model in kept if pinning.uploads(dataset).issuperset(model.uploads)), None)
 
 
 def by_default(dataset: Dataset) -> OnTarget:
@@ -77,7 +78,12 @@ def by_default(dataset: Dataset) -> OnTarget:
             f"{dataset.name} does not say where both its goals and its saved shots were placed. "
             f"Add {SUPPLIED_BY[Has.PLACEMENT]}."
         )
-    return _xgot(dataset)
+    return _xgot(dataset, _pin_in_use(dataset))
+
+
+@tracked
+def _pin_in_use(dataset: Dataset) -> Pin:
+    return MODEL.in_use(dataset)
 
 
 def refit_reference(dataset: Dataset, credit: str, folder: Path) -> Path:
@@ -106,20 +112,46 @@ def placed_in_goal_mouth(shots: pd.DataFrame, end_x: pd.Series, season: pd.Serie
     return wide_carried_on - wide_as_given >= _TELLING_SAVES
 
 
-@stored(version=3, job="Fitting the post-shot model")
-def _xgot(dataset: Dataset) -> OnTarget:
+@stored(version=1, job="Fitting the post-shot model")
+def _refit(dataset: Dataset, version: int) -> None:
+    shots, known, readings = _placed(dataset, {})
+    reference = references.in_use(dataset, [post_shot.KIND])[post_shot.KIND]
+    fitted = post_shot.fit(shots, known, reference, dataset.progress)
+    MODEL.add(dataset, version, replace(fitted, readings=readings), len(shots))
+    for pin in MODEL.pins(dataset)[-2:]:
+        _xgot(dataset, pin)
+
+
+@stored(version=4, job="Working out each shot's xGOT")
+def _xgot(dataset: Dataset, pin: Pin) -> OnTarget:
+    fitted = MODEL.load(dataset, pin)
+    shots, known, _ = _placed(dataset, fitted.readings)
+    unplaced = int(xg.scored(dataset).shots["outcome"].isin(post_shot.ON_TARGET).sum()) - len(shots)
+    shots = shots.drop(columns="source").join(fitted.predict(shots, known))
+    return OnTarget(dataset, shots, Rows(known), fitted.reference.described, unplaced, pin)
+
+
+def _placed(dataset: Dataset, settled: Readings) -> tuple[pd.DataFrame, pd.DataFrame, Readings]:
+    """The shots on target, their features, and how each match was read. Those that are `settled` are read as before."""
     scored = xg.scored(dataset)
     shots = scored.shots[post_shot.placed(scored.shots)]
-    end_x = _end_x(dataset, shots)
+    end_x, match = _end_x(dataset, shots), shots["match_id"]
     season = shots[["match_id"]].join(dataset.table("matches").set_index("match_id"), on="match_id")
-    end_x = end_x.mask(placed_in_goal_mouth(shots, end_x, season["competition"] + "/" + season["season"]))
-    shots = shots.assign(goal_y=post_shot.at_goal_line(shots, end_x))
+    today = (
+        placed_in_goal_mouth(shots, end_x, season["competition"] + "/" + season["season"]),
+        post_shot.with_heights(shots),
+    )
+    readings = dict(zip(match, zip(today[0].tolist(), today[1].tolist(), strict=True), strict=True)) | settled
+    in_mouth, with_heights = np.array([readings[match_id] for match_id in match], dtype=bool).reshape(-1, 2).T
+    shots = shots.assign(
+        goal_y=post_shot.at_goal_line(shots, end_x.mask(in_mouth)), goal_z=shots["end_z"].where(with_heights)
+    )
     known = post_shot.post_shot_features(shots, scored.features.loc[shots.index], dataset.table("freeze_frames"))
-    reference = reference_in_use(dataset)
-    rated = post_shot.xgot(shots, known, reference, dataset.progress)
-    unplaced = int(scored.shots["outcome"].isin(post_shot.ON_TARGET).sum()) - len(shots)
-    credit = f"{reference.trained_on}. {reference.credit}".strip()
-    return OnTarget(dataset, shots.drop(columns="source").join(rated), Rows(known), credit, unplaced)
+    return shots, known, readings
+
+
+def _figures(dataset: Dataset, pin: Pin) -> pd.Series:
+    return _xgot(dataset, pin).shots["xgot"]
 
 
 def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
@@ -133,3 +165,8 @@ def _end_x(dataset: Dataset, shots: pd.DataFrame) -> pd.Series:
         ends.append(actions[actions["type"].isin(tables.SHOT_TYPES)].set_index("action_id")["end_x"])
     known = pd.concat(ends).groupby(level=0).last()
     return known.reindex(saves).set_axis(saves.index).fillna(_USUAL_SAVE_X).reindex(shots.index)
+
+
+MODEL: Pinned[PostShot] = Pinned(
+    "post-shot", PostShot, "post-shot model", "shots on target", "xg", _refit, "a shot's xGOT", _figures, xg.inputs
+)

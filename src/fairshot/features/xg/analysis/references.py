@@ -1,6 +1,9 @@
 """The reference models in use: a club's own where it has fitted them, otherwise those that come with Fairshot."""
 
+from collections.abc import Sequence
 from pathlib import Path
+
+import msgspec
 
 from fairshot import tables
 from fairshot.datasets.dataset import Dataset
@@ -9,28 +12,48 @@ from fairshot.errors import Damaged, FairshotError
 from fairshot.methods.xg import features, reference
 from fairshot.methods.xg.reference import Reference
 from fairshot.needs import Has
+from fairshot.workspace import Workspace
 from fairshot.workspace.disk import files, seals
 
-
-def in_use(dataset: Dataset) -> dict[str, Reference]:
-    return {kind: own(dataset, kind) or reference.shipped(kind) for kind in reference.KINDS}
+_CHOSEN = "chosen"
 
 
-def own(dataset: Dataset, kind: str) -> Reference | None:
-    file = dataset.workspace.reference_folder / f"{kind}.json"
-    if file.name not in dict(fingerprint(dataset)):
+def in_use(dataset: Dataset, kinds: Sequence[str] = reference.KINDS) -> dict[str, Reference]:
+    fingerprint(dataset)  # for stored results to depend on
+    return of_workspace(dataset.workspace, kinds)
+
+
+def of_workspace(
+    workspace: Workspace, kinds: Sequence[str] = (*reference.KINDS, reference.POST_SHOT)
+) -> dict[str, Reference]:
+    own = {kind: Reference.from_json(content) for kind in kinds if (content := _kept(workspace, kind))}
+    return reference.shipped(kinds, chosen(workspace)) | own
+
+
+def chosen(workspace: Workspace) -> list[str]:
+    """The sources that the analyst has put before the default."""
+    return msgspec.json.decode(_kept(workspace, _CHOSEN) or b'{"sources": []}', type=dict[str, list[str]])["sources"]
+
+
+def choose(workspace: Workspace, sources: Sequence[str]) -> None:
+    others = [source for source in reference.SOURCES if source in sources and source != reference.DEFAULT]
+    seals.write(workspace.reference_folder / f"{_CHOSEN}.json", msgspec.json.encode({"sources": others}))
+
+
+def _kept(workspace: Workspace, name: str) -> bytes | None:
+    if not (file := workspace.reference_folder / f"{name}.json").exists():
         return None
     if (content := seals.unsealed(file.read_bytes())) is None:
         raise Damaged(
             f"The club's reference model {file.name} is damaged. Restore a backup, fit it again with “fairshot "
             "reference”, or delete it from the workspace's reference_models folder to use the one that is supplied."
         )
-    return Reference.from_json(content)
+    return content
 
 
 @tracked
 def fingerprint(dataset: Dataset) -> list[tuple[str, str | None]]:
-    """Changes when the club refits a reference model, and not when one is copied or restored."""
+    """Changes when the club refits or chooses a reference model, and not when one is copied or restored."""
     return [(file.name, files.sha256_of(file)) for file in sorted(dataset.workspace.reference_folder.glob("*.json"))]
 
 

@@ -10,7 +10,7 @@ from scipy.special import expit
 from fairshot import pitch
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.explain import Explanation, ShotExplanation
-from fairshot.methods.xg.features import shot_features, with_optional
+from fairshot.methods.xg.features import FROM_FRAMES, PROVIDER, shot_features, with_optional
 
 SHOOTER, KEEPER, DEFENDER, MATE = "shooter", "keeper", "defender", "mate"
 
@@ -29,6 +29,7 @@ class WhatIf:
     low: float
     high: float
     features: pd.DataFrame  # one row
+    blind: bool  # there are players on the board, and the model does not look at them
 
 
 def pieces_of(shot: ShotExplanation) -> list[Piece]:
@@ -50,14 +51,20 @@ def what_if(explained: Explanation, shot_id: str, pieces: Sequence[Piece], body_
     features = with_optional(shot_features(shot, frame), shot)
 
     match = shots["match_id"] == shots["match_id"][row]
-    scorers = xg.pinned_model(dataset, explained.scored.pin).scorers(shots[match], explained.scored.features[match])
+    fitted = xg.pinned_model(dataset, explained.scored.pin)
+    scorers = fitted.scorers(shots[match], explained.scored.features[match])
     fit, model = next((fit, model) for _, fit, model, rows in scorers if row in rows)
     values, half_width = model.explain(features).loc[row], float(fit.half_width(features)[0])
+    # The provider has not seen the changed shot, so what it saw in the real one counts for the same.
+    moves = fitted.second_step(pd.Series(values.sum(), [row]), shot, features).loc[row]
+    moves[PROVIDER] = explained.shap.loc[row].get(PROVIDER, 0.0)
+    values = values.add(moves, fill_value=0.0)
     shap = values.drop("base")
     changed = ShotExplanation(
         dataset, shot.assign(xg=expit(values.sum())).loc[row], features.loc[row], values["base"], shap[shap != 0], frame
     )
-    return WhatIf(shots.loc[row], changed, expit(values.sum() - half_width), expit(values.sum() + half_width), features)
+    low, high = expit(values.sum() - half_width), expit(values.sum() + half_width)
+    return WhatIf(shots.loc[row], changed, low, high, features, len(frame) > 0 and model.uses.isdisjoint(FROM_FRAMES))
 
 
 def _on_pitch(board: pd.DataFrame) -> pd.DataFrame:

@@ -1,33 +1,37 @@
 """Fitting and pinning a dataset's xG model, and every shot's xG from it."""
 
-import functools
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from fairshot import tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import NeedsData
-from fairshot.features.xg.analysis import references
+from fairshot.features.xg.analysis import pinning, references
+from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.methods.xg import features, model
 from fairshot.methods.xg.model import XgModel
 from fairshot.methods.xg.recipe import Recipe
+from fairshot.methods.xg.second_step.steps import ALONE, COMBINED
 from fairshot.needs import SUPPLIED_BY, Has
-from fairshot.workspace import Workspace, results
-from fairshot.workspace.records import changes, models
+from fairshot.workspace import results
+from fairshot.workspace.records import models
 from fairshot.workspace.records.models import Pin
 from fairshot.workspace.results import Rows
 
-GROWTH_BEFORE_REFIT = 1.25
 _BRIEF = (
     *("shot_id", "match_id", "team_id", "opponent_id", "player_id", "body_part", "body_part_known"),
-    *("goal", "xg", "outside_xg", "provider_xg", "source"),
+    *("goal", "xg", "outside_xg", "provider_xg", "source", "combined"),
 )
 
 
 @dataclass(frozen=True)
 class Scored:
-    """The non-penalty shots with their held-out `xg`, its `source`, and the reference models' `outside_xg`."""
+    """The non-penalty shots with their held-out `xg` and its `source`.
+
+    `xg` may be `combined` with the provider's. `own_xg` never is, and `outside_xg` is the reference models' alone.
+    """
 
     pin: Pin
     shot_rows: Rows
@@ -36,6 +40,9 @@ class Scored:
     outside: list[str]  # the same, of those behind `outside_xg`
     name: str  # the analyst's name for the model, if it is a kept one
     origin: str  # the data and credit of a model that was fitted on another dataset
+    providers_xg: dict[str, str]  # by provider, what became of its xG
+    pooled: list[str]  # the data and credit of each reference model that a fit started from
+    known: list[str]  # the features that there were when the model was fitted
 
     @property
     def shots(self) -> pd.DataFrame:
@@ -58,11 +65,18 @@ class Scored:
 
     @property
     def title(self) -> str:
-        return f"model version {self.pin.number}" + f" ({self.name})" * bool(self.name)
+        used = [tables.PROVIDERS[name] for name, how in self.providers_xg.items() if how in (COMBINED, ALONE)]
+        more = self.name or (used and f"with the xG of {' and '.join(used)}")
+        return f"model version {self.pin.number}" + f" ({more})" * bool(more)
 
     @property
     def outgrown(self) -> bool:
-        return not self.origin and len(self.shot_rows.read(["goal"])) >= GROWTH_BEFORE_REFIT * self.pin.shots
+        return not self.origin and pinning.outgrown(self.pin, len(self.shot_rows.read(["goal"])))
+
+    @property
+    def outdated(self) -> bool:
+        """Whether an earlier Fairshot fitted it, with fewer features and without the provider's xG."""
+        return not self.name and self.known != list(features.NAMES)
 
 
 def scored(dataset: Dataset) -> Scored:
@@ -91,12 +105,7 @@ def rated(dataset: Dataset) -> Scored:
 
 @tracked
 def pin_in_use(dataset: Dataset) -> Pin:
-    """The first call fits and pins a model. Later ones give that, however the dataset has changed."""
-    while True:
-        version = next_version(dataset)  # read first: a fit that ends between the two looks must not cause another
-        if pinned := pins(dataset):
-            return pinned[-1]
-        refit(dataset, version)
+    return MODEL.in_use(dataset)
 
 
 def any_to_model(dataset: Dataset) -> bool:
@@ -104,7 +113,7 @@ def any_to_model(dataset: Dataset) -> bool:
 
 
 def next_version(dataset: Dataset) -> int:
-    return len(models.pins(dataset.workspace, dataset.id)) + 1
+    return MODEL.next_version(dataset)
 
 
 @stored(version=1, job="Fitting the xG model")
@@ -117,57 +126,40 @@ def refit(dataset: Dataset, version: int, recipe: Recipe | None = None) -> None:
         return
     sound = [pin for pin in pins(dataset)[-1:] if models.is_intact(dataset.workspace, dataset.id, pin)]
     earlier = pinned_model(dataset, sound[0]) if recipe is None and sound else None
-    shots = features.modelled(dataset.table("shots"))
-    known = features.shot_features(shots, dataset.table("freeze_frames"))
-    taught = shots["goal"].notna()
-    fitted = model.fit(
-        shots[taught],
-        known[taught],
-        references.in_use(dataset),
-        lambda done: dataset.progress(0.1 + 0.8 * done),
-        earlier.recipe if earlier else recipe,
-    )
-    if earlier and earlier.name and fitted.own:
-        fitted = replace(fitted, name=f"{earlier.name.removesuffix(', refitted')}, refitted")
+    kept = earlier if earlier and (earlier.name or earlier.features == tuple(features.NAMES)) else None
+    recipe = kept.recipe if kept else recipe
+    fitted, shots, _ = fit(dataset, None if recipe == Recipe() and not (kept and kept.name) else recipe)
+    if kept and kept.name and fitted.own:
+        fitted = replace(fitted, name=f"{kept.name.removesuffix(', refitted')}, refitted")
     dataset.progress(0.9)
-    models.pin(dataset.workspace, dataset.id, version, fitted.to_json(), len(shots), inputs(dataset), uploads(dataset))
+    MODEL.add(dataset, version, fitted, len(shots))
     for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
         scored_by(dataset, pin)
 
 
+def fit(dataset: Dataset, recipe: Recipe | None = None) -> tuple[XgModel, pd.DataFrame, pd.DataFrame]:
+    """The model, which is not pinned, and the shots and their features."""
+    shots = features.modelled(dataset.table("shots"))
+    known, taught = features.shot_features(shots, dataset.table("freeze_frames")), shots["goal"].notna()
+    borrowed = references.in_use(dataset)
+    fitted = model.fit(shots[taught], known[taught], borrowed, lambda done: dataset.progress(0.1 + 0.7 * done), recipe)
+    return fitted, shots, known
+
+
 def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_from: set[str]) -> None:
-    models.pin(dataset.workspace, dataset.id, next_version(dataset), fitted.to_json(), shots, fitted_from, learnt_from)
-
-
-def being_refitted(dataset: Dataset) -> bool:
-    return refit.is_running(dataset, next_version(dataset))
-
-
-def up_to_date(dataset: Dataset) -> bool:
-    """Whether a refit would start from the very same data and references as the pinned model did."""
-    return pins(dataset)[-1].fitted_from == inputs(dataset)
+    version = next_version(dataset)
+    models.pin(dataset.workspace, dataset.id, models.XG, version, fitted.to_json(), shots, fitted_from, learnt_from)
 
 
 def pins(dataset: Dataset) -> list[Pin]:
-    """Oldest first. Undoing an upload also sets aside every model that learnt from it.
-
-    A damaged model is set aside only once a later one has replaced it, so that no number changes unannounced.
-    """
-    held = uploads(dataset)
-    valid = [pin for pin in models.pins(dataset.workspace, dataset.id) if held.issuperset(pin.uploads)]
-    return [pin for pin in valid if pin is valid[-1] or models.is_intact(dataset.workspace, dataset.id, pin)]
+    return MODEL.pins(dataset)
 
 
 def pinned_model(dataset: Dataset, pin: Pin) -> XgModel:
-    return _loaded(dataset.workspace, dataset.id, pin)
+    return MODEL.load(dataset, pin)
 
 
-@functools.lru_cache(maxsize=2)
-def _loaded(workspace: Workspace, dataset_id: str, pin: Pin) -> XgModel:
-    return XgModel.from_json(models.load(workspace, dataset_id, pin))
-
-
-@stored(version=2, job="Working out each shot's xG")
+@stored(version=3, job="Working out each shot's xG")
 def scored_by(dataset: Dataset, pin: Pin) -> Scored:
     fitted = pinned_model(dataset, pin)
     shots = features.modelled(dataset.table("shots"))
@@ -176,35 +168,33 @@ def scored_by(dataset: Dataset, pin: Pin) -> Scored:
 
     def credits(sources: pd.Series) -> list[str]:
         used = set(sources.unique())
-        return [f"{it.trained_on}. {it.credit}".strip() for kind, it in fitted.references.items() if kind in used]
+        return [it.described for kind, it in fitted.references.items() if kind in used]
 
     rows = Rows(shots.join(ours).assign(outside_xg=outside["xg"]))
+    borrowed, behind_outside = credits(ours["source"]), credits(outside["source"])
+    pooled = sorted({fitted.references[kind].described for kind in fitted.pooled.values()})
+    theirs = {name: step.provider for name, step in fitted.second.items()}
     return Scored(
-        pin, rows, Rows(known), credits(ours["source"]), credits(outside["source"]), fitted.name, fitted.origin
+        pin,
+        rows,
+        Rows(known),
+        borrowed,
+        behind_outside,
+        fitted.name,
+        fitted.origin,
+        theirs,
+        pooled,
+        list(fitted.features),
     )
-
-
-@stored()
-def uploads(dataset: Dataset) -> set[str]:
-    """What a model may have learnt from. A sheet is something else under another mapping.
-
-    And once a correction has given its matches other ids, a model of it would not know that it has seen them.
-    """
-    copies, files = dataset.table("copies"), dataset.table("files")
-    dropped, held = copies[~copies["kept"]], pd.Index(dataset.table("matches")["match_id"])
-    renamed = dropped.loc[held.get_indexer(dropped["match_id"]) < 0, "source"]
-    outdated = set(files.loc[files["source"].isin(renamed), "sha256"])
-    current = [
-        upload for batch in changes.batches(dataset.changes) for upload in batch if upload.sha256 not in outdated
-    ]
-    return set(map(_as_read, current))
-
-
-def _as_read(upload: changes.Upload) -> str:
-    ways = (*upload.mappings, *(f"{path} {encoding}" for path, encoding in upload.encodings if path))
-    return results.key_for(upload.sha256, ways) if ways else upload.sha256
 
 
 def inputs(dataset: Dataset) -> str:
     """What a fit starts from. It is kept with each model, to tell whether a refit would change anything."""
     return results.key_for("inputs", scored_by.version, dataset.version, references.fingerprint(dataset))
+
+
+def _figures(dataset: Dataset, pin: Pin) -> pd.Series:
+    return scored_by(dataset, pin).brief["xg"]
+
+
+MODEL: Pinned[XgModel] = Pinned(models.XG, XgModel, "xG model", "shots", "xg", refit, "a shot's xG", _figures, inputs)

@@ -10,7 +10,7 @@ from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis import strength, xg
 from fairshot.methods.residual.expectation import Kind, Outcome
 from fairshot.methods.residual.feature_tests import feature_tests
-from fairshot.methods.xg.features import NAMES
+from fairshot.methods.xg.features import BUILD_UP, NAMES
 from fairshot.stats import folds
 
 LABELS = NAMES | {"opponent_defence": "Opponent's defensive strength", "provider": "Provider"}
@@ -18,8 +18,16 @@ _KEEPER = ("keeper_to_ball_m", "keeper_to_goal_m", "keeper_off_line_m")
 _DEFENDERS = ("defenders_in_cone", "defenders_behind_ball", "nearest_defender_m")
 GROUPS = {
     "Location": ("distance_m", "angle_deg", "off_centre_deg"),
-    "The strike": ("body_part", "technique", "first_time", "under_pressure"),
-    "The build-up": ("situation", "assist", "assist_length_m", "lead_up", "carry_m"),
+    "The strike": (
+        "body_part",
+        "technique",
+        "first_time",
+        "under_pressure",
+        "since_pressure_s",
+        "contested",
+        "inside_foot",
+    ),
+    "The build-up": BUILD_UP,
     "The keeper's position": _KEEPER,
     "The defenders' positions": _DEFENDERS,
     "The whole freeze frame": ("open_angle_deg", *_KEEPER, *_DEFENDERS),
@@ -33,7 +41,7 @@ class XgTests:
     tests: pd.DataFrame  # as from `feature_tests`, with the features' names in football
 
 
-@stored(version=1, job="Testing each feature")
+@stored(version=2, job="Testing each feature")
 def xg_feature_tests(dataset: Dataset) -> XgTests:
     scored = xg.scored(dataset)
     shots = scored.shots.sort_values("shot_id")

@@ -10,7 +10,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.features.xg.analysis.explain import Explanation, ShotExplanation, explanation
 from fairshot.features.xg.views import model_notes
-from fairshot.methods.xg.features import LABELS
+from fairshot.methods.xg.features import BUILD_UP, LABELS, PROVIDER
 from fairshot.methods.xg.model import PENALTY_XG
 from fairshot.presentation.charts import pitch_images, shap_plots
 from fairshot.presentation.charts.bars import bars
@@ -23,21 +23,39 @@ NO_PENALTIES = (
     f"Penalties are not here: all are the same chance, so each counts a fixed {PENALTY_XG} xG and the model never "
     "sees one."
 )
+_LAST_BAR = "The last bar is the step from our own xG to the one in use: what the provider saw and the file lacks. "
 _IN_BEESWARM = 200
 _IN_WATERFALL = 9
 _WORTH_A_MENTION = 0.15  # log-odds
 # Features that move together share their credit arbitrarily, so the sentence speaks of each group's total.
 _GROUPS = {
     "position": ("distance_m", "angle_deg", "off_centre_deg", "open_angle_deg", "keeper_to_ball_m"),
-    "defenders": ("defenders_in_cone", "nearest_defender_m", "defenders_behind_ball", "under_pressure"),
+    "defenders": (
+        "defenders_in_cone",
+        "nearest_defender_m",
+        "defenders_behind_ball",
+        "under_pressure",
+        "since_pressure_s",
+        "contested",
+    ),
     "keeper": ("keeper_to_goal_m", "keeper_off_line_m"),
-    "strike": ("body_part", "technique", "first_time"),
-    "build-up": ("assist", "assist_length_m", "situation", "lead_up", "carry_m"),
+    "strike": ("body_part", "technique", "first_time", "inside_foot"),
+    "build-up": BUILD_UP,
+    RECALIBRATION: (RECALIBRATION,),
+    PROVIDER: (PROVIDER,),
 }
 _YES_NO = {
     "first_time": ("a touch before shooting", "hitting it first time"),
     "under_pressure": ("no pressure", "pressure on the shooter"),
+    "contested": ("no duel in the air", "a duel in the air"),
+    "pass_high": ("a pass along the ground", "a high pass"),
+    "inside_foot": ("the foot nearer the touchline", "the foot nearer the middle"),
 }
+_WHOLE = {
+    RECALIBRATION: "how often such shots go in here",
+    PROVIDER: "what only the provider saw",
+}
+_UNITS = {"_m": "{:.1f} m", "_deg": "{:.0f}°", "_mps": "{:.0f} m/s", "_s": "{:.1f} s"}
 _SAID = {
     "defenders_in_cone": "defenders in the way ({})",
     "nearest_defender_m": "the nearest defender {} away",
@@ -51,6 +69,10 @@ _SAID = {
     "situation": "the situation ({})",
     "lead_up": "the lead-up ({})",
     "carry_m": "a run of {} with the ball",
+    "advance_m": "an attack that had just come {} up the pitch",
+    "assist_turn_deg": "a ball played {} across goal",
+    "pass_speed_mps": "a pass at {}",
+    "since_pressure_s": "{} since the last pressure",
 }
 _LIKELY_KICKED = "likely_kicked"
 _PLAIN = {
@@ -75,13 +97,16 @@ _PLAIN = {
 
 def overall(explained: Explanation) -> View:
     size = explained.shap.abs().mean().sort_values(ascending=False)
+    size = size.sort_index(key=lambda names: names == PROVIDER, kind="stable")
     shown = min(_IN_BEESWARM, len(explained.shap))
     top = [LABELS[name].lower() for name in size.index[:3]]
     return View(
         explained.dataset,
         f"What moves xG most: {listed(top)}.",
         "These describe the model, not cause and effect. "
-        "Features that go together, such as distance and angle, share their credit. " + NO_PENALTIES,
+        "Features that go together, such as distance and angle, share their credit. "
+        + _LAST_BAR * (PROVIDER in size)
+        + NO_PENALTIES,
         model_notes.of_model(explained.scored),
         [
             (
@@ -113,14 +138,17 @@ def _beeswarm(dataset: Dataset, shots: int, features: list[str]) -> Spec:
 def waterfall(explained: ShotExplanation) -> Spec:
     table = _by_size(explained).query("shap != 0")
     steps = pd.Series(table["shap"].to_numpy(), table["name"] + ": " + table["value"])
+    steps, last = steps[(table.index != PROVIDER)], steps[(table.index == PROVIDER)]
     if len(steps) > _IN_WATERFALL + 1:
         rest = pd.Series({f"{len(steps) - _IN_WATERFALL} other features": steps[_IN_WATERFALL:].sum()})
         steps = pd.concat([steps[:_IN_WATERFALL], rest])
+    steps = pd.concat([steps, last])
     return shap_plots.waterfall(explained.base, steps)
 
 
 def _by_size(explained: ShotExplanation) -> pd.DataFrame:
-    shap = explained.shap.sort_values(key=abs, ascending=False)
+    """What the provider saw comes last."""
+    shap = explained.shap.sort_values(key=abs, ascending=False).sort_index(key=lambda it: it == PROVIDER, kind="stable")
     facts = _facts(explained)
     values = [describe(name, facts.get(name)) for name in shap.index]
     return pd.DataFrame({"name": shap.index.map(LABELS), "value": values, "shap": shap})
@@ -190,15 +218,15 @@ def shot_labels(shots: pd.DataFrame) -> dict[str, str]:
 def describe(feature: str, value: Any) -> str:
     if feature == RECALIBRATION:
         return "applied"
+    if feature == PROVIDER:
+        return "not in the file"
     if pd.isna(value):
-        return "none" if feature == "assist_length_m" else "not recorded"
+        return "none" if feature in ("assist_length_m", "assist_turn_deg") else "not recorded"
     if isinstance(value, str):
         return _PLAIN.get(feature, {}).get(value, value.replace("_", " "))
     if feature in _YES_NO:
         return "yes" if value else "no"
-    return (
-        f"{value:.1f} m" if feature.endswith("_m") else f"{value:.0f}°" if feature.endswith("_deg") else f"{value:.0f}"
-    )
+    return _UNITS.get("_" + feature.rpartition("_")[2], "{:.0f}").format(value)
 
 
 def _reasons(explained: ShotExplanation) -> str:
@@ -215,6 +243,8 @@ def _reasons(explained: ShotExplanation) -> str:
 
 def _phrase(explained: ShotExplanation, group: str, helps: bool) -> str:
     facts = _facts(explained)
+    if group in _WHOLE:
+        return _WHOLE[group]
     if group == "position":
         tight = facts["off_centre_deg"] > 55 and facts["angle_deg"] < 30
         return f"the position ({facts['distance_m']:.0f} m out{', at a tight angle' if tight else ''})"

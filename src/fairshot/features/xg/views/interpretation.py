@@ -30,6 +30,10 @@ _RANGE = [
     Column("high", "High", "%.3f", "The upper end of xG's 90% interval."),
 ]
 
+_BLIND = "This model does not look at the keeper or the defenders, so moving them changes nothing. " + analyst_only(
+    "Add matches, or choose a reference model with freeze frames on the xG model page."
+)
+
 
 def how_sure(explained: Explanation, uncertainty: Uncertainty, shot_id: str) -> View:
     [row] = explained.shots.index[explained.shots["shot_id"] == shot_id]
@@ -56,11 +60,11 @@ def what_if(explained: Explanation, uncertainty: Uncertainty, moved: WhatIf) -> 
     return replace(
         view,
         headline=f"xG {shot['xg']:.2f} ({moved.low:.2f} to {moved.high:.2f}), {was}.",
-        notes=_strangeness(remoteness, uncertainty),
+        notes=_strangeness(remoteness, uncertainty) + [_BLIND] * moved.blind,
         blocks=[*view.blocks, *_alike(alike)],
         scope=[f"A made-up change to a real shot: {explaining.where_and_when(moved.real)}."],
-        method="Features are worked out again from the positions. The build-up stays, and nothing is refitted. "
-        + NO_PENALTIES,
+        method="Features are worked out again from the positions. The build-up and what the provider saw stay, and "
+        "nothing is refitted. " + NO_PENALTIES,
     )
 
 

@@ -1,13 +1,21 @@
 """What must be said beside a model's xG. Pages and commands say the same."""
 
+from datetime import datetime
+from typing import Any
+
 import pandas as pd
 
-from fairshot.features.xg.analysis.model_quality import Movement
+from fairshot import tables
+from fairshot.features.xg.analysis import pinning, xg
+from fairshot.features.xg.analysis.model_quality import Gain
+from fairshot.features.xg.analysis.pinning import Moved, Pinned
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.xg.cross_fit import ENOUGH_SHOTS
 from fairshot.methods.xg.model import OWN
+from fairshot.methods.xg.second_step.steps import POST_SHOT
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.wording import count
+from fairshot.workspace.records.models import Pin
 
 
 def of_model(scored: Scored) -> list[str]:
@@ -20,18 +28,51 @@ def of_model(scored: Scored) -> list[str]:
             else f"a model of their own takes {ENOUGH_SHOTS:,} shots from many matches and there were fewer at the "
             "last fit"
         )
+        joined = " and the provider's" * bool(scored.brief.loc[scored.brief["source"] != OWN, "combined"].any())
         notes.append(
-            f"{count(borrowed, 'shot gets its', 'shots get their')} xG from a reference model, because {why}. "
-            f"{'The reference' if scored.name else 'It'} was fitted on {' And on '.join(scored.borrowed)}"
+            f"{count(borrowed, 'shot gets its', 'shots get their')} xG from a reference model{joined}, because {why}. "
+            f"The reference was fitted on {' And on '.join(scored.borrowed)}"
         )
     if scored.origin:
         notes.append(f"xG comes from the model {scored.name}, which was fitted on {scored.origin}")
-    if scored.outgrown:
+    if scored.outdated:
         notes.append(
-            f"The data has grown from {scored.pin.shots:,} to {len(scored.brief):,} shots since the xG model was "
-            "fitted. " + analyst_only("Refit it on the xG model page, or with the xg command's --refit.")
+            analyst_only(
+                "An earlier Fairshot fitted this xG model. A refit adds features, and the provider's xG where that "
+                "helps. The xG model page says what it would gain."
+            )
         )
+    if not scored.origin:
+        notes += if_outgrown(xg.MODEL, scored.pin, len(scored.brief))
+    notes += [
+        f"The xG in the files ({tables.PROVIDERS[name]}) seems to know how each shot ended, as a post-shot "
+        "figure does. Fairshot's xG does not use it."
+        for name, how in scored.providers_xg.items()
+        if how == POST_SHOT
+    ]
     return notes + picked_by_outcome(scored)
+
+
+def if_outgrown(model: Pinned[Any], pin: Pin, size: int) -> list[str]:
+    return [
+        f"The data has grown from {pin.size:,} to {size:,} {model.unit} since the {model.title} was fitted. "
+        + analyst_only(f"Refit it on its page, or with “fairshot {model.option} --refit”.")
+    ] * pinning.outgrown(pin, size)
+
+
+def version(model: Pinned[Any], pin: Pin) -> str:
+    day = datetime.fromtimestamp(pin.fitted_at)
+    return f"Version {pin.number} of the {model.title}, pinned on {day:%d %b %Y} with {pin.size:,} {model.unit}."
+
+
+def of_gain(gain: Gain) -> str:
+    now, then = gain.pinned, gain.refitted
+    ranking = f", and AUC from {now.auc:.3f} to {then.auc:.3f}" if now.auc and then.auc else ""
+    verdict = "would be better" if gain.clear else "would not be clearly better"
+    return (
+        f"A refit {verdict} on held-out matches: log loss would go from {now.log_loss:.4f} to {then.log_loss:.4f}"
+        f"{ranking}. A shot's xG would move by {gain.mean_shift:.3f} on average. Until you refit, nothing moves."
+    )
 
 
 def of_zones(off: pd.DataFrame) -> list[str]:
@@ -44,11 +85,11 @@ def of_zones(off: pd.DataFrame) -> list[str]:
     ]
 
 
-def what_moved(moved: Movement) -> str:
+def what_moved(moved: Moved) -> str:
     if moved.largest_shift < 5e-4:
-        return f"Version {moved.after} of the model gives the same xG as version {moved.before}."
+        return f"From version {moved.before} to version {moved.after}, {moved.what} did not move."
     return (
-        f"From version {moved.before} to version {moved.after}, a shot's xG moved by {moved.mean_shift:.3f} "
+        f"From version {moved.before} to version {moved.after}, {moved.what} moved by {moved.mean_shift:.3f} "
         f"on average, and by {moved.largest_shift:.2f} at most."
     )
 

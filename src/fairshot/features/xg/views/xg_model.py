@@ -5,10 +5,13 @@ from datetime import datetime
 
 import pandas as pd
 
+from fairshot import tables
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.xg.analysis import model_quality
-from fairshot.features.xg.analysis.model_quality import Movement, Quality
+from fairshot.features.xg.analysis.model_quality import Quality
+from fairshot.features.xg.analysis.pinning import Moved
 from fairshot.features.xg.views import model_notes
+from fairshot.methods.xg.second_step import steps
 from fairshot.presentation.charts import calibration, pitch_images
 from fairshot.presentation.view import Chart, Column, Table, View, provider_name, stamp
 from fairshot.presentation.wording import count
@@ -32,6 +35,23 @@ _BINS = [
     Column("low", "Low", "%.3f", "The lower end of the share's 95% interval."),
     Column("high", "High", "%.3f", "The upper end of the share's 95% interval."),
 ]
+_POCKETS = [
+    Column("kind", "Kind of shot"),
+    Column("shots", "Shots", "%,d"),
+    Column("goals", "Goals", "%,d"),
+    Column("before", "xG before", "%.1f"),
+    Column("xg", "xG now", "%.1f", "Held out, so it goes only as far as the other matches bear out."),
+]
+_ABOUT_POCKETS = (
+    "The fit searched for kinds of shot whose goals were far from their xG, and moved them. A pocket can be the data's "
+    "doing: a cross from the wing is often recorded as a shot only when it goes in."
+)
+_PROVIDERS_XG = {
+    steps.COMBINED: "The xG in use combines our own model with {}'s, which sees things that the files leave out.",
+    steps.ALONE: "The xG in use rests on {}'s xG, to which our own model adds nothing on held-out matches.",
+    steps.NO_BETTER: "Adding {}'s xG does not help on held-out matches, so it is left out.",
+    steps.UNTRIED: "The xG in use leaves out {}'s xG until there are goals enough to try that on.",
+}
 
 
 def model_report(quality: Quality) -> View:
@@ -40,6 +60,10 @@ def model_report(quality: Quality) -> View:
         quality.calibration, quality.provider_calibration, provider_label(dataset)
     )
     zones = model_quality.xg_by_zone(scored.shots)
+    pockets = model_quality.pockets(dataset)
+    pockets = pockets.assign(
+        kind=pockets["kind"].map(lambda kind: kind if kind.startswith("xG") else kind[0].upper() + kind[1:])
+    )
     return View(
         dataset,
         *answer(quality),
@@ -59,12 +83,16 @@ def model_report(quality: Quality) -> View:
                 "Scores on held-out matches",
                 _scores(quality),
                 SCORES,
-                "The base rate gives every shot the same chance.",
+                "The base rate gives every shot the same chance."
+                + " The provider may have trained on these very shots, which would flatter its xG and any that uses it."
+                * bool(quality.provider and not dataset.simulated),
             ),
+            *[Table("Pockets", pockets, _POCKETS, _ABOUT_POCKETS)] * bool(len(pockets)),
             Table("Calibration bins", quality.calibration, _BINS),
         ],
         f"M{scored.title[1:]}, pinned on {datetime.fromtimestamp(scored.pin.fitted_at):%d %b %Y} "
-        f"with {count(scored.pin.shots, 'non-penalty shot')}. No shot is scored by a fit that saw its match.",
+        f"with {count(scored.pin.size, 'non-penalty shot')}. No shot is scored by a fit that saw its match."
+        + "".join(f" The fit started from a model of {it}" for it in scored.pooled),
     )
 
 
@@ -72,22 +100,26 @@ def answer(quality: Quality) -> tuple[str, str]:
     shots, auc = quality.scored.shots, quality.model.auc
     goals = int(shots["goal"].sum())
     totals = f"{count(len(shots), 'non-penalty shot')} worth {shots['xg'].sum():,.1f} xG gave {count(goals, 'goal')}."
+    made_of = "".join(
+        " " + _PROVIDERS_XG[how].format("the sheet" if name == tables.OWN_SHEET else tables.PROVIDERS[name])
+        for name, how in quality.scored.providers_xg.items()
+        if how in _PROVIDERS_XG
+    )
     if auc is None or goals < _GOALS_TO_JUDGE:
-        return totals, "That is too few to judge a model by: its scores are mostly luck."
+        return totals, "That is too few to judge a model by: its scores are mostly luck." + made_of
     if quality.calibration_p >= 0.01:
         verdict = "its probabilities come true about as often as they say"
     else:
         verdict = f"its probabilities are measurably off, by {100 * quality.model.ece:.1f} points on average"
-    ours = quality.model_on_provider_shots or quality.model
-    rival = ""
+    rival, own = "", ((shots["goal"] - shots["own_xg"]) ** 2)[shots["provider_xg"].notna()].mean()
     if quality.provider and quality.provider.brier:
-        gap = ours.brier / quality.provider.brier - 1
+        gap = own / quality.provider.brier - 1
         side = "above" if gap > 0 else "below"
-        rival = f" Its error (Brier) is {abs(gap):.1%} {side} that of {provider_label(quality.dataset)}."
-    return f"The model rates a goal above a miss {auc:.0%} of the time, and {verdict}.", totals + rival
+        rival = f" Our own model's error (Brier) is {abs(gap):.1%} {side} that of {provider_label(quality.dataset)}."
+    return f"The model rates a goal above a miss {auc:.0%} of the time, and {verdict}.", totals + made_of + rival
 
 
-def what_moved(dataset: Dataset, moved: Movement) -> View:
+def what_moved(dataset: Dataset, moved: Moved) -> View:
     columns = [
         Column("name", "Player"),
         Column("team", "Team"),
@@ -96,7 +128,11 @@ def what_moved(dataset: Dataset, moved: Movement) -> View:
         Column("after", f"xG, version {moved.after}", "%.2f"),
         Column("change", "Change", "%+.2f"),
     ]
-    return View(dataset, model_notes.what_moved(moved), blocks=[Table("What the refit moved", moved.players, columns)])
+    return View(
+        dataset,
+        model_notes.what_moved(moved),
+        blocks=[Table("What the refit moved", model_quality.players_moved(dataset), columns)],
+    )
 
 
 def provider_label(dataset: Dataset) -> str:
@@ -111,11 +147,14 @@ def provider_row(dataset: Dataset) -> str:
 
 def _scores(quality: Quality) -> pd.DataFrame:
     shots = len(quality.scored.shots)
+    combined = quality.scored.brief["combined"].any()
+    name = "In use" if combined else "Fairshot"
     rows = [
-        ("Fairshot", shots, quality.model),
+        (name, shots, quality.model),
+        ("Fairshot's own", shots, quality.own if combined else None),
         ("Base rate", shots, quality.base_rate),
         (provider_row(quality.dataset), quality.provider_shots, quality.provider),
-        ("Fairshot, on the provider's shots", quality.provider_shots, quality.model_on_provider_shots),
+        (f"{name}, on the provider's shots", quality.provider_shots, quality.model_on_provider_shots),
     ]
     table = pd.DataFrame([{"name": name, "shots": size} | asdict(scores) for name, size, scores in rows if scores])
     return table.astype({"auc": float})
