@@ -11,7 +11,7 @@ from fairshot.workspace.records import datasets, deleted, links, saved
 from tests.browser.driving import choose, file, running, settle
 from tests.inputs import as_csv, team_totals, understat_row, understat_season
 
-COUNTED = ("links", "links WHERE revoked", "answers", "changes", "changes WHERE undone", "saved", "models", "deleted")
+COUNTED = ("links", "links WHERE revoked", "answers", "changes", "changes WHERE undone", "saved", "pins", "deleted")
 PAUSE_MS = 350  # between the two clicks: long enough for the page to have been drawn again
 
 
@@ -115,9 +115,9 @@ def test_files_tables_models_datasets_and_the_key(club, go, page, twice, runner)
     expect(page.get_by_text("In the background")).to_have_count(0)
     assert [model.name for model in saved.listed(runner.workspace, club.id, saved.NamedModel)] == ["Plain"]
     go("xg_model?tab=Kept models")
-    twice("Use it on every page", models=1)
+    twice("Use it on every page", pins=1)
     expect(page.get_by_role("button", name="In use")).to_be_disabled()
-    twice("Go back to the default model", models=1)
+    twice("Go back to the default model", pins=1)
     twice("Delete it", DELETE, saved=-1, deleted=1)
 
     go("data")
@@ -132,7 +132,7 @@ def test_files_tables_models_datasets_and_the_key(club, go, page, twice, runner)
     twice("Undo", undone=1)
     twice("Redo", undone=-1)
     go("xg_model")
-    twice("Refit on all the data", models=1)
+    twice("Refit on all the data", pins=1)
     go("kpis")
     twice("Confirm the columns", changes=1)
 
