@@ -129,6 +129,17 @@ def test_the_phase_is_that_of_the_team_with_the_ball():
     ]
 
 
+@pytest.mark.parametrize(("seconds", "phase"), [(5, "counter"), (9, "progression")])
+def test_a_counter_is_told_by_its_speed_even_if_it_stops_short_of_the_final_third(seconds, phase):
+    done = played(
+        (1, 101, "goalkick", (5, 34), (80, 34), "fail"),
+        (10, 204, "pass", (20, 34), (35, 34)),
+        (12, 206, "pass", (35, 34), (55, 34)),
+        (10 + seconds, 208, "pass", (55, 34), (80, 34), "fail"),
+    )
+    assert done["phase"].iloc[-1] == phase
+
+
 def statsbomb_match():
     match = Match()
     ball = {"end_location": [110, 40], "recipient": person(111), "height": named("High Pass"), "aerial_won": True}

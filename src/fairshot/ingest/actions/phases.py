@@ -9,6 +9,7 @@ from fairshot.ingest.actions.possessions import IN_CONTROL, SET_PIECE_S, Possess
 _THIRD_M = pitch.LENGTH_M / 3
 _COUNTER_S = 20.0
 _COUNTER_GAIN_M, _COUNTER_DIRECTNESS = 16.5, 0.75  # StatsBomb's 18 yards, and its share of the ball's path
+_COUNTER_M_PER_S = 5.0
 
 
 def phases(actions: Actions, held: Possessions) -> Codes:
@@ -38,7 +39,7 @@ def _in_set_piece(actions: Actions, held: Possessions) -> Mask:
 
 
 def _in_counter(actions: Actions, held: Possessions, on_ball: Mask) -> Mask:
-    """A short possession, won in open play outside the final third, that takes the ball straight into it."""
+    """A possession, won in open play outside the final third, that goes straight up the pitch at a run."""
     if not len(rows := np.flatnonzero(on_ball)):
         return on_ball
     number, x, y = held.number[rows], actions.x[rows], actions.y[rows]
@@ -49,9 +50,8 @@ def _in_counter(actions: Actions, held: Possessions, on_ball: Mask) -> Mask:
     counters = (
         ~(actions.of_type(*tables.RESTARTS) | kick_offs(actions))[start]
         & (x[first] < 2 * _THIRD_M)
-        & (x[last] >= 2 * _THIRD_M)
         & (gained_m >= np.maximum(_COUNTER_GAIN_M, _COUNTER_DIRECTNESS * (path_m[last] - path_m[first])))
-        & (actions.time_s[rows[last]] - actions.time_s[start] <= _COUNTER_S)
+        & (gained_m >= _COUNTER_M_PER_S * (actions.time_s[rows[last]] - actions.time_s[start]))
     )
     start = latest(np.diff(held.number, prepend=NONE - 1) != 0)
     return np.asarray(np.isin(held.number, number[first[counters]]) & actions.near(start, _COUNTER_S))
