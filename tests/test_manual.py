@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_notebook_gives_the_numbers_of_the_command_line(monkeypatch, tmp_path, capsys, league):
-    monkeypatch.setattr(simulation, "league", lambda _seed: league)
+    monkeypatch.setattr(simulation, "league", lambda *_, **__: league)
     monkeypatch.chdir(tmp_path)
     names = {}
     for cell in json.loads((ROOT / "docs/notebook.ipynb").read_bytes())["cells"]:

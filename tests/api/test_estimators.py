@@ -20,7 +20,7 @@ from fairshot.stats import folds, splits
 
 @pytest.fixture
 def simulated(league, monkeypatch):
-    monkeypatch.setattr(simulation, "league", lambda _seed: league)
+    monkeypatch.setattr(simulation, "league", lambda *_, **__: league)
     return fairshot.open_workspace().simulated_league()
 
 

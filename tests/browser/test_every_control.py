@@ -34,7 +34,7 @@ def app(tmp_path_factory):
     home, league = tmp_path_factory.mktemp("walk") / "home", simulation.league(seed=3, teams=6, seasons=2)
     runner = Runner(Workspace.open(home))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(simulation, "league", lambda _seed: league)
+        patch.setattr(simulation, "league", lambda *_, **__: league)
         dataset = open_dataset(runner, first_start.simulated_league(runner))
         shooters = list(xg.scored(dataset).shots["player_id"].value_counts().index)
     for name in ("Plain", "Other"):

@@ -131,7 +131,7 @@ def test_too_little_data_is_an_answer_that_follows_the_datasets_name(club):
     ids=["players", "teams"],
 )
 def test_a_refit_reaches_the_leaderboards(runner, league, monkeypatch, board):
-    monkeypatch.setattr(simulation, "league", lambda _seed: league)
+    monkeypatch.setattr(simulation, "league", lambda *_, **__: league)
     simulated = open_dataset(runner, first_start.simulated_league(runner))
     before = board(simulated)["xg"].tolist()
     xg.refit(simulated, xg.next_version(simulated), Recipe("logistic", ("distance_m",)))

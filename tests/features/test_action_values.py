@@ -48,7 +48,7 @@ def small(league):
 def dataset(small, tmp_path_factory):
     runner = Runner(Workspace.open(tmp_path_factory.mktemp("values")))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(simulation, "league", lambda _: small)
+        patch.setattr(simulation, "league", lambda *_, **__: small)
         found = open_dataset(runner, first_start.simulated_league(runner))
         assert len(found.table("matches")) == MATCHES
     return found

@@ -95,7 +95,7 @@ def check_a_full_dataset(visit):
 
 @pytest.mark.slow
 def test_every_tab_of_every_page_on_a_simulated_league(monkeypatch, league, visit):
-    monkeypatch.setattr(simulation, "league", lambda _seed: league)
+    monkeypatch.setattr(simulation, "league", lambda *_, **__: league)
     assert all("Simulated data" in page for page in check_a_full_dataset(visit))
 
 

@@ -36,7 +36,7 @@ def _add(runner: Runner) -> str:
     name, dataset_id = datasets.reserve(
         runner.workspace, next(n for n in numbered(SIMULATED_NAME) if not datasets.find(runner.workspace, n))
     )
-    stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED))
+    stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED, styles=True))
     upload = Upload(simulated.FILE_NAME, files.keep(stream, runner.workspace.dataset_folder(dataset_id) / "uploads"))
     changes.record(runner.workspace, dataset_id, Added((upload,)))
     return name

@@ -2,7 +2,9 @@
 
 import itertools
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from fairshot.simulation.styles import Style
 
 _TOWNS = (
     *("Ashmere Rovers", "Brackwater", "Cinderford Vale", "Dunmarrow", "Eastwick Athletic", "Fenharbour"),
@@ -16,7 +18,6 @@ _FIRST_NAMES = (
 _STEMS = ("Al", "Bren", "Cor", "Dal", "Esk", "Fal", "Gar", "Hol", "Ist", "Kal", "Lor", "Mar", "Nor", "Or", "Pell")
 _ENDINGS = ("vane", "dric", "mont", "sund", "etti", "owe", "stad", "quist", "ano", "berry", "enko", "wick")
 SQUAD = {"Goalkeeper": 2, "Defender": 6, "Midfielder": 5, "Forward": 5}
-ELEVEN = {"Goalkeeper": 1, "Defender": 4, "Midfielder": 3, "Forward": 3}
 DEFENCES = ("tackle", "interception", "block")
 
 
@@ -37,6 +38,7 @@ class Club:
     control: float  # added to the log-odds of keeping the ball
     appetite: dict[str, float]  # multiplies how often each of `DEFENCES` is made, given the chance
     squad: tuple[Player, ...]
+    style: Style = field(default_factory=Style)
 
 
 def clubs(rng: random.Random, count: int, skill_sd: float) -> list[Club]:

@@ -9,6 +9,7 @@ from fairshot import pitch
 from fairshot.simulation.chances import Point, keeper_and_defenders, on_pitch, true_log_odds
 from fairshot.simulation.clubs import DEFENCES, Club, Player
 from fairshot.simulation.side import Side
+from fairshot.simulation.styles import happens
 
 _HOME_CONTROL = 0.15
 _PENALTY_LOG_ODDS = 1.15
@@ -38,6 +39,7 @@ class Match:
         self.now_s, self.period, self.period_start_s, self.possession = 0.0, 1, 0.0, 0
         self.next_pass, self.situation = "pass", "open_play"
         self.assist: tuple[str, Point, Player] | None = None
+        self.plays, self.breaking = 0, False
 
     def play(self) -> None:
         for period, side in enumerate((self.home, self.away), start=1):
@@ -50,10 +52,12 @@ class Match:
             for player in list(side.playing):
                 side.go_off(player, self.now_s, sent_off=False)
             self.rows["appearances"] += side.spells.values()
+            self.rows["line_ups"] += side.line_ups()
 
     def _touch(self) -> None:
         rng = self.rng
         if self.next_pass == "pass":
+            upfield = 1 - 2 * self.ball[0] / pitch.LENGTH_M
             distance_m = math.hypot(pitch.LENGTH_M - self.ball[0], 1.3 * (pitch.CENTRE_Y - self.ball[1]))
             if rng.random() < 0.62 * _chance((21 - distance_m) / 4):
                 return self._shoot()
@@ -61,13 +65,21 @@ class Match:
                 return self._foul()
             if rng.random() < 0.25:
                 self._defend("pressure", None)
+            if happens(rng, self.attack.club.style.take_ons):
+                self._record(
+                    self.attack, self.holder, "take_on", "success" if (past := rng.random() < 0.55) else "fail"
+                )
+                if not past:
+                    return self._turn_over(self._defend("tackle", "success"))
             if rng.random() < 0.35:
                 self._move(
                     "dribble", on_pitch(min(self.ball[0] + rng.gauss(3, 3), 103), self.ball[1] + rng.gauss(0, 3)), True
                 )
             for kind in DEFENCES:
                 rate, wins = _DEFENCE_RATES[kind]
-                if rng.random() < rate * self.defence.club.appetite[kind]:
+                if rng.random() < rate * self.defence.club.appetite[kind] * math.exp(
+                    self.defence.club.style.pressing * upfield
+                ):
                     won = rng.random() < wins
                     winner = self._defend(kind, "success" if won or kind == "block" else "fail")
                     if won:
@@ -78,12 +90,16 @@ class Match:
         rng, (x, y), kind = self.rng, self.ball, self.next_pass
         if kind == "pass" and x > 80 and abs(y - pitch.CENTRE_Y) > 17 and rng.random() < 0.45:
             kind = "cross"
-        if crossed := kind.endswith(("cross", "crossed")):
-            target = on_pitch(rng.gauss(94.5, 3), rng.gauss(pitch.CENTRE_Y, 5))
+        style = self.attack.club.style
+        long_throw = kind == "throw_in" and x > 80 and happens(rng, style.long_throws)
+        if crossed := long_throw or kind.endswith(("cross", "crossed")):
+            aside_m = 8 if long_throw else style.near_post_m * (kind == "corner_crossed")
+            aim_y = pitch.CENTRE_Y + aside_m * (1 if y > pitch.CENTRE_Y else -1)
+            target = on_pitch(rng.gauss(94.5, 3), rng.gauss(aim_y, 5))
         else:
-            gain = 35 if kind == "goalkick" else 7.5 - x / 14
             target = on_pitch(
-                min(x + rng.gauss(gain, 10), rng.uniform(96, 103)), y + 0.12 * (pitch.CENTRE_Y - y) + rng.gauss(0, 14)
+                min(x + rng.gauss(self._gain_m(kind), 10), rng.uniform(96, 103)),
+                y + 0.12 * (pitch.CENTRE_Y - y) + rng.gauss(style.left_m, 6 if self.breaking else 14),
             )
         edge = self.attack.club.control - self.defence.club.control + _HOME_CONTROL * (self.attack is self.home)
         edge += 0.25 * (len(self.attack.playing) - len(self.defence.playing))
@@ -100,8 +116,17 @@ class Match:
             return self._loose_ball()
         through = target[0] - x > 14 and target[0] > 85 and rng.random() < 0.3
         self.assist = ("cross" if crossed else "through_ball" if through else "pass", (x, y), passer)
-        self.holder = self.attack.someone_at(target[0], but=passer)
+        self.holder = self.attack.someone_at(target, but=passer)
         return None
+
+    def _gain_m(self, kind: str) -> float:
+        """How far up the pitch a pass is aimed."""
+        style, x = self.attack.club.style, self.ball[0]
+        if kind == "goalkick":
+            return 12 if happens(self.rng, style.short_goal_kicks) else 35 + 20 * style.discipline
+        if kind == "pass" and x < pitch.LENGTH_M / 2 and happens(self.rng, style.long_balls):
+            return 38
+        return 22 if self.breaking else 7.5 - x / 14 - 15 * style.long_balls
 
     def _loose_ball(self) -> None:
         rng, (x, y) = self.rng, self.ball
@@ -121,6 +146,8 @@ class Match:
         x, y = self.ball
         card = self.rng.choices(["fail", "yellow_card", "red_card"], [85, 14.3, 0.7])[0]
         offender = self._defend("foul", card)
+        if card != "fail":
+            self._note(self.defence, offender, "card", card)
         if card == "red_card":
             self.defence.go_off(offender, self.now_s, sent_off=True)
         if self._in_box():
@@ -197,35 +224,47 @@ class Match:
 
     def _corner(self) -> None:
         flag = (pitch.LENGTH_M - 0.5, self.rng.choice([0.5, pitch.WIDTH_M - 0.5]))
-        self._restart(self.attack, flag, "corner_crossed", 30, "corner")
+        short = happens(self.rng, self.attack.club.style.short_corners)
+        self._restart(self.attack, flag, "corner_short" if short else "corner_crossed", 30, "corner")
 
     def _restart(self, side: Side, at: Point, kind: str, wait_s: float, situation: str = "open_play") -> None:
         self.now_s += wait_s
-        self.home.make_changes(self.now_s)
-        self.away.make_changes(self.now_s)
-        self._give(side, side.keeper if kind == "goalkick" else side.someone_at(at[0]), at)
+        for team in (self.home, self.away):
+            for off, on in team.make_changes(self.now_s):
+                self._note(team, off, "substitution", None)["recipient_id"] = on.id
+        self._give(side, side.taker(situation if situation == "penalty" else kind, at), at)
         self.next_pass, self.situation = kind, situation
 
     def _turn_over(self, winner: Player) -> None:
         self.now_s += 1
         self._give(self.defence, winner, _from_other_end(self.ball))
+        self.breaking = happens(self.rng, self.attack.club.style.breaking)
 
     def _give(self, side: Side, holder: Player, at: Point) -> None:
         self.attack, self.defence = side, self.away if side is self.home else self.home
         self.holder, self.ball, self.assist = holder, at, None
         self.next_pass, self.situation = "pass", "open_play"
-        self.possession += 1
+        self.possession, self.breaking = self.possession + 1, False
 
     def _move(self, kind: str, to: Point, arrives: bool) -> None:
         action = self._record(self.attack, self.holder, kind, "success" if arrives else "fail", to)
         action["duration_s"] = self.rng.uniform(1, 4.4)
+        if kind == "corner_crossed":
+            action["body_part"] = self.holder.foot
         self.now_s += action["duration_s"]
         self.ball = to
 
     def _defend(self, kind: str, result: str | None) -> Player:
-        defender = self.defence.someone_at(pitch.LENGTH_M - self.ball[0], but=self.defence.keeper)
+        defender = self.defence.someone_at(_from_other_end(self.ball), but=self.defence.keeper)
         self._record(self.defence, defender, kind, result)
         return defender
+
+    def _note(self, side: Side, player: Player, kind: str, result: str | None) -> dict[str, Any]:
+        """A card or a change. It has no place, and takes no number from the play."""
+        action = self._record(side, player, kind, result)
+        self.plays -= 1
+        action.update(action_id=f"{action['action_id']}-{kind}-{action['order']}", x=None, y=None)
+        return action
 
     def _record(
         self, side: Side, player: Player, kind: str, result: str | None, end: Point | None = None
@@ -233,7 +272,7 @@ class Match:
         x, y = self.ball if side is self.attack else _from_other_end(self.ball)
         order = len(self.rows["actions"])
         action = {
-            "action_id": f"{self.id}-{order}",
+            "action_id": f"{self.id}-{self.plays}",
             "match_id": self.id,
             "order": order,
             "period": self.period,
@@ -246,12 +285,14 @@ class Match:
             "type": kind,
             "result": result,
             "body_part": None,
+            "recipient_id": None,
             "x": x,
             "y": y,
             "end_x": end and end[0],
             "end_y": end and end[1],
         }
         self.rows["actions"].append(action)
+        self.plays += 1
         return action
 
     def _in_box(self) -> bool:

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,26 +12,31 @@ import pandas as pd
 from fairshot import tables
 from fairshot.simulation.clubs import Club, clubs
 from fairshot.simulation.match import Match
+from fairshot.simulation.styles import drawn
 
 COMPETITION = "Simulated League"
 _FIRST_YEAR = 2023
 
 
-def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35) -> dict[str, pd.DataFrame]:
+def league(
+    seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35, styles: bool = False
+) -> dict[str, pd.DataFrame]:
     """The canonical tables of a league in which everyone meets home and away each season.
 
     `players.true_skill` is each player's finishing in log-odds, and `shots.provider_xg` the true chance of an
-    average finisher. The same seed gives the same league.
+    average finisher. The same seed gives the same league. With `styles`, each club has a way of playing of its own.
     """
     rng = random.Random(seed)
     members = clubs(rng, teams, skill_sd)
+    if styles:
+        members = [replace(club, style=drawn(rng)) for club in members]
     rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
     actions = []
     for year in range(_FIRST_YEAR, _FIRST_YEAR + seasons):
         for week, home, away in _fixtures(members):
             match = Match(rng, f"simulated:m{len(rows['matches']) + 1}", home, away)
             match.play()
-            actions.append(pd.DataFrame(match.rows.pop("actions")).astype({"body_part": "str"}))
+            actions.append(pd.DataFrame(match.rows.pop("actions")).astype({"body_part": "str", "recipient_id": "str"}))
             for name, table in match.rows.items():
                 rows[name] += table
             rows["matches"].append(
@@ -47,6 +53,7 @@ def league(seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35)
                     "kick_off_2_s": match.period_start_s,
                     "events": len(actions[-1]),
                     "actions": len(actions[-1]),
+                    "context_actions": len(actions[-1]) - match.plays,
                     "shootout_kicks": 0,
                 }
             )

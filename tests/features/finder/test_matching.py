@@ -22,7 +22,7 @@ MATCHES = 2
 def small_league():
     league = simulation.league(seed=5, teams=4, seasons=1)
     with scratch.workspace() as workspace, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(simulation, "league", lambda _seed: league)
+        patch.setattr(simulation, "league", lambda *_, **__: league)
         yield open_dataset(Runner(workspace), first_start.simulated_league(Runner(workspace)))
 
 

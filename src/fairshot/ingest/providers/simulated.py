@@ -20,26 +20,29 @@ MARKER = "fairshot_simulated_league"
 FILE_NAME = "simulated-league.json"
 
 
-def file_for(seed: int) -> bytes:
-    return json.dumps({MARKER: seed}).encode()
+def file_for(seed: int, styles: bool = False) -> bytes:
+    return json.dumps({MARKER: seed} | ({"styles": 1} if styles else {})).encode()
 
 
 def read(content: bytes | str, path: str) -> Reading:
     try:
-        seed = msgspec.json.decode(content, type=dict[str, int])[MARKER]
+        seed = (named := msgspec.json.decode(content, type=dict[str, int]))[MARKER]
     except (msgspec.DecodeError, KeyError) as error:
         raise BadFile(f"looks like a simulated league, but names no seed ({error}).") from error
-    league = simulation.league(seed)
-    league["matches"] = league["matches"].assign(
-        unrecorded=" ".join(tables.CONTEXT_TYPES), unrecorded_tags=" ".join(tables.STATED_TAGS)
-    )
+    league = simulation.league(seed, styles=True) if named.get("styles") else simulation.league(seed)
+    league["matches"] = league["matches"].assign(unrecorded="aerial", unrecorded_tags=" ".join(tables.STATED_TAGS))
     read = {name: from_columns(name, table) for name, table in league.items() if name in SCHEMAS}
+    read["shapes"] = from_columns(
+        "shapes", league["line_ups"].drop(columns="to_s").rename(columns={"from_s": "stated_s"})
+    )
     return Reading("Simulated league", read | {"actions": _enriched(read["actions"])})
 
 
 def _enriched(table: pa.Table) -> pa.Table:
-    """The whole league at once: each half of each match is a period of its own."""
-    who = pc.unique(pa.chunked_array([*table["team_id"].chunks, *table["player_id"].chunks]))
+    """The whole league at once: each half of each match is a period of its own, and possessions count on."""
+    who = pc.unique(
+        pa.chunked_array([*table["team_id"].chunks, *table["player_id"].chunks, *table["recipient_id"].chunks])
+    ).drop_null()
 
     def codes(column: str, words: Any = who) -> Codes:
         return np.asarray(pc.index_in(table[column], pa.array(words)).fill_null(NONE), np.intp)
@@ -47,10 +50,10 @@ def _enriched(table: pa.Table) -> pa.Table:
     rows, period = np.arange(len(table)), table["period"].to_numpy()
     actions = Actions(
         *(rows, np.empty(len(rows), object), np.cumsum(np.diff(period, prepend=0) != 0), table["elapsed_s"].to_numpy()),
-        *(codes("team_id"), codes("player_id"), np.full_like(rows, NONE), codes("type", tables.ACTION_TYPES)),
+        *(codes("team_id"), codes("player_id"), codes("recipient_id"), codes("type", tables.ACTION_TYPES)),
         *(codes("result", tables.RESULTS), codes("body_part", tables.BODY_PARTS), np.zeros_like(rows)),
         *(table[column].to_numpy() for column in ("x", "y", "end_x", "end_y")),
     )
-    held = Possessions(table["possession"].to_numpy().astype(np.intp), codes("possession_team_id"))
+    held = Possessions((np.diff(table["possession"].to_numpy(), prepend=0) != 0).cumsum(), codes("possession_team_id"))
     added = derived(actions, held, key_passes(actions), pa.array([*who.to_pylist(), None], tables.TEXT))
     return from_columns("actions", dict(zip(table.column_names, table.columns, strict=True)) | added)
