@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from fairshot.features.sharing.commands import report as report
     from fairshot.features.sharing.commands import share as share
     from fairshot.features.team_effects.commands import bayes as bayes
+    from fairshot.features.team_style.commands import style as style
     from fairshot.features.trust.commands import reliability as reliability
     from fairshot.features.xg.commands import explain as explain
     from fairshot.features.xg.commands import feature_tests as feature_tests

@@ -9,12 +9,14 @@ from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import open_dataset
 from fairshot.features.match.analysis import match_story
 from fairshot.features.match.views import match as match_views
+from fairshot.features.opponent.analysis.briefing import scouted
+from fairshot.features.opponent.analysis.shots import opponent
+from fairshot.features.opponent.views import shots as opponent_views
+from fairshot.features.opponent.views.briefing import briefing as opponent_briefing
 from fairshot.features.recruitment import views as shortlist_views
 from fairshot.features.recruitment.analysis import player_lists, shortlist
 from fairshot.features.season import views as season_views
 from fairshot.features.season.analysis.season import season
-from fairshot.features.team_style import views as opponent_views
-from fairshot.features.team_style.analysis import opponent
 from fairshot.features.xg.analysis import xg
 from fairshot.ingest.providers import simulated
 from fairshot.presentation.reports import briefing, report
@@ -25,6 +27,8 @@ from tests.inputs import as_csv, understat_season
 
 ROWS = understat_season()
 BEFORE, LAST_ROUND = ROWS[: 72 * 24], ROWS[72 * 24 :]
+DROPS_ALL_BUT_THE_FIRST_PART = """document.querySelector('.part')
+    && !document.querySelectorAll('.part, .part ~ *, footer').forEach(it => it.remove())"""
 COUNTS_CLICKS = "window.clicks = 0; addEventListener('click', event => window.clicks += event.isTrusted, true)"
 
 
@@ -94,9 +98,9 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
     assert len(after) == len(ROWS) and after[before.index].equals(before)
 
 
-def test_each_report_prints_on_two_pages_and_fits_a_phone(page, load, monkeypatch):
+def test_each_report_prints_on_its_pages_and_fits_a_phone(page, load, monkeypatch):
     monkeypatch.setattr(simulation, "league", functools.partial(simulation.league, teams=8, seasons=1))
-    dataset = load({simulated.FILE_NAME: simulated.file_for(1)})
+    dataset = load({simulated.FILE_NAME: simulated.file_for(1, styles=True)})
     team, pool = fixtures.usual_team(dataset), shortlist.pool(dataset)
     keys, by = list(pool.measures), pool.measures["xg"]
     note = ("Quick over ten metres. " * 9)[: player_lists.LONGEST_NOTE]
@@ -104,6 +108,7 @@ def test_each_report_prints_on_two_pages_and_fits_a_phone(page, load, monkeypatc
     side = fixtures.sides(dataset).iloc[0]
     views = {
         "against their usual": match_views.match(match_story(dataset, fixtures.newest(dataset, team), team)),
+        "Likely eleven": opponent_briefing(scouted(dataset, team, our_id=fixtures.likely_opponent(dataset))),
         "In goal": opponent_views.opponent(opponent(dataset, team)),
         "Expected points": season_views.season_table(season(dataset, *side[["competition", "season"]]), team),
         "Finishing forecast": shortlist_views.shortlist(pool, shortlist.Wanted(), keys, by),
@@ -113,5 +118,7 @@ def test_each_report_prints_on_two_pages_and_fits_a_phone(page, load, monkeypatc
         page.set_content(report.html(dataset.workspace, view.title, "A note. " * 60, [briefing.freeze(view)]))
         assert part in page.inner_text("body") and "Simulated data" in page.inner_text("body")
         assert misfits(page, 360) == [], part
+        # What stands before the first heading must fit on one page.
+        long = page.evaluate(DROPS_ALL_BUT_THE_FIRST_PART)
         for paper in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) in (1, 2), (part, paper)
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) in (1, 1 if long else 2), (part, paper)

@@ -8,11 +8,11 @@ from fairshot.datasets import fixtures
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.match.analysis import match_story
 from fairshot.features.match.views import match as match_views
+from fairshot.features.opponent.analysis.shots import opponent
+from fairshot.features.opponent.views import shots as opponent_views
 from fairshot.features.season.analysis import team_matches
 from fairshot.features.season.analysis.season import season
 from fairshot.features.season.views import season_table
-from fairshot.features.team_style import views as opponent_views
-from fairshot.features.team_style.analysis import opponent
 from fairshot.shell import cli
 from fairshot.workspace.records import links, saved
 from fairshot.workspace.records.saved import Template

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import pandas as pd
 
@@ -28,7 +29,7 @@ class Chart:
     caption: str = ""
     width: float = 1  # its share of a row, against the blocks beside it
     clips: Question | None = None  # the actions that it shows
-    door: Callable[[str], Question] | None = None  # from the id of a dot to its actions
+    door: Callable[[str], Question | None] | None = None  # from the id of a dot to its actions
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,29 @@ class Figures:
     caption: str = ""  # for names, which a label must not hold
 
 
-Block = Chart | Table | Figures
+@dataclass(frozen=True)
+class Point:
+    text: str
+    clips: Question | None = None  # the actions that it counts
+
+
+@dataclass(frozen=True)
+class Points:
+    """Findings, a sentence or two each."""
+
+    title: str
+    items: Sequence[Point]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Of a part of a long briefing. On paper, the first one begins the second page."""
+
+    title: str
+
+
+Block = Chart | Table | Figures | Points | Heading
 
 
 @dataclass(frozen=True)
@@ -150,10 +173,31 @@ def _covered(dataset: Dataset, competitions: Sequence[str], seasons: Sequence[st
 
 @dataclass(frozen=True)
 class Briefing(View):
-    """Laid out for two printed pages."""
+    """Laid out for paper: two pages, or a first that stands alone and then parts under headings."""
 
     title: str = ""  # of its report
-    printed: Sequence[tuple[Chart | Table, ...]] = ()  # what goes on paper, as rows of panels
+    printed: Sequence[tuple[Block, ...]] = ()  # what goes on paper, as rows of panels
+    whole: Callable[[], "Briefing"] | None = None  # what is shared, where a page shows one part at a time
+
+
+SUMMARY, EVERYTHING = "Summary", "Everything"
+Subject = TypeVar("Subject")
+Rows = list[tuple[Block, ...]]
+Parts = Mapping[str, Callable[[Subject, list[str]], Rows]]  # by heading, `SUMMARY` first. Each may add to the notes
+
+
+def in_parts(parts: Parts[Subject], subject: Subject, notes: list[str], shown: str = EVERYTHING) -> Rows:
+    """The rows of a long briefing: its first page, and each later part that has anything, under its heading.
+
+    Only the part that is `shown` is worked out.
+    """
+    rows: Rows = []
+    for title in parts if shown == EVERYTHING else [shown]:
+        own = [row for row in parts[title](subject, notes) if row]
+        rows += [(Heading(title),), *own] if rows and own else own
+    if not rows and shown not in (SUMMARY, EVERYTHING):
+        notes.append(f"{shown}: there is nothing to show with this data and these choices.")
+    return rows
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
 from fairshot.presentation.charts import export, marks
-from fairshot.presentation.view import Block, Chart, Figures, Table, View
+from fairshot.presentation.view import Block, Chart, Figures, Heading, Points, Table, View
 from fairshot.spelling import safe_name
 from fairshot.ui import doors, share, table, text
 
@@ -63,12 +63,25 @@ def blocks(view: View, only: Sequence[Block | tuple[Block, ...]] | None = None, 
 
 
 def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
+    if isinstance(block, Heading):
+        text.paragraph(block.title, "heading")
+        return
+    if isinstance(block, Points):
+        text.paragraph(block.title, "title")
+        for point in block.items:
+            with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
+                text.paragraph(point.text)
+                if point.clips:
+                    with st.container(width=90):
+                        doors.link(point.clips)
+        text.caption(block.caption)
+        return
     if isinstance(block, Figures):
         text.caption(block.caption)
         with st.container(horizontal=True):
             for figure in block.items:
-                with st.container(border=True, gap=None):
-                    st.metric(figure.label, figure.value, help=figure.help)
+                with st.container(border=True, gap=None, width="content"):
+                    st.metric(figure.label, figure.value, help=figure.help, width="content")
                     if figure.clips:
                         doors.link(figure.clips)
         return

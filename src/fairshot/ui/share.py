@@ -49,7 +49,7 @@ def share(*views: View) -> None:
 
     def sections() -> list[report.Section]:
         ticked = [view for at, view in enumerate(views) if st.session_state.get(f"{key} {at}", at == 0)]
-        return [*basket, *(section for section in map(briefing.freeze, ticked) if section not in basket)]
+        return [*basket, *(section for section in map(_frozen, ticked) if section not in basket)]
 
     def make(title: str, note: str, recipient: str, days: int) -> Link:
         if not (chosen := sections()):
@@ -59,8 +59,12 @@ def share(*views: View) -> None:
         return link
 
     def keep() -> None:
-        basket[:] = sections()
-        st.session_state[draft] = _typed(key, title)[:2]
+        def kept() -> None:
+            basket[:] = sections()
+
+        st.session_state.update({draft: _typed(key, title)[:2], f"_making {key}": kept})
+        with suppress(Unfinished):
+            _go_on_making(key)
 
     def on_screen() -> object:
         ticks = [st.session_state.get(f"{key} {at}", at == 0) for at in range(len(views))]
@@ -86,6 +90,8 @@ def share(*views: View) -> None:
                 with st.container(horizontal=True, wrap=False):
                     st.checkbox(f"Include view {at + 1}", at == 0, f"{key} {at}", label_visibility="collapsed")
                     text.paragraph(view.headline)
+            if any(isinstance(view, Briefing) and view.whole for view in views):
+                text.caption("The report has every part, not just the one on the screen.")
             if playlists:
                 st.selectbox("Playlist to go with it", playlists, None, key=f"{key} playlist", placeholder="None")
             link_fields(dataset.workspace, key, make, on_screen, title, note)
@@ -113,7 +119,7 @@ def link_fields(workspace: Workspace, key: str, make: Make, on_screen: OnScreen,
         typed = _typed(key, title)
         if (last := _last(workspace, key, on_screen)) and last.typed == typed:
             return
-        st.session_state[f"_making {key}"] = functools.partial(_make, make, typed, on_screen())
+        st.session_state[f"_making {key}"] = functools.partial(_make, make, typed, on_screen)
         with suppress(Unfinished):
             _go_on_making(key)
 
@@ -146,15 +152,19 @@ def _popover(workspace: Workspace, key: str, on_screen: OnScreen) -> Iterator[No
         yield
 
 
-def _make(make: Make, typed: list[Any], on_screen: object) -> _Made | str:
+def _frozen(view: View) -> report.Section:
+    return briefing.freeze(table.all_arranged(view.whole()) if isinstance(view, Briefing) and view.whole else view)
+
+
+def _make(make: Make, typed: list[Any], on_screen: OnScreen) -> _Made | str:
     try:
-        return _Made(make(*typed), typed, on_screen)
+        return _Made(make(*typed), typed, on_screen())
     except FairshotError as error:
         return str(error)
 
 
 def _go_on_making(key: str) -> None:
-    """A link that waits for its clips to be cut is tried again on each run."""
+    """What waits for a job, such as the cutting of its clips, is tried again on each run."""
     if making := st.session_state.get(f"_making {key}"):
         st.session_state.update({f"_made {key}": making(), f"_making {key}": None})
 

@@ -18,6 +18,7 @@ STYLE = """<style>
 .stElementContainer:has(.stVegaLiteChart) [data-testid=stElementToolbar] { display: none; }
 .fairshot { margin: 0; overflow-wrap: anywhere; }
 .fairshot.headline { font-size: 1.3rem; font-weight: 600; line-height: 1.35; }
+.fairshot.heading { font-size: 1.3rem; font-weight: 600; margin-top: 1.2rem; border-bottom: 1px solid #8a919c73; }
 .fairshot.finding { font-size: 1.1rem; font-weight: 600; line-height: 1.35; }
 .fairshot.title { font-weight: 600; line-height: 2.5rem; }
 .fairshot.caption { font-size: 0.87rem; opacity: 0.75; }
@@ -48,7 +49,10 @@ STYLE = """<style>
 </style>"""
 
 
-def paragraph(text: str, style: Literal["plain", "headline", "finding", "title", "caption", "set"] = "plain") -> None:
+Style = Literal["plain", "headline", "heading", "finding", "title", "caption", "set"]
+
+
+def paragraph(text: str, style: Style = "plain") -> None:
     if text:
         st.html(f'<p class="fairshot {style}">{_escaped(text)}</p>')
 

@@ -71,9 +71,9 @@ class Result:
         """Only the rows that have one of the `values` in `column`."""
         return self._through(name, lambda file, _: _rows(file, column, pa.array(values, pa.string()))).to_pandas()
 
-    def take(self, name: str, column: str, places: NDArray[np.integer]) -> pa.ChunkedArray:
-        """One column's values at these row numbers."""
-        return self._through(name, lambda file, _: _taken(file, column, places))
+    def take(self, name: str, columns: list[str] | None, places: NDArray[np.integer]) -> pa.Table:
+        """The values at these row numbers."""
+        return self._through(name, lambda file, _: _taken(file, columns, places))
 
     def arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         return self._through(name, lambda file, _: _read(file, columns))
@@ -115,7 +115,10 @@ class Rows:
         return self._source.rows(self._name, column, list(values))
 
     def take(self, column: str, places: NDArray[np.integer]) -> pa.ChunkedArray:
-        return self._source.take(self._name, column, places)
+        return self._source.take(self._name, [column], places)[column]
+
+    def at(self, places: NDArray[np.integer]) -> pd.DataFrame:
+        return self._source.take(self._name, None, places).to_pandas()
 
     def arrow(self, columns: Sequence[str] | None = None) -> pa.Table:
         """Unlike `read`, it keeps nothing in memory."""
@@ -211,11 +214,11 @@ def _rows(file: Path, column: str, values: pa.Array) -> pa.Table:
         return pa.concat_tables(groups_read) if groups_read else parquet.schema_arrow.empty_table()
 
 
-def _taken(file: Path, column: str, places: NDArray[np.integer]) -> pa.ChunkedArray:
+def _taken(file: Path, columns: list[str] | None, places: NDArray[np.integer]) -> pa.Table:
     with pq.ParquetFile(file) as parquet:
         size = max(parquet.metadata.row_group(0).num_rows, 1)  # all but the last are as long
         groups, among_them = np.unique(places // size, return_inverse=True)
-        return parquet.read_row_groups(groups.tolist(), [column])[column].take(among_them * size + places % size)
+        return parquet.read_row_groups(groups.tolist(), columns).take(among_them * size + places % size)
 
 
 @functools.lru_cache(maxsize=64)

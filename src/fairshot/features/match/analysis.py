@@ -1,19 +1,31 @@
 """What happened in one match, seen from one of its teams."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from fairshot import match_clock, tables
 from fairshot.datasets import freeze_frames, names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
-from fairshot.errors import FairshotError
+from fairshot.errors import FairshotError, NeedsData
+from fairshot.features.action_values.analysis.win_chances import win_chances
 from fairshot.features.kpis.analysis import kpis
 from fairshot.features.season.analysis.team_matches import TeamMatches, team_matches
+from fairshot.features.team_style.analysis import teams
+from fairshot.features.team_style.analysis.teams import Team
+from fairshot.methods.style import comparison
+from fairshot.methods.team import game_state
+from fairshot.questions import Step
 from fairshot.workspace.results import Rows
 
 LEAST_OTHER_MATCHES = 5
 BIGGEST = 3
+_MOMENTS, _BIG_CHANCE_XG = 4, 0.3
+_LEAST_SWING = 0.15  # in expected points
+_SAME_MOMENT_MIN = 5e-4
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,21 @@ class MatchStory:
         recorded = self.dataset.fully_recorded()
         return bool((recorded["match_id"] == self.side["match_id"]).any())
 
+    @cached_property
+    def teams(self) -> tuple[Team, Team] | None:
+        """The team and its opponent, if the match has all its events."""
+        return teams.in_match(self.dataset, self.side["match_id"], self.side["team_id"])
+
+    @cached_property
+    def goals(self) -> pd.DataFrame:
+        """In order, each with the team that it counts for, its `scorer`, and the minute that is shown, `clock`."""
+        left_out = self.dataset.rows("excluded_shots", "match_id", [self.side["match_id"]])
+        shots = pd.concat([self.shots, left_out]).query("goal == 1").assign(remark="")
+        rows = pd.concat([shots, self.own_goals.assign(remark=" (own goal)")], ignore_index=True)
+        scorer = names.of_players(self.dataset, rows["player_id"]).fillna("Not named") + rows["remark"].astype("str")
+        rows = rows.assign(scorer=scorer, clock=match_clock.minute_labels(rows), at=game_state.clock_min(rows))
+        return rows.sort_values("at", kind="stable")
+
     def frame_of(self, shot_id: str) -> pd.DataFrame:
         return freeze_frames.of_shot(self.dataset, shot_id)
 
@@ -51,6 +78,66 @@ def match_story(dataset: Dataset, match_id: str, team_id: str | None = None) -> 
         raise FairshotError(f"{names.teams(dataset).get(team_id, 'That team')} did not play in that match.")
     shots = names.with_names(dataset, every.shots_in([match_id]))
     return MatchStory(every, side.iloc[0], shots, dataset.table("own_goals").query("match_id == @match_id"))
+
+
+def differences(team: Team) -> pd.DataFrame | None:
+    """As `comparison.one_match`, against the team's other matches that season; None if they are too few."""
+    if (others := team.season & ~team.own).sum() < LEAST_OTHER_MATCHES:
+        return None
+    return comparison.judged(comparison.one_match(team.league, team.own, others).loc[team.style.index])
+
+
+def turning_points(story: MatchStory) -> pd.DataFrame:
+    """In order: the goals and sendings-off that moved the expected points most, and a close match's best misses.
+
+    Each has `what` it was, `who`, whether they are `ours`, the `score` after it, and the chances of a win and of a loss
+    `before` and `after`. Without those chances, it takes the ones at which the match was closest.
+    """
+    assert story.teams
+    side, play = story.side, story.teams[0].play
+    steps = {
+        "goal": Step(type="any_shot", result="success"),
+        "own_goal": Step(result="owngoal"),
+        "red_card": Step(type="card", result="red_card"),
+        "miss": Step(type="any_shot", result="fail"),
+    }
+    rows = pd.concat([play.found(step).assign(what=what) for what, step in steps.items()]).sort_index()
+    rows = rows.join(story.teams[0].chances[["kind", "passer_id"]])
+    match = story.dataset.rows("matches", "match_id", [side["match_id"]]).iloc[0]
+    kick_off_s = rows["period"].map({1: 0.0} | {period: match[column] for period, column in tables.KICK_OFFS.items()})
+    at = ((kick_off_s + play["period_s"][rows.index]) / 60).to_numpy(float) + _SAME_MOMENT_MIN
+    scored = (story.goals.loc[(story.goals["team_id"] == side["team_id"]) == ours, "at"] for ours in (True, False))
+    own, theirs = (times.searchsorted(at) for times in scored)
+    rows = rows.assign(
+        kind=rows["kind"].astype("str").mask(rows["type"] == "shot_penalty", "penalty"),
+        who=names.of_players(story.dataset, rows["player_id"]),
+        passer=names.of_players(story.dataset, rows["passer_id"]),
+        ours=rows["team_id"] == side["team_id"],
+        clock=match_clock.minute_labels(rows),
+        score=[f"{a}–{b}" for a, b in zip(own, theirs, strict=True)],
+        xg=rows["action_id"].map(story.shots.set_index("shot_id")["xg"]).astype(float),
+        **_chances_around(story, at, (rows["what"] != "miss").to_numpy()),
+    )
+    swing = (2 * (rows["after"] - rows["before"]) - (rows["loss_after"] - rows["loss_before"])).abs()
+    swing = swing.fillna(
+        pd.Series(np.where(rows["what"] == "red_card", 0.5, 1) / (1 + np.abs(own - theirs)), rows.index)
+    )[rows["what"] != "miss"]
+    swing = swing[swing >= min(_LEAST_SWING, swing.max())]
+    missed = rows.loc[(rows["what"] == "miss") & ((rows["xg"] >= _BIG_CHANCE_XG) | swing.empty), "xg"].dropna()
+    best = missed.nlargest(2 if swing.empty else int(abs(side["goals"] - side["goals_against"]) <= 1)).index
+    return rows.loc[best.union(swing.nlargest(_MOMENTS - len(best), keep="last").index)].sort_index()
+
+
+def _chances_around(story: MatchStory, at: np.ndarray, wanted: np.ndarray) -> dict[str, np.ndarray]:
+    columns = {"before": ("win", -1), "after": ("win", 0), "loss_before": ("loss", -1), "loss_after": ("loss", 0)}
+    try:
+        rows = win_chances(story.dataset).through(story.side["match_id"], story.side["home"])
+    except NeedsData:
+        return dict.fromkeys(columns, np.full(len(at), np.nan))
+    after = rows["at"].searchsorted(at).clip(1, len(rows) - 1)
+    # The chances know of an event only if the score or the numbers change there: not in extra time, nor on the bench.
+    known = wanted & (at <= rows["at"].max()) & rows[["lead", "players"]].diff().any(axis=1).to_numpy()[after]
+    return {name: np.where(known, rows[end].to_numpy()[after + step], np.nan) for name, (end, step) in columns.items()}
 
 
 def against_usual(story: MatchStory) -> pd.DataFrame:

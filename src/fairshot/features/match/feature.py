@@ -5,7 +5,7 @@ from fairshot.needs import Has
 
 FEATURE = Feature(
     __name__,
-    uses=["action_values", "kpis", "season", "xg"],
+    uses=["action_values", "kpis", "season", "set_pieces", "team_style", "xg"],
     needs=[Has.SHOTS],
     pages=[Page("matches", "Matches", "Performance", 60)],
     reports=["views.match_reports:draft"],

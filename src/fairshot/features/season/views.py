@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
+from fairshot.datasets.dataset import Dataset
 from fairshot.features.season.analysis.season import WINDOW, Season, xg_balance
+from fairshot.features.season.charts import rolling_xg
 from fairshot.features.xg.views import model_notes
+from fairshot.presentation import team_colours
 from fairshot.presentation.audience import analyst_only
-from fairshot.presentation.charts import match_charts
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Briefing, Chart, Column, Table, scope_of
 from fairshot.presentation.wording import count, listed, ordinal
@@ -77,7 +79,7 @@ def season_table(league: Season, team_id: str) -> Briefing:
         caption = "Not ranked: each has met a different set of opponents."
         tables.append(Table("Teams with only some of their matches", partial, columns, caption, brief=_BRIEF))
     if len(form := league.form(team_id)) > WINDOW:
-        charts.append(form_chart(form, incomplete(own)))
+        charts.append(form_chart(league.every.dataset, form, incomplete(own)))
     else:
         notes.append(f"Rolling xG takes {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
     dataset = league.every.dataset
@@ -96,9 +98,10 @@ def season_table(league: Season, team_id: str) -> Briefing:
     )
 
 
-def form_chart(form: pd.DataFrame, warning: str) -> Chart:
+def form_chart(dataset: Dataset, form: pd.DataFrame, warning: str) -> Chart:
     caption = f"Dots are matches, and lines the mean of the last {WINDOW}. {warning}"
-    return Chart(f"{form['team'].iloc[0]}: rolling xG", match_charts.rolling_xg(form), caption.strip())
+    figure = rolling_xg(form, team_colours.of(dataset, form["team_id"].iloc[0]))
+    return Chart(f"{form['team'].iloc[0]}: rolling xG", figure, caption.strip())
 
 
 def without_own_goals(sides: pd.DataFrame, what: str) -> list[str]:

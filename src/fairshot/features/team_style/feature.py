@@ -1,11 +1,12 @@
-"""Where a team is strong and weak."""
+"""How a team plays, against its league."""
 
 from fairshot.features.declaration import Feature, Page
 from fairshot.needs import Has
 
 FEATURE = Feature(
     __name__,
-    uses=["finishing", "season", "xg"],
-    needs=[Has.SHOTS],
-    pages=[Page("next_opponent", "Next opponent", "Performance", 70)],
+    uses=["finder", "season", "xg"],
+    needs=[Has.SHOTS, Has.ALL_EVENTS],
+    pages=[Page("team", "Team", "Performance", 68)],
+    commands={"style": "CSV: how each team plays, against its league"},
 )

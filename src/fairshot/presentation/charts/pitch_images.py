@@ -39,21 +39,23 @@ def when_needed(draw: Callable[P, bytes]) -> Callable[P, Picture]:
 
 
 @when_needed
-def freeze_frame(shot: pd.Series, frame: pd.DataFrame, stamp: str = "") -> bytes:
+def freeze_frame(
+    shot: pd.Series, frame: pd.DataFrame, stamp: str = "", colours: tuple[str, str] = (theme.BLUE, theme.ORANGE)
+) -> bytes:
     """The shooter, the cone to the posts, and everyone in the frame."""
     off_centre_m = max(abs(y - pitch.CENTRE_Y) for y in (shot["y"], *frame["y"]))
     figure, axes, drawn = _half_pitch(
         min(shot["x"] - 8, 80), half_width_m=min(max(off_centre_m + 2, 23), 35), key_in=0.45
     )
     cone = [(shot["x"], shot["y"]), (pitch.LENGTH_M, pitch.RIGHT_POST_Y), (pitch.LENGTH_M, pitch.LEFT_POST_Y)]
-    drawn.polygon([cone], ax=axes, color=theme.BLUE, alpha=0.16, linewidth=0)
+    drawn.polygon([cone], ax=axes, color=colours[0], alpha=0.16, linewidth=0)
     groups = [
-        ("Team-mate", frame[frame["teammate"]], theme.BLUE, "o"),
-        ("Defender", frame[~frame["teammate"] & ~frame["keeper"]], theme.ORANGE, "s"),
+        ("Team-mate", frame[frame["teammate"]], colours[0], "o"),
+        ("Defender", frame[~frame["teammate"] & ~frame["keeper"]], colours[1], "s"),
         ("Keeper", frame[~frame["teammate"] & frame["keeper"]], INK, "D"),
     ]
     drawn.scatter(
-        shot["x"], shot["y"], ax=axes, s=300, marker="*", c=theme.BLUE, edgecolors=INK, label="Shooter", zorder=4
+        shot["x"], shot["y"], ax=axes, s=300, marker="*", c=colours[0], edgecolors=INK, label="Shooter", zorder=4
     )
     for name, players, colour, marker in groups:
         if len(players):

@@ -20,6 +20,7 @@ def ranges(
     line_at: float | None = None,
     tick_format: str = "",
     limits: tuple[float, float] | None = None,
+    colour: str = theme.BLUE,
 ) -> Spec:
     """`rows` has `label`, `value`, `low` and `high`, and optionally the `id` that a click on a dot stands for."""
     place = np.arange(len(rows))
@@ -27,7 +28,7 @@ def ranges(
     if rows["low"].notna().any():
         layers.append(marks.spans(rows["low"], rows["high"], place, theme.FAINT, 7, bands))
     hover = marks.written(f"{{:{tick_format or '.2f'}}}", rows["value"])
-    layers.append(marks.dots(rows["value"], place, Style(theme.BLUE, dots), 10, hover=hover, id=rows.get("id")))
+    layers.append(marks.dots(rows["value"], place, Style(colour, dots), 10, hover=hover, id=rows.get("id")))
     layers.append(marks.row_labels(rows["label"]))
     return theme.figure(layers, 115 + 21 * len(rows), Axis(title, tick_format, limits), theme.rows_axis(len(rows)))
 

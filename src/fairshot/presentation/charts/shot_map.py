@@ -37,10 +37,10 @@ def shot_map(
     return theme.to_scale([pitch_map.lines(**pitch_map.markings()), dots, *over], height, across, up)
 
 
-def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str]) -> Spec:
+def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str], colours: tuple[str, str]) -> Spec:
     """A match on the whole pitch: the team attacks to the right, and its opponent to the left. Goals are filled."""
     shots = _placed(shots).sort_values("team_id", key=lambda ids: ids != team_id, kind="stable")
-    ours, sides = shots["team_id"] == team_id, ((theme.ORANGE, names[1]), (theme.BLUE, names[0]))
+    ours, sides = shots["team_id"] == team_id, ((colours[1], names[1]), (colours[0], names[0]))
     x, y = shots["x"].where(ours, pitch.LENGTH_M - shots["x"]), shots["y"].where(ours, pitch.WIDTH_M - shots["y"])
     styles = [Style(*sides[own], hollow=goal != 1) for own, goal in zip(ours, shots["goal"].fillna(0), strict=True)]
     px = np.maximum(30 * np.sqrt(shots["xg"].fillna(0)), 5)

@@ -14,7 +14,7 @@ from fairshot.presentation.typography import typeset
 
 Spec = dict[str, Any]  # of a chart, or of one of its layers
 
-BLUE, ORANGE, GREY = "#2b83c9", "#e07b00", "#8a919c"
+BLUE, ORANGE, PURPLE, GREY = "#2b83c9", "#e07b00", "#b0509a", "#8a919c"
 FAINT = "rgba(138,145,156,0.45)"
 PALE_BLUE = "rgba(43,131,201,0.18)"
 LETTER_PX = 6  # about, on average

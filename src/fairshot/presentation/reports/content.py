@@ -35,11 +35,20 @@ class FrozenTable(Struct, frozen=True):
     wide: Layout
 
 
+class Sentences(Struct, frozen=True):
+    title: str
+    texts: list[str]
+    caption: str
+
+
 class Panel(Struct, frozen=True):
-    """One of the two."""
+    """One of these."""
 
     picture: Picture | None = None
     table: FrozenTable | None = None
+    sentences: Sentences | None = None
+    heading: str = ""
+    paper_only: bool = False  # a screen has more of it further down
 
 
 class Answer(Struct, frozen=True):
@@ -72,6 +81,7 @@ class Section(Struct, frozen=True):
     figures_caption: str = ""
     tables: list[FrozenTable] = []
     terms: dict[str, str] = {}
+    sentences: list[Sentences] = []
     rows: list[list[Panel]] = []  # of a briefing, whose panels stand side by side on paper
     answers: list[Answer] = []  # of a digest
     clips: list[ClipCard] = []  # of a playlist

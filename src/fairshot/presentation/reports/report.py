@@ -8,8 +8,8 @@ from fairshot.errors import FairshotError
 from fairshot.presentation import caveats
 from fairshot.presentation.charts import export
 from fairshot.presentation.reports import logos, pages, tabulation
-from fairshot.presentation.reports.content import Head, Picture, Section
-from fairshot.presentation.view import Chart, Figures, Table, View, scope_of
+from fairshot.presentation.reports.content import Head, Picture, Section, Sentences
+from fairshot.presentation.view import Chart, Figures, Points, Table, View, scope_of
 from fairshot.workspace import Workspace
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 2_000
@@ -31,7 +31,12 @@ def freeze(view: View) -> Section:
         " ".join(block.caption for block in figures if block.caption),
         [tabulation.whole(table) for table in shown],
         {column.label: column.help for column in columns if column.help and not column.heading},
+        [sentences(block) for block in view.every_block if isinstance(block, Points)],
     )
+
+
+def sentences(points: Points) -> Sentences:
+    return Sentences(points.title, [point.text for point in points.items], points.caption)
 
 
 def picture(chart: Chart) -> Picture:

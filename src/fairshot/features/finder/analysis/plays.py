@@ -2,7 +2,7 @@
 
 import difflib
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,6 +71,11 @@ class Plays:
         if name not in self._columns:
             self._columns[name] = self._rows.read([name])[name].to_numpy()
         return self._columns[name]
+
+    def of_matches(self, match_ids: Sequence[str]) -> pd.DataFrame:
+        """Every column of these matches' rows. No others are read."""
+        wanted = self.matches["match_id"].isin(match_ids).to_numpy()
+        return self._rows.at(np.flatnonzero(wanted[self.column("match")]))
 
     def action_ids(self, rows: Array) -> pd.Series:
         return self._rows.take("action_id", rows).to_pandas()

@@ -1,7 +1,8 @@
 """What happened in this match?"""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,27 +11,60 @@ from fairshot import match_clock, needs, tables
 from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.match.analysis import LEAST_OTHER_MATCHES, MatchStory, against_usual
-from fairshot.features.match.views.match_chances import through_match
+from fairshot.features.match.charts import race
+from fairshot.features.match.views import match_play, moments
+from fairshot.features.match.views.match_chances import colours, through_match
 from fairshot.features.season.analysis import team_matches
 from fairshot.features.season.analysis.season import WINDOW, season
 from fairshot.features.season.views import form_chart, incomplete, without_own_goals
+from fairshot.features.set_pieces import views as set_pieces
+from fairshot.features.set_pieces.analysis import SetPieces
+from fairshot.features.team_style.analysis import squad
+from fairshot.features.team_style.analysis.teams import Team, these
+from fairshot.features.team_style.views import panels
 from fairshot.features.xg.views import model_notes
+from fairshot.methods.kpi.definitions import KPIS
 from fairshot.methods.team import game_state
 from fairshot.methods.xg.model import PENALTY_XG
 from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
-from fairshot.presentation.charts import match_charts, pitch_images, shot_map
+from fairshot.presentation.charts import pitch_images, shot_map
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Block, Briefing, Chart, Column, Figure, Figures, Table, stamp
+from fairshot.presentation.view import (
+    EVERYTHING,
+    SUMMARY,
+    Block,
+    Briefing,
+    Chart,
+    Column,
+    Figure,
+    Figures,
+    Parts,
+    Rows,
+    Table,
+    in_parts,
+    stamp,
+)
 from fairshot.presentation.wording import count, listed, told_apart
+from fairshot.questions import Question, Step, ask
 
-PARTS = {
+OF_SHOTS = {
     "map": "Shot map",
     "race": "xG race",
     "wins": "Win probability",
     "chances": "Biggest chances",
     "kpis": "KPIs against the usual",
     "form": "Season so far",
+}
+PARTS = OF_SHOTS | {
+    "lead": "Differences and key moments",
+    "line_ups": "Line-ups",
+    "momentum": "Momentum",
+    "passing": "Pass networks",
+    "territory": "Territory and entries",
+    "pressing": "Pressing",
+    "set_pieces": "Set pieces",
+    "players": "Players",
 }
 _GAPS = {
     team_matches.ONE_SIDED: "The files have only one team's shots in this match",
@@ -41,7 +75,13 @@ _SHOT_COLUMNS = [
     Column("player", "Player"),
     Column("team", "Team"),
     Column("clock", "Minute"),
-    Column("xg", "xG", "%.2f", "How often an average finisher scores from such a shot."),
+    Column(
+        "xg",
+        "xG",
+        "%.2f",
+        "How often an average finisher scores from such a shot.",
+        door=lambda row: panels.one_action(row["shot_id"]),
+    ),
     Column("how", "How"),
     Column("ending", "Outcome"),
 ]
@@ -53,32 +93,106 @@ _KPI_COLUMNS = [
 ]
 
 
-def match(story: MatchStory, parts: Sequence[str] = ()) -> Briefing:
-    """`parts` are keys of `PARTS`; none means all."""
-    side, parts = story.side, parts or tuple(PARTS)
-    notes = _notes(story)
-    top = [*(_map(story) if "map" in parts else ()), *(_race(story, notes) if "race" in parts else ())]
-    wins = through_match(story, notes) if "wins" in parts else []
-    chances = _chances(story, notes) if "chances" in parts else []
-    usual, counts = _kpis(story, notes) if "kpis" in parts else ([], [])
-    usual += _form(story) if "form" in parts else []
-    shots = _shots(story)
-    rows: list[Sequence[Block]] = [top, wins, chances, [shots], usual, counts]
-    best = replace(shots, brief=("player", "team", "clock", "xg", "ending"), first_rows=5)
+def match(story: MatchStory, parts: Sequence[str] = (), shown: str = EVERYTHING) -> Briefing:
+    """`parts` are keys of `PARTS`; none means all. With all the events, `shown` is one of `LONG_PARTS`."""
+    side, notes, chosen = story.side, _notes(story), _Chosen(story, parts or tuple(PARTS))
+    (headline, detail), shown = answer(side), shown if story.teams else EVERYTHING
+    if story.teams:
+        detail = f"{moments.scorers(story)} {detail}".strip()
+        rows = printed = in_parts(LONG_PARTS, chosen, notes, shown)
+    else:
+        rows, printed = _of_shots(chosen, notes)
     when = [f"{side['date']:%d %b %Y}"] if pd.notna(side["date"]) else []
-    sections = [f"Sections: {listed([PARTS[part] for part in parts], 9)}."] if len(parts) < len(PARTS) else []
+    some = len(chosen.parts) < len(PARTS if story.teams else OF_SHOTS)
+    sections = [f"Sections: {listed([PARTS[part] for part in chosen.parts], len(PARTS))}."] * some
     return Briefing(
         story.dataset,
-        *answer(side),
+        headline,
+        detail,
         notes,
-        [_figures(side), *(tuple(row) for row in rows if row)],
+        [*[_figures(side)] * (shown in (SUMMARY, EVERYTHING)), *filter(None, rows)],
         f"Held-out xG from {story.every.rated.title}; a penalty counts {PENALTY_XG}. The chances of "
         "each result replay these shots with average finishers: a possession gives one goal at most, and own goals "
         "are left out. They do not allow for how teams change their play with the score.",
         [" ".join([", ".join([_fixture(side), side["competition"], side["season"], *when]) + ".", *sections])],
         ", ".join([_fixture(side), *when]),
-        [(*top, *wins), tuple(chances), tuple(usual), (best,) if "chances" in parts and not chances else ()],
+        printed,
+        None if shown == EVERYTHING else partial(match, story, parts),
     )
+
+
+@dataclass(frozen=True)
+class _Chosen:
+    story: MatchStory
+    parts: Sequence[str]
+
+    @property
+    def teams(self) -> tuple[Team, Team]:
+        assert self.story.teams
+        return self.story.teams
+
+    def of(self, part: str, blocks: Callable[..., Sequence[Block]], *given: object) -> tuple[Block, ...]:
+        """Worked out only if that part is wanted."""
+        return tuple(blocks(*given)) if part in self.parts else ()
+
+    def of_both(self, part: str, blocks: Callable[[Team], Sequence[Block]]) -> tuple[Block, ...]:
+        return tuple(block for side in self.teams for block in self.of(part, blocks, side))
+
+    def pictures(self, notes: list[str]) -> tuple[tuple[Block, ...], tuple[Block, ...]]:
+        """Of the shots, and of the chance of winning."""
+        top = self.of("map", _map, self.story) + self.of("race", _race, self.story, notes)
+        return top, self.of("wins", through_match, self.story, notes)
+
+    def usual(self, notes: list[str]) -> tuple[tuple[Block, ...], tuple[Block, ...]]:
+        """The pictures, and the table."""
+        charts, counts = _kpis(self.story, notes) if "kpis" in self.parts else ([], [])
+        return (*charts, *self.of("form", _form, self.story)), tuple(counts)
+
+
+def _of_shots(chosen: _Chosen, notes: list[str]) -> tuple[Rows, Rows]:
+    """On screen, and on paper."""
+    (top, wins), chances = chosen.pictures(notes), chosen.of("chances", _chances, chosen.story, notes)
+    (usual, counts), shots = chosen.usual(notes), _shots(chosen.story)
+    best = replace(shots, brief=("player", "team", "clock", "xg", "ending"), first_rows=5)
+    on_paper: Rows = [top + wins, chances, usual, (best,) if "chances" in chosen.parts and not chances else ()]
+    return [top, wins, chances, (shots,), usual, counts], on_paper
+
+
+def _summary(chosen: _Chosen, notes: list[str]) -> Rows:
+    differences = chosen.of("lead", match_play.against_usual, chosen.teams[0], notes)
+    return [
+        differences + chosen.of("lead", moments.decisive, chosen.story),
+        chosen.of_both("line_ups", partial(match_play.line_up, chosen.story)),
+    ]
+
+
+def _flow(chosen: _Chosen, notes: list[str]) -> Rows:
+    momentum = chosen.of("momentum", match_play.momentum, chosen.story, *chosen.teams)
+    return [momentum + chosen.of("territory", match_play.territory, *chosen.teams), *chosen.pictures(notes)]
+
+
+def _players(side: Team) -> list[Table]:
+    return panels.players(side, f"{side.name}: players", squad.players(side))
+
+
+LONG_PARTS: Parts[_Chosen] = {
+    SUMMARY: _summary,
+    "Flow of the match": _flow,
+    "With the ball": lambda it, _: [
+        it.of_both("passing", match_play.network),
+        it.of_both("territory", lambda side: panels.entries(side, f"{side.name}: entries")),
+        it.of("set_pieces", set_pieces.in_match, SetPieces(it.teams[0])),
+    ],
+    "Without the ball": lambda it, _: [
+        it.of_both("pressing", lambda side: panels.pressing(side, f"{side.name}: pressing"))
+    ],
+    "Players": lambda it, _: [it.of("players", _players, side) for side in it.teams],
+    "Chances": lambda it, notes: [
+        it.of("chances", _chances, it.story, notes),
+        (replace(_shots(it.story), first_rows=5),),
+    ],
+    "Against the usual": lambda it, notes: [it.of("kpis", match_play.numbers, *it.teams), *it.usual(notes)],
+}
 
 
 def match_labels(dataset: Dataset, team_id: str) -> pd.Series:
@@ -132,7 +246,11 @@ def _figures(side: pd.Series) -> Figures:
         )
     items = [
         Figure("xG", f"{side['xg']:.2f} – {side['xg_against']:.2f}", "With penalties."),
-        Figure("Shots", f"{side['shots']:.0f} – {side['shots_against']:.0f}"),
+        Figure(
+            "Shots",
+            f"{side['shots']:.0f} – {side['shots_against']:.0f}",
+            clips=ask("Shots", side["match_id"], type="any_shot"),
+        ),
     ]
     if pd.notna(side["goals"]) and pd.notna(side["goals_against"]):
         label = "Goals from shots" if side["own_goals_unknown"] else "Score"
@@ -170,12 +288,14 @@ def _notes(story: MatchStory) -> list[str]:
 
 def _map(story: MatchStory) -> list[Chart]:
     side = story.side
-    figure = shot_map.both_ends(story.shots, side["team_id"], (side["team"], side["opponent"]))
+    figure = shot_map.both_ends(story.shots, side["team_id"], (side["team"], side["opponent"]), colours(story))
     return [
         Chart(
             "Shot map",
             figure,
             f"{side['team']} attack to the right. A bigger marker is a better chance; goals are filled.",
+            clips=ask("Shots", side["match_id"], type="any_shot"),
+            door=panels.one_action,
         )
     ]
 
@@ -194,7 +314,7 @@ def _race(story: MatchStory, notes: list[str]) -> list[Chart]:
         )
     if untimed or events.empty:
         return []
-    figure = match_charts.race(events, side["team_id"], (side["team"], side["opponent"]))
+    figure = race(events, side["team_id"], (side["team"], side["opponent"]), colours(story))
     return [Chart("xG race", figure, "Each step is a shot, as tall as its xG. Dots are goals.")]
 
 
@@ -208,14 +328,21 @@ def _chances(story: MatchStory, notes: list[str]) -> list[Chart]:
                 + analyst_only(f"Add {needs.SUPPLIED_BY[Has.FREEZE_FRAMES]}.")
             )
         return []
-    charts = []
+    charts, (own, other) = [], colours(story)
     for number, ((_, shot), frame) in enumerate(zip(best.iterrows(), frames, strict=True), start=1):
         who = ", ".join([*shot[["player", "team"]].dropna(), *(f"{at}′" for at in shot[["clock"]].dropna())])
         caption = ". ".join(
             filter(None, [who, *shot[["how", "ending"]].dropna(), "" if len(frame) else "No freeze frame"])
         )
-        picture = pitch_images.freeze_frame(shot, frame, stamp(story.dataset))
-        charts.append(Chart(f"Chance {number}: xG {shot['xg']:.2f}", picture, f"{caption}."))
+        picture = pitch_images.freeze_frame(
+            shot,
+            frame,
+            stamp(story.dataset),
+            (own, other) if shot["team_id"] == story.side["team_id"] else (other, own),
+        )
+        charts.append(
+            Chart(f"Chance {number}: xG {shot['xg']:.2f}", picture, f"{caption}.", clips=these(who, [shot["shot_id"]]))
+        )
     return charts
 
 
@@ -232,7 +359,8 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
     how = listed(["possession", *context], 4)
     about = f"The counts are of {side['team']}, and are not adjusted."
     about += f" The percentage allows for {how}, so it is not one count over the other." * bool(rows["ratio"].count())
-    table = Table("KPIs in this match", rows.assign(percent=100 * rows["ratio"]), _KPI_COLUMNS, about)
+    columns = [replace(it, door=partial(_counted, side)) if it.key == "count" else it for it in _KPI_COLUMNS]
+    table = Table("KPIs in this match", rows.assign(percent=100 * rows["ratio"]), columns, about)
     known = rows.dropna(subset="ratio")
     if known.empty:
         notes.append(
@@ -247,6 +375,7 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
         "8 matches in 10",
         1,
         ".0%",
+        colour=colours(story)[0],
     )
     caption = (
         f"The dots allow for {how}; they had {known['possession'].iloc[0]:.0%} of the passes. "
@@ -257,13 +386,21 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
     return [Chart(f"{side['team']} against their usual", figure, caption)], [table]
 
 
+def _counted(side: pd.Series, row: pd.Series) -> Question:
+    [kpi] = (it for it in KPIS.values() if it.label == row["kpi"])
+    question = Question((kpi.actions or Step(type="any_shot"),), kpi.label, side["match_id"])
+    return question.with_step(**{"opponent" if kpi.key == "xg_against" else "team": side["team_id"]})
+
+
 def _form(story: MatchStory) -> list[Chart]:
     side = story.side
     if pd.isna(side["date"]):
         return []
     league = season(story.dataset, side["competition"], side["season"])
     form = league.form(side["team_id"], side["date"])
-    return [form_chart(form, incomplete(league.teams.loc[side["team_id"]]))] if len(form) > WINDOW else []
+    return (
+        [form_chart(story.dataset, form, incomplete(league.teams.loc[side["team_id"]]))] if len(form) > WINDOW else []
+    )
 
 
 def _shots(story: MatchStory) -> Table:

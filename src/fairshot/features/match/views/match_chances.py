@@ -7,11 +7,16 @@ from fairshot import match_clock
 from fairshot.datasets import names
 from fairshot.errors import NeedsData
 from fairshot.features.action_values.analysis.win_chances import win_chances
+from fairshot.features.match import charts
 from fairshot.features.match.analysis import MatchStory
 from fairshot.methods.team import game_state
+from fairshot.presentation import team_colours
 from fairshot.presentation.audience import analyst_only
-from fairshot.presentation.charts import match_charts
 from fairshot.presentation.view import Chart
+
+
+def colours(story: MatchStory) -> tuple[str, str]:
+    return team_colours.of(story.dataset, story.side["team_id"], story.side["opponent_id"])
 
 
 def through_match(story: MatchStory, notes: list[str]) -> list[Chart]:
@@ -50,7 +55,7 @@ def through_match(story: MatchStory, notes: list[str]) -> list[Chart]:
         "Without a date, the teams are taken as equals." * bool(pd.isna(start["date"])),
         "It ends before extra time." * bool(start["extra_time"]),
     ]
-    figure = match_charts.win_chances(rows, events, (side["team"], side["opponent"]))
+    figure = charts.win_chances(rows, events, (side["team"], side["opponent"]), colours(story))
     return [Chart("Win probability", figure, " ".join(filter(None, said)))]
 
 

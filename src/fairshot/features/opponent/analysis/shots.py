@@ -1,4 +1,4 @@
-"""Where a team is strong and weak, over its last matches and against its league."""
+"""Where a team makes and concedes its shots, over its last matches and against its league."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +12,10 @@ from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis.keepers import keepers
 from fairshot.features.season.analysis.team_matches import TeamMatches, team_matches
-from fairshot.methods.team import differences, game_state, traits
+from fairshot.methods.team import coverage, differences, game_state, traits
+from fairshot.methods.team.coverage import USUAL_MATCHES
 
-USUAL_MATCHES, FINDINGS = 10, 3
-LEAGUE_MATCHES = 20  # between other teams
+FINDINGS = 3
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,14 @@ class Opponent:
         return self.every.shots_in(self.matches["match_id"])
 
     @property
+    def own_shots(self) -> pd.DataFrame:
+        """Without penalties."""
+        return _open(self.shots[self.shots["team_id"] == self.team_id])
+
+    @property
     def players(self) -> pd.DataFrame:
         """Its shooters and creators, without penalties, by their xG and xG assisted together."""
-        own = _open(self.shots[self.shots["team_id"] == self.team_id])
+        own = self.own_shots
         shooting = own.groupby("player_id").agg(shots=("xg", "size"), xg=("xg", "sum"))
         creating = own.groupby("assist_player_id").agg(created=("xg", "size"), xg_assisted=("xg", "sum"))
         table = shooting.join(creating.rename_axis("player_id"), how="outer") if len(creating) else shooting
@@ -84,8 +89,7 @@ def opponent(dataset: Dataset, team_id: str, last: int = USUAL_MATCHES) -> Oppon
     """Its last matches in the competition where it has lately played most. Without dates, all of them."""
     every = team_matches(dataset)
     sides = every.sides
-    own = sides[sides["team_id"] == team_id]
-    own = own[own["competition"] == own["competition"][-USUAL_MATCHES:].mode().iloc[0]]
+    own = coverage.in_main_competition(sides[sides["team_id"] == team_id])
     usable = own[own["gap"].isna()] if own["gap"].isna().any() else own[own["shots"] > 0]
     matches = usable[-last:] if usable["date"].notna().all() else usable
     if not (matches["shots"] + matches["shots_against"]).sum():
@@ -93,26 +97,22 @@ def opponent(dataset: Dataset, team_id: str, last: int = USUAL_MATCHES) -> Oppon
     same_season = pd.MultiIndex.from_frame(sides[fixtures.SEASON]).isin(matches.set_index(fixtures.SEASON).index)
     league = sides[same_season & sides["gap"].isna() & ~sides["match_id"].isin(own["match_id"])]
     league = league[tables.provider_of(league["match_id"]).isin(tables.provider_of(matches["match_id"]))]
-    # One club's season is no league: half of its rows would be that club's.
-    played = league["match_id"].nunique()
-    if played < LEAGUE_MATCHES or league["team_id"].value_counts().max() > played / 2 or matches["gap"].notna().any():
+    if not coverage.is_a_league(league) or matches["gap"].notna().any():
         league = league[:0]
     table, lead = _compared(dataset, matches, league)
     skipped = len(own.loc[matches.index[0] :]) - len(matches)
     return Opponent(every, team_id, matches, skipped, league["match_id"].nunique(), table, lead)
 
 
-def in_goal(team: Opponent) -> pd.DataFrame:
+def in_goal(dataset: Dataset, team_id: str, match_ids: pd.Series) -> pd.DataFrame:
     """Who faced shots on target in these matches (`lately`), with their rows of the keepers' leaderboard."""
-    board = keepers(team.dataset)
-    faced = board.shots[board.shots["match_id"].isin(team.matches["match_id"])]
-    lately = faced.loc[faced["opponent_id"] == team.team_id, "keeper_id"].value_counts().rename("lately")
+    board = keepers(dataset)
+    faced = board.shots[board.shots["match_id"].isin(match_ids)]
+    lately = faced.loc[faced["opponent_id"] == team_id, "keeper_id"].value_counts().rename("lately")
     record = board.shots.groupby("keeper_id").agg(shots=("goal", "size"), goals=("goal", "sum"))
     judged = board.tested.set_index("player_id")[["rgsax", "low", "high", "verdict"]]
     rows = lately.to_frame().join(record).join(judged)
-    return rows.assign(
-        name=names.of_players(team.dataset, rows.index.to_series()), verdict=rows["verdict"].astype("str")
-    )
+    return rows.assign(name=names.of_players(dataset, rows.index.to_series()), verdict=rows["verdict"].astype("str"))
 
 
 def _open(shots: pd.DataFrame) -> pd.DataFrame:

@@ -5,14 +5,17 @@ from dataclasses import replace
 import pandas as pd
 
 from fairshot import needs
+from fairshot.datasets.dataset import Dataset
 from fairshot.errors import NeedsData
+from fairshot.features.opponent.analysis.shots import FINDINGS, Opponent, in_goal
 from fairshot.features.season.views import incomplete, without_own_goals
-from fairshot.features.team_style.analysis import FINDINGS, LEAGUE_MATCHES, Opponent, in_goal
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.residual.verdicts import CLEAR
+from fairshot.methods.team.coverage import LEAGUE_MATCHES
 from fairshot.methods.team.differences import DRAWS, FALSE_ALARM_RATE
 from fairshot.methods.team.traits import CONCEDED, MADE, TRAITS
 from fairshot.needs import Has
+from fairshot.presentation import doors, team_colours
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import pitch_images
 from fairshot.presentation.charts.ranges import ranges
@@ -62,7 +65,10 @@ def opponent(rival: Opponent) -> Briefing:
     by_side = [(side, own) for side, own in rows[rows["measure"] == "xg"].groupby("side", sort=False)]
     zones = tuple(_zones(rival, side, own) for side, own in by_side)
     plays = tuple(chart for side, own in by_side for chart in _plays(rival, side, own))
-    players, keeper = _players(rival, notes), _keeper(rival, notes)
+    players, keeper = (
+        _players(rival, notes),
+        keeper_table(rival.dataset, rival.team_id, rival.matches["match_id"], notes),
+    )
     blocks: list[Block | tuple[Block, ...]] = [_figures(rival), *filter(None, (zones, plays)), *players, *keeper]
     main = [replace(table, first_rows=_MAIN_PLAYERS) for table in players]
     test = (
@@ -183,7 +189,11 @@ def _plays(rival: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
         return []
     minutes = (" (" + (90 * rows["exposure"]).map("{:.0f}".format) + " min)").where(rows["family"] == "state", "")
     figure = ranges(
-        rows.assign(label=rows["label"] + minutes, value=rows["rate"]), "xG", rival.name, "An ordinary team"
+        rows.assign(label=rows["label"] + minutes, value=rows["rate"]),
+        "xG",
+        rival.name,
+        "An ordinary team",
+        colour=team_colours.of(rival.dataset, rival.team_id)[0],
     )
     bands = " An ordinary team falls in each band 19 times in 20, so a dot or two may stray by chance."
     states = "; game states are per 90 minutes in that state" * bool((rows["family"] == "state").any())
@@ -203,12 +213,15 @@ def _players(rival: Opponent, notes: list[str]) -> list[Table]:
     elif rival.unnamed_passers:
         caption += f" The files do not say who set up {count(rival.unnamed_passers, 'shot')} that followed a pass."
     rows = rows.assign(percent=100 * rows["share"])
-    return [Table("Main shooters and creators", rows, [c for c in _PLAYER_COLUMNS if c.key in rows], caption)]
+    columns = doors.to_shots(
+        [c for c in _PLAYER_COLUMNS if c.key in rows], rival.dataset, doors.by(rival.own_shots, "player_id")
+    )
+    return [Table("Main shooters and creators", rows, columns, caption)]
 
 
-def _keeper(rival: Opponent, notes: list[str]) -> list[Table]:
+def keeper_table(dataset: Dataset, team_id: str, match_ids: pd.Series, notes: list[str]) -> list[Table]:
     try:
-        rows = in_goal(rival)
+        rows = in_goal(dataset, team_id, match_ids)
     except NeedsData:
         notes.append(
             "Their keeper's record needs line-ups and shot placement. "

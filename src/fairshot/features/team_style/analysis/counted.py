@@ -1,0 +1,99 @@
+"""The play of any matches, and what is summed once for all of them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairshot import match_clock, tables
+from fairshot.datasets import fixtures
+from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
+from fairshot.errors import NeedsData
+from fairshot.features.finder.analysis.plays import Plays
+from fairshot.methods.players.positions import positions
+from fairshot.methods.style import passing
+from fairshot.methods.style.measures import MEASURES
+from fairshot.methods.style.play import Play
+from fairshot.methods.style.sums import sums as summed
+from fairshot.needs import Has
+
+_MATCHES_AT_ONCE = 80
+
+
+@dataclass(frozen=True)
+class Sums:
+    """As from `methods.style.sums`."""
+
+    top: pd.DataFrame
+    bottom: pd.DataFrame
+    sides: pd.DataFrame  # `match_id` and `team_id`, in the order of their rows
+
+
+def play_of(dataset: Dataset, match_ids: Sequence[str]) -> Play:
+    return _play(Plays(dataset), _coded(dataset, tuple(match_ids)))
+
+
+@stored()
+def sides(dataset: Dataset) -> pd.DataFrame:
+    """As `fixtures.sides`, of the matches with all their events and both teams; with `provider` and `venue`."""
+    rows = fixtures.sides(dataset)
+    rows = rows[rows["match_id"].isin(dataset.fully_recorded()["match_id"]) & rows["opponent_id"].notna()]
+    venue = np.where(rows["home"], 1, -1) * rows["home_known"]
+    return rows.assign(provider=tables.provider_of(rows["match_id"]), venue=venue).reset_index(drop=True)
+
+
+@stored(version=1, job="Counting how the teams play")
+def sums(dataset: Dataset, keys: tuple[str, ...] = tuple(MEASURES)) -> Sums:
+    dataset.require(Has.ALL_EVENTS)
+    parts, counted = [], []
+    for play, matches in _in_parts(dataset, sides(dataset)["match_id"]):
+        minutes = match_clock.match_minutes(matches).fillna(90)
+        parts.append(summed(play, matches.assign(minutes=minutes), [MEASURES[key] for key in keys]))
+        teams = matches[["home_id", "away_id"]].to_numpy().ravel()
+        counted.append(pd.DataFrame({"match_id": matches["match_id"].repeat(2), "team_id": teams}))
+    if not parts:
+        raise NeedsData(f"No match of {dataset.name} has the events of both its teams. Add one that does.")
+    return Sums(*(pd.concat(frames, ignore_index=True) for frames in (*zip(*parts, strict=True), counted)))
+
+
+@stored(version=1)
+def played(dataset: Dataset) -> pd.DataFrame:
+    """As `players.positions`, oldest match first, with each appearance's `minutes` and their `share` of the match."""
+    matches, line_ups = dataset.table("matches"), dataset.table("line_ups")
+    spells = sides(dataset)[["match_id", "team_id"]].merge(dataset.table("appearances"))
+    spells["minutes"] = match_clock.minutes_played(spells, matches)
+    spells["minutes"] = spells.groupby(["match_id", "player_id"])["minutes"].transform("sum")
+    whole = match_clock.match_minutes(matches).set_axis(matches["match_id"]).reindex(spells["match_id"]).to_numpy()
+    stated = line_ups.loc[line_ups["from_s"] == 0].groupby("match_id")["position"].agg(lambda it: it.notna().all())
+    unstated = spells.loc[~spells["match_id"].isin(stated.index[stated.astype(bool)]), "match_id"]
+    places = [_places(dataset, sorted(set(unstated)))] if len(unstated) else []
+    nobody = spells[["match_id", "player_id"]][:0].assign(x=0.0, y=0.0, actions=0)
+    spells = spells.assign(share=spells["minutes"] / whole, starter=spells["starter"].fillna(False).astype(bool))
+    return positions(spells, line_ups, pd.concat([nobody, *places]))
+
+
+@stored(version=1, job="Placing the players")
+def _places(dataset: Dataset, match_ids: list[str]) -> pd.DataFrame:
+    return pd.concat(passing.places(play) for play, _ in _in_parts(dataset, match_ids))
+
+
+@stored()
+def _coded(dataset: Dataset, match_ids: tuple[str, ...]) -> pd.DataFrame:
+    return Plays(dataset).of_matches(match_ids)
+
+
+def _play(plays: Plays, coded: pd.DataFrame) -> Play:
+    return Play(coded, plays.ids["id"], plays.matches["match_id"])
+
+
+def _in_parts(dataset: Dataset, match_ids: Collection[str]) -> Iterator[tuple[Play, pd.DataFrame]]:
+    """A few matches at a time, taken as they lie, each time with their rows of the matches."""
+    plays = Plays(dataset)
+    matches = plays.matches.loc[pd.unique(plays.column("match"))]
+    matches = matches[matches["match_id"].isin(match_ids)]
+    for start in range(0, len(matches), _MATCHES_AT_ONCE):
+        dataset.progress(start / len(matches))
+        part = matches[start : start + _MATCHES_AT_ONCE]
+        yield _play(plays, plays.of_matches(part["match_id"])), part
