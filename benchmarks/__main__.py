@@ -24,6 +24,7 @@ BENCHMARKS = {
     "reliability": "reliability_speed",
     "values": "values_speed",
     "finder": "finder_speed",
+    "teams": "team_speed",
     "table": "table_memory",
     "links": "link_speed",
     "scale": "scale",
