@@ -18,7 +18,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "Minimum minutes", usual.min_minutes, 90, "In a season.", disabled=Has.MINUTES not in dataset.has
         ),
         filters.at_least(
-            "Minimum shots", usual.min_shots, 5, "For metrics per shot, and for all where minutes are unknown."
+            "Minimum shots",
+            usual.min_shots,
+            5,
+            "For metrics per shot or attempt, and for all where minutes are unknown.",
         ),
     )
 view = views.of_metric(reliability(dataset, sample, [metric.key]), metric.key)

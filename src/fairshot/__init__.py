@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from fairshot.features.sharing.commands import key as key
     from fairshot.features.sharing.commands import report as report
     from fairshot.features.sharing.commands import share as share
+    from fairshot.features.skills.commands import skills as skills
     from fairshot.features.team_effects.commands import bayes as bayes
     from fairshot.features.team_style.commands import style as style
     from fairshot.features.trust.commands import reliability as reliability

@@ -20,6 +20,17 @@ _RIGHT_AND_CENTRE = {
 PLACES: dict[str, tuple[float, float]] = {**_RIGHT_AND_CENTRE} | {
     f"L{position[1:]}": (x, pitch.WIDTH_M - y) for position, (x, y) in _RIGHT_AND_CENTRE.items() if position[0] == "R"
 }
+_GROUPS = {
+    "Goalkeeper": KEEPER,
+    "Centre-back": "RCB CB LCB",
+    "Full-back": "RB LB RWB LWB",
+    "Defensive midfielder": "RDM CDM LDM",
+    "Central midfielder": "RCM CM LCM",
+    "Attacking midfielder": "RAM CAM LAM",
+    "Winger": "RM LM RW LW",
+    "Striker": "RCF ST LCF SS",
+}
+GROUPS = {position: group for group, positions in _GROUPS.items() for position in positions.split()}  # to be ranked in
 
 
 def line_of(position: str) -> str:

@@ -21,7 +21,8 @@ TYPE_GROUPS = {
     "carry": ("dribble",),
 }
 # A team's first action in a possession that it won in open play, and its last on the ball before the other team's.
-TAGS = (*tables.TAGS, "regain", "loss")
+# And a ball that sets off within 45° of the goal, or of the opposite way.
+TAGS = (*tables.TAGS, "regain", "loss", "forward", "backward")
 Names = str | tuple[str, ...]  # any one of them. A single name is stored as a tuple too
 Range = tuple[float, float]
 

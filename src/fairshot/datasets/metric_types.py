@@ -30,6 +30,8 @@ class Metric:
     exact: Callable[[Dataset], pd.DataFrame] | None = None
     resampled: bool = False  # its noise differs too much between players to be pooled
     actions: Step | None = None  # the player's that it counts. One of shots needs none
+    tries: str = ""  # what its exposure counts, if that is a skill's attempts
+    keepers: bool = False  # it is theirs alone; any other is of outfield players
 
     def rates(self, value: pd.Series, exposure: pd.Series, who: pd.Series) -> pd.DataFrame:
         """`value`, `low` and `high` in its own unit, from a row per match."""
@@ -40,7 +42,8 @@ class Metric:
         """Of its rate. Where minutes are not known, matches stand in for them."""
         if self.exposure == MINUTES:
             return "per 90" if real_minutes else "per match"
-        return f"per {self.per:g} shots" if self.exposure == SHOTS and self.per > 1 else ""
+        tries = "shots" if self.exposure == SHOTS else self.tries
+        return f"per {self.per:g} {tries}" if tries and self.per > 1 else ""
 
 
 @dataclass(frozen=True)
@@ -51,3 +54,4 @@ class Family:
     # Above 0, it is worked out only when it or a costlier one is asked for.
     cost: int = 0
     prepare: Callable[[Dataset], object] = lambda _: None  # its own jobs, or the word that the data is too little
+    alone: bool = False  # asking for it brings in no other that has a cost, nor the reverse

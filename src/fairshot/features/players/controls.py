@@ -4,6 +4,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.features.finishing.analysis.forecast import Forecast
 from fairshot.features.finishing.analysis.leaderboard import Selection
 from fairshot.features.players.analysis import player
+from fairshot.features.players.analysis.alike import ALL_ASPECTS, EMPHASIS, Matters
 from fairshot.ui import address, choices, filters, text
 
 _MOST_COMPARED = 8
@@ -28,3 +29,11 @@ def players(expected: Forecast) -> tuple[str, list[str]]:
         "Compare with", tuple(everyone.index), why, everyone.to_dict().__getitem__, "Nobody", _MOST_COMPARED
     )
     return chosen, [other for other in others if other != chosen]
+
+
+def matters() -> Matters:
+    """What a search for likeness is to go by."""
+    most = choices.several(
+        "Matters most", ALL_ASPECTS, f"Counts {EMPHASIS} times as much.", empty="Nothing more than the rest"
+    )
+    return Matters(most, choices.several("Leave out", ALL_ASPECTS, "Does not count.", empty="Nothing"))

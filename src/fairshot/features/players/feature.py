@@ -1,8 +1,5 @@
-"""One player's page, and every player's metrics match by match."""
+"""What players do: their metrics, positions, profiles and roles, and who is alike."""
 
-from fairshot.features.declaration import Feature, Page
-from fairshot.needs import Has
+from fairshot.features.declaration import Feature
 
-FEATURE = Feature(
-    __name__, uses=["finishing", "xg"], needs=[Has.SHOTS], pages=[Page("player", "Player", "Performance", 40)]
-)
+FEATURE = Feature(__name__, uses=["finder", "finishing", "xg"])

@@ -8,6 +8,8 @@ import pandas as pd
 
 from fairshot import needs
 from fairshot.datasets import names
+from fairshot.features.players.analysis.alike import Matters
+from fairshot.features.players.views import alike
 from fairshot.features.recruitment.analysis.shortlist import FORECAST, LEAST_SHOTS, Measure, Pool, Wanted
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.players.peers import LEAST_PEERS
@@ -27,11 +29,11 @@ _WHO = [
     Column("name", "Player"),
     Column("team", "Team", width_px=140),
     Column("league", "Competition"),
-    Column("position", "Position"),
+    Column("place", "Position"),
     Column("age", "Age", "%d", "Today, from a date of birth; otherwise as the uploaded table gives it."),
     Column("minutes", "Minutes", "%,d"),
 ]
-_GAP = Column("gap", "Gap", "%.0f", "The mean difference over the metrics shown, in percentile points.")
+_GAP = Column("gap", "Gap", "%.0f", "The mean difference in percentile points, with metrics that repeat counting more.")
 
 
 def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> Briefing:
@@ -63,7 +65,12 @@ def answer(ranked: pd.DataFrame, by: Measure) -> tuple[str, str]:
     return headline, detail
 
 
-def most_like(pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str) -> Briefing:
+def most_like(
+    pool: Pool, wanted: Wanted, keys: Sequence[str], player_id: str, matters: Matters | None = None
+) -> Briefing:
+    if found := pool.plays_like(player_id, wanted, matters or Matters()):
+        seasons = (sorted(set(pool.seasons[name])) for name in ("competition", "season"))
+        return alike.most_like(pool.dataset, found, scope_of(pool.dataset, *seasons, *_narrowed(pool, wanted)))
     own, (near, ranks) = pool.players.loc[[player_id]], pool.most_like(player_id, list(keys), wanted)
     name = own["name"].iloc[0]
     if near.empty:
@@ -137,7 +144,8 @@ def _view(
         [LEAGUES, *_notes(pool, wanted), *model_notes.of_model(pool.scored)],
         [block for block in (chart, table) if block],
         f"Without penalties, on held-out xG from {pool.scored.title}. A percentile is among players "
-        f"of the same position with {_sample(pool, pool.usual_least)} or more. The forecast is goals above xG in "
+        f"of the same position with {_sample(pool, pool.usual_least)} or more, after shrinking for minutes. "
+        "The forecast is goals above xG in "
         "the next 100 shots, shrunk towards average. An adjusted KPI is 1 for what is expected of that position "
         "and possession.",
         scope,
@@ -208,6 +216,7 @@ def _chart(rows: pd.DataFrame, by: Measure) -> Chart:
 
 
 def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more: Sequence[Column] = ()) -> Table:
+    rows = rows.assign(place=rows["group"].replace("", None))
     who = [c for c in _WHO if rows[c.key].notna().any() and (c.key != "league" or pool.players["league"].nunique() > 1)]
     columns = [who[0], *more, *who[1:]]
     for measure in (pool.measures[key] for key in keys):

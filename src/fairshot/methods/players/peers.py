@@ -29,10 +29,16 @@ def among(values: pd.DataFrame, peers: pd.DataFrame) -> pd.DataFrame:
     return ranks.where(values.notna())
 
 
-def percentiles(values: pd.DataFrame, positions: pd.Series, regular: pd.Series) -> pd.DataFrame:
-    """Only `regular` players set the scale, since a few minutes give wild rates. Everyone is placed on it."""
-    placed = [among(own, values[peers_of(line, positions, regular)]) for line, own in values.groupby(positions)]
-    return pd.concat(placed).reindex(values.index)
+def percentiles(
+    values: pd.DataFrame, lines: pd.Series, regular: pd.Series, groups: pd.Series | None = None
+) -> pd.DataFrame:
+    """Within `groups`, as from `finest`, or lines. Only `regular` players set the scale, which places everyone."""
+    groups = lines if groups is None else groups
+
+    def peers(group: str) -> pd.Series:
+        return peers_of(group, lines, regular) if (lines == group).any() else regular & (groups == group)
+
+    return pd.concat([among(own, values[peers(group)]) for group, own in values.groupby(groups)]).reindex(values.index)
 
 
 def on_one_scale(values: pd.DataFrame, positions: pd.Series, regular: pd.Series, player: str) -> pd.DataFrame:
@@ -44,3 +50,8 @@ def on_one_scale(values: pd.DataFrame, positions: pd.Series, regular: pd.Series,
     ranks = among(values[pool], values[pool & regular])
     ranks = ranks.loc[:, ranks.loc[player].notna()]
     return ranks[(ranks.count(axis=1) >= max(0.75 * ranks.shape[1], _LEAST_MEASURES)) | (ranks.index == player)]
+
+
+def finest(detailed: pd.Series, lines: pd.Series, regular: pd.Series) -> pd.Series:
+    """Each player's detailed position where that has enough regulars, and otherwise their line."""
+    return detailed.where(regular.groupby(detailed).transform("sum") >= LEAST_PEERS).astype("str").fillna(lines)

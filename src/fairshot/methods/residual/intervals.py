@@ -28,7 +28,11 @@ class Alternative(StrEnum):
 
 
 def goal_intervals(
-    chances: Sequence[Floats], excess: Floats, blur_sd: Floats, alternative: Alternative = Alternative.EITHER
+    chances: Sequence[Floats],
+    excess: Floats,
+    blur_sd: Floats,
+    alternative: Alternative = Alternative.EITHER,
+    normal_from: float = _NORMAL_FROM_VARIANCE,
 ) -> pd.DataFrame:
     """`low`, `high` and `p` for each player, given their shots' chances and their estimated goals above those.
 
@@ -45,7 +49,7 @@ def goal_intervals(
     excess = np.clip(excess, -expected, sizes - expected)
     limits = np.empty((len(sizes), 3))
     variance = np.array([shots @ (1 - shots) for shots in chances])
-    normal = variance >= _NORMAL_FROM_VARIANCE
+    normal = variance >= normal_from
     limits[normal] = _normal_intervals(excess, np.sqrt(variance + blur_sd**2), alternative)[normal]
     limits[normal, :2] = limits[normal, :2].clip(-expected[normal, None], (sizes - expected)[normal, None])
     alike = np.ceil(np.log2(sizes))  # players with about as many shots share one padded array

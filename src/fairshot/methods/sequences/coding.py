@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairshot import questions, tables
+from fairshot import pitch, questions, tables
 
 Array = NDArray[Any]
 Columns = Callable[[str], Array]  # by name, of the actions of any number of matches
@@ -69,6 +69,11 @@ def coded(actions: pd.DataFrame, matches: pd.DataFrame, goals: pd.DataFrame, ids
     regains, losses = _turnovers(words, team, in_possession, possession, stretch)
     tags[regains] |= TAG["regain"]
     tags[losses] |= TAG["loss"]
+    x, y, end_x, end_y = (actions[name].to_numpy(float) for name in PLACES)
+    towards_goal = np.cos(pitch.bearing(x, y, end_x, end_y) - pitch.bearing(x, y, pitch.LENGTH_M, pitch.CENTRE_Y))
+    moved = (x != end_x) | (y != end_y)
+    tags[moved & (towards_goal >= np.sqrt(0.5))] |= TAG["forward"]
+    tags[moved & (towards_goal <= -np.sqrt(0.5))] |= TAG["backward"]
     kick_off = np.array([0, *tables.KICK_OFF_MINUTE.values(), np.inf])
     minute = np.minimum(kick_off[period] + actions["period_s"].to_numpy().round(3) // 60 + 1, kick_off[period + 1])
     return pd.DataFrame(

@@ -10,7 +10,12 @@ from fairshot.presentation.charts.theme import Axis, Spec
 
 
 def bars(
-    values: pd.Series, title: str, spread: pd.Series | None = None, tick_format: str = "", colours: Any = None
+    values: pd.Series,
+    title: str,
+    spread: pd.Series | None = None,
+    tick_format: str = "",
+    colours: Any = None,
+    limits: tuple[float, float] | None = None,
 ) -> Spec:
     """Without `colours`, by the sign of each value."""
     rows = np.arange(len(values))
@@ -18,7 +23,7 @@ def bars(
     if spread is not None:
         layers.append(marks.spans(values - spread.to_numpy(), values + spread.to_numpy(), rows, theme.GREY, 1.5))
     layers.append(marks.row_labels(list(values.index)))
-    return theme.figure(layers, 70 + 25 * len(rows), Axis(title, tick_format), theme.rows_axis(len(rows)))
+    return theme.figure(layers, 70 + 25 * len(rows), Axis(title, tick_format, limits), theme.rows_axis(len(rows)))
 
 
 def lying_bars(start: Any, end: Any, rows: np.ndarray, colours: Any = None, **columns: Any) -> Spec:

@@ -23,7 +23,7 @@ _BY_RANK = {
 }
 
 
-def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) -> Spec:
+def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame, what: str = "shot") -> Spec:
     """A dot per shot and feature, coloured by the rank of its value. Categories have no rank, and are grey."""
     numbers = values.select_dtypes(["number", "bool"])
     ranks = (numbers.rank(method="dense") - 1) / (numbers.nunique() - 1).clip(lower=1)
@@ -39,7 +39,7 @@ def beeswarm(shap: pd.DataFrame, values: pd.DataFrame, described: pd.DataFrame) 
     layers = [marks.rule(theme.FAINT, x=0), dots, marks.row_labels(list(shap))]
     rows = shap.shape[1]
     return theme.figure(
-        layers, 110 + _ROW_PX * rows, Axis("Effect on the shot (SHAP, log-odds)"), theme.rows_axis(rows)
+        layers, 110 + _ROW_PX * rows, Axis(f"Effect on the {what} (SHAP, log-odds)"), theme.rows_axis(rows)
     )
 
 

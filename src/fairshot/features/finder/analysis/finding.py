@@ -49,7 +49,7 @@ class Found:
 def find(dataset: Dataset, question: Question) -> Found:
     plays = Plays(dataset)
     matches = plays.matches
-    wanted, lacks = _wanted(dataset, matches, question), _lacking(matches, question)
+    wanted, lacks = _wanted(dataset, matches, question), lacking(matches, question)
     recorded = lacks == ""
     reasons = Counter(lacks[wanted & ~recorded])
     if not (wanted & recorded).any():
@@ -70,6 +70,15 @@ def find(dataset: Dataset, question: Question) -> Found:
     by_date = np.argsort(matches.sort_values(["date", "season", "match_id"], na_position="first").index.to_numpy())
     steps = steps[np.argsort(by_date[plays.column("match")[steps[:, 0]]], kind="stable")]
     return Found(plays, question, steps, recorded, wanted & recorded, notes)
+
+
+def exactly(plays: Plays, question: Question, rows: Array) -> Question:
+    """A question of one step, with its exceptions, that finds just these rows. Failing that, their ids."""
+    found = find(plays.dataset, question).steps[:, 0] if question.steps[0] != Step() else rows[:0]
+    others = np.setdiff1d(found, rows)
+    if len(found) - len(others) == len(rows) and len(others) < len(rows):
+        return question.with_step(without_ids=tuple(plays.action_ids(others)))
+    return ask(question.title, ids=tuple(plays.action_ids(rows)))
 
 
 def like(dataset: Dataset, first_id: str, last_id: str, team: tuple[str, ...] = ()) -> Found:
@@ -140,11 +149,11 @@ def _unplaced(plays: Plays, step: Step, in_match: Array) -> list[str]:
         return []
     anywhere = msgspec.structs.replace(step, start=(), end=(), start_outside=(), length_m=None)
     rows = matching.sequences(plays.column, [anywhere], plays.codes, in_match)[:, 0]
-    lacking = np.isnan(sum(plays.column(name)[rows] for name in needed)).sum()
-    if lacking and lacking == len(rows):
+    unplaced = np.isnan(sum(plays.column(name)[rows] for name in needed)).sum()
+    if unplaced and unplaced == len(rows):
         raise NeedsData("The files do not say where these actions were, so a zone or a length cannot be asked of them.")
-    said = f"Not counted, since the files do not place them: {lacking:,} of {count(len(rows), 'such action')}."
-    return [said] * bool(lacking > _FEW_UNPLACED * len(rows))
+    said = f"Not counted, since the files do not place them: {unplaced:,} of {count(len(rows), 'such action')}."
+    return [said] * bool(unplaced > _FEW_UNPLACED * len(rows))
 
 
 def _wanted(dataset: Dataset, matches: pd.DataFrame, question: Question) -> Array:
@@ -160,7 +169,7 @@ def _wanted(dataset: Dataset, matches: pd.DataFrame, question: Question) -> Arra
     return wanted
 
 
-def _lacking(matches: pd.DataFrame, question: Question) -> Array:
+def lacking(matches: pd.DataFrame, question: Question) -> Array:
     """By match, the first thing that is asked about and that its files do not record, in words."""
 
     def lacks(full: bool, types: str, tags: str) -> str:

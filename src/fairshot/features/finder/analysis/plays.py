@@ -47,6 +47,8 @@ _TYPE_NAMES = {
 _ENDINGS = {"fail": ", lost", "offside": ", offside", "owngoal": ", own goal"}
 _ENDINGS |= {"yellow_card": ", yellow", "red_card": ", red"}
 _HAVE_NO_RESULT = (*tables.SHOT_TYPES, "foul", "bad_touch", "pressure", "block", "clearance", "keeper_save")
+_MATCHES_TO_MEET_EVERY_TYPE = 10
+_MANY = 1_500
 _COUNTING_UP = ("possession", "on_ball")
 
 
@@ -78,6 +80,9 @@ class Plays:
         return self._rows.at(np.flatnonzero(wanted[self.column("match")]))
 
     def action_ids(self, rows: Array) -> pd.Series:
+        """They are half of all that is stored, and are kept in memory only for a caller who wants very many."""
+        if len(rows) > _MANY:
+            return pd.Series(self._rows.read(["action_id"])["action_id"].array.take(rows))
         return self._rows.take("action_id", rows).to_pandas()
 
     def rows_of(self, action_ids: tuple[str, ...]) -> pd.Series:
@@ -161,19 +166,21 @@ def _called(dataset: Dataset, is_team: bool, given: str) -> Array:
     return np.asarray(alike.index)
 
 
-@stored(version=2, job="Putting the actions in order")
+@stored(version=4, job="Putting the actions in order")
 def _coded(dataset: Dataset) -> _Coded:
     matches, shots = dataset.table("matches").reset_index(drop=True), dataset.table("shots")
     scored = pd.concat([shots, dataset.table("excluded_shots")]).query("goal == 1")
     goals = pd.concat([scored, dataset.table("own_goals")])
     goals = goals.assign(clock_s=goals["elapsed_s"].fillna(60 * game_state.clock_min(goals))).dropna(subset="clock_s")
     ids, parts, so_far, teams = coding.Ids(), [], dict.fromkeys(("row", *_COUNTING_UP), 0), set()
+    types = []
     for actions in _actions(dataset, matches, shots):
         part = coding.coded(actions, matches, goals, ids)
         part = part.assign(row=np.arange(1, len(part) + 1, dtype=np.int32))
         part = part.assign(**{name: part[name] + np.int32(count) for name, count in so_far.items()})
         so_far = {name: part[name].max() for name in so_far} if len(part) else so_far
         parts.append(pa.Table.from_pandas(part.assign(row=part["row"] - 1), preserve_index=False))
+        types.append(part[["match", "type"]].drop_duplicates())
         teams |= set(actions["team_id"].dropna().unique())
         dataset.progress(so_far["row"] / (1.2 * matches["actions"].sum() + len(shots) + 1))
     known = pd.DataFrame({"id": pd.Series(list(ids.numbers), dtype="str")})
@@ -184,14 +191,28 @@ def _coded(dataset: Dataset) -> _Coded:
     )
     home, away = (matches[side].map(team_names).astype("str") for side in ("home_id", "away_id"))
     by_minute = shots.loc[shots["elapsed_s"].isna(), "match_id"]
+    full = matches["match_id"].isin(dataset.fully_recorded()["match_id"])
     described = matches.assign(
+        unrecorded=matches["unrecorded"].fillna("")
+        + matches["provider"].map(_never_met(matches[full], types)).fillna(""),
         match=(home + " v " + away).fillna(home).fillna(away).fillna(tables.without_provider(matches["match_id"])),
-        full=matches["match_id"].isin(dataset.fully_recorded()["match_id"]),
+        full=full,
         timed=~matches["match_id"].isin(by_minute),
         home=ids(matches["home_id"]),
         away=ids(matches["away_id"]),
     )
     return _Coded(Rows(pa.concat_tables(parts)), known, described)
+
+
+def _never_met(matches: pd.DataFrame, types: list[pd.DataFrame]) -> dict[str, str]:
+    """By provider, the types that are in none of its many matches. Its files do not record them."""
+    met = pd.concat(types).join(matches["provider"], on="match").groupby("provider")["type"].agg(set)
+    common = {at: kind for at, kind in enumerate(coding.WORDS["type"]) if kind not in tables.SHOT_TYPES}
+    return {
+        provider: "".join(f" {kind}" for at, kind in common.items() if at not in met[provider])
+        for provider, size in matches["provider"].value_counts().items()
+        if size >= _MATCHES_TO_MEET_EVERY_TYPE
+    }
 
 
 def _actions(dataset: Dataset, matches: pd.DataFrame, shots: pd.DataFrame) -> Iterator[pd.DataFrame]:

@@ -69,13 +69,14 @@ def standing(found: Found) -> Standing | None:
 def what_followed(found: Found) -> tuple[pd.DataFrame, pd.Series] | None:
     """As `outcomes.followed`. None where the data has no xG."""
     try:
-        return outcomes.followed(found.plays.column, found.steps, _shots(found.plays.dataset))
+        return outcomes.followed(found.plays.column, found.steps, shot_values(found.plays.dataset))
     except NeedsData:
         return None
 
 
 @stored(version=1)
-def _shots(dataset: Dataset) -> pd.DataFrame:
+def shot_values(dataset: Dataset) -> pd.DataFrame:
+    """`xg` and `goal`, by row."""
     modelled, plays = xg.rated(dataset).shots.set_index("shot_id")["xg"], Plays(dataset)
     rows = np.flatnonzero(coding.is_one_of(plays.column("type"), "type", tables.SHOT_TYPES))
     values = modelled.reindex(plays.action_ids(rows)).to_numpy()

@@ -11,11 +11,14 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.kpis.analysis import kpi_events, kpi_totals
+from fairshot.features.players.analysis import positions
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.kpi import adjust
 from fairshot.methods.kpi.context import CIRCUMSTANCES
 from fairshot.methods.kpi.definitions import KPIS, Kpi
 from fairshot.methods.kpi.normalise import explain_blanks, normalise, opportunity
+from fairshot.methods.players import peers
+from fairshot.methods.players import rates as rates_of_players
 from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.questions import STATES, Question, Step
 from fairshot.stats import rates
@@ -158,15 +161,33 @@ def kpis(dataset: Dataset, settings: KpiSettings) -> Kpis:
     return _from_totals(dataset, settings, settings.columns) if settings.columns else _from_events(dataset, settings)
 
 
-def percentiles(counted: Kpis, players: pd.DataFrame, row: int, normalisation: str) -> tuple[pd.DataFrame, int]:
-    """A player's `value` and mid-rank `percentile` on each KPI within their position, and that group's size."""
-    position = players["position"].fillna("")
-    peers = players[position == position[row]]
-    values = pd.DataFrame({kpi.label: counted.table(kpi, peers)[normalisation] for kpi in counted.kpis})
-    ranks = (100 * (values.rank() - 0.5) / values.count()).round()
-    return pd.DataFrame({"value": values.loc[row], "percentile": ranks.loc[row]}).rename_axis("kpi").reset_index(), len(
-        peers
+def percentiles(counted: Kpis, players: pd.DataFrame, row: int, normalisation: str) -> tuple[pd.DataFrame, int, str]:
+    """A player's `value` and mid-rank `percentile` on each KPI within their position; that group's size, and its name.
+
+    With events, positions are detailed ones, and a count's rate is shrunk for minutes before it is ranked.
+    """
+    position, everyone = players["position"].fillna(""), pd.Series(True, players.index)
+    if not counted.settings.columns:
+        position = peers.finest(players["id"].map(positions.groups(counted.dataset, players)), position, everyone)
+    own = players[position == position[row]]
+    tables = {kpi.label: counted.table(kpi, own) for kpi in counted.kpis}
+    values = pd.DataFrame({label: table[normalisation] for label, table in tables.items()})
+    # A rate's variance, as a share of its square, is the dispersion over the count.
+    due = pd.DataFrame(
+        {label: own["minutes"] * it["count"].sum() / own["minutes"].sum() for label, it in tables.items()}
     )
+    noise = (
+        values.mean() ** 2 * pd.Series({it.label: counted.spreads[it.key] for it in counted.kpis}, dtype=float) / due
+    )
+    shrinks = not counted.settings.columns and normalisation not in ("count", "per_opportunity")
+    believed = (
+        rates_of_players.shrunk(values, noise, position[own.index], everyone[own.index]).fillna(values)
+        if shrinks
+        else values
+    )
+    ranks = (100 * (believed.round(12).rank() - 0.5) / believed.count()).round()
+    table = pd.DataFrame({"value": values.loc[row], "percentile": ranks.loc[row]})
+    return table.rename_axis("kpi").reset_index(), len(own), position[row] or "player"
 
 
 @stored()

@@ -110,8 +110,8 @@ def profile(counted: Kpis, shown: KpiFilter, label: str, normalisation: str) -> 
     players, min_minutes = replace(shown, teams=()).of(counted.totals), shown.min_minutes
     [row] = players.index[players["label"] == label]
     player = players.loc[row]
-    table, peers = kpis.percentiles(counted, players, row, normalisation)
-    group = "players" if pd.isna(player["position"]) else f"{player['position'].lower()}s"
+    table, peers, position = kpis.percentiles(counted, players, row, normalisation)
+    group = f"{position.lower()}s"
     among = count(peers, group[:-1]) + (f" with {min_minutes:,.0f} minutes or more" if min_minutes else "")
     if peers < _LEAST_PEERS:
         raise NeedsData(f"Percentiles take {_LEAST_PEERS} players, and the data has {among}. Lower the minimum.")

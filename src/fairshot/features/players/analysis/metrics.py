@@ -22,7 +22,9 @@ def available(dataset: Dataset) -> dict[str, Metric]:
 
 
 def in_use(dataset: Dataset, asked: Iterable[str] = ()) -> dict[str, Metric]:
-    """The quick metrics, and those that cost no more than one that is asked for by its key."""
+    """The quick metrics, those that are asked for by their keys, and those that cost no more than one of them."""
     offered, keys = families(dataset), set(asked)
-    most = max((family.cost for family in offered if keys & {metric.key for metric in family.metrics}), default=0)
-    return {metric.key: metric for family in offered if family.cost <= most for metric in family.metrics}
+    wanted = [family for family in offered if keys & {metric.key for metric in family.metrics}]
+    most = max((family.cost for family in wanted if not family.alone), default=0)
+    used = (family for family in offered if family in wanted or (family.cost <= most and not family.alone))
+    return {metric.key: metric for family in used for metric in family.metrics}

@@ -12,12 +12,14 @@ from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finishing.analysis import forecast, leaderboard
 from fairshot.features.kpis.analysis import kpis
-from fairshot.features.players.analysis import metrics, player_records
+from fairshot.features.players.analysis import alike, metrics, player_records, positions, profiles
+from fairshot.features.players.analysis.alike import Alike, Matters
 from fairshot.features.players.analysis.player_records import ASSIST_MINUTES
 from fairshot.features.recruitment.analysis import ages
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
-from fairshot.methods.players import peers
+from fairshot.methods.players import peers, rates
+from fairshot.needs import Has
 from fairshot.presentation import doors
 from fairshot.questions import Question
 
@@ -25,6 +27,7 @@ LATEST, EVERY = "Latest season", "All seasons"
 FORECAST = "forecast"
 LEAST_SHOTS, LEAST_EXPECTED = 10, 5
 _SEASON = ["competition", "season"]
+_LEAST_WEIGHT = 0.05
 _KEEPER = "Goalkeeper"
 _FIRST = ("xg", "shots", "xg_per_shot", "xg_assisted", FORECAST)
 _OF_SHOTS = ("shots", "goals", "xg", "gax", "rgax", "xg_assisted", "provider_xg")
@@ -94,15 +97,34 @@ class Pool:
             self.dataset, shots[shots["match_id"].isin(matches)], "Non-penalty goals" if goals else title, goals
         )
 
+    def plays_like(self, player_id: str, wanted: Wanted, matters: Matters) -> Alike | None:
+        """None where the player has no minutes in matches with all their events."""
+        if (
+            Has.ALL_EVENTS not in self.dataset.has
+            or (own := profiles.seasons_of(self.dataset, player_id).merge(self.seasons)).empty
+        ):
+            return None
+        league = profiles.profiles(self.dataset, tuple((own["provider"][0], *it) for it in self.seasons.to_numpy()))
+        shown = self.shown(
+            replace(wanted, positions=(_KEEPER,)) if league.players.at[player_id, "position"] == _KEEPER else wanted
+        )
+        return alike.most_like(league, player_id, matters, shown.index)
+
     def most_like(self, player_id: str, keys: list[str], wanted: Wanted) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Those who are shown, nearest first by their mean `gap` in percentile points; and everyone's percentiles.
 
-        Finishing is left out, since it says little about what a player does.
+        It is for files of shots alone. Each metric counts by the share of its variance that is not noise. Finishing is
+        left out, since it says little about what a player does.
         """
         players = self.players
         values, regular = players[[key for key in keys if key != FORECAST]], players["sample"] >= self.usual_least
         ranks = peers.on_one_scale(values, players["position"].fillna(""), regular, player_id)
-        gap = (ranks.drop(player_id) - ranks.loc[player_id]).abs().mean(axis=1)
+        noise = pd.DataFrame({key: rates.variance_of(players[f"{key}:low"], players[f"{key}:high"]) for key in ranks})
+        repeats = (
+            (1 - noise[regular].mean() / values[regular].var()).reindex(ranks.columns).clip(_LEAST_WEIGHT, 1).fillna(1)
+        )
+        apart = (ranks.drop(player_id) - ranks.loc[player_id]).abs()
+        gap = (apart * repeats).sum(axis=1) / (apart.notna() * repeats).sum(axis=1)
         near = self.shown(wanted).join(gap.rename("gap"), how="inner").sort_values("gap", kind="stable")
         return near, ranks.loc[[player_id, *near.index]]
 
@@ -117,6 +139,7 @@ def pool(
 ) -> Pool:
     """The latest season is each competition's own. Action values are there only if they are `asked` for."""
     seasons = _seasons(dataset, competitions, period)
+    positions.groups(dataset, seasons)
     players, real_minutes, least = _pool(dataset, seasons, asked)
     known = _metrics(dataset, asked, real_minutes)
     measures = {
@@ -161,7 +184,7 @@ def _metrics(dataset: Dataset, asked: tuple[str, ...], real_minutes: bool) -> di
     return {key: replace(it, exposure="", per=1) if it.exposure in untimed else it for key, it in known.items()}
 
 
-@stored(version=1)
+@stored(version=2)
 def _pool(dataset: Dataset, seasons: pd.DataFrame, asked: tuple[str, ...]) -> tuple[pd.DataFrame, bool, int]:
     rows = player_records.records(dataset, asked).read().merge(seasons)
     if rows.empty:
@@ -182,7 +205,14 @@ def _pool(dataset: Dataset, seasons: pd.DataFrame, asked: tuple[str, ...]) -> tu
     estimates[FORECAST] = expected[["per_100", "low", "high"]].rename(columns={"per_100": "value"})
     estimates = {key: table.reindex(players.index) for key, table in estimates.items()}
     values = pd.DataFrame({key: table["value"] for key, table in estimates.items()})
-    ranks = peers.percentiles(values, players["position"].fillna(""), players["sample"] >= least)
+    regular, line = players["sample"] >= least, players["position"].fillna("")
+    players["group"] = peers.finest(positions.groups(dataset, seasons).reindex(players.index), line, regular)
+    noise = pd.DataFrame({key: rates.variance_of(table["low"], table["high"]) for key, table in estimates.items()})
+    believed = rates.shrunk(
+        values, rates.as_if_usual(noise, players["sample"], players["group"], regular), players["group"], regular
+    )
+    believed = believed.fillna(values).assign(**{FORECAST: values[FORECAST]})  # which is shrunk already
+    ranks = peers.percentiles(believed, line, regular, players["group"])
     limits = pd.DataFrame({f"{key}:{end}": table[end] for key, table in estimates.items() for end in ("low", "high")})
     players = pd.concat([players, values, limits, ranks.add_suffix(":percentile")], axis=1)
     return players.rename_axis("player_id"), real_minutes, least

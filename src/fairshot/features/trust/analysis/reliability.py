@@ -22,7 +22,7 @@ _BLUR = 0.05
 
 @dataclass(frozen=True)
 class Sample:
-    """Whose seasons count. Goalkeepers never do: telling them from the rest would flatter every metric."""
+    """Whose seasons count. Keepers count only for a metric of their own: mixing them in would flatter any."""
 
     competitions: tuple[str, ...] = ()
     positions: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ def reliability(dataset: Dataset, sample: Sample | None = None, asked: Iterable[
 @stored(version=2, job="Dealing and resampling the matches")
 def measure(dataset: Dataset, sums: Rows, sample: Sample, keys: list[str]) -> Reliability:
     known = metrics.in_use(dataset, keys)
-    everyone = _chosen(sums.read(), sample)
+    everyone = _chosen(sums.read(), sample, any(metric.keepers for metric in known.values()))
     rows, real_minutes = player_matches.with_minutes(everyone)
     totals = rows.groupby(["player_id", "period"])[[MINUTES, SHOTS]].transform("sum")
     enough = totals[MINUTES] >= sample.min_minutes if real_minutes else totals[SHOTS] >= sample.min_shots
@@ -123,12 +123,12 @@ def measure(dataset: Dataset, sums: Rows, sample: Sample, keys: list[str]) -> Re
     )
 
 
-def _chosen(rows: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+def _chosen(rows: pd.DataFrame, sample: Sample, keepers: bool) -> pd.DataFrame:
     if sample.competitions:
         rows = rows[rows["competition"].isin(sample.competitions)]
-    if sample.positions:
+    if sample.positions and not keepers:
         rows = rows[rows["position"].str.contains("|".join(sample.positions))]
-    return rows[rows["position"] != "Goalkeeper"]
+    return rows[(rows["position"] == "Goalkeeper") == keepers]
 
 
 def _panel(
@@ -150,6 +150,8 @@ def _panel(
         for unit in (SHOTS, MINUTES)
     }
     enough_shots = played[SHOTS] >= sample.min_shots
+    tries = pd.DataFrame(np.where(missing, 0, exposure)).groupby(seasons.ngroup().to_numpy()).sum().to_numpy()
+    enough_tries = (tries >= sample.min_shots) | np.array([not metric.tries for metric in known])
     panel = Panel(
         [metric.key for metric in known],
         seasons.ngroup().to_numpy(),
@@ -157,7 +159,8 @@ def _panel(
         np.where(missing, 0, exposure),
         pd.factorize(units["player_id"])[0],
         units["period"].to_numpy(),
-        (played[MINUTES] >= sample.min_minutes) & (~per_shot | enough_shots) if real_minutes else enough_shots,
+        enough_tries
+        & ((played[MINUTES] >= sample.min_minutes) & (~per_shot | enough_shots) if real_minutes else enough_shots),
     )
     return panel, units, played
 

@@ -81,13 +81,15 @@ def _standings(dataset: Dataset, key: str) -> tuple[pd.DataFrame, bool, int, str
     everyone = player_matches.by_match(dataset, [metric]).read()
     rows, real_minutes = player_matches.for_metric(everyone, metric)
     without_minutes = player_matches.recording(everyone, metric)["player_id"].nunique() - rows["player_id"].nunique()
-    rows = rows[rows["position"] != "Goalkeeper"]
+    rows = rows[(rows["position"] == "Goalkeeper") == metric.keepers]
     players = rows.groupby("player_id").agg(
         minutes=(MINUTES, "sum"), shots=(SHOTS, "sum"), goals=("goals", "sum"), position=("position", "first")
     )
     by_minutes = real_minutes and metric.exposure != SHOTS
     least, of = (kpis.usual_minimum(players, "player"), MINUTES) if by_minutes else (USUAL_MINIMUM, SHOTS)
     players = players[players[of] >= least]
+    tries = rows.groupby("player_id")[metric.exposure].sum()
+    players = players[tries[players.index] >= USUAL_MINIMUM] if metric.tries else players
     estimates = (
         metric.exact(dataset)
         if metric.exact
@@ -95,8 +97,14 @@ def _standings(dataset: Dataset, key: str) -> tuple[pd.DataFrame, bool, int, str
     )
     players = players.join(estimates, how="inner").join(names.shooters(dataset, rows)[["name", "team", "label"]])
     players["sample"] = [
-        f"{p.goals:,.0f} goals from {p.shots:,.0f} shots" + (f" in {p.minutes:,.0f} minutes" if real_minutes else "")
+        (f"{tries[p.Index]:,.0f} {metric.tries}" if metric.tries else f"{p.goals:,.0f} goals from {p.shots:,.0f} shots")
+        + (f" in {p.minutes:,.0f} minutes" if real_minutes else "")
         for p in players.itertuples()
     ]
     ordered = players.rename_axis("player_id").sort_values("value", ascending=False, kind="stable")
-    return ordered, real_minutes, without_minutes, f"{least:,} {of}"
+    return (
+        ordered,
+        real_minutes,
+        without_minutes,
+        f"{least:,} {of}" + f" and {USUAL_MINIMUM} {metric.tries}" * bool(metric.tries),
+    )

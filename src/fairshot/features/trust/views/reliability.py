@@ -91,7 +91,8 @@ def of_metric(measured: Reliability, key: str) -> View:
         ),
         notes(measured),
         blocks,
-        f"{count(row['split_half_rows'], 'season')} of outfield players with {_minimum(measured, metric)}. "
+        f"{count(row['split_half_rows'], 'season')} of {'keepers' if metric.keepers else 'outfield players'} "
+        f"with {_minimum(measured, metric)}. "
         "Shots and goals are without penalties. Intervals are 95%, by resampling players.",
         scope_of(measured.dataset, measured.sample.competitions, (), measured.sample.positions),
     )
@@ -143,6 +144,7 @@ def _minimum(measured: Reliability, metric: Metric) -> str:
     least = {
         f"{measured.sample.min_minutes:,} minutes": measured.real_minutes,
         f"{measured.sample.min_shots} shots": metric.exposure == SHOTS or not measured.real_minutes,
+        f"{measured.sample.min_shots} {metric.tries}": bool(metric.tries),
     }
     return listed([words for words, applies in least.items() if applies])
 

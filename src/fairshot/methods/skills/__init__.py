@@ -1,0 +1,1 @@
+"""Any attempt with an outcome, against what was to be expected of it."""
