@@ -98,7 +98,7 @@ class Dossier:
     def trend(self, key: str) -> pd.DataFrame:
         """A measure by season, in one provider's data; or where there is one season, by runs of matches."""
         rows = self.rows[(self.rows[MINUTES] > 0) & (self.rows["provider"] == self.season[0])].dropna(subset=key)
-        part = rows["season"] + (", " + rows["competition"]) * (rows["competition"].nunique() > 1)
+        part = rows["season"] + (", " + rows["competition"] if rows["competition"].nunique() > 1 else "")
         if part.nunique() == 1:
             run = pd.Series(range(len(rows)), rows.index) * max(len(rows) // _MATCHES_TO_A_PART, 1) // len(rows)
             number = pd.Series(range(1, len(rows) + 1), rows.index).groupby(run)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from fairshot.methods.players.rates import Rates
 
-_MOST_REPEATABLE = 0.9  # or the foot that a player kicks with would outweigh all that they do with it
+_MOST_REPEATABLE = 0.95  # or the foot that a player kicks with would outweigh all that they do with it
 
 
 def scales(rates: Rates, regular: pd.Series) -> pd.DataFrame:

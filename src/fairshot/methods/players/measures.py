@@ -132,6 +132,8 @@ _WAYS: dict[str, dict[str, Any]] = {
     "sideways": {"without_tags": ("forward", "backward")},
     "back": {"tags": "backward"},
 }
+_THIRDS = {"their own third": "own_third", "the middle third": "middle_third", "the final third": "final_third"}
+_SIDES = _bands(("right", "middle", "left"), (0, 22.7, 45.3, 68))
 
 
 def _share(label: str, aspect: str, of: str, who: str = "player", **step: Any) -> Measure:
@@ -184,6 +186,57 @@ _FINE = (
         _share(f"Carries {way}", CARRYING, "carries", type="dribble", length_m=(5, _FAR), **tags)
         for way, tags in _WAYS.items()
     ),
+    *(
+        _share(f"Passes {way} from {place}", PASSING, "passes", type=_IN_PLAY, start=third, **tags)
+        for place, third in _THIRDS.items()
+        for way, tags in _WAYS.items()
+    ),
+    *(
+        _share(f"{length} passes in the air", PASSING, "passes", type=_IN_PLAY, length_m=ends, tags="high")
+        for length, ends in _LENGTHS.items()
+    ),
+    *(
+        _share(
+            f"Passes received {depth}", WHERE, "received", "recipient", type=_IN_PLAY, result="success", end=Zone(along)
+        )
+        for depth, along in _DEPTHS.items()
+    ),
+    *(
+        _share(
+            f"Passes from the {one} to the {other}",
+            SIDE,
+            "passes",
+            type=_IN_PLAY,
+            start=Zone(y=_SIDES[one]),
+            end=Zone(y=_SIDES[other]),
+        )
+        for one, other in itertools.permutations(_SIDES, 2)
+    ),
+    *(
+        _share(
+            f"{length} kicks with the {foot} foot",
+            SIDE,
+            "footed",
+            type="any_pass",
+            body_part=f"{foot}_foot",
+            length_m=ends,
+        )
+        for foot in ("left", "right")
+        for length, ends in _LENGTHS.items()
+    ),
+    *(
+        _share(f"Corners from the {side}", SET_PIECES, MINUTES, type="corner", start=f"{side}_wing")
+        for side in ("left", "right")
+    ),
+    *(
+        _share(f"Aerial duels in {place}", DEFENDING, MINUTES, type="aerial", start=third)
+        for place, third in _THIRDS.items()
+    ),
+    _share("Long throws", SET_PIECES, MINUTES, type="throw_in", length_m=(22, _FAR)),
+    _share("Free kicks crossed", SET_PIECES, MINUTES, type="freekick_crossed"),
+    _share("Carries, for every 100 touches", CARRYING, "touches", type="dribble"),
+    _share("Carries under pressure, for every 100 touches", CARRYING, "touches", type="dribble", tags="under_pressure"),
+    _share("Lofted passes received", WHERE, "received", "recipient", type=_IN_PLAY, result="success", tags="high"),
 )
 NAMED = tuple(measure.key for measure in _NAMED if measure.key != "footed")
 MEASURES = {measure.key: measure for measure in (*_NAMED, *_FINE)}

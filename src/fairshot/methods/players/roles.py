@@ -30,8 +30,9 @@ ROLES: dict[tuple[str, ...], dict[str, tuple[str, str]]] = {
         "Creator": ("key_passes box_entries through_balls take_ons", "clearances interceptions tackles"),
     },
     ("Winger",): {
-        "Touchline winger": ("crosses tackles clearances", "shots box_touches through_balls"),
-        "Inside forward": ("shots box_touches through_balls take_ons", "crosses clearances"),
+        "Dribbling winger": ("crosses take_ons progressive_carries", "through_balls interceptions"),
+        "Wide midfielder": ("tackles interceptions clearances passes", "take_ons box_touches shots"),
+        "Inside forward": ("shots box_touches through_balls", "crosses clearances tackles"),
     },
     ("Striker",): {
         "Target forward": ("aerials headed headed_shots", "take_ons progressive_carries completed"),
@@ -46,7 +47,7 @@ def roles(values: pd.DataFrame, per_touch: list[str], position: pd.Series, regul
     from scipy.cluster.vq import vq
     from scipy.optimize import linear_sum_assignment
 
-    shares = values.assign(**values[per_touch].div(values["touches"], axis=0), passes=values["passes"])
+    shares = values.assign(**values[per_touch].div(values["touches"], axis=0)).assign(passes=values["passes"])
     found = pd.Series(pd.NA, values.index, "str")
     for positions, sketches in ROLES.items():
         signs = pd.DataFrame(

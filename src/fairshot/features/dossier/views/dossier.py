@@ -40,7 +40,7 @@ from fairshot.presentation.view import (
     View,
     scope_of,
 )
-from fairshot.presentation.wording import count, listed, ordinal
+from fairshot.presentation.wording import count, listed
 from fairshot.questions import Question
 
 _LABELS = (
@@ -145,7 +145,7 @@ def _notes(of: Dossier) -> list[str]:
 
 def _figures(of: Dossier) -> Figures:
     player, rows = of.player, of.matches
-    figures = [Figure("Minutes", f"{player['minutes']:,.0f}"), Figure("Starts", f"{player['starts']:,.0f}")]
+    figures = [Figure("Starts", f"{player['starts']:,.0f}")]
     if player["position"] != analysis.KEEPER:
         figures += [
             Figure(MEASURES[key].label, f"{rows[key].sum():.1f}", clips=profiles.actions(key, of.player_id, rows))
@@ -154,9 +154,10 @@ def _figures(of: Dossier) -> Figures:
         ]
     if of.threat is not None:
         ends = f" Between {of.threat['low']:.2f} and {of.threat['high']:.2f}." * bool(pd.notna(of.threat["low"]))
-        rank = f" ({ordinal(round(of.threat['percentile']))} percentile)" if pd.notna(of.threat["percentile"]) else ""
         why = f"Expected threat: how much their passes and carries raise the chance of a goal.{ends}"
-        figures.append(Figure("Threat added per 90", f"{of.threat['estimate']:.2f}{rank}", why))
+        figures.append(Figure("Threat added per 90", f"{of.threat['estimate']:.2f}", why))
+        if pd.notna(of.threat["percentile"]):
+            figures.append(Figure("Its percentile", f"{of.threat['percentile']:.0f}"))
     return Figures(figures)
 
 

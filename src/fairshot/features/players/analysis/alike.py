@@ -47,19 +47,27 @@ def in_season(
 
 def most_like(profiles: Profiles, player_id: str, matters: Matters, among: pd.Index | None = None) -> Alike:
     """Of the regulars, or of those that are given. A keeper is like keepers alone."""
-    players = profiles.players
+    players, values, scales = profiles.players, profiles.rates.value, weights(profiles, player_id, matters)
     in_goal = players["position"] == _KEEPER
-    peers = players["regular"] & (in_goal == in_goal[player_id])
-    scales = likeness.scales(profiles.rates, peers) if in_goal[player_id] else profiles.scales
+    parts = likeness.gaps(values.loc[player_id], values[in_goal == in_goal[player_id]].drop(player_id), scales)
+    gap = likeness.distance(parts)
+    same_position = gap[players["regular"] & (players["position"] == players["position"][player_id])]
+    shown = players.join(gap.rename("gap"), how="inner").assign(usual=gap / same_position.median())
+    shown = shown[shown["regular"] if among is None else shown.index.isin(among)].dropna(subset="gap")
+    return Alike(profiles, player_id, matters, shown.sort_values("gap", kind="stable"), parts, scales)
+
+
+def weights(profiles: Profiles, player_id: str, matters: Matters) -> pd.DataFrame:
+    """As `likeness.scales`, among keepers or among the rest, with the scout's emphasis."""
+    in_goal = profiles.players["position"] == _KEEPER
+    scales = (
+        likeness.scales(profiles.rates, profiles.players["regular"] & in_goal)
+        if in_goal[player_id]
+        else profiles.scales
+    )
     aspect = pd.Series({key: it.aspect for key, it in MEASURES.items()})
     emphasis = (1 + (EMPHASIS - 1) * aspect.isin(matters.most)) * ~aspect.isin(matters.not_at_all)
     scales = scales.assign(weight=scales["weight"] * emphasis * ((aspect != KEEPING) | in_goal[player_id]))
     if not scales["weight"].any():
         raise NeedsData("That leaves nothing that repeats to compare them on. Add matches, or leave less out.")
-    values = profiles.rates.value
-    parts = likeness.gaps(values.loc[player_id], values[in_goal == in_goal[player_id]].drop(player_id), scales)
-    gap = likeness.distance(parts)
-    same_position = gap[peers & (players["position"] == players["position"][player_id])]
-    shown = players.join(gap.rename("gap"), how="inner").assign(usual=gap / same_position.median())
-    shown = shown[shown["regular"] if among is None else shown.index.isin(among)].dropna(subset="gap")
-    return Alike(profiles, player_id, matters, shown.sort_values("gap", kind="stable"), parts, scales)
+    return scales
