@@ -6,10 +6,12 @@ import pytest
 
 from benchmarks import real_data
 from fairshot import simulation
+from fairshot.datasets import first_start
 from fairshot.datasets.dataset import open_dataset
 from fairshot.features.data.analysis import importing
 from fairshot.ingest.sheets.own.mapping import from_json
 from fairshot.workspace import Workspace
+from fairshot.workspace.disk import scratch
 from fairshot.workspace.jobs import Runner
 
 LONGEST_FIRST = ("test_every_control.py", "test_pages.py", "tests/browser/", "tests/features/", "tests/methods/xg/")
@@ -87,3 +89,15 @@ def statsbomb_season():
 @pytest.fixture(scope="session")
 def understat_seasons():
     yield from _real(real_data.UNDERSTAT)
+
+
+@pytest.fixture(scope="session")
+def small_league():
+    """A dataset of two simulated seasons of four teams, for tests that change nothing."""
+    league = simulation.league(seed=5, teams=4, seasons=2)
+    with scratch.workspace() as workspace:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(simulation, "league", lambda *_, **__: league)
+            dataset = open_dataset(Runner(workspace), first_start.simulated_league(Runner(workspace)))
+            assert dataset.simulated
+        yield dataset

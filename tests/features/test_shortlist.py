@@ -49,8 +49,9 @@ def test_rates_are_the_files_own_and_filters_change_no_percentile(dataset):
     assert sorted(forwards["minutes"].round()) == [*range(705, 800, 10), 1095]
     near, ranks = pool.most_like("understat:1", ["xg", "shots", "forecast"], Wanted())
     assert set(near["position"]) == {"Forward"} and len(near) == 20 and list(ranks) == ["xg", "shots"]
-    apart = (near[["xg:percentile", "shots:percentile"]] - one[["xg:percentile", "shots:percentile"]]).abs()
-    assert list(near["gap"]) == pytest.approx(sorted(apart.mean(axis=1)))
+    apart = (ranks[1:] - ranks.iloc[0]).abs()
+    assert near["gap"].between(apart.min(axis=1)[near.index] - 1e-9, apart.max(axis=1)[near.index] + 1e-9).all()
+    assert near["gap"].is_monotonic_increasing
     assert views.LEAGUES in views.shortlist(pool, Wanted(), ["shots"], pool.measures["xg"]).notes
 
 

@@ -2,9 +2,7 @@
 
 import pytest
 
-from fairshot import questions, simulation
-from fairshot.datasets import first_start
-from fairshot.datasets.dataset import open_dataset
+from fairshot import questions
 from fairshot.features.finder.analysis import finding, standing
 from fairshot.features.finishing.analysis import keepers, leaderboard, teams
 from fairshot.features.finishing.views import keepers as keeper_views
@@ -14,19 +12,11 @@ from fairshot.features.kpis.analysis import kpis
 from fairshot.features.recruitment.analysis import shortlist
 from fairshot.methods.kpi.definitions import KPIS
 from fairshot.presentation.view import Table
-from fairshot.workspace.disk import scratch
-from fairshot.workspace.jobs import Runner
 
 
-@pytest.fixture(scope="module", params=["simulated", pytest.param("real", marks=pytest.mark.slow)])
+@pytest.fixture(params=["small_league", pytest.param("statsbomb_season", marks=pytest.mark.slow)])
 def dataset(request):
-    if request.param == "real":
-        yield request.getfixturevalue("statsbomb_season")
-        return
-    league = simulation.league(seed=5, teams=4, seasons=2)
-    with scratch.workspace() as workspace, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(simulation, "league", lambda *_, **__: league)
-        yield open_dataset(Runner(workspace), first_start.simulated_league(Runner(workspace)))
+    return request.getfixturevalue(request.param)
 
 
 def behind(dataset, question):

@@ -7,23 +7,11 @@ import random
 import pandas as pd
 import pytest
 
-from fairshot import questions, simulation, tables
-from fairshot.datasets import first_start
-from fairshot.datasets.dataset import open_dataset
+from fairshot import questions, tables
 from fairshot.features.finder.analysis import finding
 from fairshot.questions import Question, Step, Zone
-from fairshot.workspace.disk import scratch
-from fairshot.workspace.jobs import Runner
 
 MATCHES = 2
-
-
-@pytest.fixture(scope="module")
-def small_league():
-    league = simulation.league(seed=5, teams=4, seasons=1)
-    with scratch.workspace() as workspace, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(simulation, "league", lambda *_, **__: league)
-        yield open_dataset(Runner(workspace), first_start.simulated_league(Runner(workspace)))
 
 
 def periods_of(dataset):

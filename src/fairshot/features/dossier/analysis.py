@@ -56,7 +56,7 @@ class Dossier:
     @property
     def matches(self) -> pd.DataFrame:
         rows = self.rows[self.rows[MINUTES] > 0]
-        return rows[(rows[["provider", "competition", "season"]] == self.season).all(axis=1)]
+        return rows[(rows[["provider", "competition", "season"]] == list(self.season)).all(axis=1)]
 
     @property
     def profile(self) -> list[str]:
@@ -152,6 +152,8 @@ def dossier(dataset: Dataset, player_id: str, season: Season | None = None) -> D
     league, rows = profiles.profiles(dataset, (season,)), profiles.by_match(dataset).where("player_id", [player_id])
     skills, threat = _skills(dataset, season), _threat(dataset, season)
     own = skills[skills["player_id"] == player_id].set_index("key").drop(columns="player_id")
+    if league.players.at[player_id, "position"] == KEEPER:  # their distribution stands for all their passing
+        own = own[own.index.isin([SAVING, *PROFILES[KEEPER][1]])]
     return Dossier(
         dataset, player_id, season, league, rows, own, threat.loc[player_id] if player_id in threat.index else None
     )

@@ -49,16 +49,20 @@ class Rates:
 
 
 def rates(sums: pd.DataFrame, exposure: pd.DataFrame, player: pd.Series, position: pd.Series) -> Rates:
-    """From a row for each player and match. `position` is by player."""
+    """From a row for each player and match. `position` is by player.
+
+    The spread is a ratio of two sums over the position, since Pearson's statistic falls short for rare events.
+    """
     known = sums.notna() & (exposure > 0)
     sums, exposure = sums.where(known), exposure.where(known)
     totals, exposures = sums.groupby(player).sum(min_count=1), exposure.groupby(player).sum(min_count=1)
-    fitted = exposure * (totals / exposures).reindex(player).set_axis(sums.index)
-    misfit = ((sums - fitted) ** 2 / fitted.where(fitted > 0)).groupby(player).agg(["sum", "count"])
-    group = position[totals.index]
-    pearson = misfit.xs("sum", axis=1, level=1).groupby(group).transform("sum")
-    spare = (misfit.xs("count", axis=1, level=1) - 1).clip(lower=0).groupby(group).transform("sum")
-    return Rates(totals, exposures, (pearson / spare).where((spare >= _LEAST_SPARE_ROWS) & (pearson > 0)))
+    share = exposure / exposures.reindex(player).set_axis(sums.index)
+    fitted = share * totals.reindex(player).set_axis(sums.index)
+    seen, due, rows = (
+        it.groupby(player.map(position)).sum().reindex(position[totals.index]).set_axis(totals.index)
+        for it in ((sums - fitted) ** 2, fitted * (1 - share), (fitted > 0) * (1 - share))
+    )
+    return Rates(totals, exposures, (seen / due).where((rows >= _LEAST_SPARE_ROWS) & (seen > 0)))
 
 
 def with_the_ball_allowed_for(

@@ -23,7 +23,7 @@ def comparison(one: Dossier, other: Dossier) -> View:
     skills = [key for key in SKILLS if key in one.skills.index and key in other.skills.index]
     first, second = (_figures(it, keys, skills) for it in (one, other))
     called = list(told_apart(pd.Series([it.player["name"] for it in (one, other)])))
-    rows = first.join(second, lsuffix="_1", rsuffix="_2").dropna(subset=["value_1", "value_2"])
+    rows = first.add_suffix("_1").join(second.add_suffix("_2")).dropna(subset=["value_1", "value_2"])
     gap = rows["value_1"] - rows["value_2"]
     p = 2 * special.ndtr(-gap.abs() / np.sqrt(rows["variance_1"] + rows["variance_2"]))
     same_provider = one.season[0] == other.season[0]

@@ -66,9 +66,10 @@ def dossier(of: Dossier, trend_of: str | None = None) -> Briefing:
     printed: list[tuple[Block, ...]] = [
         points,
         charts,
+        (_seasons(of),),
         (Heading("On the pitch"),),
         *on_the_pitch,
-        (trend, _seasons(of)),
+        (trend,),
     ]
     printed = [row for row in printed if row]
     kind = player["role"] if pd.notna(player["role"]) else player["position"]
@@ -152,7 +153,10 @@ def _figures(of: Dossier) -> Figures:
             for key in ("xg", "xa")
             if rows[key].notna().any()
         ]
-    if of.threat is not None:
+    for key in of.skills.index.intersection([FINISHING, SAVING]):
+        row, label = of.skills.loc[key], f"Goals {'scored' if key == FINISHING else 'saved'} above expected"
+        figures.append(Figure(label, f"{row['estimate']:+.1f}", f"Between {row['low']:+.1f} and {row['high']:+.1f}."))
+    if of.threat is not None and player["position"] != analysis.KEEPER:
         ends = f" Between {of.threat['low']:.2f} and {of.threat['high']:.2f}." * bool(pd.notna(of.threat["low"]))
         why = f"Expected threat: how much their passes and carries raise the chance of a goal.{ends}"
         figures.append(Figure("Threat added per 90", f"{of.threat['estimate']:.2f}", why))
@@ -241,7 +245,7 @@ def _trend(of: Dossier, key: str) -> Chart:
 
 
 def _seasons(of: Dossier) -> Table:
-    keys, rows = of.profile[:2], of.rows[of.rows["minutes"] > 0]
+    keys, rows = of.profile[:5], of.rows[of.rows["minutes"] > 0]
     rows = rows.assign(team=rows["team_id"].map(names.teams(of.dataset)))
     seasons = rows.groupby(["season", "competition", "team"], sort=False)
     table = seasons["minutes"].sum().to_frame()
@@ -249,8 +253,8 @@ def _seasons(of: Dossier) -> Table:
         known = rows.dropna(subset=key).groupby(["season", "competition", "team"])
         table[key] = MEASURES[key].scale * known[key].sum() / known[MEASURES[key].of].sum()
     columns = [Column("season", "Season"), Column("team", "Team"), Column("minutes", "Minutes", "%,.0f")]
-    columns += [Column(key, MEASURES[key].label, "%.2f") for key in keys]
-    return Table("By season", table.reset_index().iloc[::-1], columns, "Rates are per 90.", first_rows=6)
+    columns += [Column(key, MEASURES[key].label + ", %" * (MEASURES[key].unit == "%"), "%.2f") for key in keys]
+    return Table("By season", table.reset_index().iloc[::-1], columns, "Counts are per 90.", first_rows=6)
 
 
 def _skill_table(of: Dossier) -> Table | None:

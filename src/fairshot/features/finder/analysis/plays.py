@@ -194,7 +194,7 @@ def _coded(dataset: Dataset) -> _Coded:
     full = matches["match_id"].isin(dataset.fully_recorded()["match_id"])
     described = matches.assign(
         unrecorded=matches["unrecorded"].fillna("")
-        + matches["provider"].map(_never_met(matches[full], types)).fillna(""),
+        + matches["provider"].map(_never_met(matches[full], types)).astype("str").fillna(""),
         match=(home + " v " + away).fillna(home).fillna(away).fillna(tables.without_provider(matches["match_id"])),
         full=full,
         timed=~matches["match_id"].isin(by_minute),

@@ -110,7 +110,7 @@ def of_rows(rows: pd.DataFrame) -> Profiles:
     )
 
 
-@stored(version=3)
+@stored(version=4)
 def _profiles(dataset: Dataset, matches: Rows, seasons: Seasons) -> Profiles:
     rows = matches.arrow().to_pandas().merge(pd.DataFrame(seasons, columns=_LEAGUE))
     found = of_rows(rows)

@@ -102,7 +102,9 @@ def _tested(dataset: Dataset, selection: Selection) -> tuple[pd.DataFrame, int, 
     played = positions.played(dataset)
     played = played[used.to_numpy()[played["match"]]]
     minutes = played.groupby("player_id")["minutes"].sum(skipna=False).reindex(table.index)
-    table = table.join(names.shooters(dataset, played)).assign(position=positions.usual(played), minutes=minutes)
+    table = table.join(names.shooters(dataset, played)).assign(
+        position=positions.usual(played).reindex(table.index), minutes=minutes
+    )
     per_100 = 100 * table[["residual", "low", "high"]].div(table["attempts"], axis=0)
     regular = (minutes >= min(minutes.max() / 3, _REGULAR_MINUTES)) | minutes.isna()
     noise, everyone = 100**2 * table["variance"] / table["attempts"] ** 2, pd.Series("", table.index)
