@@ -25,6 +25,8 @@ BENCHMARKS = {
     "values": "values_speed",
     "finder": "finder_speed",
     "teams": "team_speed",
+    "skills": "skills_speed",
+    "search": "search_speed",
     "table": "table_memory",
     "links": "link_speed",
     "scale": "scale",

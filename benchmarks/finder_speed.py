@@ -1,6 +1,7 @@
 """A three-step question on loaded data, against kloppy's pattern matching, and on ten seasons against one.
 
-kloppy gets its quickest form of the question: three neighbouring events, among the passes and shots alone.
+kloppy is timed twice. The same question lets a few events come between the steps, since StatsBomb writes a receipt
+and a carry after each pass. Its quickest form asks for three neighbours, among the passes and shots alone.
 """
 
 import io
@@ -18,17 +19,18 @@ from benchmarks import costs, real_data, scale_inputs
 from benchmarks.measured import Measured
 from fairshot.datasets.dataset import Dataset
 
-_KLOPPYS_MATCHES, _REPEATS = 10, 9
+_KLOPPYS_MATCHES, _REPEATS, _EVENTS_BETWEEN = 10, 9, 3
 _PASS = {"type": "any_pass", "result": "success"}
 QUERY = {"steps": [_PASS, _PASS | {"within_actions": 2}, {"type": "any_shot", "within_actions": 2}]}
 
 
-def kloppy_s_a_match() -> float:
+def kloppy_s_a_match(same_question: bool) -> float:
     same = {"team": patterns.same_as("first.team")}
-    pattern = patterns.match_pass(success=True, capture="first") + patterns.match_pass(success=True, **same)
-    pattern += patterns.match_shot(**same)
+    pattern = patterns.match_pass(success=True, capture="first")
+    for step in (patterns.match_pass(success=True, **same), patterns.match_shot(**same)):
+        pattern = pattern + patterns.match_any() * slice(0, _EVENTS_BETWEEN) + step if same_question else pattern + step
     loaded = [
-        statsbomb.load(io.BytesIO(events), io.BytesIO(lineups), event_types=["pass", "shot"])
+        statsbomb.load(io.BytesIO(events), io.BytesIO(lineups), event_types=None if same_question else ["pass", "shot"])
         for _, events, lineups in itertools.islice(scale_inputs.real_matches(), _KLOPPYS_MATCHES)
     ]
     return costs.cpu_seconds(lambda: [patterns.search(match, pattern) for match in loaded]) / len(loaded)
@@ -46,11 +48,12 @@ def measure() -> Iterator[Measured]:
         first_s = costs.cpu_seconds(on_one), costs.cpu_seconds(on_ten)
         rounds = [(costs.cpu_seconds(on_one), costs.cpu_seconds(on_ten)) for _ in range(_REPEATS)]
         one_s, ten_s = map(statistics.median, zip(*rounds, strict=True))
-        theirs_s = kloppy_s_a_match() * len(season.table("matches"))
+        theirs_s, quickest_s = (kloppy_s_a_match(same) * len(season.table("matches")) for same in (True, False))
         what = "A three-step question on a season"
         yield Measured(
             what, "kloppy", theirs_s / one_s, at_least=500, detail=f"{one_s:.3f} against {theirs_s:.0f} CPU s"
         )
+        yield Measured(what, "kloppy's quickest form", quickest_s / one_s)
         yield Measured("On ten seasons: time", "one", ten_s / one_s, at_most=10, detail=f"{ten_s:.2f} CPU s")
         detail = f"{first_s[0]:.1f} CPU s, and {first_s[1]:.1f} on ten seasons"
         yield Measured("The first question after an import", "kloppy", theirs_s / first_s[0], detail=detail)

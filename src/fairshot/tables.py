@@ -146,6 +146,9 @@ SCHEMAS = {
         np_xg=NUMBER,
         xa=NUMBER,
         key_passes=NUMBER,
+        team=TEXT,  # by name; several are joined by ", "
+        np_goals=NUMBER,
+        np_shots=NUMBER,
     ),
     "shots": schema(
         shot_id=TEXT,
@@ -224,6 +227,8 @@ SCHEMAS = {
         height_cm=NUMBER,
         contract_until=DAY,
         market_value=NUMBER,
+        person=TEXT,  # what a table has that is theirs at any club, such as FBref's address
+        file=TEXT,  # its name, without folders and ending
     ),
     # Decimal odds, on any of `matches`, `results` and `unplayed`.
     "odds": schema(match_id=TEXT, bookmaker=TEXT, closing=YES_NO, home=NUMBER, draw=NUMBER, away=NUMBER),

@@ -73,7 +73,7 @@ def test_links_lists_templates_and_reviews(club, go, page, twice, runner):
     twice("Run on the newest match", links=1)
 
     player_lists.create(club, "Keep me", ["understat:1"])
-    go("shortlist?tab=Saved lists")
+    go("lists")
     page.get_by_role("button", name="New list").click()
     page.get_by_label("Name of the list").fill("Targets")
     twice("Save the list", saved=1)

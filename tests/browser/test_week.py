@@ -13,8 +13,9 @@ from fairshot.features.opponent.analysis.briefing import scouted
 from fairshot.features.opponent.analysis.shots import opponent
 from fairshot.features.opponent.views import shots as opponent_views
 from fairshot.features.opponent.views.briefing import briefing as opponent_briefing
-from fairshot.features.recruitment import views as shortlist_views
 from fairshot.features.recruitment.analysis import player_lists, shortlist
+from fairshot.features.recruitment.views import shortlist as shortlist_views
+from fairshot.features.recruitment.views.lists import saved_list
 from fairshot.features.season import views as season_views
 from fairshot.features.season.analysis.season import season
 from fairshot.features.xg.analysis import xg
@@ -77,23 +78,6 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
         page.get_by_label("Oldest", exact=True).fill("23")
         page.keyboard.press("Enter")
         expect(headline(page)).to_contain_text("Sam Star is highest of 1 player")
-        page.keyboard.press("Escape")
-        page.get_by_role("tab", name="Saved lists").click()
-        settle(page)
-        press(page, "New list")
-        page.get_by_label("Name of the list").fill("Summer")
-        press(page, "Save the list")
-        page.keyboard.press("Escape")
-        page.get_by_text("Notes and players").click()
-        settle(page)
-        choose(page, "Add players", "Sam Star")
-        press(page, "Save the changes")
-        page.get_by_placeholder("Note", exact=True).fill("Watch **away**")
-        press(page, "Save the changes")
-        press(page, "Share")
-        press(page, "Create the link")
-        listed = page.request.get(page.get_by_test_id("stCode").locator("visible=true").inner_text().strip()).text()
-        assert all(words in listed for words in ("Summer: Sam Star", "Watch **away**", "League strength is not"))
     after = xg.rated(open_dataset(runner, "Test")).shots.set_index("shot_id")["xg"]
     assert len(after) == len(ROWS) and after[before.index].equals(before)
 
@@ -104,7 +88,7 @@ def test_each_report_prints_on_its_pages_and_fits_a_phone(page, load, monkeypatc
     team, pool = fixtures.usual_team(dataset), shortlist.pool(dataset)
     keys, by = list(pool.measures), pool.measures["xg"]
     note = ("Quick over ten metres. " * 9)[: player_lists.LONGEST_NOTE]
-    longest = PlayerList("Summer", dict.fromkeys(pool.players.index[: player_lists.MOST_PLAYERS], note))
+    kept = PlayerList("Summer", dict.fromkeys(pool.players.index[:20], note))
     side = fixtures.sides(dataset).iloc[0]
     views = {
         "against their usual": match_views.match(match_story(dataset, fixtures.newest(dataset, team), team)),
@@ -112,7 +96,7 @@ def test_each_report_prints_on_its_pages_and_fits_a_phone(page, load, monkeypatc
         "In goal": opponent_views.opponent(opponent(dataset, team)),
         "Expected points": season_views.season_table(season(dataset, *side[["competition", "season"]]), team),
         "Finishing forecast": shortlist_views.shortlist(pool, shortlist.Wanted(), keys, by),
-        note.strip(): shortlist_views.saved_list(pool, longest, keys, by),
+        note.strip(): saved_list(dataset, kept),
     }
     for part, view in views.items():
         page.set_content(report.html(dataset.workspace, view.title, "A note. " * 60, [briefing.freeze(view)]))

@@ -7,9 +7,9 @@ import pytest
 from fairshot.datasets import metric_types
 from fairshot.errors import BadFile, FairshotError
 from fairshot.features.finishing.analysis import metrics as finishing
-from fairshot.features.recruitment import views
 from fairshot.features.recruitment.analysis import ages, player_lists, shortlist
 from fairshot.features.recruitment.analysis.shortlist import Wanted
+from fairshot.features.recruitment.views import lists as views
 from tests.inputs import as_csv, understat_season
 
 ROWS = [
@@ -91,14 +91,14 @@ def test_ages_and_lists_are_kept_and_a_bad_edit_loses_nothing(dataset):
     [opened] = player_lists.lists(dataset)
     player_lists.edit(dataset, opened, {"understat:0": "Quick", "understat:7": ""})
     player_lists.edit(dataset, opened, {"understat:gone": "Abroad"}, ["understat:1"])  # from another browser
-    with pytest.raises(FairshotError, match="holds 20"):
-        player_lists.edit(dataset, opened, dict.fromkeys(pool.players.index, "x"))
+    with pytest.raises(FairshotError, match="holds 50"):
+        player_lists.edit(dataset, opened, dict.fromkeys(map(str, range(50)), "x"))
     with pytest.raises(FairshotError, match="already"):
         player_lists.create(dataset, "summer", [])
     [kept] = player_lists.lists(dataset)
     assert kept.notes == {"understat:0": "Quick", "understat:7": "", "understat:gone": "Abroad"}
-    view = views.saved_list(pool, kept, ["xg"], pool.measures["xg"])
-    assert list(view.blocks[-1].rows["note"]) == ["Quick", "", "Abroad"] and "No numbers" in view.detail
+    view = views.saved_list(dataset, kept)
+    assert list(view.blocks[-1].rows["note"].fillna("")) == ["Quick", "", "Abroad"]
 
 
 def test_understats_rates_per_90_agree_with_its_player_files(understat_seasons):

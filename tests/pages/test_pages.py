@@ -87,7 +87,11 @@ def test_a_report_has_the_order_and_the_search_of_its_page(load, visit):
 
 def check_a_full_dataset(visit):
     visits = {(page, tab): it for page in PAGES for tab, it in visiting.every_tab(visit, page).items()}
-    assert [where for where, it in visits.items() if it.outcome == REFUSES] == [("shortlist", "Saved lists")]
+    assert [where for where, it in visits.items() if it.outcome == REFUSES] == [
+        ("lists", "The list"),
+        ("lists", "History and scores"),
+        ("search", "Squad"),
+    ]
     reports = [it.report for it in visits.values() if it.report and it.outcome == DRAWS]
     assert len(reports) > 40
     return reports

@@ -12,8 +12,8 @@ from PIL import Image
 
 from fairshot.errors import FairshotError
 from fairshot.features.players.analysis import metrics
-from fairshot.features.recruitment import views as shortlist_views
 from fairshot.features.recruitment.analysis import shortlist
+from fairshot.features.recruitment.views import shortlist as shortlist_views
 from fairshot.features.trust.analysis import standings
 from fairshot.features.trust.views import review_links
 from fairshot.presentation.charts.bars import bars
@@ -25,7 +25,6 @@ from fairshot.shell import cli
 from fairshot.workspace import address
 from fairshot.workspace.records import datasets, links
 from fairshot.workspace.records.reviews import Mark, Pair
-from fairshot.workspace.records.saved import PlayerList
 from tests.inputs import as_csv, understat_season
 
 NAME = "<b>$x$</b> & =1+1"
@@ -57,18 +56,11 @@ def test_a_report_has_every_picture_table_and_row_and_says_so_when_one_is_beyond
 def test_a_shortlist_shows_the_metric_that_ranks_it_even_on_paper(dataset):
     pool = shortlist.pool(dataset)
     keys = list(pool.measures)
-    by, kept = pool.measures[keys[-1]], PlayerList("Summer", dict.fromkeys(pool.players.index[:3], ""))
+    by, labels = pool.measures[keys[-1]], {it.label for it in pool.measures.values()}
     for chosen in (keys, keys[:1]):
-        for view in (
-            shortlist_views.shortlist(pool, shortlist.Wanted(), chosen, by),
-            shortlist_views.saved_list(pool, kept, chosen, by),
-        ):
-            section = briefing.freeze(view)
-            for table in (section.tables[0], section.rows[-1][0].table):
-                assert (
-                    next(label for label in table.labels if label in {it.label for it in pool.measures.values()})
-                    == by.label
-                )
+        section = briefing.freeze(shortlist_views.shortlist(pool, shortlist.Wanted(), chosen, by))
+        for table in (section.tables[0], section.rows[-1][0].table):
+            assert next(label for label in table.labels if label in labels) == by.label
 
 
 def test_a_card_that_an_earlier_review_link_stored_still_opens():

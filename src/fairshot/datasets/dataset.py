@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from fairshot.ingest.parts import Source
 
 # Part of the key of a dataset's tables: raise it when a reader's output changes, or the way that files are joined.
-INGEST_VERSION = 8
+INGEST_VERSION = 9
 
 
 class Dataset:

@@ -21,8 +21,8 @@ from fairshot.features.finishing.views import leaderboard as shooter_views
 from fairshot.features.home import analysis
 from fairshot.features.match.analysis import match_story
 from fairshot.features.match.views import match
-from fairshot.features.recruitment import views as shortlist
 from fairshot.features.recruitment.analysis.shortlist import Wanted, pool
+from fairshot.features.recruitment.views import shortlist
 from fairshot.features.season import views as season
 from fairshot.features.season.analysis.season import LEAST_MATCHES
 from fairshot.features.xg.analysis.model_quality import model_quality

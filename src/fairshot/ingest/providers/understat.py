@@ -18,7 +18,8 @@ _SHOT_COLUMNS = (
 )
 _OPTIONAL = ("xG", "season", "h_goals", "a_goals", "date", "lastAction", "player_assisted", "league")
 _PLAYER_COLUMNS = ("id", "player_name", "time", "shots", "position", "team_title")
-_PLAYER_TOTALS = ("goals", "npxG", "xA", "key_passes")
+_PLAYER_TOTALS = ("goals", "npxG", "xA", "key_passes", "npg", "xG")
+_PENALTY_XG = 0.76  # Understat gives each penalty that, and does not count them
 # Other tools' headings for the same columns.
 _WORLDFOOTBALLR = {
     "home_away": "h_a",
@@ -152,8 +153,11 @@ def read_players(text: str, path: str) -> Reading | None:
             "np_xg": cells.decimals(sheet["npxG"]),
             "xa": cells.decimals(sheet["xA"]),
             "key_passes": cells.whole_numbers(sheet["key_passes"]),
+            "team": _names(sheet["team_title"]).str.replace(r" ?, ?", ", ", regex=True),
+            "np_goals": cells.whole_numbers(sheet["npg"]),
         }
     )
+    totals["np_shots"] = totals["shots"] - ((cells.decimals(sheet["xG"]) - totals["np_xg"]) / _PENALTY_XG).round()
     players = pd.DataFrame({"player_id": totals["player_id"], "name": _names(sheet["player_name"])}).dropna()
     squads = players.assign(name=players["name"].str.casefold(), team_id=sheet["team_title"].str.split(","))
     squads = squads.explode("team_id", ignore_index=True).dropna().astype("str")

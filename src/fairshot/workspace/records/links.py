@@ -13,7 +13,7 @@ from fairshot.workspace import withdrawn
 from fairshot.workspace.catalogue import Workspace
 from fairshot.workspace.disk import files
 
-REPORT, REVIEW, BLIND_REVIEW = "report", "review", "blind review"
+REPORT, REVIEW, BLIND_REVIEW, SCOUTING = "report", "review", "blind review", "scout's form"
 USUAL_DAYS, MOST_DAYS = 30, 3_650
 MOST_REPLIES = 200  # to one review, so that a link cannot fill the disk
 _TOKEN_BYTES = 24

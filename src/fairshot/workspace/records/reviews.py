@@ -14,6 +14,7 @@ from fairshot.errors import FairshotError
 from fairshot.workspace.catalogue import Workspace
 
 MARKS = ("agree", "unsure", "disagree")
+VERDICTS = ("Sign", "Watch again", "Not for us")
 LONGEST_NAME, LONGEST_COMMENT = 80, 2_000
 
 
@@ -73,6 +74,12 @@ class Claim(Struct, frozen=True, tag="claim"):
     last_day: str | None  # of those matches
 
 
+class ScoutReport(Struct, frozen=True, tag="scout"):
+    player_id: str
+    verdict: str  # of `VERDICTS`
+    comment: str = ""
+
+
 class Video(Struct, frozen=True, omit_defaults=True, tag="video"):
     match_id: str
     address: str  # or a file's path; empty once the video has been taken off
@@ -80,8 +87,8 @@ class Video(Struct, frozen=True, omit_defaults=True, tag="video"):
     later: tuple[str, ...] = ()  # likewise, for each later period that has its own
 
 
-Answer = Mark | Pair | Ranking | Guess | Claim | Video
-A = TypeVar("A", Mark, Pair, Ranking, Guess, Claim, Video)
+Answer = Mark | Pair | Ranking | Guess | Claim | Video | ScoutReport
+A = TypeVar("A", Mark, Pair, Ranking, Guess, Claim, Video, ScoutReport)
 
 
 class Given(Struct, frozen=True):

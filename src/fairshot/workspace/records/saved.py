@@ -42,9 +42,43 @@ class Template(Struct, frozen=True, tag="template"):
     days: int
 
 
-class PlayerList(Struct, frozen=True, tag="list"):
+class Event(Struct, frozen=True):
+    """A player came onto a list, changed stage, or left."""
+
+    at: float
+    player_id: str
+    name: str
+    stage: str  # empty on leaving
+
+
+class Projected(Struct, frozen=True):
+    """A frozen projection, per 90."""
+
+    player_id: str
+    metric: str
+    league: str
+    team: str | None
+    year: int  # in which its season begins
+    value: float
+    low: float
+    high: float
+
+
+class PlayerList(Struct, frozen=True, omit_defaults=True, tag="list"):
     name: str
     notes: dict[str, str]  # by player id, in the list's order
+    history: tuple[Event, ...] = ()
+    frozen: tuple[Projected, ...] = ()
+
+
+class Judgement(Struct, frozen=True, tag="judgement"):
+    """The analyst's own league level or effect of age, in place of the one that was learnt."""
+
+    name: str
+    metric: str
+    to: str  # the league that players come to; empty for age
+    league: str  # that they come from; likewise
+    values: tuple[float, ...]
 
 
 class NamedModel(Struct, frozen=True, tag="model"):
@@ -109,7 +143,9 @@ class Playlist(Struct, frozen=True, tag="playlist"):
     clips: tuple[Clip, ...] = ()
 
 
-S = TypeVar("S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel, SavedQuestion, Playlist)
+S = TypeVar(
+    "S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel, SavedQuestion, Playlist, Judgement
+)
 
 
 def save(workspace: Workspace, dataset_id: str, thing: S, replace: bool = True) -> None:

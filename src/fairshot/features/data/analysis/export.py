@@ -146,6 +146,7 @@ def _work(dataset: Dataset) -> Work:
         post_shot=saved.listed(*where, saved.PostShotModel),
         questions=saved.listed(*where, saved.SavedQuestion),
         playlists=saved.listed(*where, saved.Playlist),
+        judgements=saved.listed(*where, saved.Judgement),
         pins=models.pins(*where, None),
         log=log,
         files=names,

@@ -8,6 +8,7 @@ from msgspec import Struct
 from fairshot.workspace.records.changes import Change, ColumnsChosen, Excluded, Merged, Separated
 from fairshot.workspace.records.models import Pin
 from fairshot.workspace.records.saved import (
+    Judgement,
     MyTeam,
     NamedModel,
     PlayerList,
@@ -21,7 +22,7 @@ from fairshot.workspace.records.saved import (
 FORMAT = 2
 WORK, LABELS, REVIEWS, MAPPINGS, MODELS = "work.json", "labels.json", "reviews.json", "mappings.json", "models"
 Marker = Literal["fairshot_work"]
-Saved = MyTeam | Template | PlayerList | PlayerTable | NamedModel | PostShotModel | SavedQuestion | Playlist
+Saved = MyTeam | Template | PlayerList | PlayerTable | NamedModel | PostShotModel | SavedQuestion | Playlist | Judgement
 
 
 class Numbered(Struct):
@@ -40,6 +41,7 @@ class Work(Numbered, kw_only=True):
     post_shot: list[PostShotModel] = []
     questions: list[SavedQuestion] = []
     playlists: list[Playlist] = []
+    judgements: list[Judgement] = []
     pins: list[Pin] = []
     log: list[tuple[float, Change]] = []  # each change that stands, with its time
     files: dict[str, str] = {}  # an upload's hash -> its name in the export
@@ -47,7 +49,7 @@ class Work(Numbered, kw_only=True):
     @property
     def saved(self) -> list[Saved]:
         kinds = self.team, self.templates, self.lists, self.ages, self.models, self.post_shot
-        return [thing for kind in (*kinds, self.questions, self.playlists) for thing in kind]
+        return [thing for kind in (*kinds, self.questions, self.playlists, self.judgements) for thing in kind]
 
 
 def encode(work: Work) -> bytes:

@@ -125,7 +125,7 @@ def _xg_by_row(dataset: Dataset) -> pd.Series | None:
         return None
 
 
-@stored(version=2, job="Counting what each player does")
+@stored(version=3, job="Counting what each player does")
 def _by_match(dataset: Dataset, xg: pd.Series | None) -> Rows:
     """A row for each player in each match. A count is missing where the match's files do not record it."""
     plays, played = Plays(dataset), positions.played(dataset)

@@ -32,7 +32,7 @@ def share_review(ranking: Standings, blind: bool, title: str, note: str, recipie
         title,
         recipient,
         days,
-        msgspec.json.encode(form),
+        form.to_json(),
     )
 
 

@@ -16,6 +16,7 @@ _HEADINGS = {
     "height_cm": r"height(cm|m)?",
     "contract_until": r"contract(expires|expiry|until|end)?",
     "market_value": r"marketvalue(eur|ineur)?",
+    "person": r"(player)?url|(wyscout|fbref|player)id",
 }
 _FEET = {"left": "left", "right": "right", "both": "both", "l": "left", "r": "right"}
 _SCALES = {"k": 1e3, "m": 1e6}
@@ -49,6 +50,7 @@ def of_players(table: pd.DataFrame) -> pd.DataFrame:
             "height_cm": height.where(height.between(100, 230)),  # Wyscout writes 0 for one that it does not know
             "contract_until": _days(given["contract_until"]),
             "market_value": _money(given["market_value"]),
+            "person": given["person"].str.replace(r".*/players/(\w+)/.*", r"\1", regex=True),
         }
     )
 

@@ -79,7 +79,9 @@ def _read_grid(grid: Grid, path: str) -> Reading | None:
     by_name = {"totals": long.sort_index(kind="stable")}
     if (rows["level"] == "player").all():
         people = rows[["who", "name", "team", "season"]].fillna({"season": tables.UNKNOWN_SEASON})
-        by_name["profiles"] = people.join(profiles.of_players(table).dropna(how="all"), how="inner")
+        by_name["profiles"] = people.join(profiles.of_players(table).dropna(how="all"), how="inner").assign(
+            file=PurePosixPath(path).stem
+        )
     return Reading(FORMAT, {name: from_columns(name, own) for name, own in by_name.items()})
 
 

@@ -1,4 +1,4 @@
-"""Whom should we watch?"""
+"""Who did most in the seasons that are here?"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,6 @@ from functools import partial
 import pandas as pd
 
 from fairshot import needs
-from fairshot.datasets import names
 from fairshot.features.players.analysis.alike import Matters
 from fairshot.features.players.views import alike
 from fairshot.features.recruitment.analysis.shortlist import FORECAST, LEAST_SHOTS, Measure, Pool, Wanted
@@ -19,9 +18,10 @@ from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Briefing, Chart, Column, Table, scope_of
 from fairshot.presentation.wording import count, listed, told_apart
 from fairshot.questions import Question
-from fairshot.workspace.records.saved import PlayerList
 
-LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league."
+LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league. " + analyst_only(
+    "Search ranks by projections for your league."
+)
 TOP = 15
 _PRINTED_MEASURES = 5
 _FEW_MINUTES = 450
@@ -93,28 +93,6 @@ def most_like(
     table = _table(pool, "Most alike", pd.concat([own.assign(gap=0.0), near]), keys, [_GAP])
     headline = f"Most like {name}: {listed(list(near['name'][:3]))}."
     return _view(pool, wanted, f"Like {name}", headline, detail, chart, table, TOP)
-
-
-def saved_list(pool: Pool, kept: PlayerList, keys: Sequence[str], by: Measure) -> Briefing:
-    """Everyone on it, whatever the filters."""
-    rows = pool.players.reindex(pd.Index(list(kept.notes), dtype="str", name="player_id"))
-    absent = rows["name"].isna()
-    rows = rows.assign(name=names.of_players(pool.dataset, rows.index.to_series()), note=list(kept.notes.values()))
-    headline = f"{kept.name}: {listed(list(rows['name']), 3) or 'nobody yet'}."
-    remarks = [
-        (absent, "No numbers in this competition and period"),
-        (
-            ~absent & ~(rows["sample"] >= pool.usual_least),
-            f"Under {_sample(pool, pool.usual_least)}, so read with care",
-        ),
-    ]
-    detail = " ".join(f"{words}: {listed(list(rows.loc[who, 'name']))}." for who, words in remarks if who.any())
-    ranked = rows.dropna(subset=by.key).sort_values(by.key, ascending=False, kind="stable")
-    chart = _chart(ranked, by) if len(ranked) else None
-    table = (
-        _table(pool, "The list", rows, _led_by(by, keys), [Column("note", "Note", width_px=220)]) if len(rows) else None
-    )
-    return _view(pool, None, kept.name, headline, detail, chart, table, len(rows))
 
 
 def _led_by(by: Measure, keys: Sequence[str]) -> list[str]:
@@ -246,7 +224,7 @@ def _door(pool: Pool, key: str, row: pd.Series) -> Question | None:
 
 def _for_print(table: Table, most_rows: int) -> Table:
     """With the first few metrics."""
-    fixed = {column.key for column in (*_WHO, _GAP)} | {"note"}
+    fixed = {column.key for column in (*_WHO, _GAP)}
     keys = [c.key for c in table.columns if c.key not in fixed and ":" not in c.key][:_PRINTED_MEASURES]
     brief = [c.key for c in table.columns if c.key in fixed or c.key.partition(":")[0] in keys]
     return replace(table, caption="Pct is the percentile within position.", brief=brief, first_rows=most_rows)

@@ -1,21 +1,17 @@
-"""The Shortlist's filters, its table of ages and its saved lists."""
+"""The Shortlist's filters and its table of ages."""
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from fairshot import needs, tables
-from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
-from fairshot.features.recruitment.analysis import ages, player_lists, shortlist
+from fairshot.features.recruitment.analysis import ages, shortlist
 from fairshot.features.recruitment.analysis.shortlist import Measure, Pool, Wanted
 from fairshot.ingest.sheets.player_table import MOST_MB
 from fairshot.presentation.wording import count
-from fairshot.ui import address, choices, deleting, filters, progress, text
+from fairshot.ui import choices, deleting, filters, progress, text
 from fairshot.ui.encoding import encoding_for
-from fairshot.workspace.records import saved
-from fairshot.workspace.records.saved import PlayerList
 
 _HIDES_ROWS = "Only hides rows. Nobody's numbers or percentiles change."
 _ROUND = "_ages_round"
@@ -74,66 +70,6 @@ def model_player(pool: Pool, by: Measure) -> str:
     return choices.one_of(
         "Like", players.sort_values(["regular", by.key], ascending=False, kind="stable")["label"], pin=True
     )
-
-
-def chosen_list(pool: Pool, wanted: Wanted, by: Measure) -> PlayerList | None:
-    dataset, every = pool.dataset, {kept.name: kept for kept in player_lists.lists(pool.dataset)}
-    shown = pool.shown(wanted).sort_values(by.key, ascending=False, kind="stable")["label"]
-    labels = pd.concat([shown, pool.players["label"].drop(shown.index)])
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        kept = every[choices.one_word("List", every, pin=True)] if every else None
-        with st.popover("New list", icon=":material/add:"), st.container(width=430), st.form("new list", border=False):
-            name = st.text_input("Name of the list", max_chars=saved.LONGEST_NAME)
-            players = st.multiselect(
-                "Players on it", list(labels.index), format_func=lambda it: choices.findable(labels[it])
-            )
-            if st.form_submit_button("Save the list", type="primary"):
-                with progress.guarded():
-                    player_lists.create(dataset, name, players)
-                    address.put("list", name.strip())
-                    st.rerun()
-        if kept:
-            delete = partial(_delete, dataset, kept)
-            deleting.button(f"the list {kept.name}", f"{dataset.id} {kept.name}", delete, "Its notes go with it.")
-    if kept:
-        _edit(dataset, kept, labels)
-    return kept
-
-
-def _delete(dataset: Dataset, kept: PlayerList) -> None:
-    player_lists.delete(dataset, kept)
-    address.put("list")
-
-
-def _edit(dataset: Dataset, kept: PlayerList, labels: pd.Series) -> None:
-    called = names.of_players(dataset, pd.Series(list(kept.notes), dtype="str"))
-    key = f"edit {dataset.id} {hash((kept.name, *kept.notes.items()))}"
-    with st.expander("Notes and players"):
-        notes: dict[str, str] = {}
-        without = []
-        for name, (player, note) in zip(called, kept.notes.items(), strict=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                with st.container(width=260):
-                    text.paragraph(labels.get(player, name))
-                written = st.text_input(
-                    "Note",
-                    note,
-                    player_lists.LONGEST_NOTE,
-                    f"{key} {player}",
-                    placeholder="Note",
-                    label_visibility="collapsed",
-                    **text.KEPT,
-                )
-                notes |= {player: written.strip()} if written != note else {}
-                without += [player] * st.checkbox("Remove", key=f"{key} {player} off", **text.KEPT)
-        others = [player for player in labels.index if player not in kept.notes]
-        added = st.multiselect(
-            "Add players", others, format_func=lambda it: choices.findable(labels[it]), key=f"{key} add", **text.KEPT
-        )
-        if st.button("Save the changes", f"save {key}", type="primary"):
-            with progress.guarded():
-                player_lists.edit(dataset, kept, notes | dict.fromkeys(added, ""), without)
-                st.rerun()
 
 
 def _player_table(dataset: Dataset) -> None:

@@ -1,0 +1,1 @@
+"""Next season's rates, in any league."""
