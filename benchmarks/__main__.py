@@ -27,6 +27,7 @@ BENCHMARKS = {
     "teams": "team_speed",
     "skills": "skills_speed",
     "search": "search_speed",
+    "outlook": "outlook",
     "table": "table_memory",
     "links": "link_speed",
     "scale": "scale",

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from fairshot.features.finishing.commands import robustness as robustness
     from fairshot.features.kpis.commands import kpis as kpis
     from fairshot.features.model_lab.commands import xg as xg
+    from fairshot.features.outlook.commands import outlook as outlook
     from fairshot.features.recruitment.commands import project as project
     from fairshot.features.sharing.commands import key as key
     from fairshot.features.sharing.commands import report as report

@@ -91,6 +91,7 @@ def check_a_full_dataset(visit):
         ("lists", "The list"),
         ("lists", "History and scores"),
         ("search", "Squad"),
+        ("season", "Coming matches"),
     ]
     reports = [it.report for it in visits.values() if it.report and it.outcome == DRAWS]
     assert len(reports) > 40

@@ -5,6 +5,7 @@ import functools
 import importlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import tables
+from fairshot.datasets import past
 from fairshot.datasets.stored import stored
 from fairshot.datasets.stored_parts import PartCache, StoredPart
 from fairshot.errors import BadFile, FairshotError, NeedsData
@@ -39,8 +41,18 @@ class Dataset:
     `shots`, `actions` and `matches` are for Python's users. Features read `table` and `action_parts`.
     """
 
-    def __init__(self, runner: Runner, id: str, name: str, changes: tuple[Change, ...]) -> None:
-        self.runner, self.id, self.name, self.changes = runner, id, name, changes
+    def __init__(
+        self, runner: Runner, id: str, name: str, changes: tuple[Change, ...], day: date | None = None
+    ) -> None:
+        self.runner, self.id, self.name, self.changes, self.day = runner, id, name, changes, day
+
+    def as_of(self, day: date | str | None) -> "Dataset":
+        """As it would have been at the end of that day, with models of its own. None changes nothing."""
+        return Dataset(self.runner, self.id, self.name, self.changes, past.day_of(day)) if day else self
+
+    def require_today(self, what: str) -> None:
+        if self.day:
+            raise NeedsData(f"{what} is for today's data, and this is as of {self.day:%d %b %Y}. Clear that date.")
 
     @property
     def shots(self) -> pd.DataFrame:
@@ -57,10 +69,8 @@ class Dataset:
         return _frames().matches(self)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and (self.folder, self.name, self.changes) == (
-            other.folder,
-            other.name,
-            other.changes,
+        return isinstance(other, Dataset) and all(
+            getattr(self, it) == getattr(other, it) for it in ("folder", "name", "changes", "day")
         )
 
     def __hash__(self) -> int:
@@ -93,20 +103,21 @@ class Dataset:
             changes.excluded(log),
             changes.merges(log),
             changes.separated(log),
+            *[str(self.day)] * bool(self.day),
         )
 
     def after(self, *made: Change) -> "Dataset":
         """As it would be with these changes."""
-        return Dataset(self.runner, self.id, self.name, (*self.changes, *made))
+        return Dataset(self.runner, self.id, self.name, (*self.changes, *made), self.day)
 
     def with_runner(self, runner: Runner) -> "Dataset":
         """Always another object: what caches keep must not keep alive the one that `fairshot.load` cleans up after."""
-        twin = Dataset(runner, self.id, self.name, self.changes)
+        twin = Dataset(runner, self.id, self.name, self.changes, self.day)
         vars(twin).update(vars(self) if runner is self.runner else {"version": self.version})
         return twin
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Dataset, (self.runner, self.id, self.name, self.changes)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Dataset, (self.runner, self.id, self.name, self.changes, self.day)
 
     def progress(self, share: float = 0.0) -> None:
         """Work calls this between its steps, from 0 to 1. It is also where a cancelled job stops."""
@@ -175,7 +186,8 @@ class Dataset:
     def require(self, *needs: Has) -> None:
         for need in needs:
             if need not in self.has:
-                raise NeedsData(f"{need}: {self.name} has none. Add {SUPPLIED_BY[need]}.")
+                by = f" by {self.day:%d %b %Y}" if self.day else ""
+                raise NeedsData(f"{need}: {self.name} has none{by}. Add {SUPPLIED_BY[need]}.")
 
     def saved(self, kind: type[S]) -> list[S]:
         """What the analyst keeps with it, such as templates or lists."""
@@ -291,6 +303,9 @@ def _tables(dataset: Dataset) -> _Tables:
     from fairshot.ingest import parts
     from fairshot.ingest.assembly import assemble
 
+    if dataset.day:
+        today = Dataset(dataset.runner, dataset.id, dataset.name, dataset.changes)
+        return _held(past.as_they_stood({name: today.table(name) for name in today._tables.by_name}, dataset.day))
     in_batches = [(batch, part) for batch, batch_parts in enumerate(readings(dataset)) for part in batch_parts]
     read = {
         name: pa.concat_tables([schema.empty_table(), *(part.arrow(name) for _, part in in_batches)])
@@ -307,6 +322,10 @@ def _tables(dataset: Dataset) -> _Tables:
     built["sources"] = pd.DataFrame(
         {"source": sorted({it for _, part in in_batches for it in part.sources})}, dtype="str"
     )
+    return _held(built)
+
+
+def _held(built: dict[str, pd.DataFrame]) -> _Tables:
     return _Tables(
         {name: Rows(table.reset_index(drop=True)) for name, table in built.items()},
         _has(built),

@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import needs, tables
-from fairshot.datasets import names
+from fairshot.datasets import names, past
 from fairshot.datasets.dataset import Dataset, readings
 from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError, NeedsData
@@ -112,12 +112,29 @@ def likely_opponent(dataset: Dataset) -> str:
     """Whom the analyst's team meets next, if a fixture list says; otherwise the rival that it met longest ago."""
     rows, team_id = sides(dataset), usual_team(dataset)
     own = rows[rows["team_id"] == team_id]
-    known = _of_same_season(dataset, own["match_id"][-1:])
+    known = pd.concat([_of_same_season(dataset, own["match_id"][-1:]), dataset.table("unplayed")])
     coming = known[(known["date"] > own["date"].max()) & known[["home_id", "away_id"]].eq(team_id).any(axis=1)]
     met = own.loc[own["season"] == own["season"].iloc[-1], "opponent_id"].drop_duplicates(keep="last")
     rivals = set(rows["team_id"]) - {team_id}
     in_order = [*coming.sort_values("date")[["home_id", "away_id"]][:1].to_numpy().ravel(), *met]
     return next((str(team) for team in in_order if team in rivals), team_id)
+
+
+def listed_besides(dataset: Dataset) -> pd.DataFrame:
+    """The other matches, played or not, that providers' lists give for the seasons that the dataset has."""
+    known, held = _fixture_lists(dataset), dataset.table("matches", ["match_id", *SEASON])
+    called = known[["match_id", *SEASON]].dropna().merge(held, on="match_id", suffixes=("", "_now"))
+    called = called.drop(columns="match_id").drop_duplicates(SEASON)
+    taken = pd.concat([dataset.table("copies")["read_as"], dataset.table("unplayed")["match_id"], held["match_id"]])
+    rows = known[~known["match_id"].isin(taken) & (known["provider"] != tables.RESULTS_ALONE)].merge(called)
+    return rows.assign(**{name: rows[f"{name}_now"] for name in SEASON})[known.columns]
+
+
+@stored(version=1)
+def listed_names(dataset: Dataset) -> dict[str, str]:
+    """Of teams, with those that only a provider's list of matches has."""
+    parts = (part.arrow("teams", ["team_id", "name"]).to_pandas() for batch in readings(dataset) for part in batch)
+    return {team: name for part in parts for team, name in part.dropna().to_numpy()} | names.teams(dataset).to_dict()
 
 
 def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
@@ -130,4 +147,5 @@ def _of_same_season(dataset: Dataset, match_ids: pd.Series) -> pd.DataFrame:
 def _fixture_lists(dataset: Dataset) -> pd.DataFrame:
     parts, schema = [part for batch in reversed(readings(dataset)) for part in batch], tables.SCHEMAS["matches"]
     every = pa.concat_tables([schema.empty_table(), *(part.arrow("fixtures", schema.names) for part in parts)])
-    return with_merges(every.to_pandas().drop_duplicates("match_id"), dataset.merges)
+    known = with_merges(every.to_pandas().drop_duplicates("match_id"), dataset.merges)
+    return past.without_later_scores(known, dataset.day) if dataset.day else known

@@ -18,6 +18,7 @@ class Page:
     title: str
     group: str
     place: int  # in the whole menu
+    dated: bool = True  # whether it goes by the as-of date
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from types import NoneType, UnionType
@@ -39,6 +40,7 @@ class Option:
 
 
 Only = Annotated[Sequence[str], Option("only this one")]
+AsOf = Annotated[date | str | None, Option("as at the end of this day, with nothing later", "DATE")]
 File = Path | str
 _TAKES: dict[type, tuple[Any, str]] = {
     bool: (bool | np.bool_, "True or False"),
@@ -127,6 +129,7 @@ def command(function: Callable[P, T]) -> Callable[P, T]:
                 bound.arguments[parameter.name] = parameter.checked(bound.arguments[parameter.name])
         with listening() as said:
             if dataset := bound.arguments.get("dataset"):
+                dataset = bound.arguments["dataset"] = dataset.as_of(bound.arguments.get("as_of"))
                 note(*caveats.of_dataset(dataset))
             answer = function(*bound.args, **bound.kwargs)
         if isinstance(answer, pd.DataFrame):

@@ -36,6 +36,8 @@ def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
         if own and own[0].name == "dataset" and not own[0].option.metavar
         else []
     )
+    if (reading or "choices" in inspect.signature(function).parameters) and "as_of" not in [it.name for it in own]:
+        own += commands.parameters(_dated)
     parser = argparse.ArgumentParser(
         f"fairshot {name}", description=feature.commands[name], argument_default=argparse.SUPPRESS
     )
@@ -49,6 +51,8 @@ def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
             given["dataset"] = stack.enter_context(loading.files_or_name(**how))
         elif "dataset" in given:
             given["dataset"] = loading.named(given["dataset"])
+        if "as_of" in given:
+            given["dataset"] = given["dataset"].as_of(given.pop("as_of"))
         try:
             _print(function(**given))
         except FairshotError as error:
@@ -57,6 +61,10 @@ def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
     if workspace.is_open and name != "backup":
         pruning.prune_if_due(workspace)
     return PARTLY_BAD if said.partly_bad else 0
+
+
+def _dated(*, as_of: commands.AsOf = None) -> None:
+    """The option of every command that reads a dataset."""
 
 
 def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:

@@ -16,6 +16,7 @@ from fairshot.ui.session import chosen_dataset
 from fairshot.workspace.jobs import board
 
 _ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
+_AS_OF = "Every page as it would have been at the end of that day. Empty is today."
 _SCRIPT = f"<script>{Path(__file__).with_name('clicks.js').read_text('utf-8')}</script>"
 
 
@@ -26,7 +27,7 @@ def show(folder: Path, features: Sequence[Feature]) -> None:
         # No icons: the browser would fetch the current page's from an outside server.
         menu.setdefault(declared.group, []).append(st.Page(folder / f"{declared.file}.py", title=declared.title))
     page = st.navigation(menu, expanded=True)
-    needs = next(it.needs for it in features if page.title in [declared.title for declared in it.pages])
+    needs, dated = next((it.needs, own.dated) for it in features for own in it.pages if own.title == page.title)
     doors.follow()
     st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
     st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
@@ -36,7 +37,7 @@ def show(folder: Path, features: Sequence[Feature]) -> None:
     st.session_state.update({choices.NAME_OF: _name_of, session.PLAYLISTS: declaration.playlists})
     with address.around(page.title), preloading.around_a_page(), progress.guarded():
         with st.sidebar:
-            _choose_dataset()
+            _choose_dataset(dated)
             _draw_features("sidebar")
         heading = st.container(horizontal=True, vertical_alignment="center")
         heading.title(page.title, anchor=False)
@@ -47,11 +48,14 @@ def show(folder: Path, features: Sequence[Feature]) -> None:
         page.run()
 
 
-def _choose_dataset() -> None:
+def _choose_dataset(dated: bool) -> None:
+    st.session_state[session.DAY] = None
     first_start.welcome(session.runner())
     if labels := session.dataset_names():
         with suppress(choices.NotOnOffer):  # the page says so, where it needs one
             choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
+        if dated:
+            st.session_state[session.DAY] = choices.day("As of", _AS_OF, True)
     if board.alive(session.workspace()):
         _background_work()
 

@@ -13,7 +13,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-DATASET, TAB = "dataset", "tab"
+DATASET, AS_OF, TAB = "dataset", "as_of", "tab"
 EVERYTHING = ("*",)  # as what a choice resets: all others, but for the dataset and the tab
 Choices = dict[str, list[str]]
 _STATE, IN_MENU = "_address", "_set_in_menu"
@@ -44,8 +44,9 @@ def around(page: str) -> Iterator[None]:
     if page != state.page:
         state.widgets = {}  # Back keeps them: a change can cut its run short before they have been drawn again
     if page != state.page or browser not in state.sent or went_back:
-        dataset = {DATASET: state.choices[DATASET]} if DATASET in state.choices else {}
-        state.page, state.choices = page, dataset | browser
+        carried = (DATASET, AS_OF) if page != state.page and not went_back else (DATASET,)
+        kept = {name: state.choices[name] for name in carried if name in state.choices}
+        state.page, state.choices = page, kept | browser
         state.sent.append(browser)
     for key, widget in state.widgets.items():
         if key in st.session_state and st.session_state[key] != widget.shown:
@@ -70,7 +71,9 @@ def put(name: str, *values: str, resets: Sequence[str] = ()) -> None:
     """No values takes the choice out. `resets` names the choices that mean nothing once this one has changed."""
     state = _state()
     for other in list(state.choices) if list(values) != get(name) else ():
-        if other in resets or (resets == EVERYTHING and other not in (name, DATASET, TAB)):
+        if other in resets or (
+            resets == EVERYTHING and other not in (name, DATASET, TAB, *[AS_OF] * (name != DATASET))
+        ):
             del state.choices[other]
     state.choices = {key: it for key, it in (state.choices | {name: list(values)}).items() if it}
 

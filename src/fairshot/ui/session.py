@@ -18,7 +18,7 @@ from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import datasets
 
-_PAGE, PLAYLISTS = "_page", "_playlists"
+_PAGE, PLAYLISTS, DAY = "_page", "_playlists", "_day"
 
 
 def runner() -> Runner:
@@ -58,7 +58,8 @@ def playlists(dataset: Dataset) -> dict[str, Attachment]:
 
 
 def chosen_dataset() -> Dataset | None:
-    return dataset(address.last(address.DATASET))
+    chosen = dataset(address.last(address.DATASET))
+    return chosen and chosen.as_of(st.session_state.get(DAY))
 
 
 def current_dataset() -> Dataset:

@@ -4,7 +4,7 @@ from fairshot.features.declaration import Feature, Page
 
 FEATURE = Feature(
     __name__,
-    pages=[Page("data", "Data", "Start", 20)],
+    pages=[Page("data", "Data", "Start", 20, dated=False)],
     commands={
         "import": "add files to a dataset of the workspace, which is created if need be",
         "shots": "CSV: one row per shot",

@@ -143,8 +143,44 @@ class Playlist(Struct, frozen=True, tag="playlist"):
     clips: tuple[Clip, ...] = ()
 
 
+class LeagueRules(Struct, frozen=True, tag="rules"):
+    """Of one season. Places are counted from the top, but for those that go down."""
+
+    name: str
+    promoted: int = 0
+    europe: int = 4
+    relegated: int = 3
+    deductions: dict[str, int] = {}  # points, by team id
+
+
+class Forecast(Struct, frozen=True):
+    competition: str
+    season: str
+    home_id: str
+    away_id: str
+    after: date  # the day of the latest result that it knew
+    made_at: float
+    chances: tuple[float, float, float]  # of a home win, a draw and an away win
+
+
+class Forecasts(Struct, frozen=True, tag="forecasts"):
+    matches: tuple[Forecast, ...] = ()
+    name: str = "forecasts"  # a dataset has one
+
+
 S = TypeVar(
-    "S", MyTeam, Template, PlayerList, PlayerTable, NamedModel, PostShotModel, SavedQuestion, Playlist, Judgement
+    "S",
+    Judgement,
+    LeagueRules,
+    Forecasts,
+    MyTeam,
+    Template,
+    PlayerList,
+    PlayerTable,
+    NamedModel,
+    PostShotModel,
+    SavedQuestion,
+    Playlist,
 )
 
 

@@ -147,6 +147,8 @@ def _work(dataset: Dataset) -> Work:
         questions=saved.listed(*where, saved.SavedQuestion),
         playlists=saved.listed(*where, saved.Playlist),
         judgements=saved.listed(*where, saved.Judgement),
+        rules=saved.listed(*where, saved.LeagueRules),
+        forecasts=saved.listed(*where, saved.Forecasts),
         pins=models.pins(*where, None),
         log=log,
         files=names,

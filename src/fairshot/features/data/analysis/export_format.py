@@ -8,7 +8,9 @@ from msgspec import Struct
 from fairshot.workspace.records.changes import Change, ColumnsChosen, Excluded, Merged, Separated
 from fairshot.workspace.records.models import Pin
 from fairshot.workspace.records.saved import (
+    Forecasts,
     Judgement,
+    LeagueRules,
     MyTeam,
     NamedModel,
     PlayerList,
@@ -22,7 +24,19 @@ from fairshot.workspace.records.saved import (
 FORMAT = 2
 WORK, LABELS, REVIEWS, MAPPINGS, MODELS = "work.json", "labels.json", "reviews.json", "mappings.json", "models"
 Marker = Literal["fairshot_work"]
-Saved = MyTeam | Template | PlayerList | PlayerTable | NamedModel | PostShotModel | SavedQuestion | Playlist | Judgement
+Saved = (
+    MyTeam
+    | Template
+    | PlayerList
+    | PlayerTable
+    | NamedModel
+    | PostShotModel
+    | SavedQuestion
+    | Playlist
+    | Judgement
+    | LeagueRules
+    | Forecasts
+)
 
 
 class Numbered(Struct):
@@ -42,6 +56,8 @@ class Work(Numbered, kw_only=True):
     questions: list[SavedQuestion] = []
     playlists: list[Playlist] = []
     judgements: list[Judgement] = []
+    rules: list[LeagueRules] = []
+    forecasts: list[Forecasts] = []
     pins: list[Pin] = []
     log: list[tuple[float, Change]] = []  # each change that stands, with its time
     files: dict[str, str] = {}  # an upload's hash -> its name in the export
@@ -49,7 +65,11 @@ class Work(Numbered, kw_only=True):
     @property
     def saved(self) -> list[Saved]:
         kinds = self.team, self.templates, self.lists, self.ages, self.models, self.post_shot
-        return [thing for kind in (*kinds, self.questions, self.playlists, self.judgements) for thing in kind]
+        return [
+            thing
+            for kind in (*kinds, self.questions, self.playlists, self.judgements, self.rules, self.forecasts)
+            for thing in kind
+        ]
 
 
 def encode(work: Work) -> bytes:

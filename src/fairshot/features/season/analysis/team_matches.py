@@ -43,16 +43,11 @@ class TeamMatches:
 @stored(version=3)
 def team_matches(dataset: Dataset) -> TeamMatches:
     rated = xg.rated(dataset)
-    shots, sides = dataset.table("shots"), fixtures.sides(dataset)
+    shots = dataset.table("shots")
     shots["xg"] = rated.shots.set_index("shot_id")["xg"].reindex(shots["shot_id"]).to_numpy()
     shots["xg"] = shots["xg"].mask(shots["situation"] == "penalty", PENALTY_XG)
     shots["attack"] = result_chances.attacks(shots)
-    # A goal that was left out as a badly tagged shot still moved the score.
-    other_goals = pd.concat([dataset.table("own_goals"), dataset.table("excluded_shots").query("goal == 1")])
-
-    sides = _with_sums(sides, shots, other_goals)
-    sides["gap"] = _gaps(dataset, sides, shots)
-    sides["own_goals_unknown"] = sides["match_id"].isin(own_goals.unknown_in(dataset)) & sides["goals"].notna()
+    sides, other_goals = summed(dataset, shots), goals_without_shots(dataset)
     whole = sides[sides["gap"].isna()]
     sides = sides.join(result_chances.result_chances(whole, shots.dropna(subset="xg")))
 
@@ -62,6 +57,19 @@ def team_matches(dataset: Dataset) -> TeamMatches:
     in_timed, others = (table[table["match_id"].isin(timed["match_id"])] for table in (shots, other_goals))
     shots["state"] = game_state.states(in_timed, others)
     return TeamMatches(dataset, Rows(shots), sides.join(game_state.minutes_in_states(timed, in_timed, others)))
+
+
+def summed(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
+    """`fixtures.sides` with their goals, the sum of these shots' `xg`, `gap` and `own_goals_unknown`."""
+    sides = _with_sums(fixtures.sides(dataset), shots, goals_without_shots(dataset))
+    sides["gap"] = _gaps(dataset, sides, shots)
+    sides["own_goals_unknown"] = sides["match_id"].isin(own_goals.unknown_in(dataset)) & sides["goals"].notna()
+    return sides
+
+
+def goals_without_shots(dataset: Dataset) -> pd.DataFrame:
+    """A goal that was left out as a badly tagged shot still moved the score."""
+    return pd.concat([dataset.table("own_goals"), dataset.table("excluded_shots").query("goal == 1")])
 
 
 def _with_sums(sides: pd.DataFrame, shots: pd.DataFrame, other_goals: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,37 @@
+import streamlit as st
+
+from fairshot import ui
+from fairshot.features.outlook import controls
+from fairshot.features.outlook.analysis.outlook import outlook
+from fairshot.features.outlook.views import outlook as views
+from fairshot.features.outlook.views import record, standing
+from fairshot.ui import choices
+from fairshot.ui.share import share
+
+dataset = ui.current_dataset()
+tab = ui.open_tab(["Outlook", "Table", "Ratings", "Coming matches", "Record"])
+top = st.container()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    league, team_id = controls.league_and_team(dataset)
+    controls.rules(league)
+
+if tab == "Table":
+    view = standing.table(league, team_id)
+elif tab == "Ratings":
+    view = standing.ratings(league, team_id)
+elif tab == "Record":
+    view = record.record(league)
+elif tab == "Outlook":
+    view = views.outlook(outlook(dataset, league.competition, league.season), team_id)
+else:
+    ahead = outlook(dataset, league.competition, league.season)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        match = controls.next_match(ahead, team_id)
+        controls.freeze(ahead)
+    view = views.coming(ahead, team_id, match)
+with top:
+    ui.answer(view)
+ui.blocks(view, on_pick=choices.choose("Team"))
+ui.footer(view)
+if view.blocks:
+    share(view)
