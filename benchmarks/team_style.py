@@ -23,7 +23,7 @@ def traits(dataset: Dataset) -> dict[str, float]:
     sides, found, earlier, held = counted.sides(dataset), 0, 0, []
     for team_id, own in sides.groupby("team_id"):
         found += teams.team(dataset, team_id, LAST).style["clear"].any()
-        then = teams.team(dataset, team_id, LAST, own["date"].iloc[-NEXT - 1].date()).style.query("clear")
+        then = teams.team(dataset.as_of(own["date"].iloc[-NEXT - 1].date()), team_id, LAST).style.query("clear")
         later = teams.team(dataset, team_id, NEXT).style.loc[then.index]
         earlier += len(then) > 0
         held += list((later["value"] > later["league"]) == (then["z"] > 0))

@@ -1,5 +1,6 @@
 """A question about the play: an action, and what came before and after it. Its JSON is the Finder's query."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -173,3 +174,7 @@ def _word(field: str, given: Any) -> Any:
     if word := known.get(name_key(given.replace("_", " ")).replace(" ", "")):
         return word
     raise FairshotError(f"A step's {field} cannot be “{given}”. It may be: {', '.join(VOCABULARY[field])}.")
+
+
+def these(title: str, action_ids: Collection[str]) -> Question | None:
+    return Question((Step(ids=tuple(action_ids)),), title) if len(action_ids) else None

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
 from fairshot.presentation.view import Column
-from fairshot.questions import Question, Step
+from fairshot.questions import Question, Step, these
 
 _FIELDS = {"player_id": "player", "team_id": "team", "opponent_id": "opponent"}
 _COUNTING_SHOTS = ("shots", "xg", "goals")
@@ -22,7 +22,7 @@ def of_shots(dataset: Dataset, shots: pd.DataFrame, title: str, goals_only: bool
     own = every[every["shot_id"].isin(shots["shot_id"])]
     whose = next((column for column in _FIELDS if own[column].notna().all() and own[column].nunique() == 1), None)
     if whose is None:
-        return Question((Step(ids=tuple(counted)),), title)
+        return these(title, counted)
     who, matches = {_FIELDS[whose]: own[whose].iloc[0]}, dataset.table("matches")
     seasons = matches.loc[matches["match_id"].isin(own["match_id"]), ["competition", "season"]]
     scope = {column: tuple(sorted(set(values))) for column, values in seasons.items()}

@@ -43,6 +43,9 @@ def search_box(table: Table) -> None:
         choices.words("Find in the table", name, placeholder="Find", label_visibility="collapsed", width=160)
 
 
+_MOST_UNSCROLLED = 25  # of a table that is meant to be seen whole, such as a league's
+
+
 def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
     """Of a table that is `arranged`. A click on a heading sorts it here, and not in the browser."""
     wide, (by, falling) = len(table.columns) > _COLUMNS_ON_SCREEN, _order(table)
@@ -80,6 +83,7 @@ def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
     st.dataframe(
         {column.key: column.written(table.rows[column.key]) for column in table.columns},
         hide_index=True,
+        height="content" if len(table.rows) == table.first_rows <= _MOST_UNSCROLLED else "auto",
         column_config=columns,
         key=key,
         on_select=picked,

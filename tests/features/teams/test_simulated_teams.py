@@ -186,7 +186,7 @@ def test_the_commands(dataset, monkeypatch, tmp_path, capsys):
     assert "The nearest: Ashmere Rovers" in capsys.readouterr().err
     for given, words in (
         ({"as_of": "7 Oct"}, "must be a date"),
-        ({"as_of": "2001-01-01"}, "No match was"),
+        ({"as_of": "2001-01-01"}, "none by 01 Jan 2001"),
         ({"last": 0}, "from 1"),
     ):
         with pytest.raises(FairshotError, match=words):

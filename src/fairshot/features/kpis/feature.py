@@ -4,7 +4,7 @@ from fairshot.features.declaration import Feature, Page
 
 FEATURE = Feature(
     __name__,
-    uses=["players", "xg"],
+    uses=["players", "season", "xg"],
     pages=[Page("kpis", "KPIs", "Performance", 80)],
     commands={"kpis": "CSV: counts under every normalisation, from events or from tables of totals"},
     metrics=["analysis.metrics:FAMILIES"],

@@ -57,7 +57,7 @@ def rules(league: League) -> None:
 
 def next_match(ahead: Outlook, team_id: str) -> int:
     if not (labels := match_labels(ahead, team_id)):
-        raise NeedsData("That team has no match left. Choose another, add fixtures, or choose a day under As of.")
+        raise NeedsData("That team has no match left. Add fixtures, or choose another team or a day under As of.")
     return labels[choices.one_word("Match", labels)]
 
 

@@ -83,7 +83,7 @@ def season_table(league: Season, team_id: str) -> Briefing:
     else:
         notes.append(f"Rolling xG takes {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
     dataset = league.every.dataset
-    headline, detail = _answer(own, ranked)
+    headline, detail = _answer(own, ranked, len(teams))
     return Briefing(
         dataset,
         headline,
@@ -133,12 +133,13 @@ def _points_chart(teams: pd.DataFrame) -> Chart:
     )
 
 
-def _answer(own: pd.Series, ranked: pd.DataFrame) -> tuple[str, str]:
+def _answer(own: pd.Series, ranked: pd.DataFrame, teams: int) -> tuple[str, str]:
     if not own["held"]:
         return f"No match of {own['team']} has all of both teams' shots, so they have no expected points.", ""
     worth = f"worth {own['expected_points']:.1f} points from {count(own['held'], 'match', 'matches')}"
     place = ranked.index.get_loc(own.name) + 1 if own.name in ranked.index and len(ranked) > 2 else None
-    headline = f"{own['team']} have had chances {worth}" + (f", {ordinal(place)} of {len(ranked)}." if place else ".")
+    among = f"{teams}" if teams == len(ranked) else f"the {len(ranked)} of {teams} teams whose matches are here"
+    headline = f"{own['team']} have had chances {worth}" + (f", {ordinal(place)} of {among}." if place else ".")
     if pd.isna(own["points"]):
         return headline, ""
     verdict = "within" if abs(own["above"]) <= own["luck"] else "beyond"

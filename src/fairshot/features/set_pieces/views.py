@@ -9,7 +9,7 @@ import pandas as pd
 from fairshot import tables
 from fairshot.features.set_pieces import charts
 from fairshot.features.set_pieces.analysis import SetPieces
-from fairshot.features.team_style.analysis.teams import Team, these
+from fairshot.features.team_style.analysis.teams import Team
 from fairshot.features.team_style.views import claims, panels
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.views import model_notes
@@ -28,7 +28,7 @@ from fairshot.presentation.view import (
     in_parts,
 )
 from fairshot.presentation.wording import count, listed
-from fairshot.questions import Question
+from fairshot.questions import Question, these
 
 _KINDS = {
     "corner": "Corners",

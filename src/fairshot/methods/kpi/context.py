@@ -17,17 +17,13 @@ _MATCHES_TO_RATE = 3
 _TEAMS_TO_RANK = 6
 
 
-def of_matches(team_cells: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
-    """A row per team and match. Opponents are in thirds by xG difference per match, and matches in thirds by date."""
+def of_matches(team_cells: pd.DataFrame, matches: pd.DataFrame, strengths: pd.DataFrame) -> pd.DataFrame:
+    """A row per team and match. Opponents are in thirds by their season's `strength`, and matches in thirds by date."""
     season = ["competition", "season"]
-    played = team_cells.groupby(["match_id", "team_id", "opponent_id"], as_index=False)[["xg", "xg_against"]].sum()
+    played = team_cells[["match_id", "team_id", "opponent_id"]].drop_duplicates()
     played = played.merge(matches[["match_id", *season, "date", "home_id", "home_known"]])
-    form = (
-        (played["xg"] - played["xg_against"])
-        .groupby([played[key] for key in (*season, "team_id")])
-        .agg(["mean", "size"])
-    )
-    rated = form.loc[form["size"] >= _MATCHES_TO_RATE, "mean"].groupby(season)
+    form = strengths.set_index([*season, "team_id"])
+    rated = form.loc[form["matches"] >= _MATCHES_TO_RATE, "strength"].groupby(season)
     standing = _midpoint_rank(rated).where(rated.transform("size") >= _TEAMS_TO_RANK).rename("standing")
     return played[["match_id", "team_id", *season, "date"]].assign(
         venue=(played["team_id"] == played["home_id"])

@@ -1,6 +1,7 @@
 """Who moves the ball into danger?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from fairshot.presentation.charts import value_maps
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import Block, Chart, Column, Table, View, scope_of, stamp
 from fairshot.presentation.wording import count, listed, ordinal, told_apart
+from fairshot.questions import Question, these
 
 _LINE_UPS = "a provider's event files with line-ups"
 _TOP, _TOP_ACTIONS, _OWN_ACTIONS = 15, 50, 10
@@ -55,13 +57,19 @@ def ranking(values: ValueTables, level: str, shown: Shown) -> View:
     top = rows[:_TOP] if level == "player" else rows[:30]
     labels = told_apart(top["name"].mask(top["name"].duplicated(keep=False), top["label"]))
     figure = ranges(top.assign(label=labels, value=top["estimate"]), title, "So far", "95% interval", 0, style[1:])
+
+    def best_of(row: pd.Series) -> Question | None:
+        own = values.actions(row["id"] if level == "player" else None)
+        best = own[own[f"{level}_id"] == row["id"]].nlargest(_TOP_ACTIONS, "value")
+        return these(f"{row['name']}: the {len(best)} actions of most value", best["action_id"])
+
     who = [Column("team", "Team"), Column("position", "Position")] if level == "player" else []
     columns = [
         Column("name", level.title()),
         *who,
         Column("matches", "Matches", "%d"),
         *([Column("minutes", "Minutes", "%,d"), Column("value", "In all", "%.2f")] if timed else []),
-        Column("estimate", "Per 90" if timed else "In all", style),
+        Column("estimate", "Per 90" if timed else "In all", style, door=best_of),
         Column("low", "Low", style, f"95%, by resampling their matches. It takes {LEAST_MATCHES} with such actions."),
         Column("high", "High", style),
         *(Column(kind, kind, style, f"Their share of it from: {kind.lower()}.") for kind in values.kinds),
@@ -224,6 +232,8 @@ def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -
     rows = in_words(actions).assign(flag=actions["unfamiliar"].map({True: "Unfamiliar", False: ""}))
     flagged = bool(actions["unfamiliar"].any())
     columns = [column for column in columns if flagged or column.key != "flag"]
+    opened = {"value": lambda row: these(title, [row["action_id"]])}
+    columns = [replace(column, door=opened.get(column.key)) for column in columns]
     brief = [column.key for column in columns if column.key not in ("day", "team")]
     return Table(title, rows, columns, f"Unfamiliar: {_UNFAMILIAR[0].lower()}{_UNFAMILIAR[1:]}" * flagged, brief=brief)
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
+from fairshot.features.season.analysis.ratings import strengths
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.kpi import context, counts
@@ -28,7 +29,7 @@ def scored_shots(dataset: Dataset) -> Scored | None:
     return xg.scored(dataset) if xg.any_to_model(dataset) else None
 
 
-@stored(version=2, job="Counting actions and minutes")
+@stored(version=3, job="Counting actions and minutes")
 def _cells(dataset: Dataset) -> dict[str, Rows]:
     shots, scored = dataset.table("shots"), scored_shots(dataset)
     matches = dataset.fully_recorded()
@@ -50,7 +51,7 @@ def _cells(dataset: Dataset) -> dict[str, Rows]:
             done += len(ids)
             dataset.progress(done / len(matches))
     teams, players = (pd.concat(cells) for cells in zip(*pieces, strict=True))
-    circumstances = context.of_matches(teams, matches)
+    circumstances = context.of_matches(teams, matches, strengths(dataset))
     return {
         "teams": Rows(teams.merge(circumstances).sort_values(["match_id", "team_id", "state"])),
         "players": Rows(players.merge(circumstances).sort_values(["match_id", "team_id", "player_id", "state"])),

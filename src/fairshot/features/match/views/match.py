@@ -20,7 +20,7 @@ from fairshot.features.season.views import form_chart, incomplete, without_own_g
 from fairshot.features.set_pieces import views as set_pieces
 from fairshot.features.set_pieces.analysis import SetPieces
 from fairshot.features.team_style.analysis import squad
-from fairshot.features.team_style.analysis.teams import Team, these
+from fairshot.features.team_style.analysis.teams import Team
 from fairshot.features.team_style.views import panels
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.kpi.definitions import KPIS
@@ -46,7 +46,7 @@ from fairshot.presentation.view import (
     stamp,
 )
 from fairshot.presentation.wording import count, listed, told_apart
-from fairshot.questions import Question, Step, ask
+from fairshot.questions import Question, Step, ask, these
 
 OF_SHOTS = {
     "map": "Shot map",

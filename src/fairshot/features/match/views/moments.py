@@ -3,8 +3,8 @@
 import pandas as pd
 
 from fairshot.features.match.analysis import MatchStory, turning_points
-from fairshot.features.team_style.analysis.teams import these
 from fairshot.presentation.view import Point, Points
+from fairshot.questions import these
 
 _HOW = {
     "corner": "from a corner",

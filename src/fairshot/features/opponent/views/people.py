@@ -5,11 +5,11 @@ import pandas as pd
 
 from fairshot.features.team_style.analysis import squad
 from fairshot.features.team_style.analysis.squad import Eleven
-from fairshot.features.team_style.analysis.teams import Team, these
+from fairshot.features.team_style.analysis.teams import Team
 from fairshot.features.team_style.views import claims, panels
 from fairshot.presentation.view import Block, Chart, Column, Point, Points, Table
 from fairshot.presentation.wording import count, listed, ordinal
-from fairshot.questions import Question, Step
+from fairshot.questions import Question, Step, these
 
 _IN_THE_RUNNING = 0.2
 _ROLES = {

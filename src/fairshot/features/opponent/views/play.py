@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from fairshot.features.opponent.analysis.briefing import STATES, Scouted
-from fairshot.features.team_style.analysis.teams import Team, these
+from fairshot.features.team_style.analysis.teams import Team
 from fairshot.features.team_style.views import claims, panels
 from fairshot.methods.style import comparison, passing
 from fairshot.methods.style.chances import KINDS
@@ -15,7 +15,7 @@ from fairshot.presentation.charts import theme
 from fairshot.presentation.view import Block, Chart, Column, Point, Points, Rows, Table
 from fairshot.presentation.wording import count
 from fairshot.questions import STATES as EVERY_STATE
-from fairshot.questions import Step
+from fairshot.questions import Step, these
 
 _WHEN = {"trailing": "behind", "level": "level", "leading": "ahead"}
 _BY_SCORE = (

@@ -54,7 +54,7 @@ class League:
         if not _LEAST_TEAMS <= len(self.table) <= _MOST_TEAMS or fewest < 2 * most / 3 - 1:
             return (
                 f"{self.competition} {self.season} is not a whole league here: its {count(len(self.table), 'team')} "
-                f"have played from {fewest} to {most} matches. If it is one, add {RESULTS_FILE}."
+                f"have played {' to '.join(map(str, sorted({fewest, most})))}. Add {RESULTS_FILE}."
             )
         return ""
 
@@ -133,7 +133,7 @@ def outlook(dataset: Dataset, competition: str, season: str) -> Outlook:
         raise NeedsData(own.doubt)
     if not own.latest:
         raise NeedsData(
-            f"{season} is over, since a later season has begun. To go back into it, choose a day under As of."
+            f"{season} is over, since a later season has begun. Choose a day under As of to go back into it."
         )
     now, rest = (
         ratings(dataset).now[competition],

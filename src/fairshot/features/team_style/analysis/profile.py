@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from fairshot.datasets import fixtures
+from fairshot.features.season.analysis.ratings import strengths
 from fairshot.features.season.analysis.team_matches import team_matches
 from fairshot.features.team_style.analysis.teams import Team
 from fairshot.methods.style import comparison
@@ -18,7 +20,7 @@ WINDOW, ALIKE = 5, 4
 class Record:
     """A team's mean xG for minus against, in matches with some teams and with the rest.
 
-    `gap` is their difference once each opponent's own balance, in its other matches, is allowed for.
+    `gap` is their difference once each opponent's strength is allowed for.
     """
 
     matches: pd.DataFrame  # with those teams, as `TeamMatches.sides`
@@ -73,7 +75,7 @@ def record(team: Team, our_id: str, against: list[str]) -> Record:
         sides["gap"].isna() & (sides["competition"] == last["competition"]) & (sides["season"] == last["season"])
     ]
     sides = sides.assign(balance=sides["xg"] - sides["xg_against"])
-    strength = sides[sides["opponent_id"] != our_id].groupby("team_id")["balance"].mean()
+    strength = strengths(team.dataset).merge(sides[fixtures.SEASON][:1]).set_index("team_id")["strength"]
     ours = sides[sides["team_id"] == our_id]
     level, met = ours["balance"] + ours["opponent_id"].map(strength).fillna(0), ours["opponent_id"].isin(against)
     reach = np.nan

@@ -1,7 +1,6 @@
 """Some of a team's matches, set in their league."""
 
-import datetime
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -161,22 +160,17 @@ class Team:
         return rows.assign(xg=rows["action_id"].map(self.shots["xg"]).astype(float))
 
 
-def these(title: str, action_ids: Collection[str]) -> Question | None:
-    return Question((Step(ids=tuple(action_ids)),), title) if len(action_ids) else None
-
-
 def team(
     dataset: Dataset,
     team_id: str,
     last: int | None = None,
-    as_of: datetime.date | None = None,
     season: tuple[str, str] | None = None,
 ) -> Team:
     """Its `last` matches with all events, or its latest season, in the competition where it has lately played most.
 
     A `season`, with its competition, holds it to that one. Without dates, `last` is not known and all are taken.
     """
-    own = until(counted.sides(dataset), as_of).query("team_id == @team_id")
+    own = counted.sides(dataset).query("team_id == @team_id")
     own = own[(own["competition"] == season[0]) & (own["season"] == season[1])] if season else own
     if own.empty:
         raise NeedsData(
@@ -186,7 +180,7 @@ def team(
     own = coverage.in_main_competition(own)
     own = own[own["provider"] == own["provider"].iloc[-1]]
     own = own[-last:] if last and own["date"].notna().all() else own[own["season"] == own["season"].iloc[-1]]
-    return _of(dataset, own, as_of)
+    return _of(dataset, own)
 
 
 def in_match(dataset: Dataset, match_id: str, team_id: str) -> tuple[Team, Team] | None:
@@ -194,12 +188,7 @@ def in_match(dataset: Dataset, match_id: str, team_id: str) -> tuple[Team, Team]
     both = counted.sides(dataset).query("match_id == @match_id")
     if (own := both["team_id"] == team_id).sum() != 1:
         return None
-    return _of(dataset, both[own], None), replace(_of(dataset, both[~own], None), second=True)
-
-
-def until(sides: pd.DataFrame, as_of: datetime.date | None) -> pd.DataFrame:
-    """That day included."""
-    return sides[sides["date"].dt.normalize() <= pd.Timestamp(as_of)] if as_of else sides
+    return _of(dataset, both[own]), replace(_of(dataset, both[~own]), second=True)
 
 
 def seasons(dataset: Dataset, team_id: str) -> dict[str, tuple[str, str]]:
@@ -215,9 +204,9 @@ def called(dataset: Dataset, given: str) -> str:
     return str(plays.ids["id"][plays.codes("team", (given,))[0]])
 
 
-def _of(dataset: Dataset, own: pd.DataFrame, as_of: datetime.date | None) -> Team:
+def _of(dataset: Dataset, own: pd.DataFrame) -> Team:
     last = own.iloc[-1]
-    [league] = _league(dataset, last["provider"], last["competition"], sorted(set(own["season"])), as_of)
+    [league] = _league(dataset, last["provider"], last["competition"], sorted(set(own["season"])))
     return Team(dataset, last["team_id"], league, league.sides.index.isin(own.index))
 
 
@@ -231,11 +220,9 @@ def _player_names(dataset: Dataset) -> dict[str, str]:
 
 
 @stored()
-def _league(
-    dataset: Dataset, provider: str, competition: str, seasons: list[str], as_of: datetime.date | None
-) -> tuple[League]:
+def _league(dataset: Dataset, provider: str, competition: str, seasons: list[str]) -> tuple[League]:
     """In a tuple, so that every caller gets this very one, with what it has worked out."""
-    sides = until(counted.sides(dataset), as_of)
+    sides = counted.sides(dataset)
     sides = sides[
         (sides["provider"] == provider) & (sides["competition"] == competition) & sides["season"].isin(seasons)
     ]

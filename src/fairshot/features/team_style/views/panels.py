@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot.features.team_style.analysis import squad
-from fairshot.features.team_style.analysis.teams import Team, these
+from fairshot.features.team_style.analysis.teams import Team
 from fairshot.features.team_style.charts import attacking_end, measures, pitches
 from fairshot.features.team_style.views import claims
 from fairshot.methods.style import passing
@@ -17,7 +17,7 @@ from fairshot.presentation import team_colours
 from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.view import Chart, Column, Table
 from fairshot.presentation.wording import count
-from fairshot.questions import Question, Step, ask
+from fairshot.questions import Question, Step, ask, these
 
 INFERRED = "The files give no positions, so this is inferred from where the players had the ball, and can be wrong."
 _MOST_LINKS, _LEAST_PASSES = 24, 3
