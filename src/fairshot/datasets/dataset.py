@@ -14,10 +14,10 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import tables
-from fairshot.datasets import past
 from fairshot.datasets.stored import stored
 from fairshot.datasets.stored_parts import PartCache, StoredPart
 from fairshot.errors import BadFile, FairshotError, NeedsData
+from fairshot.ingest import past
 from fairshot.needs import SUPPLIED_BY, Has
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.jobs import Runner

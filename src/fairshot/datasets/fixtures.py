@@ -4,10 +4,11 @@ import pandas as pd
 import pyarrow as pa
 
 from fairshot import needs, tables
-from fairshot.datasets import names, past
+from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset, readings
 from fairshot.datasets.stored import stored
 from fairshot.errors import FairshotError, NeedsData
+from fairshot.ingest import past
 from fairshot.ingest.assembly.merges import with_merges
 from fairshot.methods.team import coverage
 from fairshot.workspace.records import saved
@@ -112,12 +113,17 @@ def likely_opponent(dataset: Dataset) -> str:
     """Whom the analyst's team meets next, if a fixture list says; otherwise the rival that it met longest ago."""
     rows, team_id = sides(dataset), usual_team(dataset)
     own = rows[rows["team_id"] == team_id]
-    known = pd.concat([_of_same_season(dataset, own["match_id"][-1:]), dataset.table("unplayed")])
+    known = pd.concat([_of_same_season(dataset, own["match_id"][-1:]), dated_fixtures(dataset)])
     coming = known[(known["date"] > own["date"].max()) & known[["home_id", "away_id"]].eq(team_id).any(axis=1)]
     met = own.loc[own["season"] == own["season"].iloc[-1], "opponent_id"].drop_duplicates(keep="last")
     rivals = set(rows["team_id"]) - {team_id}
     in_order = [*coming.sort_values("date")[["home_id", "away_id"]][:1].to_numpy().ravel(), *met]
     return next((str(team) for team in in_order if team in rivals), team_id)
+
+
+def dated_fixtures(dataset: Dataset) -> pd.DataFrame:
+    """Those of a file. On an earlier day, the matches that followed were in the calendar too."""
+    return pd.concat([dataset.table(name) for name in ("unplayed", *["later"] * bool(dataset.day))])
 
 
 def listed_besides(dataset: Dataset) -> pd.DataFrame:

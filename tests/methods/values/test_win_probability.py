@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 from fairshot import tables
-from fairshot.methods.values import evaluation, ratings, totals, win_probability
+from fairshot.methods.ratings import scores
+from fairshot.methods.values import evaluation, totals, win_probability
 from fairshot.methods.values.timelines import timelines
 
 
@@ -26,7 +27,10 @@ def season(matches=1500, seed=0):
             spells.append((f"m{number}", f"t{home if off_home else away}", 60 * off_min, True))
         day = pd.Timestamp("2020-01-01") + pd.Timedelta(days=number // 5)
         rows.append((f"m{number}", f"t{home}", f"t{away}", *score, day, 96 * 60))
-    return built(rows, shots, spells)
+    edge = np.array([0.15 + skill[int(row[1][1:])] - skill[int(row[2][1:])] for row in rows])
+    played, means = built(rows, shots, spells), pd.DataFrame(1.344 * np.exp([edge, -edge]).T, [row[0] for row in rows])
+    played.matches[win_probability.FORECAST] = means.loc[played.matches["match_id"]].to_numpy()
+    return played
 
 
 def built(matches, shots, spells=(), own_goals=()):
@@ -55,14 +59,13 @@ def test_chances_are_skellams():
 
 def test_the_fit_finds_the_true_effects(played):
     rates = win_probability.fit(played.stretches())
-    assert rates.effects["venue"] == pytest.approx(0.15, abs=0.04)
     assert rates.effects["players"] == pytest.approx(0.5, abs=0.08)
-    assert np.exp(rates.levels) == pytest.approx(0.014, rel=0.08)
+    assert np.exp(rates.levels) == pytest.approx(0.0146, rel=0.08)
 
 
 def test_later_matches_are_calibrated_and_beat_the_score_and_time(played):
-    scores, bins = evaluation.on_later_matches(played)
-    assert scores["low"] > 0 and scores["matches"] == 900
+    found, bins = evaluation.on_later_matches(played)
+    assert found["low"] > 0 and found["matches"] == 900
     assert np.average((bins["observed"] - bins["predicted"]).abs(), weights=bins["count"]) < 0.025
 
 
@@ -72,12 +75,10 @@ def test_ranked_probability_score_by_hand():
     assert list(found) == pytest.approx([0.145, 0.145, 0.445])
 
 
-def test_strength_knows_nothing_of_that_day_or_later():
-    days = pd.to_datetime(["2020-01-01 12:00", "2020-01-08 12:00", "2020-01-08 20:00", "2020-01-15 12:00", None])
-    matches = pd.DataFrame({"match_id": list("abcde"), "home_id": "A", "away_id": "B", "date": days, "margin": 2})
-    first, second = ratings.gaps(matches), ratings.gaps(matches.assign(margin=[2, -3, -3, -3, -3]))
-    assert list(first[:3]) == list(second[:3]) == pytest.approx([0, 4 / 13, 4 / 13])
-    assert second[3] < 0 < first[3] and first[4] == 0
+def test_the_kick_off_has_the_chances_of_the_forecast(played):
+    states = played.every(200)
+    forecast = scores.results(*states[win_probability.FORECAST].to_numpy().T)
+    np.testing.assert_allclose(win_probability.fit(played.stretches()).chances(states), forecast, atol=1e-5)
 
 
 def test_states_count_own_goals_and_red_cards_only_once_they_have_happened():
@@ -99,7 +100,7 @@ def test_states_count_own_goals_and_red_cards_only_once_they_have_happened():
 
 
 def test_a_late_goal_adds_more_when_level_and_nothing_when_it_is_over():
-    rates = win_probability.Rates([np.log(0.014)] * 2, {"venue": 0.1, "strength": 0.4, "players": 0.5})
+    rates = win_probability.Rates([np.log(0.014)] * 2, {"players": 0.5})
     goals = pd.DataFrame({"period": [2, 2, 1, 1], "minute": [93, 93, 5, 5], "lead": [0, 3, 0, 0], "players": 0})
     goals = goals.assign(scores_change=[1, 1, 1, 0], concedes_change=0, sent_off=[False, False, False, True])
     late, over, early, red_card = win_probability.added(rates, goals)

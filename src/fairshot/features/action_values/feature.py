@@ -5,7 +5,7 @@ from fairshot.needs import Has
 
 FEATURE = Feature(
     __name__,
-    uses=["finishing", "kpis", "xg"],
+    uses=["finishing", "kpis", "season", "xg"],
     needs=[Has.SHOTS],
     pages=[Page("action_values", "Action values", "Performance", 90)],
     commands={"values": "CSV: the value of each player's actions, by models that did not see the match"},

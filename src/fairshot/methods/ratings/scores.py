@@ -7,7 +7,7 @@ from scipy import special
 from fairshot.methods.ratings.tracking import Floats
 
 RESULTS = ["p_home", "p_draw", "p_away"]
-_MORE_DRAWS = 0.08  # minus their rho
+MORE_DRAWS = 0.08  # minus their rho
 _GOALS = np.arange(13)
 
 
@@ -18,7 +18,7 @@ def chances(home: Floats, away: Floats) -> Floats:
         for mean in (home, away)
     )
     table = ours[:, :, None] * theirs[:, None, :]
-    table[:, :2, :2] += _MORE_DRAWS * table[:, 1:2, 1:2] * np.array([[1, -1], [-1, 1]])
+    table[:, :2, :2] += MORE_DRAWS * table[:, 1:2, 1:2] * np.array([[1, -1], [-1, 1]])
     return np.asarray(table / table.sum(axis=(1, 2), keepdims=True))
 
 
@@ -32,5 +32,5 @@ def results(home: Floats, away: Floats) -> pd.DataFrame:
 def drawn(home: Floats, away: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Scores with those chances: some 1-0s become 1-1, and as many 0-1s become 0-0."""
     ours, theirs = rng.poisson(home), rng.poisson(away)
-    levelled = (ours + theirs == 1) & (rng.random(ours.shape) < _MORE_DRAWS * np.where(ours == 1, away, home))
+    levelled = (ours + theirs == 1) & (rng.random(ours.shape) < MORE_DRAWS * np.where(ours == 1, away, home))
     return ours.astype(float), np.where(levelled, ours, theirs).astype(float)

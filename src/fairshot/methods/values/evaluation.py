@@ -55,7 +55,8 @@ def on_later_matches(played: Timelines) -> tuple[dict[str, float], pd.DataFrame]
     stretches, states, parts = played.stretches(), played.every(_EVERY_MIN), []
     for start, end in zip(starts, [*starts[1:], days.max() + pd.Timedelta(days=1)], strict=True):
         known, later = stretches[stretches["date"] < start], states[states["date"].between(start, end, "left")]
-        model, base = (win_probability.fit(known, context).chances(later) for context in (win_probability.CONTEXT, ()))
+        model, unforecast = win_probability.fit(known).chances(later), dict.fromkeys(win_probability.FORECAST, np.nan)
+        base = win_probability.fit(known.assign(**unforecast), ()).chances(later.assign(**unforecast))
         errors = {
             name: win_probability.ranked_probability_score(chances, later["margin"])
             for name, chances in (("model", model), ("base", base))

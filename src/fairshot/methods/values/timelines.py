@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairshot import match_clock, tables
-from fairshot.methods.values import ratings
-from fairshot.methods.values.win_probability import CONTEXT, USUAL_END_MIN
+from fairshot.methods.values.win_probability import CONTEXT, FORECAST, USUAL_END_MIN
 
 _HALF_MIN = tables.KICK_OFF_MINUTE[2]
 _LONGEST_MIN = 118  # anything longer had extra time
@@ -20,7 +19,7 @@ class Timelines:
 
     matches: (
         pd.DataFrame
-    )  # `match_id`, `date`, `half_time`, `full_time`, `strength`, `venue`, `lined_up`, the final `margin`
+    )  # `match_id`, `date`, `half_time`, `full_time`, the `FORECAST`, `venue`, `lined_up`, the final `margin`
     events: (
         pd.DataFrame
     )  # `match_id`, `at`, `player_id`, its `clock`, and the change in that team's `lead` or `players`
@@ -54,7 +53,7 @@ class Timelines:
             conceded=ends["lead"] < 0,
             players=by_match["players"].cumsum() - ends["players"],
             period=1 + (ends["at"] > ends["half_time"]),
-        )[["match_id", "date", "period", "minutes", "scored", "conceded", *CONTEXT]]
+        )[["match_id", "date", "period", "minutes", "scored", "conceded", *CONTEXT, *FORECAST]]
 
 
 def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFrame, spells: pd.DataFrame) -> Timelines:
@@ -96,9 +95,9 @@ def timelines(matches: pd.DataFrame, shots: pd.DataFrame, own_goals: pd.DataFram
     )[vouched.astype(bool) & ~unclear & whole]
     events = events[events["at"] <= timed["full_time"].reindex(events["match_id"]).to_numpy()]
     timed = timed.assign(margin=of_match(events["lead"], events, "sum").fillna(0)[timed.index]).reset_index()
-    kept = ["match_id", "date", "half_time", "full_time", "extra_time", "lined_up", "venue", "margin"]
+    kept = ["match_id", "date", "half_time", "full_time", "extra_time", "lined_up", "venue", "margin", *FORECAST]
     return Timelines(
-        timed[kept].assign(strength=ratings.gaps(timed)),
+        timed.reindex(columns=kept),
         events[["match_id", "player_id", "at", "clock", "lead", "players"]].astype({"at": float, "match_id": "str"}),
     )
 

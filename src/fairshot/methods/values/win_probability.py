@@ -1,10 +1,10 @@
-"""The chances of each result from the score, the time left, sendings-off, the venue and the teams' strength.
+"""The chances of each result from the match's forecast, the score, the time left and sendings-off.
 
-Each side scores as a Poisson process, with log rate = its half's level + effects x (venue, strength, players).
-The goals still to come are two Poisson counts, so the final margin is the lead plus a Skellam variable.
+Each side scores as a Poisson process, at its forecast's rate, spread over the halves and moved by the number of
+players. The goals still to come are two Poisson counts, so the final margin is the lead plus a Skellam variable.
 
-A state has one team's `lead`, `venue` (1 at home, -1 away, 0 if not known), `strength` and `players` over the other's,
-the `period` and the `minute` on the match clock.
+A state has one team's `lead`, its `players` over the other's, the `period` and the `minute` on the match clock. It may
+have each side's `FORECAST` goals. Without them the sides are two usual ones.
 """
 
 from collections.abc import Sequence
@@ -16,13 +16,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from fairshot import tables
+from fairshot.methods.ratings import scores
 
 Floats = NDArray[np.float64]
 
 RESULTS = ["win", "draw", "loss"]
-CONTEXT = ("venue", "strength", "players")
+CONTEXT, FORECAST = ("players",), ["home_mean", "away_mean"]
 USUAL_END_MIN = {1: 47, 2: 94, 3: 106, 4: 122}  # a period's own length is not known until it is over
-_LAST_ATTACK_MIN = 1.0
+_LAST_ATTACK_MIN, _SECOND_HALF_MIN = 1.0, USUAL_END_MIN[2] - tables.KICK_OFF_MINUTE[2]
 _USUAL_RATE = 1.35 / 96
 _PRIOR_SD = 0.5  # of a level or an effect, in log goals
 _MOST_GOALS = 16
@@ -37,7 +38,13 @@ class Rates:
         first, rest = minutes_left(states["period"], states["minute"])
         goals = first * np.exp(self.levels[0]) + rest * np.exp(self.levels[1])
         edge = np.exp(states[list(self.effects)].to_numpy(dtype=float) @ np.array(list(self.effects.values())))
-        return pd.DataFrame(results(states["lead"], goals * edge, goals / edge), states.index, RESULTS)
+        usual = USUAL_END_MIN[1] * np.exp(self.levels[0]) + _SECOND_HALF_MIN * np.exp(self.levels[1])
+        own, rival = goals * np.nan_to_num(states.reindex(columns=FORECAST).to_numpy(float).T / usual, nan=1)
+        own, rival = own * edge, rival / edge
+        more_draws = scores.MORE_DRAWS * own * rival * np.exp(-own - rival) * (states["lead"] == 0).to_numpy()
+        return pd.DataFrame(
+            results(states["lead"], own, rival) + np.outer(more_draws, [-1, 2, -1]), states.index, RESULTS
+        )
 
 
 def minutes_left(period: pd.Series, minute: pd.Series) -> tuple[Floats, Floats]:
@@ -70,6 +77,8 @@ def fit(stretches: pd.DataFrame, context: Sequence[str] = CONTEXT) -> Rates:
     design = np.block([[halves, known], [halves, -known]])
     goals = np.concatenate([stretches["scored"], stretches["conceded"]])
     usual, effects = _USUAL_RATE * np.tile(stretches["minutes"].to_numpy(), 2), np.zeros(design.shape[1])
+    forecast = stretches.reindex(columns=FORECAST).unstack()
+    usual = usual * (forecast / forecast.mean()).fillna(1).to_numpy(float)
     for _ in range(40):
         expected = usual * np.exp(design @ effects)
         curvature = (design.T * expected) @ design + np.eye(len(effects)) / _PRIOR_SD**2
@@ -94,7 +103,7 @@ def added(rates: Rates, actions: pd.DataFrame) -> pd.Series:
     """
     keys = actions[["period", "minute", "lead", "players"]].assign(minute=actions["minute"] // 0.5 * 0.5)
     which = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
-    states = keys.drop_duplicates().assign(venue=0, strength=0)
+    states = keys.drop_duplicates()
 
     def worth(goals: int = 0, players: int = 0) -> Floats:
         chances = rates.chances(states.assign(lead=states["lead"] + goals, players=states["players"] + players))

@@ -9,10 +9,11 @@ from fairshot.datasets import own_goals
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored, tracked
 from fairshot.errors import NeedsData
+from fairshot.features.season.analysis.ratings import ratings
 from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.methods.values import evaluation, win_probability
 from fairshot.methods.values.timelines import Timelines, timelines
-from fairshot.methods.values.win_probability import RESULTS, Rates
+from fairshot.methods.values.win_probability import FORECAST, RESULTS, Rates
 from fairshot.stats import folds
 from fairshot.workspace.records.models import Pin
 
@@ -23,7 +24,7 @@ _JUST_AFTER_MIN = 1e-3
 @dataclass(frozen=True)
 class WinModel:
     rates: list[Rates]
-    strengths: dict[str, float]  # by match. An earlier match that is added later would move them
+    forecasts: dict[str, list[float]]  # by match. An earlier match that is added later would move them
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def _played(dataset: Dataset) -> Timelines:
     shots = pd.concat([dataset.table("shots"), dataset.table("excluded_shots")], ignore_index=True)
     matches = dataset.table("matches")
     matches = matches[~matches["match_id"].isin(own_goals.unknown_in(dataset))]
+    matches = matches.merge(ratings(dataset).matches[["match_id", *FORECAST]].dropna(), "left")
     played = timelines(matches, shots, dataset.table("own_goals"), dataset.table("appearances"))
     if len(played.matches) < LEAST_MATCHES:
         raise NeedsData(
@@ -81,16 +83,16 @@ def _refit(dataset: Dataset, version: int) -> None:
     played = _played(dataset)
     fold = folds.folds((stretches := played.stretches())["match_id"])
     rates = [win_probability.fit(stretches[fold != own]) for own in range(folds.FOLDS)]
-    strengths = played.matches.set_index("match_id")["strength"].to_dict()
-    MODEL.add(dataset, version, WinModel(rates, strengths), len(strengths))
+    forecasts = played.matches.set_index("match_id")[FORECAST].dropna().T.to_dict("list")
+    MODEL.add(dataset, version, WinModel(rates, forecasts), len(played.matches))
 
 
 @stored(version=1)
 def _win_chances(dataset: Dataset, pin: Pin) -> WinChances:
     played, fitted = _played(dataset), MODEL.load(dataset, pin)
     later = played.matches["date"].count() >= LEAST_MATCHES and evaluation.on_later_matches(played)
-    matches = played.matches
-    matches = matches.assign(strength=matches["match_id"].map(fitted.strengths).fillna(matches["strength"]))
+    then = pd.DataFrame.from_dict(fitted.forecasts, "index", float, FORECAST).reindex(played.matches["match_id"])
+    matches = played.matches.assign(**then.set_axis(played.matches.index).fillna(played.matches[FORECAST]))
     return WinChances(dataset, replace(played, matches=matches), fitted.rates, pin, *(later or (None, None)))
 
 

@@ -50,7 +50,7 @@ def quality(chances: WinChances) -> View:
         chances.dataset,
         f"On {count(scores['matches'], 'later match', 'later matches')}, win probability was {how} a guess from the "
         "score and the time alone.",
-        f"{'The venue, sendings' if venues.any() else 'Sendings'}-off and earlier results take "
+        f"The match's forecast and sendings-off take "
         f"{scores['skill']:.1%} off the error ({scores['low']:.1%} to "
         f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
         "what happened; about one in twenty would by luck. "

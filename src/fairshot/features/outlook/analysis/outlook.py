@@ -51,6 +51,8 @@ class League:
                 f"The score of {count(unsure, 'match', 'matches')} is not known, since their files have neither a "
                 f"score sheet nor own goals. Add {RESULTS_FILE}."
             )
+        if most < 2 and self.listed.empty:
+            return f"It takes two rounds to tell who is in {self.competition} {self.season}. Add results, or fixtures."
         if not _LEAST_TEAMS <= len(self.table) <= _MOST_TEAMS or fewest < 2 * most / 3 - 1:
             return (
                 f"{self.competition} {self.season} is not a whole league here: its {count(len(self.table), 'team')} "
@@ -139,6 +141,8 @@ def outlook(dataset: Dataset, competition: str, season: str) -> Outlook:
         ratings(dataset).now[competition],
         league.unlisted(pd.concat([own.played, own.listed]), list(own.table.index)),
     )
+    days = fixtures.dated_fixtures(dataset).query("competition == @competition and season == @season")
+    rest = rest.join(days.groupby(["home_id", "away_id"])["date"].min(), on=["home_id", "away_id"])
     coming = pd.concat([own.listed[["home_id", "away_id", "venue", "date"]], rest])
     coming = coming.sort_values(["home_id", "away_id", "date"], ignore_index=True)  # so that dates change no figure
     home, away = now.goals(coming)

@@ -149,7 +149,10 @@ def percent(chance: float) -> str:
 
 
 def assumed(ahead: Outlook) -> list[str]:
-    league, unlisted = ahead.league, len(ahead.coming) - len(ahead.league.listed)
+    league, unlisted = (
+        ahead.league,
+        min(len(ahead.coming) - len(ahead.league.listed), ahead.coming["date"].isna().sum()),
+    )
     played, every = league.table["played"], pd.concat([league.played, league.listed])
     said = {
         f"{count(unlisted, 'match', 'matches')} to come are taken from a double round-robin. "

@@ -24,7 +24,7 @@ from fairshot.methods.style.measures import MEASURES, STYLE, Measure
 from fairshot.methods.style.play import Play
 from fairshot.methods.style.sums import needed
 from fairshot.methods.team import coverage
-from fairshot.questions import STATES, Question, Step
+from fairshot.questions import STATES, Question, Step, these
 
 
 @dataclass(frozen=True)

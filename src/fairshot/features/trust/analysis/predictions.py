@@ -40,6 +40,7 @@ class Scorecard:
 
 
 def freeze(ranking: Standings, reviewer: str, kind: str, players: Sequence[str]) -> None:
+    ranking.dataset.require_today("Freezing a claim")
     if not players:
         raise FairshotError("Choose at least one player.")
     matches = ranking.dataset.table("matches")
@@ -60,6 +61,7 @@ def freeze(ranking: Standings, reviewer: str, kind: str, players: Sequence[str])
 
 def scorecards(dataset: Dataset) -> list[Scorecard]:
     """The newest first."""
+    dataset.require_today("The record of claims")
     claims = stored.entered(dataset.workspace, dataset.id, Claim)
     return [_score(dataset, number, entry) for number, entry in enumerate(claims, start=1)][::-1]
 

@@ -57,19 +57,23 @@ class Pinned(Generic[Model]):
         A damaged model is set aside only once a later one has replaced it, so that no number changes unannounced.
         """
         held, where = uploads(dataset), (dataset.workspace, dataset.id)
-        valid = [pin for pin in models.pins(*where, self.kind) if held.issuperset(pin.uploads)]
+        valid = [pin for pin in models.pins(*where, self._kind_on(dataset)) if held.issuperset(pin.uploads)]
         return [pin for pin in valid if pin is valid[-1] or models.is_intact(*where, pin)]
 
     def next_version(self, dataset: Dataset) -> int:
-        return len(models.pins(dataset.workspace, dataset.id, self.kind)) + 1
+        return len(models.pins(dataset.workspace, dataset.id, self._kind_on(dataset))) + 1
 
     def add(self, dataset: Dataset, version: int, model: Model, size: int) -> None:
         """Does nothing if there is such a version already."""
         content, where = stored_format.encode(model), (dataset.workspace, dataset.id)
-        models.pin(*where, self.kind, version, content, size, self.inputs(dataset), uploads(dataset))
+        models.pin(*where, self._kind_on(dataset), version, content, size, self.inputs(dataset), uploads(dataset))
 
     def load(self, dataset: Dataset, pin: Pin) -> Model:
         return cast(Model, _loaded(self, dataset.workspace, dataset.id, pin))
+
+    def _kind_on(self, dataset: Dataset) -> str:
+        """An earlier day has versions of its own."""
+        return f"{self.kind} as of {dataset.day}" if dataset.day else self.kind
 
     def being_refitted(self, dataset: Dataset) -> bool:
         return self.refit.is_running(dataset, self.next_version(dataset))

@@ -66,7 +66,7 @@ def _rescored(dataset: Dataset, model: PostShotModel) -> OnTarget:
 @tracked
 def chosen(dataset: Dataset) -> PostShotModel | None:
     """Undoing an upload sets aside a model that learnt from it."""
-    kept = dataset.saved(PostShotModel)
+    kept = [] if dataset.day else dataset.saved(PostShotModel)
     return next((model for model in kept if pinning.uploads(dataset).issuperset(model.uploads)), None)
 
 

@@ -147,6 +147,7 @@ def fit(dataset: Dataset, recipe: Recipe | None = None) -> tuple[XgModel, pd.Dat
 
 
 def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_from: set[str]) -> None:
+    dataset.require_today("A kept model")
     version = next_version(dataset)
     models.pin(dataset.workspace, dataset.id, models.XG, version, fitted.to_json(), shots, fitted_from, learnt_from)
 

@@ -5,11 +5,10 @@ from datetime import date, datetime
 
 import pandas as pd
 
-from fairshot import tables
 from fairshot.errors import FairshotError
 
 _SEASON, _SCORES = ["competition", "season"], ["home_score", "away_score"]
-_OF_A_FIXTURE = ["match_id", "provider", *_SEASON, "date", "home_id", "away_id", "home_known"]
+_OF_A_FIXTURE = [*_SEASON, "date", "home_id", "away_id"]
 
 
 def day_of(given: date | str) -> date:
@@ -20,7 +19,7 @@ def day_of(given: date | str) -> date:
 
 
 def as_they_stood(today: Mapping[str, pd.DataFrame], day: date) -> dict[str, pd.DataFrame]:
-    """All that is kept of a later match is who would meet and when, and that only in a season that had begun.
+    """`later` has who would meet and when, in the seasons that had begun. No figure may rest on it.
 
     Matches without a date are left out, and listed in `undated`.
     """
@@ -30,8 +29,12 @@ def as_they_stood(today: Mapping[str, pd.DataFrame], day: date) -> dict[str, pd.
         name: rows[rows["match_id"].isin(played["match_id"])] if "match_id" in rows else rows
         for name, rows in today.items()
     }
-    coming = pd.concat([today["unplayed"], later[_OF_A_FIXTURE]]).merge(played[_SEASON].drop_duplicates())
-    then |= {"unplayed": tables.conform("matches", coming), "undated": every.loc[every["date"].isna(), ["match_id"]]}
+    begun = played[_SEASON].drop_duplicates()
+    then |= {"unplayed": today["unplayed"].merge(begun), "later": later[_OF_A_FIXTURE].merge(begun)}
+    then["undated"], coming = (
+        every.loc[every["date"].isna(), ["match_id"]],
+        pd.concat([then["unplayed"], then["later"]]),
+    )
     for name in ("player_seasons", "totals"):
         unfinished = pd.MultiIndex.from_frame(today[name][_SEASON]).isin(pd.MultiIndex.from_frame(coming[_SEASON]))
         then[name] = today[name][_over(today[name]["season"], day) & ~unfinished]
