@@ -39,7 +39,7 @@ class Match:
         self.now_s, self.period, self.period_start_s, self.possession = 0.0, 1, 0.0, 0
         self.next_pass, self.situation = "pass", "open_play"
         self.assist: tuple[str, Point, Player] | None = None
-        self.plays, self.breaking = 0, False
+        self.breaking = False
 
     def play(self) -> None:
         for period, side in enumerate((self.home, self.away), start=1):
@@ -231,7 +231,7 @@ class Match:
         self.now_s += wait_s
         for team in (self.home, self.away):
             for off, on in team.make_changes(self.now_s):
-                self._note(team, off, "substitution", None)["recipient_id"] = on.id
+                self._note(team, off, "substitution", None, on.id)
         self._give(side, side.taker(situation if situation == "penalty" else kind, at), at)
         self.next_pass, self.situation = kind, situation
 
@@ -259,12 +259,11 @@ class Match:
         self._record(self.defence, defender, kind, result)
         return defender
 
-    def _note(self, side: Side, player: Player, kind: str, result: str | None) -> dict[str, Any]:
-        """A card or a change. It has no place, and takes no number from the play."""
-        action = self._record(side, player, kind, result)
-        self.plays -= 1
-        action.update(action_id=f"{action['action_id']}-{kind}-{action['order']}", x=None, y=None)
-        return action
+    def _note(self, side: Side, player: Player, kind: str, result: str | None, on_id: str | None = None) -> None:
+        """A card or a change. A league without styles records neither, which keeps its actions' ids."""
+        if side.club.style.discipline:
+            action = self._record(side, player, kind, result)
+            action.update(x=None, y=None, recipient_id=on_id)
 
     def _record(
         self, side: Side, player: Player, kind: str, result: str | None, end: Point | None = None
@@ -272,7 +271,7 @@ class Match:
         x, y = self.ball if side is self.attack else _from_other_end(self.ball)
         order = len(self.rows["actions"])
         action = {
-            "action_id": f"{self.id}-{self.plays}",
+            "action_id": f"{self.id}-{order}",
             "match_id": self.id,
             "order": order,
             "period": self.period,
@@ -292,7 +291,6 @@ class Match:
             "end_y": end and end[1],
         }
         self.rows["actions"].append(action)
-        self.plays += 1
         return action
 
     def _in_box(self) -> bool:

@@ -53,7 +53,7 @@ def league(
                     "kick_off_2_s": match.period_start_s,
                     "events": len(actions[-1]),
                     "actions": len(actions[-1]),
-                    "context_actions": len(actions[-1]) - match.plays,
+                    "context_actions": actions[-1]["type"].isin(tables.CONTEXT_TYPES).sum(),
                     "shootout_kicks": 0,
                 }
             )

@@ -30,7 +30,11 @@ def read(content: bytes | str, path: str) -> Reading:
     except (msgspec.DecodeError, KeyError) as error:
         raise BadFile(f"looks like a simulated league, but names no seed ({error}).") from error
     league = simulation.league(seed, styles=True) if named.get("styles") else simulation.league(seed)
-    league["matches"] = league["matches"].assign(unrecorded="aerial", unrecorded_tags=" ".join(tables.STATED_TAGS))
+    kinds = set(league["actions"]["type"].unique())
+    league["matches"] = league["matches"].assign(
+        unrecorded=" ".join(it for it in tables.CONTEXT_TYPES if it not in kinds),
+        unrecorded_tags=" ".join(tables.STATED_TAGS),
+    )
     read = {name: from_columns(name, table) for name, table in league.items() if name in SCHEMAS}
     read["shapes"] = from_columns(
         "shapes", league["line_ups"].drop(columns="to_s").rename(columns={"from_s": "stated_s"})
