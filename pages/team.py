@@ -2,7 +2,8 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.features.team_style.analysis.teams import seasons, team
-from fairshot.features.team_style.views.team import measure_labels, team_profile
+from fairshot.features.team_style.views.team import THROUGH_THE_SEASON, measure_labels, parts, team_profile
+from fairshot.presentation.view import EVERYTHING
 from fairshot.ui import choices, teams
 
 dataset = ui.current_dataset()
@@ -11,6 +12,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     team_id = teams.club(dataset)
     season, last = teams.span(seasons(dataset, team_id))
     chosen = team(dataset, team_id, last, season=season)
-    with st.container(width=260):
-        followed = choices.one_of("Follow", measure_labels(chosen), help="The measure that is drawn match by match.")
-ui.present(team_profile(chosen, followed), top)
+shown, followed = teams.part(parts()), ""
+if shown in (THROUGH_THE_SEASON, EVERYTHING):
+    followed = choices.one_of(
+        "Follow", measure_labels(chosen), help="The measure that is drawn match by match.", width=300
+    )
+ui.present(team_profile(chosen, followed, shown), top)

@@ -32,7 +32,7 @@ def test_every_kind_of_report_equals_its_page_and_fits_a_phone(page, load, runne
     dataset, visit = load({simulated.FILE_NAME: simulated.file_for(1)}), visiting.opener(monkeypatch)
     asked = {"reliability": {"min_minutes": "450", "min_shots": "10"}}  # these seasons are short
     asked["season"] = {"as_of": f"{dataset.matches['date'].sort_values().iloc[-10]:%Y-%m-%d}"}
-    asked |= {name: {"part": "Everything"} for name in ("matches", "next_opponent", "set_pieces")}
+    asked |= {name: {"part": "Everything"} for name in ("matches", "team", "next_opponent", "set_pieces")}
     visits = {
         (name, tab): it
         for name in visiting.PAGES

@@ -94,7 +94,7 @@ def _summary(rival: Scouted, notes: list[str]) -> Rows:
             "A likely eleven needs line-ups and dates. " + analyst_only(f"Add {needs.SUPPLIED_BY[needs.Has.MINUTES]}.")
         )
     threats = [*play.commonest(rival, False)[:1], *people.key_players(them, rival.players)[:2]]
-    corners, pressing = set_pieces.summary(rival.set_pieces, False), play.stated(them, "ppda", "high_regains")
+    corners, pressing = set_pieces.summary(rival.set_pieces, False), claims.stated(them, "ppda", "high_regains")
     return [
         (*people.likely_eleven(them, rival.eleven), *claims.traits(them, them.style, "What to expect", 4, 3)),
         (Points("Their threat", threats or [Point("They had no shot.")]), *_in_short(rival)),

@@ -32,7 +32,7 @@ _BY_SCORE = (
 def build_up(them: Team, players: Sequence[str], who: str) -> Rows:
     kicks = them.play.found(them.step(Step(type="goalkick")))
     network, links = panels.network(them, players, "Their main links", who)
-    points = [*stated(them, "long_goal_kicks")]
+    points = [*claims.stated(them, "long_goal_kicks")]
     if len(found := kicks[kicks["result"] == "success"].dropna(subset="recipient_id")):
         text = f"{len(found)} of {count(len(kicks), 'goal kick')} found a team-mate: "
         text += f"most often {claims.most(them, found['recipient_id'])}."
@@ -44,7 +44,7 @@ def build_up(them: Team, players: Sequence[str], who: str) -> Rows:
         text = "On winning the ball in their half, "
         text += f"{len(forward):,} of {count(len(first), 'first pass', 'first passes')} went forward{to}."
         points.append(Point(text, these("First passes that went forward", forward["action_id"])))
-    points += stated(them, "left_share")
+    points += claims.stated(them, "left_share")
     for _, pair in links[:2].iterrows():
         one, other = them.names([pair["one"], pair["other"]]).values()
         points.append(
@@ -76,7 +76,7 @@ def _goal_kicks(them: Team, kicks: pd.DataFrame) -> list[Chart]:
 
 
 def pressing(them: Team) -> Rows:
-    points = stated(them, "ppda", "defensive_height", "high_regains", "counter_press")
+    points = claims.stated(them, "ppda", "defensive_height", "high_regains", "counter_press")
     upfield = STYLE["ppda"].shown.steps[0]
     if (
         "ppda" in them.style.index
@@ -85,19 +85,6 @@ def pressing(them: Team) -> Rows:
         text = f"Of {count(len(pressers), 'challenge')} upfield, the most were by {claims.most(them, pressers)}."
         points.append(Point(text, them.ask("Challenges upfield", upfield)))
     return [(*panels.pressing(them, "Where they challenge"), *[Points("How hard", points)] * bool(points))]
-
-
-def stated(them: Team, *keys: str) -> list[Point]:
-    """Each as a habit if it is one, and otherwise just as a figure."""
-    points = []
-    for key, row in comparison.of_measures(them.style, keys).iterrows():
-        measure = STYLE[key]
-        if row["clear"]:
-            points.append(claims.trait(them, key, row))
-            continue
-        league = f", within chance of the league's {claims.value(measure, row['league'])}" if pd.notna(row["z"]) else ""
-        points.append(claims.with_clips(them, measure, claims.figure(measure, row["value"]) + league))
-    return points
 
 
 def commonest(rival: Scouted, conceded: bool) -> list[Point]:

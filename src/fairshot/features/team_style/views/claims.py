@@ -71,6 +71,19 @@ def trait(team: Team, key: str, row: pd.Series) -> Point:
     return point if row["clear"] else Point(f"{point.text} {MAY_BE_CHANCE}", point.clips)
 
 
+def stated(team: Team, *keys: str) -> list[Point]:
+    """Each as a habit if it is one, and otherwise just as a figure."""
+    points = []
+    for key, row in comparison.of_measures(team.style, keys).iterrows():
+        measure = MEASURES[key]
+        if row["clear"]:
+            points.append(trait(team, key, row))
+            continue
+        league = f", within chance of the league's {value(measure, row['league'])}" if pd.notna(row["z"]) else ""
+        points.append(with_clips(team, measure, figure(measure, row["value"]) + league))
+    return points
+
+
 def standing_out(team: Team, table: pd.DataFrame, most: int) -> list[str]:
     return comparison.leading(team.league, table.loc[table["clear"], "z"], most)
 

@@ -1,6 +1,7 @@
 """How does this team play?"""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,10 +18,24 @@ from fairshot.methods.style.measures import STYLE
 from fairshot.methods.team.selection import in_places
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import marks
-from fairshot.presentation.view import SUMMARY, Block, Briefing, Chart, Column, Parts, Point, Points, Table, in_parts
+from fairshot.presentation.view import (
+    EVERYTHING,
+    SUMMARY,
+    Block,
+    Briefing,
+    Chart,
+    Column,
+    Parts,
+    Point,
+    Points,
+    Table,
+    in_parts,
+)
 from fairshot.presentation.wording import count, listed
 from fairshot.questions import Question, ask
 
+THROUGH_THE_SEASON = "Through the season"
+_MAIN = ("possession", "field_tilt", "long_pass_share", "directness", "ppda", "defensive_height", "counter_attacks")
 _SQUAD_COLUMNS = [
     Column("name", "Player"),
     Column("position", "Place"),
@@ -36,19 +51,22 @@ def measure_labels(team: Team) -> dict[str, str]:
     return {key: STYLE[key].label for key in [*claims.standing_out(team, team.style, 1), *STYLE]}
 
 
-def team_profile(team: Team, key: str = "") -> Briefing:
+def parts(key: str = "") -> Parts[Team]:
+    return {
+        SUMMARY: _summary,
+        THROUGH_THE_SEASON: lambda team, _: [_season(team, key or next(iter(measure_labels(team))))],
+        "The squad": _squad,
+        "Teams that play alike": _alike,
+        "In numbers": lambda team, _: [(claims.every_measure(team, team.style, "Every measure"),)],
+    }
+
+
+def team_profile(team: Team, key: str = "", shown: str = EVERYTHING) -> Briefing:
     """`key` is the measure that is followed through the season."""
     notes, clear = claims.notes(team), int(team.style["clear"].sum())
     detail = f"Over {claims.matches(team)}, they differ from the league by more than chance on "
     detail += f"{clear} of {count(len(team.style), 'measure')}."
-    parts: Parts[Team] = {
-        SUMMARY: lambda *_: [tuple(claims.traits(team, team.style, "What marks them out", 6, 3)), panels.profile(team)],
-        "Through the season": lambda *_: [_season(team, key or next(iter(measure_labels(team))))],
-        "The squad": _squad,
-        "Teams that play alike": _alike,
-        "In numbers": lambda *_: [(claims.every_measure(team, team.style, "Every measure"),)],
-    }
-    rows = in_parts(parts, team, notes)
+    rows = in_parts(parts(key), team, notes, shown)
     return Briefing(
         team.dataset,
         claims.headline(team, team.style),
@@ -59,7 +77,15 @@ def team_profile(team: Team, key: str = "") -> Briefing:
         [claims.scope(team)],
         f"How {team.name} play",
         rows,
+        None if shown == EVERYTHING else partial(team_profile, team, key),
     )
+
+
+def _summary(team: Team, _notes: list[str]) -> list[tuple[Block, ...]]:
+    """Without a league there are only their own figures."""
+    if not team.league_matches:
+        return [(Points("Their figures", points),)] if (points := claims.stated(team, *_MAIN)) else []
+    return [tuple(claims.traits(team, team.style, "What marks them out", 6, 3)), panels.profile(team)]
 
 
 def _season(team: Team, key: str) -> tuple[Block, ...]:
