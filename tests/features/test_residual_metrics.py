@@ -135,6 +135,7 @@ def test_every_tab_answers_and_can_be_shared(planted, load, monkeypatch, small):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
     drawn = []
     monkeypatch.setattr(share, "share", lambda *views: drawn.append(views[0]))
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
     visits = [
         ("leaderboard", {"tab": tab, "min_shots": "2"})
         for tab in ("Forecast", "Placement", "Keepers", "Teams", "Robustness")
@@ -142,7 +143,7 @@ def test_every_tab_answers_and_can_be_shared(planted, load, monkeypatch, small):
     visits += [("xg_model", {"tab": tab}) for tab in ("Post-shot (xGOT)", "Feature tests")]
     for page, address in [
         *visits,
-        ("player", {"player": "Player 211 (Team 2)", "compare_with": "Player 109 (Team 1)"}),
+        ("player", {"tab": "Finishing", "player": "Player 211 (Team 2)", "compare_with": "Player 109 (Team 1)"}),
     ]:
         app = AppTest.from_string(script_of(page), default_timeout=120)
         app.query_params.update(address)
