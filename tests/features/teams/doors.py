@@ -41,7 +41,7 @@ def checked(view, rows=2):
             for point in block.items:
                 if point.clips:
                     found, closing = opened(view.dataset, point.clips), re.findall(r"\((\d[\d,]*) [a-z]", point.text)
-                    said = closing[-1:] or re.findall(r"(?<![\d.,])\d[\d,]*(?![.,]?\d|%)", point.text)
+                    said = closing[-1:] or re.findall(r"(?<![\d.,])\d+(?:,\d{3})*(?![.,]?\d|%)", point.text)
                     one = found == 1 and ("′ " in point.text[:6] or "just one" in point.text)
                     tried.append((f"{found:,}" in said or one, found, point.text))
         elif isinstance(block, Table):
@@ -57,5 +57,6 @@ def checked(view, rows=2):
                 counts = not re.search(r"^[a-z]+:", dot["id"]) and "league" not in dot["hover"].split(";")[0]
                 fits = str(found) in re.findall(r"\d+", dot["hover"]) if counts else found >= 1
                 tried.append((fits, found, block.title, dot["hover"]))
-    assert [it[1:] for it in tried if not it[0]] == []
+    wrong = [it[1:] for it in tried if not it[0]]
+    assert not wrong, wrong
     return len(tried)

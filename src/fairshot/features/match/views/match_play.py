@@ -36,7 +36,7 @@ def against_usual(team: Team, notes: list[str]) -> list[Points]:
         now = claims.figure(measure, row["value"]) if measure.bottom else f"{measure.label}: {team.actions(measure)}"
         text = f"{now}, against their usual {claims.value(measure, row['usual'])}{record}"
         point = claims.with_clips(team, measure, text)
-        verdict = _VERDICTS[int(row["p"] < ALPHA) + int(row["clear"])]
+        verdict = _VERDICTS[int(row["p"] < ALPHA or bool(record)) + int(row["clear"])]
         if team.league_matches and row["explained"] > 0.5:
             verdict += " Opponent, ground and score explain most of it."
         points.append(Point(f"{point.text if measure.bottom else text + '.'} {verdict}", point.clips))
