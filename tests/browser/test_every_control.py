@@ -24,8 +24,12 @@ KINDS = ("stSelectbox", "stMultiSelect", "stRadio", "stNumberInput", "stCheckbox
 CONTROLS = ", ".join(f"[data-testid={kind}]:visible" for kind in KINDS)
 MENUS = re.compile(r"(More|Context|Age|Metrics|Features and shots|Model)\s*(expand_\w+)?$")
 # These are not choices of what to show: they are typed to be saved.
-TYPED = re.compile(r"Reviewer's name|Name of the model|Does that match|These players|will, in later")
-LONGEST = ("kpis", "team_effects", "xg_model")  # minutes each, so only the slow run walks them
+TYPED = re.compile(
+    r"Reviewer's name|Name of the model|Does that match|These players|will, in later|Stage|Note|Players to add|To the list"
+)
+# A minute or more each, so only the slow run walks them.
+LONGEST = ("action_values", "finder", "kpis", "matches", "next_opponent", "player", "search", "season", "set_pieces")
+LONGEST += ("skills", "team", "team_effects", "xg_model")
 START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player"}
 
 
@@ -103,7 +107,7 @@ def change(page, control):
 def controls(page, menu):
     if not menu:
         return page.get_by_test_id("stMain").locator(CONTROLS)
-    page.get_by_test_id("stPopoverButton").filter(has_text=re.compile(rf"{menu}\s*(expand_\w+)?$")).click()
+    page.get_by_test_id("stPopoverButton").filter(has_text=re.compile(rf"{menu}\s*(expand_\w+)?$")).first.click()
     page.get_by_test_id("stPopoverBody").locator(CONTROLS).first.wait_for()
     return page.get_by_test_id("stPopoverBody").locator(CONTROLS)
 

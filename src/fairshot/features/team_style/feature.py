@@ -5,7 +5,7 @@ from fairshot.needs import Has
 
 FEATURE = Feature(
     __name__,
-    uses=["finder", "season", "xg"],
+    uses=["finder", "players", "season", "xg"],
     needs=[Has.SHOTS, Has.ALL_EVENTS],
     pages=[Page("team", "Team", "Performance", 68)],
     commands={"style": "CSV: how each team plays, against its league"},

@@ -9,6 +9,8 @@ from fairshot.datasets.stored import stored
 from fairshot.features.finder.analysis.plays import Plays
 from fairshot.methods.players.positions import positions
 from fairshot.methods.sequences import coding
+from fairshot.methods.style import passing
+from fairshot.methods.style.play import Play
 from fairshot.needs import Has
 
 _PLACED_BY = ("pass", "cross", "shot", "take_on", "tackle", "interception", "clearance", "recovery")
@@ -41,7 +43,8 @@ def played(dataset: Dataset) -> pd.DataFrame:
         minutes=match_clock.minutes_played(spells, matches), starter=spells["starter"].fillna(False).astype(bool)
     )
     spells["minutes"] = spells.groupby(_WHO)["minutes"].transform("sum")
-    table = positions(spells, line_ups, places[[*_WHO, "x", "y", "actions"]])
+    coded = pd.DataFrame({name: column(name) for name in ("match", "player", "type", "phase", "x", "y")}, copy=False)
+    table = positions(spells, line_ups, passing.places(Play(coded.assign(action_id=0), ids, plays.matches["match_id"])))
     unlisted = places[~pd.MultiIndex.from_frame(places[_WHO]).isin(pd.MultiIndex.from_frame(table[_WHO]))]
     table = pd.concat([table, unlisted[[*_WHO, "team_id"]].assign(starter=False, inferred=True)], ignore_index=True)
     group = table["position"].map(formations.GROUPS).astype("str")

@@ -12,8 +12,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
 from fairshot.features.finder.analysis.plays import Plays
-from fairshot.methods.players.positions import positions
-from fairshot.methods.style import passing
+from fairshot.features.players.analysis import positions
 from fairshot.methods.style.measures import MEASURES
 from fairshot.methods.style.play import Play
 from fairshot.methods.style.sums import sums as summed
@@ -58,25 +57,10 @@ def sums(dataset: Dataset, keys: tuple[str, ...] = tuple(MEASURES)) -> Sums:
     return Sums(*(pd.concat(frames, ignore_index=True) for frames in (*zip(*parts, strict=True), counted)))
 
 
-@stored(version=1)
 def played(dataset: Dataset) -> pd.DataFrame:
-    """As `players.positions`, oldest match first, with each appearance's `minutes` and their `share` of the match."""
-    matches, line_ups = dataset.table("matches"), dataset.table("line_ups")
-    spells = sides(dataset)[["match_id", "team_id"]].merge(dataset.table("appearances"))
-    spells["minutes"] = match_clock.minutes_played(spells, matches)
-    spells["minutes"] = spells.groupby(["match_id", "player_id"])["minutes"].transform("sum")
-    whole = match_clock.match_minutes(matches).set_axis(matches["match_id"]).reindex(spells["match_id"]).to_numpy()
-    stated = line_ups.loc[line_ups["from_s"] == 0].groupby("match_id")["position"].agg(lambda it: it.notna().all())
-    unstated = spells.loc[~spells["match_id"].isin(stated.index[stated.astype(bool)]), "match_id"]
-    places = [_places(dataset, sorted(set(unstated)))] if len(unstated) else []
-    nobody = spells[["match_id", "player_id"]][:0].assign(x=0.0, y=0.0, actions=0)
-    spells = spells.assign(share=spells["minutes"] / whole, starter=spells["starter"].fillna(False).astype(bool))
-    return positions(spells, line_ups, pd.concat([nobody, *places]))
-
-
-@stored(version=1, job="Placing the players")
-def _places(dataset: Dataset, match_ids: list[str]) -> pd.DataFrame:
-    return pd.concat(passing.places(play) for play, _ in _in_parts(dataset, match_ids))
+    """As `positions.played`, of those in the line-ups, oldest match first."""
+    listed = dataset.table("appearances", ["match_id", "team_id", "player_id"]).drop_duplicates()
+    return sides(dataset)[["match_id", "team_id"]].merge(listed).merge(positions.played(dataset))
 
 
 @stored()
