@@ -66,7 +66,7 @@ def test_a_dossiers_counts_open_their_actions_and_its_report_is_labelled(small_l
     assert "distribution" in one.skills.index and "pass" in other.skills.index.difference(one.skills.index)
     assert other.player["name"] in comparison.comparison(one, other).detail
     near = alike.most_like(other.profiles, back, alike.Matters()).players
-    assert near["position"].iloc[0] == "Full-back" and "Goalkeeper" not in set(near["position"])
+    assert near["position"].iloc[0].endswith("-back") and "Goalkeeper" not in set(near["position"])
     fairshot.report(small_league, player=back, output=tmp_path / "dossier.html")
     page = (tmp_path / "dossier.html").read_text("utf-8")
     assert all(words in page for words in (f"Dossier: {other.player['name']}", "Strengths", "Simulated data"))

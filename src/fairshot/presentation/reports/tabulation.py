@@ -44,7 +44,7 @@ def _frozen(table: Table, rows: int, unfolded: int, if_cut: str) -> FrozenTable:
 def _width_em(label: str, cells: list[str], numeric: bool) -> float:
     """A heading wraps between its words, and a number never."""
     heading = max((sum(0.8 if letter.isupper() else 0.63 for letter in word) for word in label.split()), default=0)
-    longest = max(cells, key=len, default="")
+    longest = max(cells, key=lambda cell: (len(cell), "+" in cell), default="")  # a plus is wider than a minus
     if numeric:
         return max(heading, sum({".": 0.33, ",": 0.33, "+": 0.85, "%": 0.96}.get(letter, 0.64) for letter in longest))
     return max(heading, min(0.62 * len(longest), _LONG_TEXT_EM))
