@@ -50,8 +50,8 @@ def test_no_control_looks_at_an_event_again_and_every_split_adds_up(dataset, mon
     table = found.table(KPIS["blocks"], regulars)
     assert table["adjusted"].isna().equals(table["position"] == "Goalkeeper")
     defenders = table[table["position"] == "Defender"]
-    profile, peers = percentiles(found, regulars, defenders["per_90"].idxmax(), "per_90")
-    assert peers == len(defenders)
+    profile, peers, among = percentiles(found, regulars, defenders["per_90"].idxmax(), "per_90")
+    assert among.endswith("-back") and 5 <= peers < len(defenders)
     assert profile.set_index("kpi")["percentile"]["Blocks"] == round(100 - 50 / peers)
 
 

@@ -9,7 +9,8 @@ from fairshot.errors import BadFile, FairshotError
 from fairshot.features.finishing.analysis import metrics as finishing
 from fairshot.features.recruitment.analysis import ages, player_lists, shortlist
 from fairshot.features.recruitment.analysis.shortlist import Wanted
-from fairshot.features.recruitment.views import lists as views
+from fairshot.features.recruitment.views import shortlist as views
+from fairshot.features.recruitment.views.lists import saved_list
 from tests.inputs import as_csv, understat_season
 
 ROWS = [
@@ -97,7 +98,7 @@ def test_ages_and_lists_are_kept_and_a_bad_edit_loses_nothing(dataset):
         player_lists.create(dataset, "summer", [])
     [kept] = player_lists.lists(dataset)
     assert kept.notes == {"understat:0": "Quick", "understat:7": "", "understat:gone": "Abroad"}
-    view = views.saved_list(dataset, kept)
+    view = saved_list(dataset, kept)
     assert list(view.blocks[-1].rows["note"].fillna("")) == ["Quick", "", "Abroad"]
 
 

@@ -188,7 +188,8 @@ def test_win_probability_takes_neither_a_guessed_venue_nor_goals_that_may_lack_o
         win_chances.win_chances(load({"a.csv": spreadsheet.to_csv(shots).encode()}, "Shots alone"))
     listed = pd.concat([shots, shots[:1].assign(shot_id="0", outcome="own goal", goal=None)])
     dataset = load({"a.csv": spreadsheet.to_csv(listed).encode()})
-    assert win_chances.win_chances(dataset).rates[0].effects["venue"] == 0
+    first = win_chances.win_chances(dataset).played.matches.sort_values("date").iloc[0]
+    assert first["home_mean"] == first["away_mean"]
     view = match_views.match(match_story(dataset, dataset.table("matches")["match_id"][5]), ["wins"])
     assert "venue" not in view.every_block[1].caption
 

@@ -28,7 +28,7 @@ def test_a_deleted_dataset_comes_back_whole_even_from_a_backup(furnished, run, n
     club, [link], [table] = datasets.listed(workspace)["Club"], links.listed(workspace), own_tables.listed(workspace)
     assert belongings.of(workspace, club) == dict.fromkeys(("upload", "model", "review answer", "list"), 1) | {
         "open link": 1
-    } | dict.fromkeys(("correction", "frozen prediction", "template", "age"), 0)
+    } | dict.fromkeys(("correction", "frozen prediction", "template", "age", "playlist", "question"), 0)
     for _ in range(2):
         deleted.delete_dataset(workspace, club, "the dataset Club")
         own_tables.delete(workspace, table)

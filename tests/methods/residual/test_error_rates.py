@@ -13,6 +13,7 @@ from fairshot.methods.xg import features
 @pytest.fixture(scope="module")
 def shots_and_features(league):
     shots = features.modelled(league["shots"])
+    shots = shots.assign(true_xg=shots["provider_xg"], provider_xg=np.nan)
     return shots, features.shot_features(shots, league["freeze_frames"])
 
 
