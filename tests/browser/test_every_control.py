@@ -30,7 +30,7 @@ TYPED = re.compile(
 # A minute or more each, so only the slow run walks them.
 LONGEST = ("action_values", "finder", "kpis", "matches", "next_opponent", "player", "search", "season", "set_pieces")
 LONGEST += ("skills", "team", "team_effects", "xg_model")
-START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player"}
+START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player", "season": "as_of=2023-09-20"}
 
 
 @pytest.fixture(scope="module")

@@ -59,5 +59,6 @@ def test_a_seasons_totals_count_once_it_is_over(load):
     whole, ended = load({"a.csv": as_file(rows)}, "Whole"), load({"a.csv": as_file(rows[:120])}, "Ended")
     assert_the_same(whole.as_of("2018-06-30"), ended, ["project"])
     assert len(whole.as_of("2018-07-01").table("totals")) == len(whole.table("totals"))
+    assert not past._over(pd.Series(["2019/2020"]), date(2020, 8, 31)).any()
     names = pd.Series(["2018/2019", "2018-19", "2019", "Unknown season", None])
     assert list(past._over(names, date(2019, 12, 31))) == [True, True, False, False, False]

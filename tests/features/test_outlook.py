@@ -114,3 +114,21 @@ def test_the_command_goes_back_to_a_day(tmp_path, capsys):
     assert printed[0].startswith("team,played,points,final_points,title,top_4,relegated,")
     assert printed[1].startswith("date,home,away,p_home,p_draw,p_away,") and printed[1].count("\n") == 136
     assert cli.main(["outlook", str(path), "--as-of", "last week"]) == 2 and "2024-03-31" in capsys.readouterr().err
+
+
+def test_part_of_a_round_and_a_cups_groups_are_no_league(load):
+    group = seasons(1, 4)[:6]
+    other = group.replace({"home_id": {"Club": "Town"}, "away_id": {"Club": "Town"}}, regex=True)
+    part = {"E0.csv": as_file(ROWS[:90]), "next.csv": as_file(ROWS[90:94], played=False)}
+    for name, files in (("Cup", {"E0.csv": as_file(pd.concat([group, other], ignore_index=True))}), ("Part", part)):
+        with pytest.raises(NeedsData, match="groups that have not met"):
+            fairshot.outlook(load(files, name))
+
+
+def test_a_fixture_that_was_moved_is_played_once(load):
+    moved = LATER[:1].assign(date=LATER["date"].max())
+    dataset = load(
+        {"E0.csv": as_file(PLAYED), "next.csv": as_file(pd.concat([LATER, moved], ignore_index=True), False)}
+    )
+    coming = outlook.outlook(dataset, *SEASON).coming.set_index(["home", "away"])["date"]
+    assert len(coming) == len(LATER) and coming[tuple(moved[["home_id", "away_id"]].iloc[0])] == LATER["date"].max()

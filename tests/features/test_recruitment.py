@@ -161,3 +161,11 @@ def test_a_season_that_has_just_begun_has_regulars_and_the_ages_that_its_file_st
     assert market.peers("Defender").sum() > 30
     players = market.pool.players.set_index("name")
     assert players["age"].to_dict() == (2018 - rows[young].set_index("Player")["Born"]).to_dict()
+
+
+def test_cameos_without_a_position_are_drawn_to_everyones_mean_and_not_their_own(load):
+    rows = careers(300, 1)
+    rows.loc[:39, ["Position", "Minutes", "npxG"]] = None, 30, 0.3
+    table = fairshot.project(load({"players.csv": as_file(rows)}), metric=["npxg"]).query("league == from_league")
+    usual = 90 * rows["npxG"].sum() / rows["Minutes"].sum()
+    assert table.loc[table["minutes"] == 30, "projected"].median() < 1.6 * usual < 0.5

@@ -57,7 +57,8 @@ def _over(season: pd.Series, day: date) -> pd.Series:
     """2018/2019 ends with June, and 2019 with December. One that names no year is never known to be over."""
     parts = season.astype("str").str.extract(r"((?:19|20)\d\d)(\D\d)?")
     first, two_years = parts[0].astype(float), parts[1].notna()
-    return first + 1 + 0.5 * two_years <= day.year + (day.month - 1) / 12
+    months = 6 + 2 * (first == 2019)  # the pandemic's season ran on
+    return first + 1 + months / 12 * two_years <= day.year + (day.month - 1) / 12
 
 
 def _named(held: Mapping[str, pd.DataFrame], key: str) -> set[str]:

@@ -61,6 +61,7 @@ def project(dataset: Dataset, *, metric: Only = (), league: Only = (), backtest:
         rows.append(own.reset_index("metric").join(who).assign(league=to))
     table = pd.concat(rows)
     apart = table[table["projected"].isna() & table["last"].notna() & table["left_out"].isna()]
+    apart = apart[apart["league"] != apart["from_league"]]
     pairs = sorted({" and ".join(sorted(it)) for it in apart[["league", "from_league"]].drop_duplicates().to_numpy()})
     note(
         *(

@@ -15,7 +15,7 @@ class Seasons:
     """The rows that have the metric: `player`, `year`, `league`, `team`, `position`, `nineties`, `total`, `age`,
     `keeper`.
 
-    The first five are numbers from 0, and a team that is not known is -1.
+    The first five are numbers from 0, and a team or position that is not known is -1.
     """
 
     rows: pd.DataFrame
@@ -34,17 +34,19 @@ class Seasons:
         return np.asarray(self.grid(values) @ np.where(gap >= 0, decay ** np.abs(gap), 0))
 
     def usual(self) -> pd.Series:
-        """Each row's total, at the rate of its position in its league."""
+        """Each row's total, at the rate of its position in its league.
+
+        Without a position it is that of all outfielders: such rows are mostly cameos, whose own rate is far too high.
+        """
         rows = self.rows
         wide, own = (
             rows.groupby(keys)[["total", "nineties"]].transform("sum") for keys in ("position", ["position", "league"])
         )
         everywhere = (wide["total"] + rows["total"].sum() / rows["nineties"].sum()) / (wide["nineties"] + 1)
-        return (
-            rows["nineties"]
-            * (own["total"] + _POSITION_PRIOR_90S * everywhere)
-            / (own["nineties"] + _POSITION_PRIOR_90S)
-        )
+        rate = (own["total"] + _POSITION_PRIOR_90S * everywhere) / (own["nineties"] + _POSITION_PRIOR_90S)
+        outfield = rows[["total", "nineties"]].mul(~rows["keeper"], axis=0).groupby(rows["league"]).transform("sum")
+        anyone = (outfield["total"] + everywhere) / (outfield["nineties"] + 1)
+        return rows["nineties"] * rate.where(rows["position"] >= 0, anyone)
 
     def at_todays_level(self) -> "Seasons":
         """Without each league's ups and downs from season to season, which are nobody's own."""

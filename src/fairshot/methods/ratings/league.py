@@ -37,6 +37,23 @@ def table(played: pd.DataFrame, teams: list[str], deductions: dict[str, int]) ->
     return sums.assign(place=np.arange(len(sums)) + 1)
 
 
+def hangs_together(matches: pd.DataFrame) -> bool:
+    """Whether each team has two matches, and a chain of them joins it to every other."""
+    from scipy.sparse.csgraph import connected_components
+
+    sides, teams = pd.factorize(matches[["home_id", "away_id"]].to_numpy().ravel())
+    met = np.zeros((len(teams), len(teams)))
+    met[sides[::2], sides[1::2]] = 1
+    return bool(np.bincount(sides).min() >= 2 and connected_components(met, directed=False)[0] == 1)
+
+
+def without_moved(fixtures: pd.DataFrame) -> pd.DataFrame:
+    """A pairing that is listed twice has been moved to the later day, unless most teams have such a one."""
+    earlier = fixtures.duplicated(["home_id", "away_id"], keep="last")
+    most = 2 * fixtures["home_id"][earlier].nunique() > fixtures["home_id"].nunique() > 2
+    return fixtures if most else fixtures[~earlier]
+
+
 def unlisted(known: pd.DataFrame, teams: list[str]) -> pd.DataFrame:
     """What a double round-robin has besides the `known` matches."""
     met = Counter(zip(known["home_id"], known["away_id"], strict=True))

@@ -51,12 +51,15 @@ class League:
                 f"The score of {count(unsure, 'match', 'matches')} is not known, since their files have neither a "
                 f"score sheet nor own goals. Add {RESULTS_FILE}."
             )
-        if most < 2 and self.listed.empty:
-            return f"It takes two rounds to tell who is in {self.competition} {self.season}. Add results, or fixtures."
         if not _LEAST_TEAMS <= len(self.table) <= _MOST_TEAMS or fewest < 2 * most / 3 - 1:
             return (
                 f"{self.competition} {self.season} is not a whole league here: its {count(len(self.table), 'team')} "
                 f"have played {' to '.join(map(str, sorted({fewest, most})))}. Add {RESULTS_FILE}."
+            )
+        if not league.hangs_together(pd.concat([self.played, self.listed])):
+            return (
+                f"Who is in {self.competition} {self.season} cannot be told: its teams fall into groups that have not "
+                "met, as in a cup or a league's first rounds. Add results, or the season's fixtures."
             )
         return ""
 
@@ -122,7 +125,7 @@ def league_of(dataset: Dataset, competition: str, season: str) -> League:
         season,
         rules,
         own[played],
-        own[~played],
+        league.without_moved(own[~played]),
         table,
         *(season == rows["season"].iloc[at] for at in (0, -1)),
     )

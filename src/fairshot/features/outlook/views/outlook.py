@@ -155,7 +155,7 @@ def assumed(ahead: Outlook) -> list[str]:
     )
     played, every = league.table["played"], pd.concat([league.played, league.listed])
     said = {
-        f"{count(unlisted, 'match', 'matches')} to come are taken from a double round-robin. "
+        f"{count(unlisted, 'match to come is', 'matches to come are')} taken from a double round-robin. "
         + analyst_only("A file of fixtures gives their dates."): unlisted,
         "Some teams have met twice at one ground, so more may be left than is played here. "
         + analyst_only("Add a file of fixtures."): league.listed.empty

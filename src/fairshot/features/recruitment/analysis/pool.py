@@ -58,7 +58,7 @@ class Pool:
                 "year": rows["year"] - first,
                 "league": pd.Index(self.leagues).get_indexer(rows["competition"]),
                 "team": rows["team_number"],
-                "position": pd.factorize(rows["position"].fillna(rows["line"]).fillna(""))[0],
+                "position": pd.factorize(rows["position"].fillna(rows["line"]))[0],
                 "keeper": rows["line"] == "Goalkeeper",
                 "age": rows["age"],
                 "nineties": self.minutes[key] / 90,

@@ -83,7 +83,7 @@ def correlations(dataset: Dataset) -> pd.DataFrame:
     return known.mask(np.eye(len(known), dtype=bool), 1.0)
 
 
-@stored(version=1, job="Testing the projections on past seasons")
+@stored(version=2, job="Testing the projections on past seasons")
 def backtest(dataset: Dataset, key: str) -> pd.DataFrame:
     """Each regular's season, projected from the seasons before it alone, if they were a regular in the last of those
     too.
@@ -119,7 +119,7 @@ def scored(steps: pd.DataFrame) -> dict[str, float]:
     return {"seasons": len(steps), "error": error / raw if raw else np.nan, "covered": 100 * covered}
 
 
-@stored(version=2, job="Learning how players change")
+@stored(version=3, job="Learning how players change")
 def _models(dataset: Dataset) -> dict[str, Model]:
     players, fitted = pool(dataset), {}
     for done, key in enumerate(players.totals):
