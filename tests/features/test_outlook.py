@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import fairshot
+from benchmarks import real_data
 from fairshot.datasets import fixtures
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.outlook.analysis import outlook, record
@@ -132,3 +133,10 @@ def test_a_fixture_that_was_moved_is_played_once(load):
     )
     coming = outlook.outlook(dataset, *SEASON).coming.set_index(["home", "away"])["date"]
     assert len(coming) == len(LATER) and coming[tuple(moved[["home_id", "away_id"]].iloc[0])] == LATER["date"].max()
+
+
+def test_the_world_cup_is_no_league_though_its_later_matches_are_listed(load):
+    if not (paths := list(real_data.FOLDER.glob("wyscout-2017-18/*cup*.zip"))):
+        pytest.skip("the real data is absent: set FAIRSHOT_TEST_DATA")
+    with pytest.raises(NeedsData, match="is not a league"):
+        fairshot.outlook(load({paths[0].name: paths[0].read_bytes()}), as_of="2018-06-28")

@@ -51,11 +51,16 @@ class League:
                 f"The score of {count(unsure, 'match', 'matches')} is not known, since their files have neither a "
                 f"score sheet nor own goals. Add {RESULTS_FILE}."
             )
-        if not _LEAST_TEAMS <= len(self.table) <= _MOST_TEAMS or fewest < 2 * most / 3 - 1:
+        if not _LEAST_TEAMS <= len(self.table) <= _MOST_TEAMS or _uneven(self.table["played"]):
             return (
                 f"{self.competition} {self.season} is not a whole league here: its {count(len(self.table), 'team')} "
                 f"have played {' to '.join(map(str, sorted({fewest, most})))}. Add {RESULTS_FILE}."
             )
+        whole = pd.concat(
+            [self.played, self.listed[tables.provider_of(self.listed["match_id"]) != tables.RESULTS_ALONE]]
+        )
+        if _uneven(pd.concat([whole["home_id"], whole["away_id"]]).value_counts()):  # a provider lists every match
+            return f"{self.competition} {self.season} is not a league: some teams have far more matches. Add a league."
         if not league.hangs_together(pd.concat([self.played, self.listed])):
             return (
                 f"Who is in {self.competition} {self.season} cannot be told: its teams fall into groups that have not "
@@ -166,6 +171,10 @@ def set_rules(own: League, **changes: object) -> None:
     if max(rules.promoted, rules.europe, rules.relegated) >= len(own.table):
         raise FairshotError(f"The league has {len(own.table)} teams, so a zone takes fewer places than that.")
     own.dataset.save(rules)
+
+
+def _uneven(matches: pd.Series) -> bool:
+    return bool(matches.min() < 2 * matches.max() / 3 - 1)
 
 
 @tracked
