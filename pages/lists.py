@@ -5,7 +5,6 @@ from fairshot.errors import NeedsData
 from fairshot.features.recruitment.controls import lists
 from fairshot.features.recruitment.views import lists as views
 from fairshot.ui import choices
-from fairshot.ui.share import share
 
 dataset = ui.current_dataset()
 tab = ui.open_tab(["The list", "History and scores"])
@@ -15,9 +14,4 @@ if not (kept := lists.chosen_list(dataset)):
 if tab == "The list":
     lists.edit(dataset, kept)
 view = views.saved_list(dataset, kept) if tab == "The list" else views.record(dataset, kept)
-with top:
-    ui.answer(view)
-ui.blocks(view, on_pick=choices.choose("Player"))
-ui.footer(view)
-if view.blocks:
-    share(view)
+ui.present(view, top, choices.choose("Player"))

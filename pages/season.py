@@ -6,7 +6,6 @@ from fairshot.features.outlook.analysis.outlook import outlook
 from fairshot.features.outlook.views import outlook as views
 from fairshot.features.outlook.views import record, standing
 from fairshot.ui import choices
-from fairshot.ui.share import share
 
 dataset = ui.current_dataset()
 tab = ui.open_tab(["Outlook", "Table", "Ratings", "Coming matches", "Record"])
@@ -29,9 +28,4 @@ else:
         match = controls.next_match(ahead, team_id)
         controls.freeze(ahead)
     view = views.coming(ahead, team_id, match)
-with top:
-    ui.answer(view)
-ui.blocks(view, on_pick=choices.choose("Team"))
-ui.footer(view)
-if view.blocks:
-    share(view)
+ui.present(view, top, choices.choose("Team"))

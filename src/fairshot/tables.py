@@ -311,3 +311,8 @@ def _unless_denied(flag: pd.Series) -> pd.Series:
 def without_provider(ids: pd.Series) -> pd.Series:
     """Ids as their provider writes them."""
     return ids.str.replace(r"^[a-z]+:", "", regex=True)
+
+
+def first_year(seasons: pd.Series) -> pd.Series:
+    """In which each began. Missing where its name has none."""
+    return seasons.str.extract(r"((?:19|20)\d\d)", expand=False).astype(float)

@@ -39,3 +39,7 @@ def ordinal(number: int) -> str:
 
 def encoding_used(file: str, encoding: str, accented: str) -> str:
     return f"{file} is not Unicode, and was read as {encodings.CHOICES[encoding]}: {accented}."
+
+
+def lower(label: str) -> str:
+    return label[0].lower() + label[1:]

@@ -24,18 +24,18 @@ def show(view: View) -> None:
     footer(view)
 
 
-def present(view: View, top: DeltaGenerator | None = None) -> None:
+def present(view: View, top: DeltaGenerator | None = None, on_pick: OnPick | None = None) -> None:
     """A page's one result, with its Share button."""
-    answer_first(top or st.container(), view)
+    answer_first(top or st.container(), view, on_pick)
     if view.blocks:
         share.share(view)
 
 
-def answer_first(top: DeltaGenerator, view: View) -> None:
+def answer_first(top: DeltaGenerator, view: View, on_pick: OnPick | None = None) -> None:
     """The answer goes into a container above the page's controls, and the evidence below them."""
     with top:
         answer(view)
-    blocks(view)
+    blocks(view, on_pick=on_pick)
     footer(view)
 
 

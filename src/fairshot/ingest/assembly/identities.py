@@ -183,7 +183,7 @@ def _people(data: Mapping[str, pd.DataFrame]) -> list[_Known]:
     profiles = data["profiles"]
     years = profiles["born"].dt.year.fillna(profiles["birth_year"]).groupby(profile_ids(profiles)).first()
     every["born"] = years.reindex(every["player_id"]).to_numpy(dtype=float)
-    every["year"] = every["season"].str.extract(r"((?:19|20)\d\d)", expand=False).astype(float)
+    every["year"] = tables.first_year(every["season"])
     grouped = every.groupby(["player_id", "team_id"]).agg(
         name=("name", "first"), born=("born", "first"), years=("year", set)
     )

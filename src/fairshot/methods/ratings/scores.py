@@ -11,12 +11,14 @@ MORE_DRAWS = 0.08  # minus their rho
 _GOALS = np.arange(13)
 
 
+def poisson(goals: np.ndarray, means: Floats) -> Floats:
+    """The chance of each number of goals, in a row for each mean."""
+    return np.asarray(np.exp(special.xlogy(goals, means[:, None]) - means[:, None] - special.gammaln(goals + 1)))
+
+
 def chances(home: Floats, away: Floats) -> Floats:
     """By match, the home side's goals and the away side's."""
-    ours, theirs = (
-        np.exp(special.xlogy(_GOALS, mean[:, None]) - mean[:, None] - special.gammaln(_GOALS + 1))
-        for mean in (home, away)
-    )
+    ours, theirs = poisson(_GOALS, home), poisson(_GOALS, away)
     table = ours[:, :, None] * theirs[:, None, :]
     table[:, :2, :2] += MORE_DRAWS * table[:, 1:2, 1:2] * np.array([[1, -1], [-1, 1]])
     return np.asarray(table / table.sum(axis=(1, 2), keepdims=True))

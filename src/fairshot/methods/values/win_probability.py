@@ -13,7 +13,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 from fairshot import tables
 from fairshot.methods.ratings import scores
@@ -57,10 +56,7 @@ def minutes_left(period: pd.Series, minute: pd.Series) -> tuple[Floats, Floats]:
 def results(lead: ArrayLike, own: Floats, rival: Floats) -> Floats:
     """P(win), P(draw) and P(loss) when the goals to come are Poisson with these means."""
     goals = np.arange(_MOST_GOALS)
-    ours, theirs = (
-        np.exp(special.xlogy(goals, mean[:, None]) - mean[:, None] - special.gammaln(goals + 1))
-        for mean in (own, rival)
-    )
+    ours, theirs = scores.poisson(goals, own), scores.poisson(goals, rival)
     ours, theirs = (chances / chances.sum(axis=1, keepdims=True) for chances in (ours, theirs))
     # The rival's goals that would level it, for each number of ours; the two ends stand for none and for all.
     level = np.clip(np.asarray(lead, dtype=int)[:, None] + goals, -1, _MOST_GOALS) + 1

@@ -16,7 +16,7 @@ from fairshot.features.finishing.analysis.forecast import forecast
 from fairshot.features.players.analysis import player as shooter
 from fairshot.features.players.analysis import profiles
 from fairshot.features.players.views import finishing
-from fairshot.features.players.views.alike import amount, lower
+from fairshot.features.players.views.alike import amount
 from fairshot.features.skills.analysis import leaderboard as skill_boards
 from fairshot.methods.players.measures import DEFENDING, MEASURES, NAMED, PROFILES
 from fairshot.methods.skills.definitions import SKILLS
@@ -40,7 +40,7 @@ from fairshot.presentation.view import (
     View,
     scope_of,
 )
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, lower
 from fairshot.questions import Question
 
 _LABELS = (

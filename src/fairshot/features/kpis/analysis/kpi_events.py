@@ -5,6 +5,7 @@ import pandas as pd
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.features.season.analysis.ratings import strengths
+from fairshot.features.season.analysis.team_matches import goals_without_shots
 from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.analysis.xg import Scored
 from fairshot.methods.kpi import context, counts
@@ -36,8 +37,7 @@ def _cells(dataset: Dataset) -> dict[str, Rows]:
     modelled = scored.shots.set_index("shot_id")["xg"] if scored else pd.Series(dtype=float)
     shots["xg"] = modelled.reindex(shots["shot_id"]).to_numpy()
     shots["xg"] = shots["xg"].mask(shots["situation"] == "penalty", PENALTY_XG)
-    # A goal that was left out as a badly tagged shot still moved the score.
-    other_goals = pd.concat([dataset.table("own_goals"), dataset.table("excluded_shots").query("goal == 1")])
+    other_goals = goals_without_shots(dataset)
     whole = (matches, dataset.table("appearances"), shots, other_goals)
 
     pieces, done = [], 0

@@ -72,9 +72,8 @@ class League:
 @dataclass(frozen=True)
 class Outlook:
     league: League
-    coming: (
-        pd.DataFrame
-    )  # by date where that is known, with `scores.RESULTS`, each side's `_mean`, and the likeliest `score`
+    # By date where that is known, with `scores.RESULTS`, each side's `_mean`, and the likeliest `score`.
+    coming: pd.DataFrame
     endings: Endings  # its teams are in the table's order, and its matches are `coming`'s by their index
 
     def chance(self, first: int, last: int) -> np.ndarray:
@@ -160,7 +159,6 @@ def outlook(dataset: Dataset, competition: str, season: str) -> Outlook:
         home_mean=home,
         away_mean=away,
         score=[f"{a}–{b}" for a, b in zip(*likeliest, strict=True)],
-        score_chance=each.max(axis=(1, 2)),
         **{side: coming[f"{side}_id"].map(own.table["team"]) for side in ("home", "away")},
     )
     return Outlook(own, coming.sort_values("date", kind="stable"), league.simulate(now, own.table, coming))

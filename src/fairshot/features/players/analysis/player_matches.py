@@ -113,5 +113,5 @@ def _from_shots(dataset: Dataset, shots: pd.DataFrame) -> pd.DataFrame:
 
 def _periods(seasons: pd.Series) -> pd.Series:
     """A season's first year. Seasons without one follow no other."""
-    years = seasons.str.extract(r"((?:19|20)\d\d)", expand=False).astype(float)
+    years = tables.first_year(seasons)
     return years.fillna(pd.Series(-2 * np.array(pd.factorize(seasons, sort=True)[0]), seasons.index)).astype(int)

@@ -11,7 +11,7 @@ from fairshot.methods.players.measures import MEASURES, Measure
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.bars import bars
 from fairshot.presentation.view import Briefing, Chart, Column, Table
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, lower
 
 _LISTED, _DIFFERENCES = 50, 8
 
@@ -82,7 +82,3 @@ def most_like(dataset: Dataset, alike: Alike, scope: Sequence[str], other_id: st
 def amount(measure: Measure, rate: float) -> str:
     value = measure.scale * rate
     return f"{value:.0f}%" if measure.unit == "%" else f"{value:.{1 if value >= 2 else 2}f} per 90"
-
-
-def lower(label: str) -> str:
-    return label[0].lower() + label[1:]

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from fairshot import tables
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored, tracked
@@ -112,7 +113,7 @@ def _pool(dataset: Dataset) -> Pool:
     )
     merged = rows.groupby(SEASON, as_index=False).first()  # each metric with its own minutes, from the best source
     seasons, totals = merged[[*SEASON, *ABOUT]], merged[keys]
-    year = seasons["season"].str.extract(r"((?:19|20)\d\d)", expand=False).astype(float)
+    year = tables.first_year(seasons["season"])
     latest = int(year.max()) if year.notna().any() else _this_season(dataset)
     one_team = seasons["team"].where(~seasons["team"].str.contains(", "))
     seasons = seasons.assign(
@@ -177,7 +178,7 @@ def _players(dataset: Dataset, seasons: pd.DataFrame, people: pd.DataFrame, late
     others = others[~others.index.duplicated() & ~others.index.isin(players.index)].assign(left_out=NO_MINUTES)
     players = pd.concat([players, others]).rename_axis("player_id")
 
-    year = people["season"].str.extract(r"((?:19|20)\d\d)", expand=False).astype(float).fillna(latest)
+    year = tables.first_year(people["season"]).fillna(latest)
     facts = people.assign(born=_born(people, year), year=year).sort_values("year", kind="stable")
     facts = facts.groupby("player_id")[["born", "foot", "height_cm", "contract_until", "market_value"]].last()
     given = _ages_given(dataset)

@@ -12,7 +12,7 @@ from fairshot.features.recruitment.analysis.projections import EVERY_METRIC, Des
 from fairshot.features.recruitment.analysis.search import Market, Need, Search
 from fairshot.features.recruitment.views import search as views
 from fairshot.presentation.view import View
-from fairshot.presentation.wording import ordinal
+from fairshot.presentation.wording import lower, ordinal
 from fairshot.ui import address, choices, text
 
 _ROLE, _REPLACE, _WEAK_SPOT = "A position or role", "A player to replace", "A weak spot"
@@ -151,7 +151,7 @@ def _start(market: Market) -> tuple[str, dict[str, int], str | None]:
             )
         said = {
             f"{it.kind}|{it.metric}": (
-                f"{it.kind}: {views.lower(labels[it.metric])} ({ordinal(round(it.percentile))} percentile)"
+                f"{it.kind}: {lower(labels[it.metric])} ({ordinal(round(it.percentile))} percentile)"
             )
             for it in spots.itertuples()
         }

@@ -7,14 +7,14 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError, NeedsData
 from fairshot.features.recruitment.analysis import player_lists
 from fairshot.features.recruitment.analysis.pool import pool
-from fairshot.features.recruitment.views.search import DEAL, METHOD, WHO, described, interval, lower
+from fairshot.features.recruitment.views.search import DEAL, METHOD, WHO, described, interval
 from fairshot.methods.projection.metrics import of_key
 from fairshot.presentation.commands import among
 from fairshot.presentation.reports import briefing, report
 from fairshot.presentation.reports.review_form import Question, ReviewForm
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import Block, Briefing, Column, Point, Points, Table, View
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, lower
 from fairshot.workspace.records import links
 from fairshot.workspace.records.links import Link
 from fairshot.workspace.records.reviews import VERDICTS

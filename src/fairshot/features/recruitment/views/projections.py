@@ -4,14 +4,14 @@ import pandas as pd
 
 from fairshot.features.recruitment.analysis import projections as analysis
 from fairshot.features.recruitment.analysis.search import Market
-from fairshot.features.recruitment.views.search import METHOD, lower, scope
+from fairshot.features.recruitment.views.search import METHOD, scope
 from fairshot.methods.projection import model
 from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.charts.theme import Axis
 from fairshot.presentation.view import Chart, Column, Table, View
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, lower
 
 _LEAST_TESTED, _LEAST_AGED = 30, 100
 _SCORES = [

@@ -15,7 +15,7 @@ from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.ranges import compared, ranges
 from fairshot.presentation.charts.theme import Axis
 from fairshot.presentation.view import Briefing, Chart, Column, Table, View
-from fairshot.presentation.wording import count, listed, told_apart
+from fairshot.presentation.wording import count, listed, lower, told_apart
 
 MOST_LISTED, MOST_COMPARED, _DRAWN, _MOST_DOTS, _NAMED_DOTS = 200, 4, 15, 800, 6
 WHO = [
@@ -259,10 +259,6 @@ def interval(value: float, low: float, high: float) -> str:
 
 def rate_format(values: pd.Series) -> str:
     return "%.1f" if values.median() >= 3 else "%.2f"
-
-
-def lower(label: str) -> str:
-    return label[0].lower() + label[1:]
 
 
 def scope(market: Market) -> list[str]:
