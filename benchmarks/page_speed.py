@@ -30,7 +30,7 @@ Times = dict[tuple[str, str, str], list[tuple[float, float]]]
 
 _WIDGETS = ("stSelectbox", "stMultiSelect", "stRadio", "stCheckbox", "stNumberInput")
 _SEARCHES = ("Search for slopes by team", "Choose them by forward selection")  # each starts minutes of fitting
-_FIRST_PAGE, _READING_MS = "Overview", 4000
+_FIRST_PAGE, _READING_MS = "Home", 4000
 
 
 def measure() -> Iterator[Measured]:

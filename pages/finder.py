@@ -4,10 +4,12 @@ from fairshot import ui
 from fairshot.features.finder.analysis.plays import Plays
 from fairshot.features.finder.controls import builder, sequences, video
 from fairshot.features.finder.views import found as views
+from fairshot.roles import Right
+from fairshot.ui import session
 from fairshot.ui.share import share
 
 dataset = ui.current_dataset()
-if ui.open_tab(["Find", video.TAB]) == video.TAB:
+if session.may(Right.EDIT) and ui.open_tab(["Find", video.TAB]) == video.TAB:
     video.set_up(dataset)
 else:
     top = st.container()

@@ -5,12 +5,14 @@ import streamlit as st
 from fairshot import ui
 from fairshot.features.sharing import controls as share_settings
 from fairshot.presentation.wording import count
+from fairshot.roles import Right
 from fairshot.ui import session
 from fairshot.ui.link import reach_note, show_link
+from fairshot.workspace.people import access
 from fairshot.workspace.records import links
 
 workspace = session.workspace()
-every = links.listed(workspace)
+every, name_of = links.listed(workspace), access.names(workspace)
 live = [link for link in every if link.live]
 ui.paragraph(f"{count(len(live), 'link is', 'links are')} open." if live else "No link is open.", "headline")
 ui.paragraph("Anyone who has a link can open its one page. Make one with Share, on any page that has a result.")
@@ -28,10 +30,13 @@ for link in sorted(every, key=lambda link: link.token not in shown_open):
         replies = "" if link.kind == links.REPORT else f", {count(link.replies, 'reply', 'replies')}"
         ended = "" if link.live else " Revoked." if link.revoked else " Expired."
         made = f"{link.kind.capitalize()} on {link.dataset_name}, made {datetime.fromtimestamp(link.made_at):%d %b %Y}"
+        made += f" by {name_of(link.made_by)}" * access.is_club(workspace)
         ui.caption(f"{made}. {count(link.views, 'view')}{replies}.{ended}")
         if link.live:
             show_link(workspace, link)
 
-share_settings.public_address(workspace)
-share_settings.logo_uploads(workspace)
-share_settings.key_link()
+if session.may(Right.ADMIN):
+    share_settings.public_address(workspace)
+    share_settings.logo_uploads(workspace)
+else:
+    ui.caption("These are the links that you made. An admin sees everyone's.")

@@ -40,8 +40,9 @@ if TYPE_CHECKING:
     from fairshot.features.kpis.commands import kpis as kpis
     from fairshot.features.model_lab.commands import xg as xg
     from fairshot.features.outlook.commands import outlook as outlook
+    from fairshot.features.people.commands import key as key
+    from fairshot.features.people.commands import people as people
     from fairshot.features.recruitment.commands import project as project
-    from fairshot.features.sharing.commands import key as key
     from fairshot.features.sharing.commands import report as report
     from fairshot.features.sharing.commands import share as share
     from fairshot.features.skills.commands import skills as skills

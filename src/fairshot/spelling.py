@@ -17,6 +17,11 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in plain if not unicodedata.combining(letter))
 
 
+def folded(name: str) -> str:
+    """Names that a person gives to things are one name if they differ only in letter case and spacing."""
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
 def numbered(name: str) -> Iterator[str]:
     """The name, and then "name (2)" and so on, for when it is taken."""
     return (name if number == 1 else f"{name} ({number})" for number in itertools.count(1))

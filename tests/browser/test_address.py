@@ -59,7 +59,7 @@ def test_a_player_is_never_swapped_for_another(page, home, add):
         expect(headline(page)).to_contain_text("Romelu Lukaku")
 
         choose(page, "Season", "2018/2019")
-        visit(page, "Leaderboard")
+        visit(page, "Finishing leaderboard")
         assert "season" not in page.url  # another page's filter does not act here
         page.get_by_role("button", name="More").click()
         page.get_by_role("textbox", name="Find a player").fill("aguero")
@@ -67,7 +67,7 @@ def test_a_player_is_never_swapped_for_another(page, home, add):
         expect(page.locator(".fairshot.set")).to_have_text("Find a player: aguero")
         page.go_back()
         page.go_back()
-        expect(page.get_by_role("heading", level=1)).to_have_text("Player")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Dossier")
 
 
 def test_a_click_straight_after_back_is_not_lost(page, home, add):
@@ -93,8 +93,8 @@ def test_a_tables_order_reaches_its_download_and_a_typed_note_outlasts_a_tab(pag
         for tab in ("Teams", "Shooters"):
             page.get_by_role("tab", name=tab).click()
             settle(page)
-        visit(page, "Player")
-        visit(page, "Leaderboard")
+        visit(page, "Dossier")
+        visit(page, "Finishing leaderboard")
         page.get_by_role("button", name="Share").click()
         expect(page.get_by_label("Note for the reader")).to_have_value("Half a thou")
         page.get_by_role("button", name="Create the link").click()
@@ -141,7 +141,7 @@ def test_behind_an_https_proxy_the_analyst_uploads_and_a_coach_opens_the_link(br
         settle(page)
         assert [cookie["secure"] for cookie in analyst.cookies() if cookie["name"].startswith("fairshot")] == [True]
         upload(page, [file("a.csv", as_csv(understat_season(45)))], "Club")
-        visit(page, "Leaderboard")
+        visit(page, "Finishing leaderboard")
         shown = headline(page).inner_text()
         page.get_by_role("button", name="Share").click()
         page.get_by_role("button", name="Create the link").click()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from fairshot.features.any_sport.analysis import own_table
 from fairshot.features.recruitment.analysis import player_lists
+from fairshot.workspace.people import keys
 from fairshot.workspace.records import datasets, deleted, links, saved
 from tests.browser.driving import choose, file, running, settle
 from tests.inputs import as_csv, team_totals, understat_row, understat_season
@@ -157,8 +158,7 @@ def test_files_tables_models_datasets_and_the_key(club, go, page, twice, runner)
     twice("Add the simulated league", changes=1)
     choose(page, "Dataset", "Club")
 
-    old_key = runner.workspace.key
     page.goto(page.url.partition("/data")[0] + "/key")
     page.get_by_role("button", name="Change the key").dblclick()
-    expect(page.locator(".from")).not_to_have_text(old_key)
-    expect(page.locator(".from")).to_have_text(runner.workspace.key)
+    page.wait_for_load_state("networkidle")
+    assert keys.holder(runner.workspace, page.locator(".from").inner_text())

@@ -89,7 +89,7 @@ def test_a_cell_opens_its_actions_and_a_zone_is_drawn(home, add, page):
         click_cell(page, "Leaderboard", 0, 310)
         expect(headline(page)).to_contain_text("Non-penalty goals: 1 by Player 110")
         page.go_back()
-        expect(page.get_by_role("heading", level=1)).to_have_text("Leaderboard")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Finishing leaderboard")
 
         page.goto(f'{app.address}/finder?q={{"steps":[{{"type":"pass"}}]}}')
         press(page, "Zones")

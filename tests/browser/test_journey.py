@@ -13,7 +13,7 @@ from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
 
 def follow_the_cards(page):
     """Each link opens the tab and the team that give its card's finding."""
-    visit(page, "Overview")
+    visit(page, "Home")
     page.get_by_role("button", name="Work them out here").click()
     expect(page.get_by_role("link", name="See the shortlist")).to_be_visible()
     settle(page)
@@ -30,7 +30,7 @@ def follow_the_cards(page):
         settle(page)
         assert headline(page).inner_text().startswith(opening)
         assert number in page.get_by_test_id("stMain").inner_text()
-        visit(page, "Overview")
+        visit(page, "Home")
 
 
 def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home, capsys):
@@ -40,7 +40,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         page.goto(app.signed_in)
         settle(page)
         assert app.key not in page.url
-        for title in ("Leaderboard", "xG model", "Explain", "Overview", "Data"):
+        for title in ("Finishing leaderboard", "xG model", "Explain", "Home", "Data"):
             visit(page, title)
             expect(page.get_by_text("Simulated data: these clubs")).to_be_visible()
             expect(headline(page)).to_be_visible()
@@ -55,7 +55,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         visit(page, "Explain")
         expect(headline(page)).to_contain_text("distance to goal")
         expect(page.get_by_text("A shot like this goes in")).to_be_visible()
-        visit(page, "Leaderboard")
+        visit(page, "Finishing leaderboard")
         expect(headline(page)).to_contain_text("Sam Star clearly finishes better than expected")
         assert "Simulated" not in page.get_by_test_id("stMain").inner_text()
 
@@ -70,7 +70,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         choose(page, "Team", "Team 3")
         choose(page, "Player", "Player 17 (Team 3)")
         bookmark = page.url.removeprefix(app.address)
-        visit(page, "Matches")  # whose Team is one team, and not a list
+        visit(page, "Match report")  # whose Team is one team, and not a list
 
     with running(home, cold=True) as app:
         page.goto(app.address + bookmark)  # the cookie is enough
@@ -129,7 +129,7 @@ def test_managing_a_statsbomb_dataset(page, home, add):
         page.get_by_role("button", name="Delete for good").click()
         page.get_by_role("button", name="Yes, for good").click()
         expect(page.get_by_text("Recently deleted")).to_have_count(0)
-        visit(page, "Leaderboard")
+        visit(page, "Finishing leaderboard")
         expect(page.get_by_text("There is no dataset yet")).to_be_visible()
     assert not folder.exists() and not list(home.glob("datasets/*/uploads/*"))
 
@@ -139,7 +139,7 @@ def test_a_name_stays_text_everywhere(page, home, add, name):
     add({"a.csv": as_csv(understat_season(star=name))}, name)
     with running(home) as app:
         page.goto(app.signed_in)
-        for title in ("Data", "Explain", "Overview", "Leaderboard"):
+        for title in ("Data", "Explain", "Home", "Finishing leaderboard"):
             visit(page, title)
             assert not page.locator("img[src=x], a[href=b], .katex").count()
         expect(headline(page)).to_contain_text(name)

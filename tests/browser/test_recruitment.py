@@ -29,7 +29,7 @@ def test_from_wyscouts_export_to_a_scouts_report_and_a_shared_list(page, browser
         press(page, "Add to the list")
         expect(page.get_by_text("2 players now on Targets")).to_be_visible()
 
-        visit(page, "Player lists")
+        visit(page, "Lists and scout reports")
         choose(page, "Stage", "Target")
         page.get_by_label("Note", exact=True).fill("Watch **away**")
         page.keyboard.press("Enter")

@@ -44,7 +44,7 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         page.get_by_role("button", name="Keep for a report").click()
         expect(page.get_by_text("The report has 1 view so far")).to_be_visible()
         page.keyboard.press("Escape")
-        visit(page, "Leaderboard")
+        visit(page, "Finishing leaderboard")
         choose(page, "Team", "Team 0")
         finding, shown = headline(page).inner_text(), pd.read_csv(download(page, "CSV"))
         assert {"'=1+1", NAMES[1], NAMES[2]} <= set(shown["Player"])
@@ -154,7 +154,7 @@ def test_behind_a_proxy_that_hides_itself_the_key_is_still_needed_and_can_be_cha
         page.goto(f"{public}/?key={app.key}")
         visit(page, "Data")
         upload(page, [file("more.csv", as_csv(understat_season(9, 3000)))])
-        visit(page, "Leaderboard")
+        visit(page, "Finishing leaderboard")
         page.get_by_role("button", name="Share").click()
         link = make_link(page)
         assert link.startswith(f"{public}/s/")
@@ -165,9 +165,7 @@ def test_behind_a_proxy_that_hides_itself_the_key_is_still_needed_and_can_be_cha
         page.goto(f"{public}/key")
         page.get_by_role("button", name="Change the key").click()
         expect(page.locator(".from")).not_to_have_text(app.key)
-        colleague.get_by_test_id("stSidebarNav").get_by_role("link", name="Leaderboard").click()
-        expect(colleague.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
-        assert not colleague.get_by_text("Finishing, with 95% intervals").count()
+        expect(colleague.get_by_text("Fairshot needs your key")).to_be_visible()
         colleague.close()
         assert [coach.request.get(url).status for url in (link, app.signed_in)] == [200, 401]
         assert page.request.get(public).status == 200

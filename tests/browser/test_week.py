@@ -44,7 +44,7 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
     newest = [row for row in LAST_ROUND if "Team 3" in (row["h_team"], row["a_team"])][-1]
     with running(home) as app:
         page.goto(app.signed_in)
-        visit(page, "Matches")
+        visit(page, "Match report")
         choose(page, "Team", "Team 3")
         press(page, "Make this my team")
         earlier = pd.read_csv(download(page, "CSV"))

@@ -34,6 +34,7 @@ class Visit:
     tabs: list[str]
     outcome: str
     report: str | None
+    buttons: list[str]
 
 
 def opener(monkeypatch):
@@ -77,13 +78,14 @@ def _checked(app, tabs, where, views):
     assert views or not charts or where in QUESTIONS, f"{where} has a chart, and no Share button"
     drawn = charts or app.dataframe or app.metric or app.get("image")
     outcome = DRAWS if drawn else IN_WORDS if "fairshot headline" in text else REFUSES
+    buttons = [button.label for button in app.button]
     if not views:
-        return Visit(tabs, outcome, None)
+        return Visit(tabs, outcome, None, buttons)
     page = report.html(Workspace.open(), "Report", "", [briefing.freeze(view) for view in views])
     _says_nothing_amiss(page, where)
     if where not in QUESTIONS:
         _equals_the_page(page, app, text, where)
-    return Visit(tabs, outcome, page)
+    return Visit(tabs, outcome, page, buttons)
 
 
 def _matches(pattern, words):

@@ -5,8 +5,9 @@ import asyncio
 import pytest
 from starlette.requests import HTTPConnection
 
-from fairshot.shell import gate
+from fairshot.shell import gate, signing_in
 from fairshot.workspace import Workspace, address
+from fairshot.workspace.people import keys, members
 
 
 def gated():
@@ -41,13 +42,13 @@ def request(path="/", query="", kind="http", method="GET", app=None, **headers):
 
 @pytest.fixture
 def cookie(monkeypatch):
-    monkeypatch.setattr(gate, "WRONG_GUESS_S", 0)
+    monkeypatch.setattr(signing_in, "WRONG_GUESS_S", 0)
     monkeypatch.setattr(gate.st, "get_option", {"server.address": "127.0.0.1"}.get)
-    return request(query=f"key={Workspace.open().key}")[1]["set-cookie"].partition(";")[0]
+    return request(query=f"key={keys.make(Workspace.open())}")[1]["set-cookie"].partition(";")[0]
 
 
 def test_the_key_is_swapped_for_a_cookie_and_leaves_the_address(cookie):
-    key = Workspace.open().key
+    key = keys.make(Workspace.open())
     status, headers = request("//leaderboard", f"team=A+B&key={key}")
     assert (status, headers["location"]) == (303, "/leaderboard?team=A+B")
     assert "HttpOnly" in headers["set-cookie"] and key not in headers["set-cookie"]
@@ -83,7 +84,7 @@ def test_the_public_address_is_accepted_as_host_and_as_origin(cookie):
     )
     assert request(cookie=cookie, origin="http://club.invalid")[0] == 403
     assert request(host="club.invalid")[0] == 401
-    assert "Secure" in request(query=f"key={Workspace.open().key}", host="club.invalid")[1]["set-cookie"]
+    assert "Secure" in request(query=f"key={keys.make(Workspace.open())}", host="club.invalid")[1]["set-cookie"]
 
 
 @pytest.mark.parametrize("path", ["/s", "/s/", "/s/a/b", "/s/../data", "/s/../_stcore/stream", "/s/é"])
@@ -92,28 +93,36 @@ def test_nothing_under_links_reaches_the_app(cookie, path):
     assert request(path, kind="websocket")[0] == "websocket.close"
 
 
-def test_only_the_form_that_changed_the_key_may_be_sent_twice(cookie):
-    app = gated()
-    posted = [
-        request("/key", method="POST", cookie=cookie, origin="http://127.0.0.1:8501", query=f"form={form}", app=app)
-        for form in ("mine", "mine", "another", "")
-    ]
-    assert [status for status, *_ in posted] == [303, 303, 401, 401]
-    assert posted[0][1]["set-cookie"] == posted[1][1]["set-cookie"]
+def test_a_spent_or_wrong_key_leaves_the_address_of_someone_who_is_signed_in(cookie):
+    status, headers = request("/data", "key=spent&tab=A", cookie=cookie)
+    assert (status, headers["location"], headers.get("set-cookie")) == (303, "/data?tab=A", None)
 
 
-def test_changing_the_key_signs_out_everyone_else(cookie):
-    old = Workspace.open().key
-    assert request("/key", method="POST", cookie=cookie)[0] == 200  # no origin: not from our form
-    assert Workspace.open().key == old
-    new = request("/key", method="POST", cookie=cookie, origin="http://127.0.0.1:8501")[1]["set-cookie"].partition(";")[
-        0
-    ]
-    assert [request(cookie=cookie)[0], request(query=f"key={old}")[0], request(cookie=new)[0]] == [401, 401, 200]
+def test_an_invitation_signs_in_once_and_is_no_cookie(cookie):
+    for name, path, method in (("Ann", "/", "GET"), ("Bob", "/join", "POST")):
+        invitation = members.add(Workspace.open(), name, "viewer")
+        assert request(cookie=f"{cookie.partition('=')[0]}={invitation}")[0] == 401
+        assert request("/join", f"key={invitation}")[0] == request(query=f"key={invitation}", method="HEAD")[0] == 200
+        assert [request(path, f"key={invitation}", method=method)[0] for _ in range(2)] == [303, 401]
+
+
+def test_changing_the_key_signs_out_my_other_browsers_and_nobody_else(cookie):
+    def signed_in(key):
+        return request(query=f"key={key}")[1]["set-cookie"].partition(";")[0]
+
+    old, ours = keys.make(Workspace.open()), {"cookie": cookie, "origin": "http://127.0.0.1:8501"}
+    other, colleague = signed_in(old), signed_in(members.add(Workspace.open(), "Ann", "viewer"))
+    request("/key", "do=change", method="POST", cookie=cookie)  # no origin: not from our form
+    assert request(cookie=other)[0] == 200
+    assert [request("/key", "do=change", method="POST", **ours)[0] for _ in range(2)] == [200, 200]
+    assert [request(cookie=it)[0] for it in (cookie, other, colleague)] == [200, 401, 200]
+    assert request(query=f"key={old}")[0] == 401
+    request("/key", "do=sign-out", method="POST", **ours)
+    assert request(cookie=cookie)[0] == 401
 
 
 def test_wrong_guesses_wait_in_turn_and_the_right_key_does_not(monkeypatch):
-    door, asleep, most, really_sleep = gate.Gate(None, Workspace.open(), "127.0.0.1"), [], [], asyncio.sleep
+    door, asleep, most, really_sleep = signing_in.Door(Workspace.open()), [], [], asyncio.sleep
 
     async def sleep(seconds):
         asleep.append(seconds)
@@ -129,10 +138,10 @@ def test_wrong_guesses_wait_in_turn_and_the_right_key_does_not(monkeypatch):
             "query_string": f"key={key}".encode(),
             "headers": [(b"host", b"localhost")],
         }
-        return (await door._own_answer(HTTPConnection(scope), Workspace.open().key)).status_code
+        return (await door.answer_or_person(HTTPConnection(scope))).status_code
 
     async def crowd():
-        return await asyncio.gather(*map(offer, [*range(25), Workspace.open().key]))
+        return await asyncio.gather(*map(offer, [*range(25), keys.make(Workspace.open())]))
 
     monkeypatch.setattr(asyncio, "sleep", sleep)
     assert asyncio.run(crowd()) == [401] * 20 + [429] * 5 + [303]

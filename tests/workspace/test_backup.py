@@ -14,6 +14,7 @@ from fairshot.features.xg.analysis import references
 from fairshot.methods.xg import reference
 from fairshot.workspace import Workspace, backup
 from fairshot.workspace.disk import seals
+from fairshot.workspace.people import keys
 from fairshot.workspace.records import datasets, links
 from tests.inputs import Match
 
@@ -44,11 +45,11 @@ def test_a_restored_workspace_has_the_same_numbers_key_and_links(furnished, run,
 @pytest.mark.parametrize("since", ["nothing else", "the dataset was deleted", "the catalogue was damaged"])
 def test_a_restore_brings_back_no_revoked_link_and_no_changed_key(since, furnished, run, tmp_path):
     workspace = Workspace.open()
-    [revoked], old_key, club = links.listed(workspace), workspace.key, datasets.listed(workspace)["Club"]
+    [revoked], old_key, club = links.listed(workspace), keys.make(workspace), datasets.listed(workspace)["Club"]
     other = links.make(workspace, club, links.REPORT, "Week 2", "Coach", 30, b"<p>Another</p>")
     run("backup", tmp_path / "backup.zip")
     links.revoke(Workspace.open(), revoked.token)
-    new_key = workspace.change_key()
+    new_key = keys.change(workspace)
     if since == "the dataset was deleted":
         datasets.erase(workspace, club)
     workspace.close()
@@ -58,7 +59,8 @@ def test_a_restore_brings_back_no_revoked_link_and_no_changed_key(since, furnish
         status, _, err = run("restore", tmp_path / "backup.zip")
         assert status == 0 and "1 link was revoked since" in err and "key was changed" in err
         assert links.open_link(workspace, revoked.token) is None and links.open_link(workspace, other.token)
-        assert workspace.key != old_key and (workspace.key == new_key or since == "the catalogue was damaged")
+        assert not keys.holder(workspace, old_key)
+        assert keys.holder(workspace, new_key) or since == "the catalogue was damaged"
 
 
 def test_a_report_that_does_not_fit_on_the_disk_leaves_the_last_one_whole(furnished, run, run_apart, tmp_path):

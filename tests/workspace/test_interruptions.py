@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from fairshot.workspace import Workspace
+from fairshot.workspace.people import keys
 
 LEADERBOARD = ("leaderboard", "--dataset", "Club", "--min-shots", "5")
 
@@ -74,7 +75,7 @@ def test_writes_that_the_system_refuses_are_a_plain_message(largest_file, furnis
 def test_a_first_start_that_is_killed_anywhere_does_not_spoil_the_second(run_apart, tmp_path):
     for step in some(run_apart(tmp_path / "whole", "key")["steps"], None):
         assert run_apart(tmp_path / str(step), "key", kill_at=step)["status"] == -signal.SIGKILL
-        assert Workspace.open(tmp_path / str(step)).key
+        assert keys.make(Workspace.open(tmp_path / str(step)))
 
 
 @pytest.mark.parametrize("sample", [0, pytest.param(None, marks=pytest.mark.slow)])

@@ -1,6 +1,7 @@
 """What an earlier release stored opens whole. format_1/README.md says what is in it."""
 
 import gzip
+import hmac
 import io
 import json
 import shutil
@@ -30,6 +31,7 @@ from fairshot.presentation.reports.review_form import ReviewForm
 from fairshot.workspace import Workspace, connections, migrations
 from fairshot.workspace.disk import files
 from fairshot.workspace.jobs import Runner
+from fairshot.workspace.people import keys
 from fairshot.workspace.records import changes, datasets, links, saved
 from tests.ingest.test_reading_again import in_per_cent
 from tests.inputs import zipped
@@ -68,7 +70,9 @@ def assert_whole(run):
 
     runner = Runner(workspace := Workspace.open())
     league, sheets, events = (open_dataset(runner, name) for name in ("League", "Sheets", "Events"))
-    assert workspace.key == EXPECTED["key"]
+    assert keys.holder(workspace, EXPECTED["key"]).person.role == "admin"
+    assert keys.holder(workspace, hmac.new(EXPECTED["key"].encode(), b"signed in", "sha256").hexdigest())  # its cookie
+    assert not [it for it in workspace.folder.glob("catalogue*") if EXPECTED["key"].encode() in it.read_bytes()]
     for dataset in (league, sheets):
         scored = xg.scored(dataset)
         assert scored.pin.number == 1
@@ -145,7 +149,7 @@ def dump(catalogue):
 def test_the_catalogue_is_copied_aside_once_however_many_open_it(stored):
     before = dump(stored / "catalogue.sqlite")
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _: Workspace.open().key, range(4))) == {EXPECTED["key"]}
+        assert all(pool.map(lambda _: keys.holder(Workspace.open(), EXPECTED["key"]), range(4)))
     [copy] = stored.glob("catalogue-of-format-*")
     assert dump(copy) == before and dump(stored / "catalogue.sqlite")[0] == migrations.latest_format()
     datasets.erase(Workspace.open(), datasets.listed(Workspace.open())["League"])
@@ -193,4 +197,5 @@ def test_what_format_1_withdrew_after_a_backup_stays_withdrawn(stored, old_backu
         catalogue.execute("UPDATE links SET revoked = 1")
         catalogue.execute("UPDATE settings SET value = 'changed' WHERE name = 'key'")
     assert run("restore", old_backup)[0] == 0
-    assert Workspace.open().key == "changed" and not any(link.live for link in links.listed(Workspace.open()))
+    assert keys.holder(Workspace.open(), "changed") and not keys.holder(Workspace.open(), EXPECTED["key"])
+    assert not any(link.live for link in links.listed(Workspace.open()))

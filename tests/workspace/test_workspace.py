@@ -6,6 +6,7 @@ import pytest
 
 from fairshot.errors import FairshotError
 from fairshot.workspace import Workspace, results
+from fairshot.workspace.people import keys
 from fairshot.workspace.records import datasets
 from fairshot.workspace.results import Output
 from tests.inputs import Match
@@ -13,10 +14,10 @@ from tests.inputs import Match
 GAME = {"1001.json": Match().shot().bytes()}
 
 
-def test_many_first_starts_at_once_agree_on_one_key(home):
+def test_many_first_starts_at_once_agree_on_one_catalogue(home):
     with ThreadPoolExecutor(8) as pool:
-        keys = set(pool.map(lambda _: Workspace.open().key, range(8)))
-    assert len(keys) == 1
+        names = set(pool.map(lambda _: keys.cookie_name(Workspace.open()), range(8)))
+    assert len(names) == 1
     assert Workspace.open().read("PRAGMA journal_mode")[0][0] == "wal"
     assert os.name == "nt" or not home.stat().st_mode & 0o077
 

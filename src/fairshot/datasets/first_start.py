@@ -2,10 +2,12 @@
 
 import io
 from contextlib import suppress
+from dataclasses import replace
 
 from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import StorageFault
 from fairshot.ingest.providers import simulated
+from fairshot.roles import stand_in
 from fairshot.spelling import numbered
 from fairshot.workspace.disk import files, locks
 from fairshot.workspace.jobs import Runner
@@ -14,13 +16,14 @@ from fairshot.workspace.records.changes import Added, Upload
 
 SIMULATED_NAME = "Simulated league"
 _SIMULATED_SEED = 1
+_WELCOMER = stand_in("Fairshot")
 
 
 def welcome(runner: Runner) -> None:
     """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
     workspace = runner.workspace
-    if workspace.setting("welcomed") is None and not datasets.listed(workspace):
-        simulated_league(runner)
+    if workspace.setting("welcomed") is None and not datasets.listed(workspace := workspace.acting_as(_WELCOMER)):
+        simulated_league(replace(runner, workspace=workspace))
     with suppress(StorageFault):  # a full disk must not keep the analyst from what is stored
         workspace.store_setting("welcomed", "yes")
 

@@ -11,6 +11,7 @@ from fairshot.errors import FairshotError, NeedsData
 from fairshot.ingest import past
 from fairshot.ingest.assembly.merges import with_merges
 from fairshot.methods.team import coverage
+from fairshot.workspace.people import access
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import MyTeam
 
@@ -47,9 +48,13 @@ def team_labels(dataset: Dataset) -> pd.Series:
 
 
 def my_team(dataset: Dataset) -> str | None:
-    """The one chosen for this dataset, or else for another, if it plays in this one too."""
+    """The one that this person chose, here or in another dataset, or else the first admin's; if it plays here."""
     chosen = [team for of in (dataset.id, None) for team in saved.listed(dataset.workspace, of, MyTeam)]
-    playing = set(sides(dataset)["team_id"])
+    if not chosen:
+        return None
+    own = access.person(dataset.workspace).id
+    chosen = [team for whose in (own, saved.CLUBS_TEAM) for team in chosen if team.name == whose]
+    playing = set(sides(dataset)["team_id"].unique())
     return next((team_id for team in chosen if (team_id := now_called(dataset, team.team_id)) in playing), None)
 
 
@@ -59,7 +64,12 @@ def now_called(dataset: Dataset, saved_id: str) -> str:
 
 
 def set_my_team(dataset: Dataset, team_id: str) -> None:
-    dataset.save(MyTeam(team_id))
+    person = access.person(dataset.workspace)
+    if person == access.first_admin(dataset.workspace):
+        dataset.delete(MyTeam(team_id, person.id))  # from before they were that
+        dataset.save(MyTeam(team_id))
+    else:
+        dataset.save(MyTeam(team_id, person.id))
 
 
 def usual_team(dataset: Dataset) -> str:

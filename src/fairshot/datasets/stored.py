@@ -236,7 +236,19 @@ def _from_memory(call: _Call, dataset: "Dataset") -> object:
         return value.copy(deep=False)
     own: dict[str, Any] = {name: frame.copy(deep=False) for name, frame in _frames(value).items()}
     own |= {"dataset": dataset} if hasattr(value, "dataset") else {}
+    own |= _anothers(value, dataset)
     return dataclasses.replace(value, **own) if own else value
+
+
+def _anothers(value: Any, dataset: "Dataset") -> dict[str, Any]:
+    """The fields that hold, however deep, the dataset as another person opened it; each with the caller's instead."""
+    changed: dict[str, Any] = {}
+    for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
+        if isinstance(held := getattr(value, field.name), type(dataset)):
+            changed |= {field.name: dataset} if held.workspace.acting != dataset.workspace.acting else {}
+        elif inner := _anothers(held, dataset):
+            changed[field.name] = dataclasses.replace(held, **inner)
+    return changed
 
 
 def _frames(value: Any) -> dict[str, pd.DataFrame]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from fairshot import features
 from fairshot.needs import Has
+from fairshot.roles import Right
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Page:
     group: str
     place: int  # in the whole menu
     dated: bool = True  # whether it goes by the as-of date
+    right: Right = Right.READ  # what it takes to open it
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Feature:
     needs: Sequence[Has] = ()  # its pages say which files would supply what a dataset lacks
     pages: Sequence[Page] = ()
     commands: Mapping[str, str] = field(default_factory=dict)  # the summary of each function in its commands.py
+    rights: Mapping[str, Right] = field(default_factory=dict)  # of the commands that take another than `READ`
     # The rest are named as "module:name", within the feature's folder.
     reports: Sequence[str] = ()  # functions from a dataset to a `Draft`. Their keywords become options of `report`
     metrics: Sequence[str] = ()  # lists of `Family`

@@ -1,4 +1,4 @@
-// Two rules for every page, set once for each window.
+// Three rules for every page, set once for each window.
 if (!window.fairshotClicks) {
   window.fairshotClicks = true;
 
@@ -20,4 +20,12 @@ if (!window.fairshotClicks) {
     (acted ? push : history.replaceState).apply(history, step);
     acted = false;
   };
+
+  // Whoever is signed out, or loses the right to this page, does not keep it on their screen.
+  setInterval(async () => {
+    if (document.querySelector("[data-test-connection-state]:not([data-test-connection-state=CONNECTED])")) {
+      const answer = await fetch(location.pathname, { cache: "no-store" }).catch(() => null);
+      if ([401, 403].includes(answer?.status)) location.reload();
+    }
+  }, 1000);
 }

@@ -18,7 +18,9 @@ from fairshot.features.data.analysis import loading
 from fairshot.features.declaration import Feature
 from fairshot.presentation import commands
 from fairshot.presentation.commands import Parameter
+from fairshot.roles import Right
 from fairshot.workspace import Workspace
+from fairshot.workspace.people import access
 
 PARTLY_BAD = 1
 
@@ -45,6 +47,8 @@ def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
         _add(parser, parameter)
     given = vars(parser.parse_args(argv))
     workspace = Workspace.at()  # refuses a newer one, even for a command that would only borrow its mappings
+    if workspace.acting:
+        access.require(Workspace.open(), feature.rights.get(name, Right.READ))
     with commands.listening() as said, ExitStack() as stack:
         if reading:
             how = {it.name: it.checked(given.pop(it.name)) for it in reading if it.name in given}

@@ -1,8 +1,10 @@
 """What surrounds every page: its address, the choice of dataset, and the guard against tracebacks."""
 
+import html
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -10,38 +12,48 @@ from fairshot import tables
 from fairshot.datasets import first_start, names
 from fairshot.features import declaration
 from fairshot.features.declaration import Feature
+from fairshot.roles import Person
 from fairshot.shell import preloading
 from fairshot.ui import address, choices, deleting, doors, progress, session, text
 from fairshot.ui.session import chosen_dataset
 from fairshot.workspace.jobs import board
+from fairshot.workspace.people import access
 
 _ICON = Path(__file__).parent / "icon.svg"  # Streamlit would fetch an emoji or a Material icon from outside
 _AS_OF = "Every page as it would have been at the end of that day. Empty is today."
+_MENU_STYLE = f"<style>{Path(__file__).with_name('menu.css').read_text('utf-8')}</style>"
 _SCRIPT = f"<script>{Path(__file__).with_name('clicks.js').read_text('utf-8')}</script>"
 
 
 def show(folder: Path, features: Sequence[Feature]) -> None:
     """The menu of these features' pages, whose files are in `folder`, and the page that is chosen."""
     menu: dict[str, list[st.Page]] = {}
+    person = session.signed_in()
     for declared in sorted((page for feature in features for page in feature.pages), key=lambda page: page.place):
         # No icons: the browser would fetch the current page's from an outside server.
-        menu.setdefault(declared.group, []).append(st.Page(folder / f"{declared.file}.py", title=declared.title))
+        shown: Any = "visible" if person.may(declared.right) else "hidden"
+        menu.setdefault(declared.group, []).append(
+            st.Page(folder / f"{declared.file}.py", title=declared.title, visibility=shown)
+        )
     page = st.navigation(menu, expanded=True)
-    needs, dated = next((it.needs, own.dated) for it in features for own in it.pages if own.title == page.title)
+    needs, declared = next((it.needs, own) for it in features for own in it.pages if own.title == page.title)
+    st.session_state[session.SHUT] = {it.file for own in features for it in own.pages if not person.may(it.right)}
     doors.follow()
     st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
     st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
-    st.html(text.STYLE)
+    st.html(text.STYLE + _MENU_STYLE)
     st.container(key="script").html(_SCRIPT, unsafe_allow_javascript=True)
     progress.start_of_run()
     st.session_state.update({choices.NAME_OF: _name_of, session.PLAYLISTS: declaration.playlists})
     with address.around(page.title), preloading.around_a_page(), progress.guarded():
         with st.sidebar:
-            _choose_dataset(dated)
+            _choose_dataset(declared.dated)
             _draw_features("sidebar")
+            _who(person)
         heading = st.container(horizontal=True, vertical_alignment="center")
         heading.title(page.title, anchor=False)
         session.open_page(page.title, heading, needs)
+        person.require(declared.right)
         with st.container():
             deleting.offer_undo(page.title)
             _draw_features("banner")
@@ -52,12 +64,19 @@ def _choose_dataset(dated: bool) -> None:
     st.session_state[session.DAY] = None
     first_start.welcome(session.runner())
     if labels := session.dataset_names():
-        with suppress(choices.NotOnOffer):  # the page says so, where it needs one
-            choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
-        if dated:
-            st.session_state[session.DAY] = choices.day("As of", _AS_OF, True)
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            with suppress(choices.NotOnOffer):  # the page says so, where it needs one
+                choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
+            if dated:
+                with st.container(width=112):
+                    st.session_state[session.DAY] = choices.day("As of", _AS_OF, True)
     if board.alive(session.workspace()):
         _background_work()
+
+
+def _who(person: Person) -> None:
+    name = f"{person.name} ({person.role})" if access.is_club(session.workspace()) else "Your key"
+    st.html(f'<p class="fairshot caption"><a href="key" target="_self">{html.escape(name)}</a></p>')
 
 
 def _draw_features(place: str) -> None:

@@ -17,6 +17,7 @@ from fairshot.datasets import pruning
 from fairshot.errors import FairshotError, StorageFault, is_foreseen
 from fairshot.workspace import Workspace, address, leftovers
 from fairshot.workspace.jobs import board
+from fairshot.workspace.people import access, keys
 
 
 def start(host: str | None, port: int | None, public_url: str | None, no_browser: bool) -> int:
@@ -55,8 +56,13 @@ async def welcome(_app: st.App) -> AsyncIterator[None]:
         )
         board.forget_mishaps(workspace)
     pruning.prune_in_background(workspace)
-    url = f"{_url(everywhere.get(listens_on, listens_on))}/?key={workspace.key}"
-    print(f"\n  Fairshot is running. This address signs you in, so keep it to yourself:\n\n  {url}\n", flush=True)
+    url, said = f"{_url(everywhere.get(listens_on, listens_on))}/", "A browser that has signed in before can open it"
+    with suppress(StorageFault):
+        # What is printed can end up in a service's log, which others read, so this key does not last.
+        lasts, lasts_s = ("an hour", 3600) if access.is_club(workspace) else ("a week", 7 * keys.DAY_S)
+        url += f"?key={keys.make(workspace, lasts_s)}"
+        said = f"This address signs you in. Use it within {lasts}, and keep it to yourself"
+    print(f"\n  Fairshot is running. {said}:\n\n  {url}\n", flush=True)
     print(f"  Links for coaches start with {address.base_url(workspace)}\n", flush=True)
     if _wants_browser():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -15,6 +15,7 @@ from starlette.types import Receive, Scope, Send
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.presentation.reports import pages
 from fairshot.presentation.reports.review_form import ReviewForm
+from fairshot.roles import stand_in
 from fairshot.shell.video_routes import InPieces
 from fairshot.workspace import Workspace
 from fairshot.workspace.records import links, reviews
@@ -84,7 +85,8 @@ class ShareRoutes:
         try:
             reviewer, answers = reviews.checked_name(given.get("reviewer", "")), form.answers(given)
             links.check_room_for_reply(self.workspace, token)
-            if reviews.enter(self.workspace, link.dataset_id, reviewer, answers, form.seen):
+            by_link = self.workspace.acting_as(stand_in(f"{reviewer}, by a link"))
+            if reviews.enter(by_link, link.dataset_id, reviewer, answers, form.seen):
                 links.count_reply(self.workspace, token)
         except StorageFault:
             return HTMLResponse(

@@ -9,6 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from fairshot.errors import FairshotError, StorageFault
 from fairshot.workspace import Workspace, video_folders
+from fairshot.workspace.people import access
 
 _PIECE_BYTES = 4 * 2**20
 
@@ -34,7 +35,11 @@ def of_match(workspace: Workspace, request: HTTPConnection) -> Response:
 
     asked = request.query_params
     video = videos.attached(workspace, asked.get("dataset", "")).get(asked.get("match", ""))
-    if not video or asked.get("period") not in ("1", "2", "3", "4"):
+    if (
+        not video
+        or asked["dataset"] in access.hidden_datasets(workspace)
+        or asked.get("period") not in ("1", "2", "3", "4")
+    ):
         return PlainTextResponse("That match has no video.", 404)
     try:
         file = video_folders.readable(workspace, videos.reel(video, int(asked["period"])).source)

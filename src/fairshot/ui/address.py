@@ -78,6 +78,10 @@ def put(name: str, *values: str, resets: Sequence[str] = ()) -> None:
     state.choices = {key: it for key, it in (state.choices | {name: list(values)}).items() if it}
 
 
+def page() -> str:
+    return _state().page
+
+
 def choices() -> Choices:
     return dict(_state().choices)
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairshot.datasets import belongings
 from fairshot.presentation.wording import count, listed
+from fairshot.roles import Right
 from fairshot.ui import address, session, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.records import deleted
@@ -15,8 +16,17 @@ from fairshot.workspace.records.deleted import KEPT_DAYS, Deleted
 _JUST_DELETED = "_just_deleted"
 
 
-def button(what: str, its_id: str, delete: Callable[[], None], goes_with_it: str = "", label: str = "Delete") -> None:
+def button(
+    what: str,
+    its_id: str,
+    delete: Callable[[], None],
+    goes_with_it: str = "",
+    label: str = "Delete",
+    right: Right = Right.EDIT,
+) -> None:
     """The question belongs to `its_id`, so it closes when that is gone and can never be answered for another."""
+    if not session.may(right):
+        return
 
     def confirmed() -> None:
         workspace = session.workspace()
@@ -63,6 +73,8 @@ def recently_deleted() -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.paragraph(f"{thing.title[0].upper()}{thing.title[1:]}{home}. Kept until {until}.")
                 st.button("Bring it back", f"bring back {thing.id}", on_click=_bring_back, args=(thing,))
+                if not session.may(Right.ADMIN):
+                    continue
                 with st.popover("Delete for good", key=f"for good {thing.id}"):
                     text.paragraph(f"Delete {thing.title} for good? This cannot be undone.")
                     erase = workspace, thing

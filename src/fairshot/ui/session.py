@@ -13,20 +13,43 @@ from fairshot.errors import NeedsData
 from fairshot.needs import Has
 from fairshot.presentation import caveats
 from fairshot.presentation.reports.sharing import Attachment
+from fairshot.roles import PERSON_HEADER, NotAllowed, Person, Right
 from fairshot.ui import address, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
+from fairshot.workspace.people import access
 from fairshot.workspace.records import datasets
 
-_PAGE, PLAYLISTS, DAY = "_page", "_playlists", "_day"
+_PAGE, _PERSON, PLAYLISTS, DAY = "_page", "_person", "_playlists", "_day"
+SHUT = "_shut_pages"  # those that this person's role cannot open
 
 
 def runner() -> Runner:
-    return Runner(Workspace.open(), in_background=True)
+    """As the person whom the gate has let in. Without one it would be the first admin's, so it refuses."""
+    if not (person_id := st.context.headers.get(PERSON_HEADER)):
+        raise NotAllowed("Nobody is signed in. Start the app with “fairshot”, or “streamlit run app.py”.")
+    return Runner(Workspace.open().acting_as(person_id), in_background=True)
 
 
 def workspace() -> Workspace:
     return runner().workspace
+
+
+def person() -> Person:
+    return access.person(workspace())
+
+
+def signed_in() -> Person:
+    """At the start of a run. Someone else who signs in on this browser inherits nothing of the session."""
+    if st.session_state.setdefault(_PERSON, (now := person()).id) != now.id:
+        st.session_state.clear()
+        st.session_state[_PERSON] = now.id
+    return now
+
+
+def may(right: Right) -> bool:
+    """For leaving out a control. Storage refuses the change itself."""
+    return person().may(right)
 
 
 def dataset_names() -> dict[str, str]:

@@ -6,8 +6,10 @@ from urllib.parse import urlsplit
 
 from fairshot.errors import FairshotError
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.people import access
 
 _PUBLIC, _SERVED, _LISTENS = "public url", "served at", "listens on"
+JOIN = "/join"  # where an invitation waits for a click
 _USUAL = "http://127.0.0.1:8501"
 
 
@@ -22,7 +24,8 @@ def set_public_url(workspace: Workspace, url: str) -> None:
         raise FairshotError(
             f"{url} cannot be the public address. Write it as https://fairshot.club.example, with no path."
         )
-    workspace.store_setting(_PUBLIC, url.removesuffix(":443" if url.startswith("https") else ":80"))
+    url = url.removesuffix(":443" if url.startswith("https") else ":80")
+    access.change_setting(workspace, _PUBLIC, url, f"set the public address to {url or 'none'}")
 
 
 def record_start(workspace: Workspace, served_at: str, listens_on: str) -> None:

@@ -18,9 +18,11 @@ from pathlib import Path
 import msgspec
 
 from fairshot.errors import Damaged, FairshotError, StorageFault, no_room
+from fairshot.roles import Right
 from fairshot.workspace import migrations, schema, withdrawn
-from fairshot.workspace.catalogue import SET_ASIDE, Workspace, copy_catalogue, new_key
+from fairshot.workspace.catalogue import SET_ASIDE, Workspace, copy_catalogue
 from fairshot.workspace.disk import files, scratch, seals
+from fairshot.workspace.people import access, keys, restoring
 from fairshot.workspace.records import changes, datasets, links, models, own_tables, saved
 
 _MANIFEST, _CATALOGUE = "fairshot-backup.json", "catalogue.sqlite"
@@ -57,11 +59,12 @@ class Summary:
     lacks: list[str]  # what was already damaged or missing when the backup was made
     set_aside: Path | None = None  # where a restore moved the workspace that was there
     links_kept_shut: int = 0  # revoked since the backup
-    key_changed: bool = False  # since the backup, whose key is therefore not restored
+    key_changed: bool = False  # since the backup, some of whose keys are therefore not restored
 
 
 def back_up(workspace: Workspace, target: Path) -> Summary:
     """Files are stored before the rows that name them, so a copy of the catalogue says what else to take."""
+    access.require(workspace, Right.ADMIN)
     if target.exists():  # it may be the only good copy
         raise FairshotError(f"{target}: exists already, and a backup never replaces a file. Choose another name.")
     if not target.parent.is_dir():
@@ -98,7 +101,7 @@ def restore(source: Path, workspace: Workspace) -> Summary:
             names = _prepared(place, source)
             _refuse_if_in_use(workspace)
             with closing(Workspace(place)) as unpacked:
-                shut, key_changed = _keep_withdrawn(unpacked, workspace)
+                shut, key_changed = _keep_revoked(unpacked, workspace), restoring.keep_as_today(unpacked, workspace)
             return Summary(names, manifest.lacks, _swap_in(unpacked, workspace), shut, key_changed)
 
 
@@ -110,6 +113,7 @@ def _snapshot(workspace: Workspace, copy: Workspace) -> None:
         copy_catalogue(connection, copy.catalogue)
     for table in ("jobs", "deliveries"):
         copy.write(f"DELETE FROM {table}")
+    copy.write("DELETE FROM keys WHERE kind = ?", keys.INVITATION)  # or a restore would let one be used twice
 
 
 def _write(workspace: Workspace, copy: Workspace, draft: Path) -> list[str]:
@@ -226,24 +230,17 @@ def _prepared(place: Path, source: Path) -> list[str]:
         raise zipfile.BadZipFile(_CATALOGUE) from error
 
 
-def _keep_withdrawn(unpacked: Workspace, workspace: Workspace) -> tuple[int, bool]:
-    """Revokes the links that were revoked since the backup, and replaces its key if that was changed since."""
-    key_in_use = None
-    with suppress(StorageFault, sqlite3.Error, IndexError), closing(workspace):  # then the marks alone must do
-        # What was withdrawn under format 1, or on another computer, has left no mark here.
+def _keep_revoked(unpacked: Workspace, workspace: Workspace) -> int:
+    """Revokes the links that were revoked since the backup, and counts them."""
+    with suppress(StorageFault, sqlite3.Error), closing(workspace):  # then the marks alone must do
+        # What was revoked under format 1, or on another computer, has left no mark here.
         for row in workspace.read("SELECT token FROM links WHERE revoked"):
             withdrawn.record(workspace.folder, row["token"])
-        key_in_use = workspace.key
-        if key_in_use != unpacked.key and _ids(workspace) & _ids(unpacked):
-            withdrawn.record(workspace.folder, unpacked.key)
     tokens = [row["token"] for row in unpacked.read("SELECT token FROM links WHERE NOT revoked")]
     shut = [token for token in tokens if withdrawn.includes(workspace.folder, token)]
     for token in shut:
         links.revoke(unpacked, token)
-    if key_changed := withdrawn.includes(workspace.folder, unpacked.key):
-        usable = key_in_use is not None and not withdrawn.includes(workspace.folder, key_in_use)
-        unpacked.store_setting("key", str(key_in_use) if usable else new_key())
-    return len(shut), key_changed
+    return len(shut)
 
 
 def _swap_in(unpacked: Workspace, workspace: Workspace) -> Path | None:

@@ -5,19 +5,19 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from fairshot.errors import Damaged, FairshotError, StorageFault, no_room, plain_words
-from fairshot.workspace import connections, migrations, schema, withdrawn
+from fairshot.roles import Person
+from fairshot.workspace import connections, migrations, schema
 from fairshot.workspace.disk import files, locks
 
 SET_ASIDE = "before-restore-"  # starts the name of the folder to which a restore moves what it replaces
 BEFORE_UPGRADE = "catalogue-of-format-"  # starts the name of the copy that is made before a migration
-_KEY_BYTES = 32
 _ROOM_FOR_A_WRITE = 2**20
 _checked: set[Path] = set()  # the catalogues that this process has found sound
 
@@ -31,11 +31,16 @@ class Workspace:
     """Holds no connection, so it can be handed to any thread or process."""
 
     folder: Path
+    # Who works through this: a person's id or name, or a stand-in. Empty is whoever has this computer's login.
+    acting: Person | str = field(default="", compare=False)
+
+    def acting_as(self, who: Person | str) -> "Workspace":
+        return Workspace(self.folder, who)
 
     @classmethod
     def at(cls, folder: Path | None = None) -> "Workspace":
         """Touches nothing, so the workspace need not exist. One of a newer Fairshot is refused."""
-        workspace = cls((folder or default_folder()).resolve())
+        workspace = cls((folder or default_folder()).resolve(), "" if folder else os.environ.get("FAIRSHOT_AS", ""))
         if not workspace.is_open:
             workspace._refuse_if_newer(schema.version_on_disk(workspace.catalogue))
         return workspace
@@ -145,16 +150,6 @@ class Workspace:
         if self.setting(name) != value:
             self.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
-    @property
-    def key(self) -> str:
-        """What signs the analyst in. It is made with the workspace."""
-        return str(self.read("SELECT value FROM settings WHERE name = 'key'")[0]["value"])
-
-    def change_key(self) -> str:
-        withdrawn.record(self.folder, self.key)
-        self.store_setting("key", key := new_key())
-        return key
-
     def dataset_folder(self, dataset_id: str) -> Path:
         return self.datasets_folder / dataset_id
 
@@ -200,7 +195,6 @@ class Workspace:
             self.close()
             with closing(connections.connect(self.catalogue, "mode=memory")) as fresh:
                 migrations.migrate(fresh)
-                fresh.execute("INSERT INTO settings VALUES ('key', ?)", (new_key(),))
                 with files.replacing(self.catalogue) as draft, self.in_plain_words():
                     copy_catalogue(fresh, draft)
 
@@ -212,7 +206,10 @@ class Workspace:
             if (number := migrations.format_of(connection)) < migrations.latest_format():  # unless another was quicker
                 with files.replacing(self.folder / f"{BEFORE_UPGRADE}{number}.sqlite") as draft, self.reading() as old:
                     copy_catalogue(old, draft)
+                    with closing(connections.connect(draft)) as copy:  # an old format holds a key in the clear
+                        copy.execute("UPDATE settings SET value = ? WHERE name = 'key'", (secrets.token_urlsafe(),))
                 migrations.migrate(connection)
+        self.scrub()
 
     def _refuse_if_newer(self, version: int) -> None:
         if version > migrations.latest_format():
@@ -223,10 +220,6 @@ class Workspace:
             f"{self.catalogue} is damaged or missing. Restore a backup with “fairshot restore FILE.zip”. "
             "Without one, move the folder away and import your files again."
         )
-
-
-def new_key() -> str:
-    return secrets.token_urlsafe(_KEY_BYTES)
 
 
 def copy_catalogue(source: sqlite3.Connection, file: Path) -> None:

@@ -3,9 +3,13 @@
 A new workspace takes every step, and an older one or its backup takes those that it lacks, so all end up alike.
 """
 
+import hmac
 import json
+import secrets
 import sqlite3
 from collections.abc import Callable
+
+from fairshot.workspace.withdrawn import digest
 
 # The fields of an upload that was stored then.
 AS_IN_FORMAT_1 = {"format_1": True, "templates_in_metres": True, "encodings": [["", "windows-1252"]]}
@@ -99,7 +103,33 @@ def _format_4(catalogue: sqlite3.Connection) -> None:
     catalogue.execute("DROP TABLE models")
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2, _format_3, _format_4]
+def _format_5(catalogue: sqlite3.Connection) -> None:
+    """People. The one key becomes the first admin's, as a hash, and browsers that it has signed in stay so."""
+    person = "person TEXT NOT NULL REFERENCES people (id)"
+    tables = f"""
+CREATE TABLE people (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, name TEXT NOT NULL, folded_name TEXT NOT NULL,
+    role TEXT NOT NULL, removed INTEGER NOT NULL DEFAULT 0, {_checksum("id, name, folded_name, role, removed")});
+CREATE TABLE keys (
+    sha256 TEXT PRIMARY KEY, {person}, kind TEXT NOT NULL, expires_at REAL, {_checksum("sha256, person, kind")});
+CREATE TABLE readers ({_DATASET}, {person}, {_checksum("dataset, person")}, PRIMARY KEY (dataset, person));
+CREATE TABLE log (
+    number INTEGER PRIMARY KEY, at REAL NOT NULL, who TEXT NOT NULL,
+    dataset TEXT REFERENCES datasets ON DELETE CASCADE, what TEXT NOT NULL, {_checksum("who, dataset, what")});
+INSERT INTO people (id, name, folded_name, role) VALUES ('first', 'The analyst', 'the analyst', 'admin')"""
+    for statement in tables.split(";"):
+        catalogue.execute(statement)
+    for table in ("changes", "answers", "links", "deleted"):  # a person's id, or the name of a stand-in
+        catalogue.execute(f"ALTER TABLE {table} ADD COLUMN made_by TEXT NOT NULL DEFAULT 'first'")
+    cookie = secrets.token_hex(4)
+    for [key] in catalogue.execute("DELETE FROM settings WHERE name = 'key' RETURNING value").fetchall():
+        cookie, ticket = digest(key)[:8], hmac.new(key.encode(), b"signed in", "sha256").hexdigest()
+        rows = [(digest(key), "key"), (digest(ticket), "browser")]
+        catalogue.executemany("INSERT INTO keys VALUES (?, 'first', ?, NULL)", rows)
+    catalogue.execute("INSERT INTO settings VALUES ('cookie', ?)", (f"fairshot-{cookie}",))
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [_format_1, _format_2, _format_3, _format_4, _format_5]
 
 
 def latest_format() -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fairshot.errors import FairshotError
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.people import access
 
 TYPES = dict.fromkeys((".mp4", ".m4v", ".mov"), "video/mp4") | dict.fromkeys((".webm", ".mkv"), "video/webm")
 HOW_TO_NAME = "Whoever runs Fairshot names one with “fairshot video-folders --add FOLDER”."
@@ -51,4 +52,4 @@ def videos(workspace: Workspace) -> list[str]:
 
 
 def _store(workspace: Workspace, folders: set[Path]) -> None:
-    workspace.store_setting(_SETTING, json.dumps(sorted(map(str, folders))))
+    access.change_setting(workspace, _SETTING, json.dumps(sorted(map(str, folders))), "changed the video folders")

@@ -20,6 +20,7 @@ from fairshot.features.finder.analysis import cutting, finding, playlists
 from fairshot.questions import ask
 from fairshot.shell.gate import Gate
 from fairshot.workspace import Workspace, backup, video_folders
+from fairshot.workspace.people import keys
 from fairshot.workspace.records import deleted, links
 from tests.features.finder.inputs import FILES, FIRST_HALF_S, short_match
 from tests.videos import seconds_shown, write_clock
@@ -157,7 +158,7 @@ def test_a_large_file_is_sent_a_piece_at_a_time_and_only_from_a_named_folder(mat
     fairshot.video_folders(add=named)
     videos.attach(match, MATCH, [f'"{named / "large.mp4"}"'])
     analyst, at = client(match.workspace), f"/video?dataset={match.id}&match={MATCH}&period=2"
-    analyst.get(f"/?key={match.workspace.key}")
+    analyst.get(f"/?key={keys.make(match.workspace)}")
     assert len(analyst.get(at, headers={"Range": "bytes=0-"}).content) == 4 * 2**20
     assert analyst.get(at, headers={"Range": f"bytes={5 * 10**9}-"}).content == b"the end"
     fairshot.video_folders(remove=named)

@@ -7,7 +7,7 @@ FEATURE = Feature(
     __name__,
     uses=["finishing", "kpis", "season", "xg"],
     needs=[Has.SHOTS],
-    pages=[Page("action_values", "Action values", "Performance", 90)],
+    pages=[Page("action_values", "Action values", "Players", 340)],
     commands={"values": "CSV: the value of each player's actions, by models that did not see the match"},
     metrics=["analysis.metrics:FAMILIES"],
 )

@@ -13,8 +13,9 @@ from fairshot.features.any_sport.analysis.own_table import OwnTable, Question
 from fairshot.ingest.sheets import any_columns
 from fairshot.ingest.sheets.any_table import AnyTable
 from fairshot.methods.residual.binary import USUAL_MINIMUM
+from fairshot.roles import Right
 from fairshot.ui import address, choices, deleting, session, text
-from fairshot.ui.encoding import other_encoding
+from fairshot.ui.asking.encoding import other_encoding
 
 _NONE_OF_THESE = "None of these"
 _OF_THE_OUTCOME = ("success", "context", "leave_out", "known_beforehand", "test_together")
@@ -23,8 +24,10 @@ _MOST_VALUES = 30
 
 def chosen_table() -> OwnTable | None:
     tables = {table.dataset.id: table for table in own_table.listed(session.runner()).values()}
-    with st.expander("Upload a table", expanded=not tables):
-        st.file_uploader("A CSV, Excel or Parquet file with one row per attempt", key=_uploader(), on_change=_uploaded)
+    if session.may(Right.EDIT):
+        st.expander("Upload a table", expanded=not tables).file_uploader(
+            "A CSV, Excel or Parquet file with one row per attempt", key=_uploader(), on_change=_uploaded
+        )
     if problem := st.session_state.pop("_table_problem", None):
         text.note(problem, "error")
     if not tables:

@@ -76,7 +76,7 @@ def backup(file: Zip) -> None:
     summary = backups.back_up(_existing(), file := Path(file))
     note(
         f"Backed up {count(len(summary.datasets), 'dataset')} to {file} "
-        f"({_megabytes(file.stat().st_size)}). It holds the key and all the data, so keep it private."
+        f"({_megabytes(file.stat().st_size)}). It holds all the data, so keep it private."
     )
     _note_lacks(summary)
 
@@ -90,7 +90,7 @@ def restore(file: Zip) -> None:
     if summary.links_kept_shut:
         note(f"{count(summary.links_kept_shut, 'link was', 'links were')} revoked since the backup, and will not open.")
     if summary.key_changed:
-        note("The key was changed since the backup, and is not restored. “fairshot key” prints the address.")
+        note("A key was changed since the backup, and is not restored. “fairshot key” signs you in.")
     if summary.set_aside:
         note(f"The workspace that was there is now in {summary.set_aside}. Delete that when you no longer need it.")
     _note_lacks(summary)

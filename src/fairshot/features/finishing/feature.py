@@ -7,7 +7,7 @@ FEATURE = Feature(
     __name__,
     uses=["xg"],
     needs=[Has.SHOTS],
-    pages=[Page("leaderboard", "Leaderboard", "Performance", 30)],
+    pages=[Page("leaderboard", "Finishing leaderboard", "Players", 310)],
     commands={
         "leaderboard": "CSV: rGAX with its interval and a verdict, for each player, keeper or team",
         "forecast": "CSV: the goals above xG to expect from each player's next 100 shots",

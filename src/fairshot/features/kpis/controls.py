@@ -15,7 +15,8 @@ from fairshot.methods.kpi.context import CIRCUMSTANCES
 from fairshot.methods.kpi.definitions import Kpi
 from fairshot.methods.kpi.normalise import NORMALISATIONS
 from fairshot.presentation.wording import listed
-from fairshot.ui import choices, filters, progress, text
+from fairshot.roles import Right
+from fairshot.ui import choices, filters, progress, session, text
 from fairshot.workspace.records.changes import ColumnsChosen
 
 RANKING, PROFILE, STUDY = "Ranking", "Player profile", "Does it help?"
@@ -188,7 +189,7 @@ def _confirm_columns(dataset: Dataset, level: str) -> ColumnsChosen | None:
             placeholder="None, unless a heading says so",
             wrap=True,
         )
-        if st.form_submit_button("Confirm the columns", type="primary"):
+        if st.form_submit_button("Confirm the columns", type="primary", disabled=not session.may(Right.EDIT)):
             with progress.guarded():
                 kpi_totals.confirm(
                     dataset,

@@ -5,7 +5,7 @@ from fairshot.features.declaration import Feature, Page
 FEATURE = Feature(
     __name__,
     uses=["players", "season", "xg"],
-    pages=[Page("kpis", "KPIs", "Performance", 80)],
+    pages=[Page("kpis", "KPIs", "Teams", 240)],
     commands={"kpis": "CSV: counts under every normalisation, from events or from tables of totals"},
     metrics=["analysis.metrics:FAMILIES"],
 )

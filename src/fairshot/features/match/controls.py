@@ -10,7 +10,8 @@ from fairshot.errors import FairshotError
 from fairshot.features.match.views import match_reports
 from fairshot.features.xg.analysis import xg
 from fairshot.presentation.reports import report
-from fairshot.ui import deleting, link, progress, text
+from fairshot.roles import Right
+from fairshot.ui import deleting, link, progress, session, text
 from fairshot.workspace.records import links, saved
 from fairshot.workspace.records.saved import Template
 
@@ -18,7 +19,7 @@ _ASKED, _MADE = "_template_asked", "_template_link"
 
 
 def buttons(dataset: Dataset | None) -> None:
-    for template in dataset.saved(Template) if dataset else ():
+    for template in dataset.saved(Template) if dataset and session.may(Right.EDIT) else ():
         with st.container(border=True, gap="xsmall"):
             text.caption(template.name)
             st.button("Run on the newest match", f"run {template.name}", on_click=_ask, args=(dataset, template))
@@ -47,6 +48,8 @@ def outcome(dataset: Dataset | None) -> None:
 
 def manage(dataset: Dataset, team_id: str, parts: Sequence[str]) -> None:
     """Saves the team and the sections on the page."""
+    if not session.may(Right.EDIT):
+        return
     with st.popover("Templates", icon=":material/bookmark:"), st.container(width=430):
         text.caption(
             "A template keeps this team and these sections. Its button, in the sidebar of every page, makes a link "

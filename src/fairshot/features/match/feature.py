@@ -7,7 +7,7 @@ FEATURE = Feature(
     __name__,
     uses=["action_values", "kpis", "season", "set_pieces", "team_style", "xg"],
     needs=[Has.SHOTS],
-    pages=[Page("matches", "Matches", "Performance", 60)],
+    pages=[Page("matches", "Match report", "Matches", 110)],
     reports=["views.match_reports:draft"],
     sidebar=["controls:buttons"],
     banner=["controls:outcome"],

@@ -17,6 +17,7 @@ from fairshot.features.xg.analysis import xg
 from fairshot.methods.xg.features import LABELS, NAMES
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.presentation.view import View
+from fairshot.roles import Right
 from fairshot.spelling import safe_name
 from fairshot.stats.fitting.learners import LEARNERS, Learner
 from fairshot.stats.recalibration import METHODS, Method
@@ -29,8 +30,9 @@ def compare(dataset: Dataset) -> None:
     top, shown = st.container(), list[View]()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         split, recipe = _split(), _recipe(dataset)
-        with st.popover("Keep a model", icon=":material/bookmark:"):
-            _keep_form(dataset, recipe)
+        if session.may(Right.EDIT):
+            with st.popover("Keep a model", icon=":material/bookmark:"):
+                _keep_form(dataset, recipe)
     being_kept(dataset)
     with progress.guarded():
         shown.append(lab_views.comparison(lab.compare(dataset, recipe, split)))
@@ -97,12 +99,9 @@ def kept_models(dataset: Dataset) -> None:
     being_kept(dataset)
     in_use = xg.rated(dataset)
     text.paragraph(f"Every page uses {in_use.title}.", "headline")
-    _back_to_default(dataset, bool(in_use.name))
-    with st.expander("Bring in an exported model"), progress.guarded():
-        file = st.file_uploader("Its zip, or the model.json in it", key=f"model file {dataset.id}")
-        if file and st.button("Add it to this dataset's models"):
-            named_models.from_file(dataset, file.name, file.getvalue())
-            st.rerun()
+    if session.may(Right.EDIT):
+        _back_to_default(dataset, bool(in_use.name))
+        _bring_in(dataset)
     homes = session.dataset_names()
     kept = {f"{it.dataset_id} {it.name}": it for it in named_models.listed(dataset) if it.dataset_id in homes}
     if not kept:
@@ -119,7 +118,7 @@ def kept_models(dataset: Dataset) -> None:
     shown = [model_card.card(dataset, named_models.card_of(named))]
     with st.container(horizontal=True):
         label, why = "In use" if is_used else "Use it on every page", "It becomes this dataset's next model version."
-        use = st.button(label, f"use {chosen}", why, type="primary", disabled=is_used)
+        use = session.may(Right.EDIT) and st.button(label, f"use {chosen}", why, type="primary", disabled=is_used)
         export = functools.partial(model_export.archive, dataset, named)
         st.download_button(
             "Export with its card",
@@ -146,6 +145,14 @@ def kept_models(dataset: Dataset) -> None:
         shown.append(model_card.tried(dataset, named.name, named_models.tried_on(dataset, named)))
         draw.show(shown[-1])
         share.share(shown[-1])
+
+
+def _bring_in(dataset: Dataset) -> None:
+    with st.expander("Bring in an exported model"), progress.guarded():
+        file = st.file_uploader("Its zip, or the model.json in it", key=f"model file {dataset.id}")
+        if file and st.button("Add it to this dataset's models"):
+            named_models.from_file(dataset, file.name, file.getvalue())
+            st.rerun()
 
 
 def _split() -> Split:

@@ -7,6 +7,6 @@ FEATURE = Feature(
     __name__,
     uses=["finishing", "xg"],
     needs=[Has.SHOTS],
-    pages=[Page("stress_test", "Stress test", "Model", 130)],
+    pages=[Page("stress_test", "Stress test", "Lab", 530)],
     commands={"xg": "JSON: the xG model's held-out scores, beside the base rate and the provider's xG"},
 )

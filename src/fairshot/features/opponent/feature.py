@@ -7,6 +7,6 @@ FEATURE = Feature(
     __name__,
     uses=["finishing", "season", "set_pieces", "team_style", "xg"],
     needs=[Has.SHOTS],
-    pages=[Page("next_opponent", "Next opponent", "Performance", 70)],
+    pages=[Page("next_opponent", "Next opponent", "Teams", 220)],
     reports=["views.briefing:draft"],
 )

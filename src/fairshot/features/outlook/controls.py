@@ -12,7 +12,8 @@ from fairshot.features.outlook.analysis.outlook import League, Outlook
 from fairshot.features.outlook.views.outlook import match_labels
 from fairshot.features.season.analysis.ratings import strengths
 from fairshot.presentation.wording import count
-from fairshot.ui import choices, progress, text
+from fairshot.roles import Right
+from fairshot.ui import choices, progress, session, text
 
 _PLACES = {"promoted": "Promoted", "europe": "Into Europe", "relegated": "Relegated"}
 
@@ -32,6 +33,8 @@ def league_and_team(dataset: Dataset) -> tuple[League, str]:
 
 
 def rules(league: League) -> None:
+    if not session.may(Right.EDIT):
+        return
     own, key = league.rules, f"{league.dataset.id} {league.rules.name}"
 
     def save(field: str, widget: str, team: str | None = None) -> None:
@@ -63,7 +66,7 @@ def next_match(ahead: Outlook, team_id: str) -> int:
 
 def freeze(ahead: Outlook) -> None:
     league = ahead.league
-    if league.dataset.day:
+    if league.dataset.day or not session.may(Right.EDIT):
         return
     kept = record.kept(league.dataset).query("competition == @league.competition and season == @league.season")
     fresh = bool((kept["after"] >= league.played["date"].dt.normalize().max()).any())

@@ -5,6 +5,6 @@ from fairshot.features.declaration import Feature, Page
 FEATURE = Feature(
     __name__,
     uses=["season"],
-    pages=[Page("season", "Season", "Performance", 58)],
+    pages=[Page("season", "Season", "Teams", 250)],
     commands={"outlook": "CSV: each team's table and where it is heading, or every match's forecast"},
 )

@@ -7,5 +7,5 @@ FEATURE = Feature(
     __name__,
     uses=["team_style", "xg"],
     needs=[Has.SHOTS, Has.ALL_EVENTS],
-    pages=[Page("set_pieces", "Set pieces", "Performance", 74)],
+    pages=[Page("set_pieces", "Set pieces", "Teams", 230)],
 )

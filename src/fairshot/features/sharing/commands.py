@@ -1,4 +1,4 @@
-"""Any feature's report as a file or a link, and the analyst's key."""
+"""Any feature's report as a file or a link."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -50,13 +50,6 @@ def share(
     link = (draft if days is None else replace(draft, days=days)).share()
     say(address.reach(dataset.workspace))
     return address.link_url(dataset.workspace, link.token)
-
-
-@command
-def key(*, change: Annotated[bool, Option("make a new key first, which signs everyone out")] = False) -> str:
-    """The address that signs you in."""
-    workspace = loading.opened()
-    return f"{address.base_url(workspace)}/?key={workspace.change_key() if change else workspace.key}"
 
 
 def _draft(dataset: Dataset, given: dict[str, str | int | None], playlist: str, **typed: str) -> Draft:

@@ -1,4 +1,4 @@
-"""What every link depends on: the public address, the logos and the key."""
+"""What every link depends on: the public address and the logos."""
 
 from functools import partial
 
@@ -33,9 +33,3 @@ def logo_uploads(workspace: Workspace) -> None:
                 with progress.guarded():
                     logos.store(workspace, owner, file.getvalue())
                     st.rerun()
-
-
-def key_link() -> None:
-    with st.expander("The analyst's key"):
-        text.caption("Everything but links needs it.")
-        st.link_button("See or change the key", "key")

@@ -7,7 +7,7 @@ FEATURE = Feature(
     __name__,
     uses=["finder", "finishing", "players"],
     needs=[Has.ALL_EVENTS],
-    pages=[Page("skills", "Skills", "Performance", 35)],
+    pages=[Page("skills", "Skills", "Players", 330)],
     commands={"skills": "CSV: who passes, dribbles, heads or tackles better than expected"},
     metrics=["analysis.metrics:FAMILIES"],
 )

@@ -7,6 +7,6 @@ FEATURE = Feature(
     __name__,
     uses=["data", "finishing", "model_lab", "xg"],
     needs=[Has.SHOTS, Has.OUTCOMES],
-    pages=[Page("team_effects", "Team effects", "Model", 140)],
+    pages=[Page("team_effects", "Team effects", "Lab", 540)],
     commands={"bayes": "JSON: the Bayesian mixed xG model's held-out scores, effects and teams"},
 )

@@ -7,6 +7,6 @@ FEATURE = Feature(
     __name__,
     uses=["finder", "players", "season", "xg"],
     needs=[Has.SHOTS, Has.ALL_EVENTS],
-    pages=[Page("team", "Team", "Performance", 68)],
+    pages=[Page("team", "Team", "Teams", 210)],
     commands={"style": "CSV: how each team plays, against its league"},
 )

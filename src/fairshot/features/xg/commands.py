@@ -19,6 +19,8 @@ from fairshot.features.xg.views.feature_tests import PRINTED
 from fairshot.methods.xg.features import NAMES
 from fairshot.methods.xg.reference import WITH_FRAMES, WITHOUT_FRAMES
 from fairshot.presentation.commands import File, Option, Record, command, note
+from fairshot.roles import Right
+from fairshot.workspace.people import access
 
 
 @command
@@ -55,6 +57,8 @@ def reference(
     """Fits a reference model, which small datasets borrow, on this one."""
     if post_shot == (freeze_frames is not None):
         raise FairshotError("Give one of --freeze-frames, --no-freeze-frames and --post-shot.")
+    if not out:
+        access.did(loading.opened(), Right.ADMIN, "fitted a reference model")
     folder = Path(out) if out else loading.opened().reference_folder
     if post_shot:
         note(f"Wrote {on_target.refit_reference(dataset, credit, folder)}.")

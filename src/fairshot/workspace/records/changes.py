@@ -8,7 +8,9 @@ from typing import Literal
 
 import msgspec
 
+from fairshot.roles import Right
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.people import access
 
 
 class Upload(msgspec.Struct, frozen=True, order=True):
@@ -129,28 +131,58 @@ class Entry:
     made_at: float
     change: Change
     undone: bool
+    made_by: str  # as for `access.names`
 
 
 def log(workspace: Workspace, dataset_id: str) -> list[Entry]:
     rows = workspace.read("SELECT * FROM changes WHERE dataset = ? ORDER BY number", dataset_id)
     decoder = msgspec.json.Decoder(Change)
-    return [Entry(row["number"], row["made_at"], decoder.decode(row["body"]), bool(row["undone"])) for row in rows]
+    return [
+        Entry(row["number"], row["made_at"], decoder.decode(row["body"]), bool(row["undone"]), row["made_by"])
+        for row in rows
+    ]
 
 
 def record(workspace: Workspace, dataset_id: str, *made: Change) -> None:
     """All of them, or none. The changes that were made last are not made again."""
     with workspace.transaction() as connection:
         if [entry.change for entry in log(workspace, dataset_id) if not entry.undone][-len(made) :] != list(made):
-            record_in(connection, dataset_id, *made)
+            record_in(workspace, connection, dataset_id, *made)
 
 
-def record_in(transaction: sqlite3.Connection, dataset_id: str, *made: Change, at: float | None = None) -> None:
-    rows = [(dataset_id, at or time.time(), msgspec.json.encode(change).decode()) for change in made]
-    transaction.executemany("INSERT INTO changes (dataset, made_at, body) VALUES (?, ?, ?)", rows)
+def record_in(
+    workspace: Workspace, transaction: sqlite3.Connection, dataset_id: str, *made: Change, at: float | None = None
+) -> None:
+    person = access.require(workspace, Right.EDIT, dataset_id)
+    rows = [(dataset_id, at or time.time(), msgspec.json.encode(change).decode(), person.id) for change in made]
+    transaction.executemany("INSERT INTO changes (dataset, made_at, body, made_by) VALUES (?, ?, ?, ?)", rows)
+    for what in dict.fromkeys(map(_in_the_log, made)):
+        access.record(transaction, person, dataset_id, what)
 
 
 def set_undone(workspace: Workspace, dataset_id: str, number: int, undone: bool) -> None:
-    workspace.write("UPDATE changes SET undone = ? WHERE dataset = ? AND number = ?", int(undone), dataset_id, number)
+    what = next((_in_the_log(it.change) for it in log(workspace, dataset_id) if it.number == number), "")
+    with access.changing(workspace, Right.EDIT, dataset_id, f"{'undid' if undone else 'redid'}: {what}") as connection:
+        sql = "UPDATE changes SET undone = ? WHERE dataset = ? AND number = ? AND undone != ?"
+        connection.execute(sql, (undone, dataset_id, number, undone))
+
+
+def _in_the_log(change: Change) -> str:
+    match change:
+        case Added(uploads):
+            return f"added {uploads[0].name if len(uploads) == 1 else f'{len(uploads):,} files'}"
+        case Reread(upload):
+            return f"read {upload.name} another way"
+        case Merged(names=(one, other)):
+            return f"merged {one} and {other}"
+        case Separated(names=(one, other)):
+            return f"told {one} and {other} apart"
+    return {
+        Answered: "settled an overlap between files",
+        Labelled: "corrected a competition or a season",
+        ColumnsChosen: "chose the columns of a table",
+        Excluded: "left out a shot",
+    }[type(change)]
 
 
 def batches(changes: Sequence[Change]) -> list[list[Upload]]:

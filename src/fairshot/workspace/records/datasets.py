@@ -2,12 +2,14 @@
 
 import secrets
 import sqlite3
-import unicodedata
 from contextlib import suppress
 
 from fairshot.errors import FairshotError
+from fairshot.roles import Right
+from fairshot.spelling import folded
 from fairshot.workspace.catalogue import BEFORE_UPGRADE, Workspace
 from fairshot.workspace.disk import files
+from fairshot.workspace.people import access
 
 PARTS = ("uploads", "incoming", "models", "results", "clips")
 DELETED = ".deleted"
@@ -21,18 +23,20 @@ def listed(workspace: Workspace) -> dict[str, str]:
     rows = workspace.read(
         "SELECT name, id FROM live_datasets JOIN changes ON dataset = id GROUP BY id ORDER BY max(number) DESC"
     )
-    return {row["name"]: row["id"] for row in rows}
+    hidden = access.hidden_datasets(workspace)
+    return {row["name"]: row["id"] for row in rows if row["id"] not in hidden}
 
 
 def find(workspace: Workspace, name: str) -> tuple[str, str] | None:
     """The name as it is stored, and the id. Letter case and spacing do not matter."""
     rows = workspace.read(f"SELECT name, id FROM datasets WHERE folded_name = ? AND {_HAS_CHANGES}", folded(name))
-    return (rows[0]["name"], rows[0]["id"]) if rows else None
+    return next(((row[0], row[1]) for row in rows if row["id"] not in access.hidden_datasets(workspace)), None)
 
 
 def reserve(workspace: Workspace, name: str) -> tuple[str, str]:
     """As `find`, for a dataset that is about to get files and may be new."""
     name = _checked(name)
+    access.require(workspace, Right.EDIT)
     with workspace.transaction() as connection:
         connection.execute(
             "INSERT OR IGNORE INTO datasets VALUES (?, ?, ?)", (secrets.token_hex(8), name, folded(name))
@@ -41,6 +45,8 @@ def reserve(workspace: Workspace, name: str) -> tuple[str, str]:
             f"UPDATE datasets SET name = ? WHERE folded_name = ? AND NOT {_HAS_CHANGES}", (name, folded(name))
         )
         row = connection.execute("SELECT name, id FROM datasets WHERE folded_name = ?", (folded(name),)).fetchone()
+    if row["id"] in access.hidden_datasets(workspace):
+        raise FairshotError(f"The name {name} is taken. Choose another.")
     make_folders(workspace, row["id"])
     return row["name"], row["id"]
 
@@ -53,6 +59,7 @@ def make_folders(workspace: Workspace, dataset_id: str) -> None:
 
 def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
     name = _checked(name)
+    access.require(workspace, Right.EDIT, dataset_id)
     # An import that came to nothing may still hold the name.
     for row in workspace.read(
         f"""SELECT id FROM datasets WHERE folded_name = ? AND NOT {_HAS_CHANGES}
@@ -61,7 +68,9 @@ def rename(workspace: Workspace, dataset_id: str, name: str) -> str:
     ):
         erase(workspace, row["id"])
     try:
-        workspace.write("UPDATE datasets SET name = ?, folded_name = ? WHERE id = ?", name, folded(name), dataset_id)
+        with access.changing(workspace, Right.EDIT, dataset_id, f"renamed the dataset to {name}") as connection:
+            sql = "UPDATE datasets SET name = ?, folded_name = ? WHERE id = ? AND name != ?"
+            connection.execute(sql, (name, folded(name), dataset_id, name))
     except sqlite3.IntegrityError as error:
         raise FairshotError(f"There is already a dataset called {name}. Choose another name.") from error
     return name
@@ -93,7 +102,3 @@ def _checked(name: str) -> str:
     if not 0 < len(name) <= _LONGEST_NAME:
         raise FairshotError(f"A dataset's name needs 1 to {_LONGEST_NAME} characters; this one has {len(name)}.")
     return name
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import msgspec
 
-from fairshot.spelling import numbered
+from fairshot.roles import Right, stand_in
+from fairshot.spelling import folded, numbered
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.people import access
 from fairshot.workspace.records import datasets
 
 KEPT_DAYS = 30
@@ -31,82 +33,102 @@ class Deleted:
 
 
 def listed(workspace: Workspace) -> list[Deleted]:
-    """The latest first. What was deleted from a dataset is hidden while that is deleted too."""
+    """The latest first. What was deleted from a dataset is hidden while that is deleted too.
+
+    An admin sees it all, and anyone else what they deleted themselves.
+    """
+    person, hidden = access.person(workspace), access.hidden_datasets(workspace)
     rows = workspace.read(
         f"""SELECT id, dataset, kind, title, deleted_at, body FROM deleted
-        WHERE kind = '{DATASET}' OR dataset IS NULL OR dataset IN (SELECT id FROM live_datasets)
-        ORDER BY deleted_at DESC"""
+        WHERE (kind = '{DATASET}' OR dataset IS NULL OR dataset IN (SELECT id FROM live_datasets))
+        AND (? OR made_by = ?) ORDER BY deleted_at DESC""",
+        person.may(Right.ADMIN),
+        person.id,
     )
-    return [Deleted(*row) for row in rows]
+    return [Deleted(*row) for row in rows if row["dataset"] not in hidden]
 
 
-def put(transaction: sqlite3.Connection, dataset_id: str | None, kind: str, title: str, body: str = "") -> None:
-    row = (secrets.token_hex(8), dataset_id, kind, title, time.time(), body)
-    transaction.execute("INSERT INTO deleted VALUES (?, ?, ?, ?, ?, ?)", row)
+def put(
+    workspace: Workspace, transaction: sqlite3.Connection, dataset_id: str | None, kind: str, title: str, body: str = ""
+) -> None:
+    row = (secrets.token_hex(8), dataset_id, kind, title, time.time(), body, access.person(workspace).id)
+    transaction.execute("INSERT INTO deleted VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def delete_dataset(workspace: Workspace, dataset_id: str, title: str) -> None:
+def delete_dataset(workspace: Workspace, dataset_id: str, title: str, right: Right = Right.ADMIN) -> None:
     """Its links stop opening, and its name is free at once."""
-    with workspace.transaction() as connection:
+    with access.changing(workspace, right, None, f"deleted {title}") as connection:
         if connection.execute("SELECT 1 FROM live_datasets WHERE id = ?", (dataset_id,)).fetchone():
             connection.execute("UPDATE datasets SET folded_name = ' ' || id WHERE id = ?", (dataset_id,))
-            put(connection, dataset_id, DATASET, title)
+            put(workspace, connection, dataset_id, DATASET, title)
 
 
 def delete_setting(workspace: Workspace, name: str, title: str) -> None:
-    with workspace.transaction() as connection:
+    with access.changing(workspace, Right.ADMIN, None, f"deleted {title}") as connection:
         for row in connection.execute("DELETE FROM settings WHERE name = ? RETURNING value", (name,)).fetchall():
-            put(connection, None, SETTING, title, msgspec.json.encode([name, row["value"]]).decode())
+            put(workspace, connection, None, SETTING, title, msgspec.json.encode([name, row["value"]]).decode())
 
 
 def bring_back(workspace: Workspace, thing: Deleted) -> None:
     """Under another name, if its own has been taken since. Of what there can be only one, it swaps with that."""
-    with workspace.transaction() as connection:
-        if not connection.execute("DELETE FROM deleted WHERE id = ?", (thing.id,)).rowcount:
+    right = Right.RECRUIT if thing.kind == "list" else Right.EDIT
+    with access.changing(workspace, right, thing.dataset_id, f"brought back {thing.title}") as connection:
+        if thing not in listed(workspace):
             return
+        connection.execute("DELETE FROM deleted WHERE id = ?", (thing.id,))
         if thing.kind == DATASET:
             [name] = connection.execute("SELECT name FROM datasets WHERE id = ?", (thing.dataset_id,)).fetchone()
             name = _free(name, connection.execute("SELECT folded_name FROM datasets"))
             sql = "UPDATE datasets SET name = ?, folded_name = ? WHERE id = ?"
-            connection.execute(sql, (name, datasets.folded(name), thing.dataset_id))
+            connection.execute(sql, (name, folded(name), thing.dataset_id))
         elif thing.kind == SETTING:
             name, value = msgspec.json.decode(thing.body)
             for row in connection.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchall():
-                put(connection, None, SETTING, thing.title, msgspec.json.encode([name, row["value"]]).decode())
+                put(
+                    workspace,
+                    connection,
+                    None,
+                    SETTING,
+                    thing.title,
+                    msgspec.json.encode([name, row["value"]]).decode(),
+                )
             connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
         else:
-            _bring_back_saved(connection, thing)
+            _bring_back_saved(workspace, connection, thing)
 
 
 def delete_for_good(workspace: Workspace, thing: Deleted) -> None:
     if not workspace.read("SELECT 1 FROM deleted WHERE id = ?", thing.id):  # it has been brought back
         return
-    if thing.kind == DATASET:
+    access.require(workspace, Right.ADMIN)
+    if thing.kind == DATASET:  # first, since on a full disk that makes the room for the log
         datasets.erase(workspace, str(thing.dataset_id))
     else:
         workspace.write("DELETE FROM deleted WHERE id = ?", thing.id)
         workspace.scrub()
+    access.did(workspace, Right.ADMIN, f"deleted {thing.title} for good")
 
 
 def clear_old(workspace: Workspace) -> None:
+    workspace = workspace.acting_as(stand_in("Fairshot"))
     for thing in listed(workspace):
         if thing.gone_at < time.time():
             delete_for_good(workspace, thing)
 
 
-def _bring_back_saved(transaction: sqlite3.Connection, thing: Deleted) -> None:
+def _bring_back_saved(workspace: Workspace, transaction: sqlite3.Connection, thing: Deleted) -> None:
     fields, where = msgspec.json.decode(thing.body), (thing.dataset_id, thing.kind)
     if thing.kind in ("players", "post-shot"):  # a dataset has one of each
         for row in transaction.execute(
             "DELETE FROM saved WHERE dataset = ? AND kind = ? RETURNING body", where
         ).fetchall():
-            put(transaction, *where, thing.title, row["body"])
+            put(workspace, transaction, *where, thing.title, row["body"])
     taken = transaction.execute("SELECT folded_name FROM saved WHERE dataset = ? AND kind = ?", where)
     name = _free(fields["name"], taken)
-    row = (*where, datasets.folded(name), msgspec.json.encode(fields | {"name": name}).decode())
+    row = (*where, folded(name), msgspec.json.encode(fields | {"name": name}).decode())
     transaction.execute("INSERT INTO saved (dataset, kind, folded_name, body) VALUES (?, ?, ?, ?)", row)
 
 
 def _free(name: str, folded_names: sqlite3.Cursor) -> str:
     taken = {row[0] for row in folded_names}
-    return next(free for free in numbered(name) if datasets.folded(free) not in taken)
+    return next(free for free in numbered(name) if folded(free) not in taken)

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairshot.errors import FairshotError
+from fairshot.roles import Right
 from fairshot.workspace import withdrawn
 from fairshot.workspace.catalogue import Workspace
 from fairshot.workspace.disk import files
+from fairshot.workspace.people import access
 
 REPORT, REVIEW, BLIND_REVIEW, SCOUTING = "report", "review", "blind review", "scout's form"
 USUAL_DAYS, MOST_DAYS = 30, 3_650
@@ -34,6 +36,7 @@ class Link:
     revoked: bool
     views: int
     replies: int
+    made_by: str  # as for `access.names`
 
     @property
     def live(self) -> bool:
@@ -62,11 +65,13 @@ def make(
         raise FairshotError(f"A link lasts 1 to {MOST_DAYS:,} days, not {days}.")
     token, now, packed = secrets.token_urlsafe(_TOKEN_BYTES), time.time(), gzip.compress(content)
     row = token, dataset_id, kind, title.strip(), recipient.strip(), now, now + days * _DAY_S
-    with workspace.transaction() as connection:
+    what = f"shared “{title.strip()}”" + f" with {recipient.strip()}" * bool(recipient.strip())
+    with access.changing(workspace, Right.SHARE, dataset_id, what) as connection:
         connection.execute(
-            """INSERT INTO links (token, dataset, kind, title, recipient, made_at, expires_at, content_crc, content)
-            VALUES (?,?,?,?,?,?,?,?,?)""",
-            (*row, zlib.crc32(packed), packed),
+            """INSERT INTO links
+            (token, dataset, kind, title, recipient, made_at, expires_at, content_crc, content, made_by)
+            VALUES (?,?,?,?,?,?,?,?,?,?)""",
+            (*row, zlib.crc32(packed), packed, access.person(workspace).id),
         )
         connection.executemany("INSERT INTO clips VALUES (?, ?)", [(token, sha256) for sha256 in set(clips)])
     return next(link for link in listed(workspace) if link.token == token)
@@ -91,12 +96,15 @@ def clips_in_use(workspace: Workspace) -> set[Path]:
 
 
 def listed(workspace: Workspace) -> list[Link]:
-    """The newest first."""
+    """The newest first. A link may hold a secret, so only its maker and the admins are shown it."""
+    person, hidden = access.person(workspace), access.hidden_datasets(workspace)
     rows = workspace.read(
-        """SELECT token, id, name, kind, title, recipient, made_at, expires_at, revoked, views, replies
-        FROM links JOIN live_datasets ON dataset = id ORDER BY made_at DESC"""
+        """SELECT token, id, name, kind, title, recipient, made_at, expires_at, revoked, views, replies, made_by
+        FROM links JOIN live_datasets ON dataset = id WHERE ? OR made_by = ? ORDER BY made_at DESC""",
+        person.may(Right.ADMIN),
+        person.id,
     )
-    return [Link(*row) for row in rows]
+    return [Link(*row) for row in rows if row["id"] not in hidden]
 
 
 def open_link(workspace: Workspace, token: str) -> Opened | None:
@@ -111,9 +119,12 @@ def open_link(workspace: Workspace, token: str) -> Opened | None:
 
 
 def revoke(workspace: Workspace, token: str) -> None:
-    withdrawn.record(workspace.folder, token)
-    in_use = clips_in_use(workspace)
-    workspace.write("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", token)
+    in_use, person = clips_in_use(workspace), access.require(workspace, Right.SHARE)
+    for row in workspace.read("SELECT dataset, title, made_by FROM links WHERE token = ? AND NOT revoked", token):
+        right = Right.SHARE if row["made_by"] == person.id else Right.ADMIN
+        with access.changing(workspace, right, row["dataset"], f"revoked the link “{row['title']}”") as connection:
+            withdrawn.record(workspace.folder, token)
+            connection.execute("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", (token,))
     for file in in_use - clips_in_use(workspace):
         files.remove(file)
     workspace.scrub()

@@ -10,9 +10,11 @@ from pathlib import Path
 
 import msgspec
 
+from fairshot.roles import Right
 from fairshot.spelling import numbered
 from fairshot.workspace.catalogue import Workspace
 from fairshot.workspace.disk import files
+from fairshot.workspace.people import access
 from fairshot.workspace.records import datasets, deleted, uploads
 
 _LONGEST_NAME = 60
@@ -54,8 +56,10 @@ def keep(workspace: Workspace, file_name: str, content: bytes) -> TableFile:
 
 
 def record(workspace: Workspace, kept: TableFile) -> None:
-    workspace.store_setting(datasets.TABLE_SETTING + kept.dataset_id, msgspec.json.encode(kept).decode())
+    with access.changing(workspace, Right.EDIT, kept.dataset_id, f"stored the table {kept.name}") as connection:
+        row = datasets.TABLE_SETTING + kept.dataset_id, msgspec.json.encode(kept).decode()
+        connection.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", row)
 
 
 def delete(workspace: Workspace, kept: TableFile) -> None:
-    deleted.delete_dataset(workspace, kept.dataset_id, f"the table {kept.name}")
+    deleted.delete_dataset(workspace, kept.dataset_id, f"the table {kept.name}", Right.EDIT)

@@ -11,7 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from fairshot.errors import FairshotError
+from fairshot.roles import Right
 from fairshot.workspace.catalogue import Workspace
+from fairshot.workspace.people import access
 
 MARKS = ("agree", "unsure", "disagree")
 VERDICTS = ("Sign", "Watch again", "Not for us")
@@ -112,6 +114,7 @@ class Entered(Generic[A]):
     reviewer: str
     snapshot_id: str | None
     answer: A
+    made_by: str  # who entered it, as for `access.names`
 
 
 def checked_name(reviewer: str) -> str:
@@ -125,22 +128,27 @@ def enter(
 ) -> bool:
     """All of them, or none. False if they only repeat what the reviewer said last."""
     said = [(seen and seen.id, msgspec.json.encode(answer).decode()) for answer in answers]
-    with workspace.transaction() as connection:
+    right, what = {
+        ScoutReport: (Right.RECRUIT, "reported on a player"),
+        Video: (Right.EDIT, "changed a match's video"),
+        Claim: (Right.EDIT, "froze a prediction"),
+    }.get(type(answers[0]), (Right.EDIT, f"entered a review by {reviewer}"))
+    with access.changing(workspace, right, dataset_id, what) as connection:
         sql = "SELECT snapshot, body FROM answers WHERE dataset = ? AND reviewer = ? ORDER BY number DESC LIMIT ?"
         if is_new := list(map(tuple, connection.execute(sql, (dataset_id, reviewer, len(said)))))[::-1] != said:
-            _insert(connection, dataset_id, time.time(), reviewer, answers, seen)
+            _insert(connection, dataset_id, time.time(), reviewer, answers, seen, access.person(workspace).id)
     return is_new
 
 
 def entered(workspace: Workspace, dataset_id: str, kind: type[A], metric: str | None = None) -> list[Entered[A]]:
     """Oldest first."""
     rows = workspace.read(
-        """SELECT number, made_at, reviewer, snapshot, answers.body FROM answers
+        """SELECT number, made_at, reviewer, snapshot, answers.body, made_by FROM answers
         LEFT JOIN snapshots ON snapshots.dataset = answers.dataset AND id = snapshot
         WHERE answers.dataset = ? AND kind = ? AND (? IS NULL OR metric = ?) ORDER BY number""",
         *(dataset_id, kind.__struct_config__.tag, metric, metric),
     )
-    return [Entered(row[0], row[1], row[2], row[3], msgspec.json.decode(row[4], type=kind)) for row in rows]
+    return [Entered(row[0], row[1], row[2], row[3], msgspec.json.decode(row[4], type=kind), row[5]) for row in rows]
 
 
 def count(workspace: Workspace, dataset_id: str) -> int:
@@ -177,7 +185,9 @@ def adopt(transaction: sqlite3.Connection, dataset_id: str, theirs: Everything, 
     }
     for it in theirs.answers:
         if (it.made_at, it.reviewer, msgspec.json.encode(it.answer)) not in known:
-            _insert(transaction, dataset_id, it.made_at, it.reviewer, [it.answer], seen.get(it.snapshot or ""))
+            _insert(
+                transaction, dataset_id, it.made_at, it.reviewer, [it.answer], seen.get(it.snapshot or ""), "An export"
+            )
 
 
 def _everything(connection: sqlite3.Connection, dataset_id: str) -> Everything:
@@ -197,15 +207,16 @@ def _insert(
     reviewer: str,
     answers: Sequence[Answer],
     seen: Snapshot | None,
+    made_by: str,
 ) -> None:
     seen_id = seen and seen.id
     if seen:
         row = (dataset_id, seen_id, seen.metric, msgspec.json.encode(seen).decode())
         transaction.execute("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?)", row)
     transaction.executemany(
-        "INSERT INTO answers (dataset, made_at, reviewer, kind, snapshot, body) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO answers (dataset, made_at, reviewer, kind, snapshot, body, made_by) VALUES (?, ?, ?, ?, ?, ?, ?)",
         [
-            (dataset_id, at, reviewer, a.__struct_config__.tag, seen_id, msgspec.json.encode(a).decode())
+            (dataset_id, at, reviewer, a.__struct_config__.tag, seen_id, msgspec.json.encode(a).decode(), made_by)
             for a in answers
         ],
     )

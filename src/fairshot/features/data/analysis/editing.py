@@ -7,6 +7,7 @@ import pandas as pd
 from fairshot.datasets import names
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
+from fairshot.workspace.people import access
 from fairshot.workspace.records import changes
 from fairshot.workspace.records.changes import Entry, Excluded, Labelled, Merged, Separated
 
@@ -40,7 +41,8 @@ def link(dataset: Dataset, absorbed: str, kept: str, same: bool) -> None:
 
 
 def leave_out(dataset: Dataset, shot_ids: Sequence[str], reason: str) -> None:
-    changes.record(dataset.workspace, dataset.id, *(Excluded(shot_id, reason, "The analyst") for shot_id in shot_ids))
+    by = access.person(dataset.workspace).name
+    changes.record(dataset.workspace, dataset.id, *(Excluded(shot_id, reason, by) for shot_id in shot_ids))
 
 
 def history(dataset: Dataset) -> list[Entry]:

@@ -20,8 +20,10 @@ from fairshot.features.data.analysis.contents import Contents
 from fairshot.features.data.analysis.export_format import Work
 from fairshot.ingest.files import archives
 from fairshot.ingest.files.archives import EXPORTED_TABLES
+from fairshot.roles import Right
 from fairshot.spelling import safe_name
 from fairshot.workspace.disk import files
+from fairshot.workspace.people import access
 from fairshot.workspace.records import changes, models, reviews, saved, uploads
 from fairshot.workspace.records.changes import ColumnsChosen, Excluded, Merged, Separated
 
@@ -87,6 +89,7 @@ def archive(dataset: Dataset) -> bytes:
     """A zip of the canonical tables, and of all from which the dataset is rebuilt. The bytes never vary."""
     from fairshot.ingest.assembly import labels
 
+    access.require(dataset.workspace, Right.ADMIN)  # it holds every list and report, whoever they are kept to
     content, work, matches = io.BytesIO(), _work(dataset), dataset.table("matches")
     with zipfile.ZipFile(content, "w") as zipped:
 

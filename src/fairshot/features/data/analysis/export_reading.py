@@ -41,7 +41,7 @@ class Export:
     def record_in(self, transaction: sqlite3.Connection, dataset: Dataset) -> None:
         """What the dataset has saved under the same name stays, and so does its model in use."""
         for made_at, change in self.log:
-            changes.record_in(transaction, dataset.id, change, at=made_at)
+            changes.record_in(dataset.workspace, transaction, dataset.id, change, at=made_at)
         kinds = {models.XG, *(pin.kind for pin in self.work.pins)}
         versions = {kind: models.adopt(transaction, dataset.id, self.work.pins, kind) for kind in kinds}
         reviews.adopt(transaction, dataset.id, self.reviews, versions[models.XG])

@@ -24,6 +24,7 @@ from fairshot.ingest.providers.statsbomb import open_data
 from fairshot.ingest.sheets.own.mapping import SheetMapping
 from fairshot.workspace.disk import files
 from fairshot.workspace.jobs import Runner
+from fairshot.workspace.people import access
 from fairshot.workspace.records import changes, datasets, deliveries
 from fairshot.workspace.records.changes import Change, Upload
 
@@ -137,9 +138,15 @@ def hold(runner: Runner, delivery: Delivery, holder: str) -> None:
 
 def take_over(runner: Runner, holder: str, is_present: Callable[[str], bool]) -> tuple[Delivery, str | None] | None:
     """A delivery whose browser has gone, and what its report was shown on if it has been. Others' are left to them."""
+    hidden = access.hidden_datasets(runner.workspace)
     for held in deliveries.held(runner.workspace):
-        if not is_present(held.holder) and deliveries.take_over(runner.workspace, held, holder):
-            return msgspec.json.decode(held.body, type=Delivery), held.shown_on
+        delivery = msgspec.json.decode(held.body, type=Delivery)
+        if (
+            delivery.dataset_id not in hidden
+            and not is_present(held.holder)
+            and deliveries.take_over(runner.workspace, held, holder)
+        ):
+            return delivery, held.shown_on
     return None
 
 
@@ -177,7 +184,7 @@ def _import(reserved: Dataset, delivery: Delivery) -> ImportReport:
     with runner.workspace.transaction() as connection:
         for export in exports:
             export.record_in(connection, before)
-        changes.record_in(connection, delivery.dataset_id, *made)
+        changes.record_in(runner.workspace, connection, delivery.dataset_id, *made)
         deliveries.file_report(connection, delivery.id, msgspec.json.encode(report).decode())
     if not report.unmapped:
         discard(runner, delivery)

@@ -99,7 +99,7 @@ def answer(dataset: Dataset, question: Question, word: Word) -> None:
     with dataset.workspace.transaction() as connection:
         standing = [overlap for _, overlap in changes.answers(dataset.reloaded().changes)]
         if standing == [overlap for _, overlap in changes.answers(dataset.changes)]:
-            changes.record_in(connection, dataset.id, made)
+            changes.record_in(dataset.workspace, connection, dataset.id, made)
 
 
 def answered(dataset: Dataset, asked: Sequence[Question], word: Word) -> Answered:

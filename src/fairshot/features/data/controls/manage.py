@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 import streamlit as st
 
@@ -10,7 +11,10 @@ from fairshot.datasets import first_start
 from fairshot.datasets.dataset import Dataset
 from fairshot.features.data.analysis import contents, editing, export
 from fairshot.features.data.views import data
+from fairshot.roles import Right
 from fairshot.ui import deleting, progress, session, text
+from fairshot.ui.asking import keeping
+from fairshot.workspace.people import access, members
 from fairshot.workspace.records import datasets, deleted
 
 
@@ -46,10 +50,12 @@ def season_editor(dataset: Dataset) -> None:
 
 def history(dataset: Dataset) -> None:
     with st.expander("History: undo an upload or a correction", key="history"):
+        name_of = access.names(dataset.workspace) if access.is_club(dataset.workspace) else None
         for entry in reversed(editing.history(dataset)):
             with st.container(horizontal=True, vertical_alignment="center"):
-                when = datetime.fromtimestamp(entry.made_at)
-                text.paragraph(f"{when:%d %b %Y, %H:%M}. {data.describe(entry.change)}{' (undone)' * entry.undone}")
+                when = f"{datetime.fromtimestamp(entry.made_at):%d %b %Y, %H:%M}"
+                when += f", by {name_of(entry.made_by)}" if name_of else ""
+                text.paragraph(f"{when}. {data.describe(entry.change)}{' (undone)' * entry.undone}")
                 st.button(
                     "Redo" if entry.undone else "Undo",
                     f"undo {entry.number} {entry.undone}",
@@ -63,6 +69,9 @@ def actions(dataset: Dataset | None) -> None:
     with st.container(horizontal=True):
         if dataset:
             _rename(dataset)
+            where = dataset.workspace, dataset.id
+            keeping.who_sees(dataset.id, members.readers(*where), partial(members.keep_dataset_to, *where), Right.EDIT)
+        if dataset and session.may(Right.ADMIN):
             st.download_button(
                 "Export",
                 lambda: export.archive(dataset.with_runner(replace(runner, in_background=False)).reloaded()),

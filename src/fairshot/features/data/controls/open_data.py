@@ -7,6 +7,7 @@ import streamlit as st
 from fairshot.ingest.providers.statsbomb import open_data
 from fairshot.ingest.providers.statsbomb.open_data import Season
 from fairshot.ui import progress, session, text
+from fairshot.workspace.people import access
 
 _SETTING, _SEASONS = "open_data_url", "_open_seasons"
 
@@ -27,7 +28,9 @@ def choose_season() -> Season | None:
             st.session_state.pop(_SEASONS, None)
             with progress.guarded(), st.spinner("Asking for the list"):
                 st.session_state[_SEASONS] = open_data.seasons(address)
-                workspace.store_setting(_SETTING, "" if address == usual else address)
+                own = "" if address == usual else address
+                if own != (workspace.setting(_SETTING) or ""):
+                    access.change_setting(workspace, _SETTING, own, "changed the address of the open data")
         if not (seasons := st.session_state.get(_SEASONS)):
             return None
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -6,7 +6,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.features.data.analysis import mapping_step
 from fairshot.features.data.controls import upload
 from fairshot.spelling import safe_name
-from fairshot.ui.encoding import other_encoding
+from fairshot.ui.asking.encoding import other_encoding
 
 
 def mappings(dataset: Dataset) -> None:

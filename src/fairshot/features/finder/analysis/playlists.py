@@ -10,8 +10,9 @@ from fairshot.errors import FairshotError
 from fairshot.features.finder.analysis.finding import Found
 from fairshot.features.finder.analysis.plays import in_words
 from fairshot.methods.sequences.coding import Array
+from fairshot.spelling import folded
+from fairshot.workspace.people import access
 from fairshot.workspace.records import saved
-from fairshot.workspace.records.datasets import folded
 from fairshot.workspace.records.saved import Clip, Playlist
 
 RUN_UP_S, RUN_ON_S = 5.0, 5.0
@@ -75,6 +76,9 @@ def move(dataset: Dataset, playlist: Playlist, clip_id: str, to: int) -> None:
 
 
 def edit(dataset: Dataset, playlist: Playlist, clip_id: str, **changed: float | str) -> None:
+    if "note" in changed:
+        changed["noted_by"] = access.person(dataset.workspace).name
+
     def edited(clip: Clip) -> Clip:
         clip = replace(clip, **changed)
         if not 1 <= clip.end_s - clip.start_s <= LONGEST_S:

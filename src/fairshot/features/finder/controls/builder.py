@@ -21,7 +21,8 @@ from fairshot.methods.sequences.matching import WHO
 from fairshot.presentation.charts import pitch_map
 from fairshot.presentation.wording import told_apart
 from fairshot.questions import VOCABULARY, Question, Step, Zone
-from fairshot.ui import address, choices, deleting, doors, progress, text
+from fairshot.roles import Right
+from fairshot.ui import address, choices, deleting, doors, progress, session, text
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import SavedQuestion
 
@@ -170,6 +171,9 @@ def _scoped(field: str, asked: Question, chosen: list[str]) -> Question:
 
 
 def _save(dataset: Dataset, asked: Question) -> None:
+    if not session.may(Right.EDIT):
+        return
+
     def save() -> None:
         titled = replace(asked, title=(name := st.session_state["name of the question"].strip()))
         dataset.save(SavedQuestion(name, titled.to_json()), replace=False)

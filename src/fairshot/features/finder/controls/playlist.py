@@ -12,8 +12,10 @@ from fairshot.features.finder.analysis import cutting, playlists, timelines
 from fairshot.features.finder.controls import sequences, video
 from fairshot.features.finder.views import playlist as views
 from fairshot.presentation.view import View
+from fairshot.roles import Right
 from fairshot.spelling import safe_name
-from fairshot.ui import address, choices, deleting, draw, progress, share, text
+from fairshot.ui import address, choices, deleting, draw, progress, session, share, text
+from fairshot.workspace.people import access
 from fairshot.workspace.records.saved import Clip, Playlist
 
 _CLIP, _ALL, _CUTTING = "clip", "play_all", "_cutting"
@@ -45,7 +47,8 @@ def page(dataset: Dataset) -> None:
     listed, chosen = st.columns(2, gap="large")
     with listed:
         draw.blocks(view, on_pick=partial(address.put, _CLIP, resets=[_ALL]))
-        _edit(dataset, playlist, at)
+        if session.may(Right.EDIT):
+            _edit(dataset, playlist, at)
     with chosen:
         _watch(dataset, playlist, at)
 
@@ -86,11 +89,13 @@ def _watch(dataset: Dataset, playlist: Playlist, at: int) -> None:
     clip, edit = playlist.clips[at], partial(playlists.edit, dataset, playlist, playlist.clips[at].id)
     text.paragraph(f"{at + 1}. {clip.title}", "title")
     text.caption(f"{clip.when} ({views.times(clip)})")
+    if clip.note and clip.noted_by and access.is_club(dataset.workspace):
+        text.caption(f"Note by {clip.noted_by}: {clip.note}")
     marks = {"Start here": lambda at_s: edit(start_s=at_s), "End here": lambda at_s: edit(end_s=at_s)}
     with st.container():
         through = choices.yes_no("Play the rest too", _ALL)
         clips, asked = playlist.clips[at:] if through else [clip], through or address.last(_CLIP) is not None
-        if not video.watch(dataset, clips, asked, None if through else marks):
+        if not video.watch(dataset, clips, asked, marks if session.may(Right.EDIT) and not through else None):
             video.offer(dataset, clip.match_id, clip.period)
     if chart := views.drawings(dataset, (clip,))[0]:
         draw.blocks(View(dataset, "", blocks=[chart]))

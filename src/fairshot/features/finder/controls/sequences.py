@@ -18,8 +18,9 @@ from fairshot.features.finder.views import wording
 from fairshot.presentation.view import View
 from fairshot.presentation.wording import count
 from fairshot.questions import Question
+from fairshot.roles import Right
 from fairshot.spelling import safe_name
-from fairshot.ui import address, choices, draw, text
+from fairshot.ui import address, choices, draw, session, text
 from fairshot.workspace.records import saved
 from fairshot.workspace.records.saved import Clip, Playlist
 
@@ -107,6 +108,8 @@ def _every(result: Found, most: int) -> list[Clip]:
 
 
 def _add(dataset: Dataset, label: str, which: str, clips: Callable[[], Sequence[Clip]], title: str) -> None:
+    if not session.may(Right.EDIT):
+        return
     names, key = [it.name for it in dataset.saved(Playlist)], f"playlist for {which}"
     last = st.session_state.get(_LAST_PLAYLIST)
     options = list(dict.fromkeys([*([last] if last in names else []), title[: saved.LONGEST_NAME].strip(), *names]))

@@ -13,7 +13,8 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features.finder.analysis.plays import Plays
 from fairshot.presentation.wording import count, told_apart
-from fairshot.ui import address, choices, progress, text
+from fairshot.roles import Right
+from fairshot.ui import address, choices, progress, session, text
 from fairshot.workspace import video_folders
 from fairshot.workspace.records.reviews import Video
 from fairshot.workspace.records.saved import Clip
@@ -47,7 +48,7 @@ def watch(dataset: Dataset, clips: Sequence[Clip], play: bool, marks: Marks | No
 def offer(dataset: Dataset, match_id: str, period: int) -> None:
     """In place of a player."""
     video = videos.attached(dataset.workspace, dataset.id).get(match_id)
-    if not video or videos.reel(video, period).kick_off_s is None:
+    if (not video or videos.reel(video, period).kick_off_s is None) and session.may(Right.EDIT):
         label = "Mark this half's kick-off in the video" if video else "Attach this match's video"
         to = address.choices() | {address.TAB: [TAB], "match": [match_id]}
         st.page_link("pages/finder.py", label=label, icon=":material/videocam:", query_params=to)

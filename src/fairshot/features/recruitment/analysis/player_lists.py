@@ -14,8 +14,10 @@ from fairshot.features.recruitment.analysis import projections
 from fairshot.features.recruitment.analysis.projections import Destination
 from fairshot.features.recruitment.analysis.search import Market
 from fairshot.methods.projection.model import REGULAR_90S
+from fairshot.roles import SCOUT
+from fairshot.spelling import folded
+from fairshot.workspace.people import access, members
 from fairshot.workspace.records import reviews, saved
-from fairshot.workspace.records.datasets import folded
 from fairshot.workspace.records.reviews import ScoutReport
 from fairshot.workspace.records.saved import Event, PlayerList, Projected
 
@@ -31,8 +33,15 @@ def named(dataset: Dataset, name: str) -> PlayerList | None:
     return next((it for it in lists(dataset) if folded(it.name) == folded(name)), None)
 
 
-def create(dataset: Dataset, name: str, player_ids: Sequence[str]) -> None:
-    dataset.save(_checked(PlayerList(name.strip(), dict.fromkeys(player_ids, ""))), replace=False)
+def create(dataset: Dataset, name: str, player_ids: Sequence[str], kept_to: Sequence[str] = ()) -> None:
+    readers = members.with_the_keeper(dataset.workspace, kept_to)
+    dataset.save(_checked(PlayerList(name.strip(), dict.fromkeys(player_ids, ""), kept_to=readers)), replace=False)
+
+
+def keep_to(dataset: Dataset, kept: PlayerList, person_ids: Sequence[str]) -> None:
+    readers = members.with_the_keeper(dataset.workspace, person_ids)
+    what = members.keeping(dataset.workspace, f"the list {kept.name}", readers)
+    _amend(dataset, kept, lambda now: replace(now, kept_to=readers), what=what)
 
 
 def add(
@@ -44,7 +53,11 @@ def add(
     """
     if named(dataset, name) is None:
         _checked(PlayerList(name, dict.fromkeys(player_ids, "")))
-        create(dataset, name, [])
+        try:
+            create(dataset, name, [])
+        except FairshotError:
+            if named(dataset, name) is None:  # or a colleague has just made it
+                raise
     called, frozen = called_now(dataset, player_ids), _projected(market, player_ids, keys) if market else []
 
     def added(now: PlayerList) -> PlayerList:
@@ -53,34 +66,63 @@ def add(
         return replace(
             now,
             notes=now.notes | dict.fromkeys(new, ""),
-            history=(*now.history, *(Event(time.time(), player, called[player], STAGES[0]) for player in new)),
+            history=(
+                *now.history,
+                *(Event(time.time(), player, called[player], STAGES[0], _by(dataset)) for player in new),
+            ),
             frozen=(*now.frozen, *(it for it in frozen if (it.player_id, it.metric, it.league, it.year) not in held)),
         )
 
-    _amend(dataset, PlayerList(name, {}), added)
+    _amend(dataset, PlayerList(name, {}), added, what=f"added {', '.join(called.values())} to the list {name}")
 
 
 def edit(dataset: Dataset, kept: PlayerList, notes: Mapping[str, str], without: Sequence[str] = ()) -> None:
-    """Adds or annotates the players in `notes`, and takes some off. An empty note for someone new to it erases none."""
-    called = called_now(dataset, without)
+    """Adds or annotates the players in `notes`, and takes some off. `kept` is the list as this person saw it.
+
+    A note that a colleague has written since is kept, with this one after it.
+    """
+    called, by = called_now(dataset, [*notes, *without], kept), _by(dataset)
+    for player, note in notes.items():
+        if len(note) > max(LONGEST_NOTE, len(kept.notes.get(player, ""))):
+            raise FairshotError(f"A note takes at most {LONGEST_NOTE} characters; this one has {len(note)}.")
 
     def edited(now: PlayerList) -> PlayerList:
-        changed = {
-            player: note for player, note in notes.items() if note or player in kept.notes or player not in now.notes
-        }
-        left = [Event(time.time(), player, called[player], "") for player in without if player in now.notes]
-        remaining = {player: note for player, note in (now.notes | changed).items() if player not in without}
-        return replace(now, notes=remaining, history=(*now.history, *left))
+        written, events, stage = dict(now.notes), [], stages(now)
+        for player, note in notes.items():
+            theirs = now.notes.get(player, "")
+            if theirs in ("", kept.notes.get(player)):
+                written[player] = note
+            elif note and f" / {note} / " not in f" / {theirs} / ":
+                written[player] = f"{theirs} / {note}"
+            if written[player] != now.notes.get(player):
+                events.append(Event(time.time(), player, called[player], stage.get(player, STAGES[0]), by, note))
+        events += [Event(time.time(), player, called[player], "", by) for player in without if player in written]
+        remaining = {player: note for player, note in written.items() if player not in without}
+        return replace(now, notes=remaining, history=(*now.history, *events))
 
-    _amend(dataset, kept, edited, f"players of the list {kept.name}" * bool(without))
+    what = f"{'took off' if without else 'wrote a note on'} {', '.join(called.values())} on the list {kept.name}"
+    _amend(dataset, kept, edited, f"players of the list {kept.name}" * bool(without), what)
+
+
+def report_on(dataset: Dataset, player_id: str, verdict: str, comment: str) -> None:
+    """A scout's report, by whoever is signed in."""
+    if verdict not in reviews.VERDICTS:
+        raise FairshotError("Choose a verdict.")
+    report = ScoutReport(player_id, verdict, comment.strip()[: reviews.LONGEST_COMMENT])
+    reviews.enter(dataset.workspace, dataset.id, _by(dataset), [report])
+
+
+def noted_by(kept: PlayerList, player_id: str) -> str:
+    return next((it.by for it in reversed(kept.history) if it.player_id == player_id and it.note), "")
 
 
 def set_stage(dataset: Dataset, kept: PlayerList, player_id: str, stage: str) -> None:
-    event = Event(time.time(), player_id, called_now(dataset, [player_id])[player_id], stage)
+    event = Event(time.time(), player_id, called_now(dataset, [player_id])[player_id], stage, _by(dataset))
     _amend(
         dataset,
         kept,
         lambda now: now if stages(now).get(player_id, stage) == stage else replace(now, history=(*now.history, event)),
+        what=f"moved {event.name} to {stage} on the list {kept.name}",
     )
 
 
@@ -106,11 +148,15 @@ def called_now(dataset: Dataset, player_ids: Sequence[str], kept: PlayerList | N
 def scouts_reports(dataset: Dataset, kept: PlayerList) -> pd.DataFrame:
     """On its players, whichever list they were asked from, the latest first: `player_id`, `verdict`, `comment`,
     `scout`, `at`.
+
+    A scout sees only their own. Others' reports on a player of a list that is kept from the reader would give it away.
     """
-    same = _current_id(dataset)
+    same, reader = _current_id(dataset), access.person(dataset.workspace)
+    secret = set(map(same, saved.secret_players(dataset.workspace, dataset.id)))
     rows = [
         asdict(it.answer) | {"player_id": same(it.answer.player_id), "scout": it.reviewer, "at": it.made_at}
         for it in reversed(reviews.entered(dataset.workspace, dataset.id, ScoutReport))
+        if it.made_by == reader.id or (reader.role != SCOUT and same(it.answer.player_id) not in secret)
     ]
     table = pd.DataFrame(rows, columns=["player_id", "verdict", "comment", "scout", "at"])
     return table[table["player_id"].isin(list(kept.notes))]
@@ -154,9 +200,15 @@ def _projected(market: Market, player_ids: Sequence[str], keys: Sequence[str]) -
     return frozen
 
 
-def _amend(dataset: Dataset, kept: PlayerList, change: Callable[[PlayerList], PlayerList], deletes: str = "") -> None:
+def _amend(
+    dataset: Dataset, kept: PlayerList, change: Callable[[PlayerList], PlayerList], deletes: str = "", what: str = ""
+) -> None:
     same = _current_id(dataset)  # before the catalogue is locked
-    saved.amend(dataset.workspace, dataset.id, kept, lambda stored: _checked(change(_with_ids(stored, same))), deletes)
+    saved.amend(dataset.workspace, dataset.id, kept, lambda it: _checked(change(_with_ids(it, same))), deletes, what)
+
+
+def _by(dataset: Dataset) -> str:
+    return access.person(dataset.workspace).name
 
 
 def _pool_or_none(dataset: Dataset) -> pools.Pool | None:
@@ -181,7 +233,8 @@ def _with_ids(kept: PlayerList, same: Callable[[str], str]) -> PlayerList:
     for player, note in kept.notes.items():
         notes[same(player)] = f"{notes.get(same(player), '')} {note}".strip()
     history = tuple(replace(it, player_id=same(it.player_id)) for it in kept.history)
-    return PlayerList(kept.name, notes, history, tuple(replace(it, player_id=same(it.player_id)) for it in kept.frozen))
+    frozen = tuple(replace(it, player_id=same(it.player_id)) for it in kept.frozen)
+    return replace(kept, notes=notes, history=history, frozen=frozen)
 
 
 def _checked(kept: PlayerList) -> PlayerList:
@@ -189,6 +242,4 @@ def _checked(kept: PlayerList) -> PlayerList:
         raise FairshotError(
             f"A list holds {MOST_PLAYERS} players, and this would make {len(kept.notes)}. Start another."
         )
-    if (longest := max(map(len, kept.notes.values()), default=0)) > LONGEST_NOTE:
-        raise FairshotError(f"A note takes at most {LONGEST_NOTE} characters; this one has {longest}.")
     return kept

@@ -15,8 +15,12 @@ from fairshot.features.recruitment.analysis.player_lists import STAGES
 from fairshot.features.recruitment.analysis.search import Market, Search
 from fairshot.features.recruitment.views import lists as views
 from fairshot.presentation.wording import count
-from fairshot.ui import address, choices, deleting, progress, share, text
+from fairshot.roles import Right
+from fairshot.ui import address, choices, deleting, progress, session, share, text
+from fairshot.ui.asking import keeping
+from fairshot.workspace.people import access
 from fairshot.workspace.records import saved
+from fairshot.workspace.records.reviews import LONGEST_COMMENT, VERDICTS
 from fairshot.workspace.records.saved import PlayerList
 
 _PLACE, _ADDED = "lists", "_players_added"
@@ -25,6 +29,8 @@ _MOST_OFFERED = 200
 
 def add_from(found: Search) -> None:
     """Those of a search, of whom a click on the table chooses one."""
+    if not session.may(Right.RECRUIT):
+        return
     market, labels = found.market, found.ranked["label"][:_MOST_OFFERED]
     keys, held = (
         [key for key, weight in found.need.weights.items() if weight],
@@ -72,28 +78,40 @@ def chosen_list(dataset: Dataset) -> PlayerList | None:
     every = {kept.name: kept for kept in player_lists.lists(dataset)}
 
     def create() -> None:
-        player_lists.create(dataset, name := st.session_state["name of the list"], [])
+        name, readers = st.session_state["name of the list"], st.session_state.get("readers of the list", ())
+        player_lists.create(dataset, name, [], readers)
         address.put("list", name.strip(), resets=["player"])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kept = every[choices.one_word("List", every, pin=True, resets=["player"])] if every else None
+        if not session.may(Right.RECRUIT):
+            return kept
         with st.popover("New list", icon=":material/add:"), st.container(width=380):
             st.text_input("Name of the list", max_chars=saved.LONGEST_NAME, key="name of the list", **text.KEPT)
+            if len(people := keeping.colleagues()) > 1:
+                looks = {"key": "readers of the list", "placeholder": "Every analyst and scout", **text.KEPT}
+                st.multiselect("Keep it to", people, None, people.__getitem__, **looks)
             st.button("Save the list", on_click=progress.careful("new list", create), type="primary")
             progress.refusal("new list")
         if kept:
             _add_anyone(dataset, kept)
             _ask_scouts(dataset, kept)
+            keep = partial(player_lists.keep_to, dataset, kept)
+            keeping.who_sees(f"{dataset.id} {kept.name}", kept.kept_to, keep, Right.RECRUIT)
             delete = partial(_delete, dataset, kept)
             deleting.button(
-                f"the list {kept.name}", f"{dataset.id} {kept.name}", delete, "Its notes and history go with it."
+                f"the list {kept.name}",
+                f"{dataset.id} {kept.name}",
+                delete,
+                "Its notes and history go with it.",
+                right=Right.RECRUIT,
             )
     return kept
 
 
 def edit(dataset: Dataset, kept: PlayerList) -> None:
     """One player's stage and note. Each is saved as it is changed."""
-    if not kept.notes:
+    if not kept.notes or not session.may(Right.RECRUIT):
         return
     called, stages = player_lists.called_now(dataset, list(kept.notes), kept), player_lists.stages(kept)
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
@@ -121,11 +139,30 @@ def edit(dataset: Dataset, kept: PlayerList) -> None:
             on_change=progress.careful(_PLACE, restage),
             width=140,
         )
-        st.text_input(
-            "Note", kept.notes[player], player_lists.LONGEST_NOTE, note, on_change=progress.careful(_PLACE, annotate)
+        longest = max(player_lists.LONGEST_NOTE, len(kept.notes[player]))  # two people's may have been joined
+        st.text_input("Note", kept.notes[player], longest, note, on_change=progress.careful(_PLACE, annotate))
+        _report(dataset, player)
+        deleting.button(
+            f"{called[player]} from the list", f"{kept.name} {player}", remove, label="Take off", right=Right.RECRUIT
         )
-        deleting.button(f"{called[player]} from the list", f"{kept.name} {player}", remove, label="Take off")
+    by = player_lists.noted_by(kept, player) if kept.notes[player] and access.is_club(dataset.workspace) else ""
+    with st.container():
+        text.caption(f"The note is by {by}." * bool(by))
     progress.refusal(_PLACE)
+
+
+def _report(dataset: Dataset, player_id: str) -> None:
+    verdict, comment = (f"{what} of a report {dataset.id} {player_id}" for what in ("verdict", "comment"))
+
+    def send() -> None:
+        player_lists.report_on(dataset, player_id, st.session_state[verdict], st.session_state[comment])
+        st.session_state.update({verdict: None, comment: ""})
+
+    with st.popover("Write a report", icon=":material/edit_note:"), st.container(width=430):
+        st.radio("Verdict", VERDICTS, None, key=verdict, horizontal=True, **text.KEPT)
+        st.text_area("What you saw", max_chars=LONGEST_COMMENT, key=comment, **text.KEPT)
+        st.button("Save the report", f"report {player_id}", on_click=progress.careful("report", send), type="primary")
+        progress.refusal("report")
 
 
 def _add_anyone(dataset: Dataset, kept: PlayerList) -> None:

@@ -13,7 +13,8 @@ from fairshot.features.recruitment.analysis.search import Market, Need, Search
 from fairshot.features.recruitment.views import search as views
 from fairshot.presentation.view import View
 from fairshot.presentation.wording import lower, ordinal
-from fairshot.ui import address, choices, text
+from fairshot.roles import Right
+from fairshot.ui import address, choices, session, text
 
 _ROLE, _REPLACE, _WEAK_SPOT = "A position or role", "A player to replace", "A weak spot"
 _NO_TEAM, _NOBODY = "Any team", "Nobody"
@@ -92,6 +93,8 @@ def also_compare(player_id: str) -> None:
 
 
 def own_levels(market: Market, key: str) -> None:
+    if not session.may(Right.EDIT):
+        return
     dataset, league, own = market.dataset, market.to.league, projections.judgements(market.dataset)
     with st.popover("Set your own", icon=":material/edit:"), st.container(width=430):
         metric = EVERY_METRIC if st.toggle("For every metric", key="judge every metric", help="But for fouls.") else key

@@ -10,8 +10,9 @@ from fairshot.features.recruitment.analysis import ages, shortlist
 from fairshot.features.recruitment.analysis.shortlist import Measure, Pool, Wanted
 from fairshot.ingest.sheets.player_table import MOST_MB
 from fairshot.presentation.wording import count
-from fairshot.ui import choices, deleting, filters, progress, text
-from fairshot.ui.encoding import encoding_for
+from fairshot.roles import Right
+from fairshot.ui import choices, deleting, filters, progress, session, text
+from fairshot.ui.asking.encoding import encoding_for
 
 _HIDES_ROWS = "Only hides rows. Nobody's numbers or percentiles change."
 _ROUND = "_ages_round"
@@ -73,6 +74,8 @@ def model_player(pool: Pool, by: Measure) -> str:
 
 
 def _player_table(dataset: Dataset) -> None:
+    if not session.may(Right.EDIT):
+        return
     turn, last = st.session_state.get(_ROUND, 0), f"_ages {dataset.id}"
     label = "A table of players, as CSV or Excel: Player, Date of birth or Age, and if you can, Team or Id"
     if file := st.file_uploader(label, key=f"ages {dataset.id} {turn}", max_upload_size=MOST_MB):

@@ -15,6 +15,7 @@ from fairshot.presentation.reports.review_form import Question, ReviewForm
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import Block, Briefing, Column, Point, Points, Table, View
 from fairshot.presentation.wording import count, listed, lower
+from fairshot.workspace.people import access
 from fairshot.workspace.records import links
 from fairshot.workspace.records.links import Link
 from fairshot.workspace.records.reviews import VERDICTS
@@ -89,7 +90,7 @@ def record(dataset: Dataset, kept: PlayerList) -> View:
     """Its history, every scout's report, and how its projections have done."""
     frozen, reports = player_lists.scores(dataset, kept), player_lists.scouts_reports(dataset, kept)
     called = player_lists.called_now(dataset, list({*kept.notes, *frozen["player_id"]}), kept)
-    history = pd.DataFrame(map(asdict, reversed(kept.history)), columns=["at", "name", "stage"])
+    history = pd.DataFrame(map(asdict, reversed(kept.history)), columns=["at", "name", "stage", "note", "by"])
 
     def dated(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(day=pd.to_datetime(rows["at"], unit="s").dt.strftime("%Y-%m-%d"))
@@ -98,7 +99,15 @@ def record(dataset: Dataset, kept: PlayerList) -> View:
     if len(history):
         blocks.append(
             Table(
-                "History", dated(history).replace({"stage": {"": "Taken off"}}), [day, name, Column("stage", "Stage")]
+                "History",
+                dated(history).replace({"stage": {"": "Taken off"}, "by": {"": None}}),
+                [
+                    day,
+                    name,
+                    Column("stage", "Stage"),
+                    Column("note", "Note"),
+                    *[Column("by", "By")] * access.is_club(dataset.workspace),
+                ],
             )
         )
     if len(reports):

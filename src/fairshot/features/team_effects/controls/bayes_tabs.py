@@ -12,7 +12,8 @@ from fairshot.features.team_effects.views import team_effects as views
 from fairshot.features.xg.analysis import post_shot
 from fairshot.features.xg.views import explain
 from fairshot.presentation.view import View
-from fairshot.ui import choices, draw, progress, share, text
+from fairshot.roles import Right
+from fairshot.ui import choices, draw, progress, session, share, text
 from fairshot.workspace.records import saved
 
 
@@ -68,6 +69,8 @@ def structure(plan: Plan, top: DeltaGenerator) -> None:
 def scores(plan: Plan, top: DeltaGenerator) -> None:
     sampled = team_effects(plan)
     draw.present(views.quality(sampled), top)
+    if not session.may(Right.EDIT):
+        return
     st.header("Use it on other pages", anchor=False, divider="gray")
     text.paragraph("They take it without its team and player effects, since those are what they measure.")
     with progress.guarded():

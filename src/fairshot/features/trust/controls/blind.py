@@ -14,7 +14,8 @@ from fairshot.features.trust.controls import by_link, desk
 from fairshot.ingest.sheets.rankings import read_ranking
 from fairshot.methods.validity.name_matching import match_name
 from fairshot.presentation.wording import count, listed
-from fairshot.ui import choices, encoding, text
+from fairshot.ui import choices, text
+from fairshot.ui.asking import encoding
 from fairshot.workspace.records.reviews import Pair, Ranking
 
 _ALL_DONE = "There is nobody left for you to judge blind. The Summary has the result."

@@ -6,7 +6,8 @@ import streamlit as st
 
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
-from fairshot.ui import text
+from fairshot.ui import session, text
+from fairshot.workspace.people import access
 from fairshot.workspace.records.reviews import LONGEST_COMMENT, LONGEST_NAME
 
 _REVIEWER, _LAST_REVIEWER, _MESSAGE = "_reviewer", "_last_reviewer", "_review_message"
@@ -23,7 +24,9 @@ def reviewer_box() -> None:
 
 
 def reviewer() -> str:
-    return str(st.session_state.get(_REVIEWER) or st.session_state.get(_LAST_REVIEWER, ""))
+    """In a club it starts as whoever is signed in, who may be typing for a coach."""
+    own = session.person().name if access.is_club(session.workspace()) else ""
+    return str(st.session_state.get(_REVIEWER) or st.session_state.get(_LAST_REVIEWER, own))
 
 
 def shown(dataset: Dataset, players: Iterable[str] = ()) -> set[str]:

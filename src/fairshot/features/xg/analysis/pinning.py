@@ -10,7 +10,9 @@ import pandas as pd
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import Stored, stored
 from fairshot.methods.xg import stored_format
+from fairshot.roles import Right
 from fairshot.workspace import Workspace, results
+from fairshot.workspace.people import access
 from fairshot.workspace.records import changes, models
 from fairshot.workspace.records.models import Pin
 
@@ -65,6 +67,8 @@ class Pinned(Generic[Model]):
 
     def add(self, dataset: Dataset, version: int, model: Model, size: int) -> None:
         """Does nothing if there is such a version already."""
+        if self.pins(dataset):  # the first fit is nobody's choice
+            access.did(dataset.workspace, Right.EDIT, f"refitted the {self.title}", dataset.id)
         content, where = stored_format.encode(model), (dataset.workspace, dataset.id)
         models.pin(*where, self._kind_on(dataset), version, content, size, self.inputs(dataset), uploads(dataset))
 

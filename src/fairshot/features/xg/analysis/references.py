@@ -12,8 +12,10 @@ from fairshot.errors import Damaged, FairshotError
 from fairshot.methods.xg import features, reference
 from fairshot.methods.xg.reference import Reference
 from fairshot.needs import Has
+from fairshot.roles import Right
 from fairshot.workspace import Workspace
 from fairshot.workspace.disk import files, seals
+from fairshot.workspace.people import access
 
 _CHOSEN = "chosen"
 
@@ -36,6 +38,7 @@ def chosen(workspace: Workspace) -> list[str]:
 
 
 def choose(workspace: Workspace, sources: Sequence[str]) -> None:
+    access.did(workspace, Right.ADMIN, "chose the reference models")
     others = [source for source in reference.SOURCES if source in sources and source != reference.DEFAULT]
     seals.write(workspace.reference_folder / f"{_CHOSEN}.json", msgspec.json.encode({"sources": others}))
 

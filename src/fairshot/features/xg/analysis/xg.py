@@ -15,7 +15,9 @@ from fairshot.methods.xg.model import XgModel
 from fairshot.methods.xg.recipe import Recipe
 from fairshot.methods.xg.second_step.steps import ALONE, COMBINED
 from fairshot.needs import SUPPLIED_BY, Has
+from fairshot.roles import Right
 from fairshot.workspace import results
+from fairshot.workspace.people import access
 from fairshot.workspace.records import models
 from fairshot.workspace.records.models import Pin
 from fairshot.workspace.results import Rows
@@ -149,6 +151,7 @@ def fit(dataset: Dataset, recipe: Recipe | None = None) -> tuple[XgModel, pd.Dat
 def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_from: set[str]) -> None:
     dataset.require_today("A kept model")
     version = next_version(dataset)
+    access.did(dataset.workspace, Right.EDIT, f"put the xG model {fitted.name} to use", dataset.id)
     models.pin(dataset.workspace, dataset.id, models.XG, version, fitted.to_json(), shots, fitted_from, learnt_from)
 
 

@@ -9,7 +9,8 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.features.xg.analysis import model_quality, references, xg
 from fairshot.features.xg.analysis.pinning import Pinned
 from fairshot.features.xg.views import model_notes, xg_model
-from fairshot.ui import text
+from fairshot.roles import Right
+from fairshot.ui import session, text
 
 _OTHERS = {
     "statsbomb": "StatsBomb's open data, which has freeze frames and exact placements. For non-commercial use only",
@@ -24,7 +25,7 @@ def button(dataset: Dataset, model: Pinned[Any], urged: bool = False) -> bool:
         with ui.guarded(give_up=lambda: st.session_state.update({wanted: None})):
             model.refit(dataset, version)
             st.rerun()
-    elif not model.up_to_date(dataset):
+    elif session.may(Right.EDIT) and not model.up_to_date(dataset):
         st.button(
             "Refit on all the data" if model is xg.MODEL else f"Refit the {model.title}",
             key=f"refit {model.kind} {dataset.id} {version}",
@@ -64,6 +65,8 @@ def reference_models(dataset: Dataset) -> None:
         )
         for described in sorted({it.described for it in references.of_workspace(workspace).values()}):
             text.caption(f"In use: {described}")
+        if not session.may(Right.ADMIN):
+            return
         chosen = references.chosen(workspace)
         with st.form(f"references {chosen}", border=False):
             ticked = [source for source, label in _OTHERS.items() if st.checkbox(label, source in chosen)]

@@ -1,0 +1,1 @@
+"""Questions that several features put to the user."""
