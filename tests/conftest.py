@@ -3,6 +3,7 @@ import json
 import pickle
 
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 
 from benchmarks import real_data
 from fairshot import simulation
@@ -37,6 +38,14 @@ def tasks_can_travel(monkeypatch):
     monkeypatch.setattr(
         Runner, "execute", lambda self, task, owner: execute(self, pickle.loads(pickle.dumps(task)), owner)
     )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_search_for_components():
+    """Each `AppTest` would read every installed package's metadata, which takes longer than most pages do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+        yield
 
 
 @pytest.fixture
