@@ -3,7 +3,7 @@ from datetime import datetime
 import streamlit as st
 
 from fairshot import ui
-from fairshot.features.sharing import controls as share_settings
+from fairshot.features.sharing.controls import settings as share_settings
 from fairshot.presentation.wording import count
 from fairshot.roles import Right
 from fairshot.ui import session

@@ -1,6 +1,8 @@
+import re
 import sys
 
 import pandas as pd
+import pptx
 import pytest
 from playwright.sync_api import expect
 
@@ -40,9 +42,8 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         page.goto(app.signed_in)
         visit(page, "xG model")
         page.get_by_role("button", name="Share").click()
-        page.get_by_label("Note for the reader").fill("<u>For Monday</u>")
-        page.get_by_role("button", name="Keep for a report").click()
-        expect(page.get_by_text("The report has 1 view so far")).to_be_visible()
+        page.get_by_role("button", name="Add to the report builder").click()
+        expect(page.get_by_text("1 section so far")).to_be_visible()
         page.keyboard.press("Escape")
         visit(page, "Finishing leaderboard")
         choose(page, "Team", "Team 0")
@@ -50,7 +51,23 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         assert {"'=1+1", NAMES[1], NAMES[2]} <= set(shown["Player"])
         assert set(NAMES.values()) <= set(page.locator(".mark-text.role-mark text").all_text_contents())
         page.get_by_role("button", name="Share").click()
+        page.get_by_role("button", name="Add to the report builder").click()
+        page.get_by_role("link", name="2 sections so far").click()
+        page.get_by_role("button", name="Write at the end").click()
+        page.get_by_label("Your words").fill("<u>For Monday</u>")
+        page.get_by_role("button", name="Up").last.click()
+        expect(page.get_by_role("button", name="Down").nth(1)).to_be_enabled()
+        settle(page)
+        page.reload()
+        expect(page.locator("[class*=st-key-entry-]").nth(1).get_by_label("Your words")).to_have_value(
+            "<u>For Monday</u>"
+        )
+        page.get_by_role("button", name="Share").click()
+        page.get_by_role("button", name="Make PowerPoint").click()
+        slides = pptx.Presentation(download(page, "Download the PowerPoint file")).slides
+        assert finding in [slide.shapes.title.text for slide in slides]
         link = make_link(page)
+        assert download(page, re.compile(r"(?<!Make )PDF")).read_bytes().startswith(b"%PDF")
         expect(page.get_by_text("Links work on this computer only")).to_be_visible()
         saved = download(page, "Download the file").read_bytes()
     add({"more.csv": as_csv(understat_season(20, 3000))})

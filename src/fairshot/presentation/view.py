@@ -18,7 +18,7 @@ from fairshot.presentation.wording import count, listed
 from fairshot.questions import Question
 
 BLANK = "–"
-_STAMP = "Simulated data"
+STAMP = "Simulated data"
 _PRINTF = re.compile(r"%([+,]*(?:\.\d+)?[dfg])")
 
 
@@ -67,7 +67,7 @@ class Table:
             {self.id_column: "Id"} if self.id_column else {}
         )
         shown = self.rows[list(labels)].rename(columns=labels)
-        return shown.assign(Data=_STAMP) if simulated else shown
+        return shown.assign(Data=STAMP) if simulated else shown
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class View:
     def __post_init__(self) -> None:
         for block in self.every_block:
             if isinstance(block, Chart) and not callable(block.figure) and self.dataset.simulated:
-                theme.stamp(block.figure, _STAMP)
+                theme.stamp(block.figure, STAMP)
 
     @property
     def every_block(self) -> list[Block]:
@@ -140,7 +140,7 @@ class View:
 
 def stamp(dataset: Dataset) -> str:
     """What a picture of this dataset must say on its face."""
-    return _STAMP if dataset.simulated else ""
+    return STAMP if dataset.simulated else ""
 
 
 def provider_name(dataset: Dataset) -> str:

@@ -3,11 +3,16 @@
 import gzip
 import io
 import re
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
+from typing import Literal
 
 import segno
 import streamlit as st
 
+from fairshot.presentation.reports import formats, sharing
+from fairshot.presentation.reports.formats import Format
 from fairshot.spelling import safe_name
 from fairshot.ui import text
 from fairshot.workspace import Workspace, address
@@ -24,21 +29,38 @@ def show_link(workspace: Workspace, link: Link, place: str = "") -> None:
         with st.container():
             st.code(url, language=None, wrap_lines=True)
             text.caption(f"Expires on {datetime.fromtimestamp(link.expires_at):%d %b %Y}.")
-            if link.kind == links.REPORT:
-                st.download_button(
-                    "Download the file",
-                    lambda: _file(workspace, link),
-                    f"{safe_name(link.title)}.html",
-                    "text/html",
-                    f"file {place} {link.token}",
-                    on_click="ignore",
-                    icon=":material/download:",
-                )
+    if link.kind != links.REPORT:
+        return
+    with st.container(horizontal=True):
+        key = f"{place} {link.token}"
+        download("Download the file", formats.HTML, link.title, partial(_file, workspace, link), key)
+        if sharing.OF_LINKS.has(workspace, link.dataset_id, link.token):  # an earlier Fairshot kept only the page
+            for kind in (formats.PDF, formats.SLIDES):
+                download(kind.name, kind, link.title, partial(_as, kind, workspace, link), key)
+
+
+def download(
+    label: str,
+    kind: Format,
+    title: str,
+    content: bytes | Callable[[], bytes],
+    key: str,
+    looks: Literal["primary", "secondary"] = "secondary",
+) -> None:
+    name, key = safe_name(title) + kind.ending, f"file {kind.ending} {key}"
+    st.download_button(
+        label, content, name, kind.media_type, key, on_click="ignore", icon=":material/download:", type=looks
+    )
 
 
 def reach_note(workspace: Workspace) -> None:
     if obstacle := address.reach(workspace):
         text.note(obstacle, "warning")
+
+
+def _as(kind: Format, workspace: Workspace, link: Link) -> bytes:
+    document = sharing.OF_LINKS.get(workspace, link.dataset_id, link.token)
+    return kind.of(document) if document else b""
 
 
 def _file(workspace: Workspace, link: Link) -> bytes:

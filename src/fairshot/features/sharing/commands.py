@@ -10,6 +10,7 @@ from fairshot.features import declaration
 from fairshot.features.data.analysis import loading
 from fairshot.presentation.commands import File, Option, among, command, parameters
 from fairshot.presentation.commands import note as say
+from fairshot.presentation.reports import formats
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.workspace import address
 from fairshot.workspace.disk import files
@@ -22,14 +23,15 @@ Playlist = Annotated[str, Option("on its own, or after the report that the other
 def report(
     dataset: Named,
     *,
-    output: Annotated[File, Option(metavar="FILE.html", flags=["-o", "--output"])],
+    output: Annotated[File, Option("ending in .html, .pdf or .pptx", "FILE", ["-o", "--output"])],
     title: str = "",
     note: str = "",
     playlist: Playlist = "",
     **choices: str | int | None,
 ) -> None:
-    """Writes the leaderboard as one HTML file for a coach; or with `match` or `template`, a match."""
-    files.write(Path(output), _draft(dataset, choices, playlist, title=title, note=note).html().encode())
+    """Writes the leaderboard, or the report that is chosen, as a web page, a PDF or slides, by the file's ending."""
+    kind = formats.by_ending(Path(output))
+    files.write(Path(output), kind.of(_draft(dataset, choices, playlist, title=title, note=note).document()))
 
 
 @command

@@ -3,12 +3,19 @@
 from msgspec import Struct
 
 
+class Colours(Struct, frozen=True):
+    main: str = "#0b6bb3"
+    second: str = "#d5dae0"
+    lettering: str = "#0b6bb3"  # one of them, dark enough to read on white
+
+
 class Head(Struct, frozen=True):
     title: str
     note: str
     day: str
     credit: str
     logos: dict[str, str]
+    colours: Colours = Colours()
 
 
 class Picture(Struct, frozen=True):
@@ -85,3 +92,11 @@ class Section(Struct, frozen=True):
     rows: list[list[Panel]] = []  # of a briefing, whose panels stand side by side on paper
     answers: list[Answer] = []  # of a digest
     clips: list[ClipCard] = []  # of a playlist
+    written: str = ""  # by the analyst, between other sections
+
+
+class Document(Struct, frozen=True):
+    """A whole report, from which its page, its PDF and its slides are drawn."""
+
+    head: Head
+    sections: list[Section]

@@ -12,7 +12,7 @@ from fairshot.workspace import Workspace
 from fairshot.workspace.records import deleted
 
 CLUB = "Club"
-_SIZE = (480, 144)
+_SIZE = (480, 240)
 _MOST_PIXELS = 40_000_000
 
 

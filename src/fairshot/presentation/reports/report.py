@@ -7,8 +7,8 @@ from fairshot import tables
 from fairshot.errors import FairshotError
 from fairshot.presentation import caveats
 from fairshot.presentation.charts import export
-from fairshot.presentation.reports import logos, pages, tabulation
-from fairshot.presentation.reports.content import Head, Picture, Section, Sentences
+from fairshot.presentation.reports import club, logos, pages, tabulation
+from fairshot.presentation.reports.content import Document, Head, Picture, Section, Sentences
 from fairshot.presentation.view import Chart, Figures, Points, Table, View, scope_of
 from fairshot.workspace import Workspace
 
@@ -45,8 +45,16 @@ def picture(chart: Chart) -> Picture:
 
 
 def html(workspace: Workspace, title: str, note: str, sections: Sequence[Section]) -> str:
-    top = head(workspace, title, note, sorted({provider for section in sections for provider in section.providers}))
-    return pages.render("report", title=top.title, head=top, sections=sections)
+    return page(document(workspace, title, note, sections)).decode()
+
+
+def document(workspace: Workspace, title: str, note: str, sections: Sequence[Section]) -> Document:
+    providers = sorted({provider for section in sections for provider in section.providers})
+    return Document(head(workspace, title, note, providers), list(sections))
+
+
+def page(document: Document) -> bytes:
+    return pages.render("report", title=document.head.title, head=document.head, sections=document.sections).encode()
 
 
 def head(workspace: Workspace, title: str, note: str, providers: Sequence[str]) -> Head:
@@ -57,4 +65,4 @@ def head(workspace: Workspace, title: str, note: str, providers: Sequence[str]) 
     shown = {
         owner: pages.embedded(logo) for owner in logos.owners(providers) if (logo := logos.stored(workspace, owner))
     }
-    return Head(title, note.strip(), f"{date.today():%d %B %Y}", credit, shown)
+    return Head(title, note.strip(), f"{date.today():%d %B %Y}", credit, shown, club.on_paper(workspace))

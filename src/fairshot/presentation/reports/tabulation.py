@@ -29,7 +29,7 @@ def _frozen(table: Table, rows: int, unfolded: int, if_cut: str) -> FrozenTable:
     columns = [column for column in table.columns if column.key in table.brief] or table.columns
     labels, numeric = [it.heading or it.label for it in columns], [it.format is not None for it in columns]
     cells = [column.written(table.rows[column.key].iloc[:rows]) for column in columns]
-    widths = [_width_em(*column) for column in zip(labels, cells, numeric, strict=True)]
+    widths = [width_em(*column) for column in zip(labels, cells, numeric, strict=True)]
     return FrozenTable(
         table.title,
         labels,
@@ -41,7 +41,7 @@ def _frozen(table: Table, rows: int, unfolded: int, if_cut: str) -> FrozenTable:
     )
 
 
-def _width_em(label: str, cells: list[str], numeric: bool) -> float:
+def width_em(label: str, cells: list[str], numeric: bool) -> float:
     """A heading wraps between its words, and a number never."""
     heading = max((sum(0.8 if letter.isupper() else 0.63 for letter in word) for word in label.split()), default=0)
     longest = max(cells, key=lambda cell: (len(cell), "+" in cell), default="")  # a plus is wider than a minus

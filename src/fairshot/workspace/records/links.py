@@ -16,6 +16,7 @@ from fairshot.workspace.disk import files
 from fairshot.workspace.people import access
 
 REPORT, REVIEW, BLIND_REVIEW, SCOUTING = "report", "review", "blind review", "scout's form"
+DOCUMENT = "link"  # the kind of the document that is kept under a report's token
 USUAL_DAYS, MOST_DAYS = 30, 3_650
 MOST_REPLIES = 200  # to one review, so that a link cannot fill the disk
 _TOKEN_BYTES = 24
@@ -125,6 +126,7 @@ def revoke(workspace: Workspace, token: str) -> None:
         with access.changing(workspace, right, row["dataset"], f"revoked the link “{row['title']}”") as connection:
             withdrawn.record(workspace.folder, token)
             connection.execute("UPDATE links SET revoked = 1, content = x'' WHERE token = ?", (token,))
+            connection.execute("DELETE FROM saved WHERE kind = ? AND folded_name = ?", (DOCUMENT, token))
     for file in in_use - clips_in_use(workspace):
         files.remove(file)
     workspace.scrub()

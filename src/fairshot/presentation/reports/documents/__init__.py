@@ -1,0 +1,1 @@
+"""A frozen report as a PDF or as slides."""
