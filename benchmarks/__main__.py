@@ -30,6 +30,7 @@ BENCHMARKS = {
     "outlook": "outlook",
     "table": "table_memory",
     "links": "link_speed",
+    "feeds": "feed_speed",
     "scale": "scale",
     "pages": "page_speed",
 }

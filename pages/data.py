@@ -4,12 +4,14 @@ from fairshot import ui
 from fairshot.features.data.analysis.contents import contents
 from fairshot.features.data.controls import checks, identities, manage, overlaps, reread, upload
 from fairshot.features.data.views import data
+from fairshot.features.feeds import controls as feeds
 from fairshot.ui import address, deleting
 from fairshot.ui.share import share
 
 dataset = ui.chosen_dataset()
 with st.container(border=True):
     upload.upload_form(dataset)
+feeds.set_up(dataset)
 manage.actions(dataset)
 
 if dataset:

@@ -2,12 +2,14 @@ import streamlit as st
 
 from fairshot import ui
 from fairshot.features.data.analysis.contents import contents
+from fairshot.features.feeds import controls as feeds
 from fairshot.features.home import controls as findings
 from fairshot.features.home import views as overview
 from fairshot.needs import Has
 from fairshot.ui.share import share
 
 dataset = ui.current_dataset()
+feeds.waiting(dataset)
 if Has.TOTALS in dataset.has:
     if Has.SHOTS not in dataset.has:
         ui.answer(overview.of_totals(contents(dataset)))

@@ -28,6 +28,8 @@ def home(tmp_path, monkeypatch):
     """No test touches the developer's own workspace or cluster."""
     monkeypatch.setenv("FAIRSHOT_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("FAIRSHOT_DASK", raising=False)
+    for service in ("STATSBOMB", "WYSCOUT"):  # no address at all, so that no test can reach a provider
+        monkeypatch.setenv(f"FAIRSHOT_{service}_URL", "none")
     return tmp_path / "home"
 
 

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from fairshot.features.data.commands import prune as prune
     from fairshot.features.data.commands import restore as restore
     from fairshot.features.data.commands import shots as shots
+    from fairshot.features.feeds.commands import follow as follow
+    from fairshot.features.feeds.commands import sync as sync
     from fairshot.features.finder.commands import find as find
     from fairshot.features.finder.commands import playlist as playlist
     from fairshot.features.finder.commands import video_folders as video_folders

@@ -1,10 +1,8 @@
 """StatsBomb's open data, fetched on request into a zip like the ones that analysts upload."""
 
 import json
-import math
 import re
 import shutil
-import time
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ import joblib
 import msgspec
 
 from fairshot.errors import FairshotError
+from fairshot.ingest import fetching
 from fairshot.ingest.files import archives
 from fairshot.stats.folds import digest
 
@@ -27,8 +26,7 @@ TERMS = (
     "commercial use, and not to be passed on. Whatever you publish from it must credit StatsBomb, with its logo."
 )
 PAUSES_S = (0.5, 2.0, 6.0)  # before each new try
-_LONGEST_WAIT_S = 60  # that a server may ask for
-_TIMEOUT_S, _CONNECTIONS, _MOST_BYTES = 30, 4, 64 * 2**20
+_CONNECTIONS = 4
 
 
 @dataclass(frozen=True)
@@ -120,42 +118,12 @@ def _fetched(season: Season, name: str, folder: Path) -> Path:
 
 
 def _get(url: str, pauses_s: tuple[float, ...]) -> bytes:
-    """A body that breaks off is tried again too, which the library's own retries would not do."""
-    import requests
-
-    asked_s = 0.0
-    for pause_s in (0, *pauses_s):
-        time.sleep(max(pause_s, asked_s))
-        try:
-            with requests.get(url, timeout=_TIMEOUT_S, stream=True) as response:
-                if response.status_code == requests.codes.not_found:
-                    raise _Absent(f"{url} is not on the server. Check the address of the open data.")
-                response.raise_for_status()
-                content = bytearray()
-                for block in response.iter_content(2**20):
-                    if len(content := content + block) > _MOST_BYTES:
-                        raise FairshotError(f"{url} is larger than any of StatsBomb's files.")
-                return bytes(content)
-        except requests.RequestException as error:
-            answer = error.response
-            cause = "the connection failed" if answer is None else f"it answered {answer.status_code}"
-            asked_s = 0.0 if answer is None else _seconds_in(answer.headers.get("Retry-After", "0"))
-            if asked_s > _LONGEST_WAIT_S:
-                cause += f", and asks for a wait of {math.ceil(asked_s / 60)} minutes"
-                break
-    raise FairshotError(
-        f"{url} could not be fetched: {cause}. What has arrived is kept, so trying again goes on from there."
-    )
-
-
-def _seconds_in(retry_after: str) -> float:
-    """It is a number of seconds or a date."""
-    import urllib3
-
     try:
-        return urllib3.Retry().parse_retry_after(retry_after)
-    except urllib3.exceptions.InvalidHeader:
-        return 0.0
+        return fetching.get(url, pauses_s)
+    except fetching.Refused as error:
+        raise (_Absent if error.status == 404 else FairshotError)(
+            f"{error} Check the address of the open data."
+        ) from None
 
 
 def _decoded(content: bytes, item: type[T], what: str) -> list[T]:

@@ -187,6 +187,10 @@ def _score(match: Json) -> tuple[int, int] | None:
     return home, away
 
 
+def knows_competition(own_id: int) -> bool:
+    return own_id in _LEAGUES | _TOURNAMENTS
+
+
 def _competition_and_season(match: Json) -> tuple[str | None, str | None]:
     competition, day = match.get("competitionId"), seasons.day_in(match.get("dateutc"))
     if competition in _LEAGUES:
