@@ -19,8 +19,13 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.features import declaration
 from fairshot.features.data.analysis import editing, export, importing
+from fairshot.features.feeds.analysis import following, routine, syncing
+from fairshot.features.feeds.records import Feed
+from fairshot.features.feeds.sources import accounts
 from fairshot.features.recruitment.analysis import player_lists
 from fairshot.features.xg.analysis import xg
+from fairshot.presentation.reports import club as club_colours
+from fairshot.presentation.reports.building import Builder
 from fairshot.shell import cli, command_line, gate, signing_in
 from fairshot.ui import session
 from fairshot.workspace import Workspace, address, video_folders
@@ -188,6 +193,13 @@ CHANGES = {
     "delete a dataset": _delete_and_bring_back,
     "set the address": lambda it, _: address.set_public_url(it.workspace, ""),
     "invite a person": lambda it, who: members.add(it.workspace, f"Friend of {who}", "viewer"),
+    "follow a folder": lambda it, _: following.follow(it.runner, it.name, Feed("folder", "gone", "A folder", 0)),
+    "give a login": lambda it, _: accounts.store(it.workspace, accounts.Account("wyscout", ("a", "b"))),
+    "check the feeds": lambda it, _: syncing.sync(it, only_due=True),
+    "automate a template": lambda it, _: routine.choose(it, []),
+    "send what waits": lambda it, _: routine.send(it, "none"),
+    "build a report": lambda it, _: Builder(it).add_text(),
+    "set the colours": lambda it, _: club_colours.choose(it.workspace),
     "read the log": lambda it, _: access.log(it.workspace),
 }
 

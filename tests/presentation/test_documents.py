@@ -20,6 +20,8 @@ from fairshot.presentation.reports.building import Builder
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import Briefing, Chart, Column, Heading, Point, Points, Table, View
 from fairshot.shell import cli
+from fairshot.workspace.jobs import Runner
+from fairshot.workspace.people import members
 from fairshot.workspace.records import links
 from tests.inputs import as_csv, understat_season
 
@@ -160,4 +162,6 @@ def test_a_built_report_is_reordered_cut_and_written_in(dataset):
     document = Draft(dataset, one.sections(), "Monday").document()
     for text in (" ".join(pages(formats.PDF.of(document))), " ".join(slides(formats.SLIDES.of(document)))):
         assert text.index("Third") < text.index(MARKUP) < text.index("First") and "Second" not in text
-    assert b"<b> //" not in formats.HTML.of(document) and Builder(dataset, "someone else").sections() == []
+    assert b"<b> //" not in formats.HTML.of(document)
+    members.add(dataset.workspace, "Kim", "analyst")
+    assert Builder(dataset.with_runner(Runner(dataset.workspace.acting_as("Kim")))).sections() == []

@@ -43,11 +43,6 @@ class _Made:
     on_screen: object
 
 
-def builder(dataset: Dataset) -> Builder:
-    """The report that this session is putting together."""
-    return Builder(dataset)
-
-
 def share(*views: View) -> None:
     """Beside the page's title. The buttons' callbacks hold these very views, so what is frozen is what was seen."""
     dataset, page = views[0].dataset, session.page_title()
@@ -64,7 +59,7 @@ def share(*views: View) -> None:
 
     def add() -> None:
         for section in sections():
-            builder(dataset).add_view(section, page)
+            Builder(dataset).add_view(section, page)
 
     def on_screen() -> object:
         return dataset.version, address.choices(), ticks(), list(map(_said, views))
@@ -78,7 +73,7 @@ def share(*views: View) -> None:
             if any(isinstance(view, Briefing) and view.whole for view in views):
                 text.caption("The report has every part, not just the one on the screen.")
         st.button("Add to the report builder", on_click=_start, args=(key, add), icon=":material/add:", type="tertiary")
-        if entries := builder(dataset).outline().entries:
+        if entries := Builder(dataset).outline().entries:
             label = f"Open the report builder: {count(len(entries), 'section')} so far"
             st.page_link("pages/report_builder.py", label=label, icon=":material/arrow_forward:")
 

@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from fairshot.datasets.dataset import Dataset
 from fairshot.errors import FairshotError
 from fairshot.presentation.reports.content import Panel, Section
+from fairshot.roles import Right
 from fairshot.workspace import Workspace
+from fairshot.workspace.people import access
 from fairshot.workspace.records.documents import Documents
 
 MOST_ENTRIES, LONGEST_TEXT = 60, 5_000
@@ -45,7 +47,11 @@ class Builder:
     """Each change is made to the report as it stands, so that two windows do not undo each other's."""
 
     dataset: Dataset
-    owner: str = ""  # each has one report under way for a dataset
+
+    @property
+    def owner(self) -> str:
+        """Each person has one report under way for a dataset. It may hold a secret list, so nobody else sees it."""
+        return access.require(self.dataset.workspace, Right.SHARE, self.dataset.id).id
 
     def outline(self) -> Outline:
         return _OUTLINES.get(*self._where, self.owner) or Outline()

@@ -6,6 +6,7 @@ from fairshot.errors import FairshotError
 from fairshot.presentation import colour
 from fairshot.presentation.reports.content import Colours
 from fairshot.workspace import Workspace
+from fairshot.workspace.people import access
 
 _SETTING = "club colours"
 _LEAST_CONTRAST = 4.5  # WCAG's for text
@@ -20,7 +21,7 @@ def choose(workspace: Workspace, *both: str) -> None:
     """None brings back Fairshot's own."""
     if len(both) not in (0, 2) or not all(re.fullmatch("#[0-9a-fA-F]{6}", it) for it in both):
         raise FairshotError("A club has two colours, each written like #c8102e.")
-    workspace.store_setting(_SETTING, " ".join(both).lower())
+    access.change_setting(workspace, _SETTING, " ".join(both).lower(), "set the club's colours")
 
 
 def on_paper(workspace: Workspace) -> Colours:

@@ -11,14 +11,18 @@ from fairshot.features.feeds import records
 from fairshot.features.feeds.records import FOLDER, STATSBOMB, Feed
 from fairshot.features.feeds.sources import accounts, folder, statsbomb, wyscout
 from fairshot.features.feeds.sources.accounts import Account
+from fairshot.roles import Right
+from fairshot.spelling import folded
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Runner
+from fairshot.workspace.people import access
 from fairshot.workspace.records import datasets
 
 LEAST_MINUTES, MOST_MINUTES = 5, 7 * 24 * 60
 
 
 def of_folder(workspace: Workspace, path: Path, every_minutes: int | None = None) -> Feed:
+    access.require(workspace, Right.ADMIN)  # even to learn which folders there are
     place = str(folder.checked(workspace, path))
     return Feed(FOLDER, place, f"The folder {place}", _checked(every_minutes))
 
@@ -32,7 +36,9 @@ def of_season(account: Account, place: str, every_minutes: int | None = None) ->
 
 def follow(runner: Runner, name: str, feed: Feed) -> Dataset:
     """The dataset is created if need be. Following the same again changes only how often."""
+    access.require(runner.workspace, Right.ADMIN)
     dataset = load_dataset(runner, *datasets.reserve(runner.workspace, name))
+    access.did(dataset.workspace, Right.ADMIN, f"added a feed: {feed.title}", dataset.id)
 
     def with_it(feeds: tuple[Feed, ...]) -> list[Feed]:
         by_id = {it.id: it for it in feeds}
@@ -45,17 +51,20 @@ def follow(runner: Runner, name: str, feed: Feed) -> Dataset:
 
 def stop(dataset: Dataset, feed_id: str) -> None:
     """What it brought stays."""
+    access.did(dataset.workspace, Right.ADMIN, f"stopped a feed: {feed_id}", dataset.id)
     records.change_feeds(dataset.workspace, dataset.id, lambda feeds: [it for it in feeds if it.id != feed_id])
 
 
 def ask(dataset: Dataset) -> None:
     """The app's schedule takes it up at once."""
+    access.require(dataset.workspace, Right.EDIT, dataset.id)
     records.change_feeds(dataset.workspace, dataset.id, lambda now: [replace(it, asked_at=time.time()) for it in now])
 
 
 def by_id(runner: Runner, dataset_id: str) -> Dataset | None:
+    shown = dataset_id not in access.hidden_datasets(runner.workspace)
     rows = runner.workspace.read("SELECT name FROM live_datasets WHERE id = ?", dataset_id)
-    return load_dataset(runner, rows[0]["name"], dataset_id) if rows else None
+    return load_dataset(runner, rows[0]["name"], dataset_id) if rows and shown else None
 
 
 def still_empty(runner: Runner) -> list[Dataset]:
@@ -65,7 +74,7 @@ def still_empty(runner: Runner) -> list[Dataset]:
 
 
 def named(runner: Runner, name: str) -> Dataset:
-    empty = (it for it in still_empty(runner) if datasets.folded(it.name) == datasets.folded(name))
+    empty = (it for it in still_empty(runner) if folded(it.name) == folded(name))
     return next(empty, None) or open_dataset(runner, name)
 
 

@@ -18,6 +18,8 @@ from fairshot.features.feeds.records import ROUTINES, Routine, Run
 from fairshot.features.match.views import match_reports
 from fairshot.presentation.reports.content import Section
 from fairshot.presentation.reports.sharing import Draft
+from fairshot.roles import Right
+from fairshot.workspace.people import access
 from fairshot.workspace.records.documents import Documents
 from fairshot.workspace.records.saved import Template
 
@@ -38,6 +40,7 @@ def chosen(dataset: Dataset) -> list[str]:
 
 def choose(dataset: Dataset, names: Collection[str]) -> None:
     """A template starts with the next match, not with those that are there."""
+    access.did(dataset.workspace, Right.EDIT, "chose the templates that run on new matches", dataset.id)
     present = {it.name: _matches(dataset, it)["files"].to_dict() for it in dataset.saved(Template) if it.name in names}
     with _turn(dataset):
         now = records.routine(dataset.workspace, dataset.id)
@@ -61,6 +64,7 @@ def draft(dataset: Dataset, run: Run) -> Draft:
 
 def send(dataset: Dataset, run_id: str) -> None:
     """Makes its link. A second click, or a second person's, makes no other."""
+    access.require(dataset.workspace, Right.EDIT, dataset.id)
     with _turn(dataset):
         now = records.routine(dataset.workspace, dataset.id)
         if run := next((it for it in now.runs if it.id == run_id and not it.token), None):
@@ -70,6 +74,7 @@ def send(dataset: Dataset, run_id: str) -> None:
 
 
 def dismiss(dataset: Dataset, run_id: str) -> None:
+    access.require(dataset.workspace, Right.EDIT, dataset.id)
     with _turn(dataset):
         now = records.routine(dataset.workspace, dataset.id)
         _store(dataset, now, replace(now, runs=tuple(it for it in now.runs if it.id != run_id)))

@@ -22,8 +22,10 @@ from fairshot.features.feeds.sources import accounts, folder, statsbomb, wyscout
 from fairshot.features.feeds.sources.offers import NOT_READY, Listing, Offer
 from fairshot.ingest.fetching import Refused
 from fairshot.presentation.wording import count, listed
+from fairshot.roles import Right
 from fairshot.workspace.disk import files, scratch
 from fairshot.workspace.jobs.runner import Cancelled
+from fairshot.workspace.people import access
 from fairshot.workspace.records import changes
 
 _CONNECTIONS = 4  # statsbombpy's least
@@ -72,6 +74,7 @@ class _Check:
 
 def sync(dataset: Dataset, only_due: bool = False) -> Synced:
     """One at a time for a dataset: whoever comes second waits, and then finds nothing new."""
+    access.require(dataset.workspace, Right.EDIT, dataset.id)
     where = dataset.workspace, dataset.id
     with records.lock(*where):
         feeds = [feed for feed in records.feeds(*where) if not only_due or schedule.is_due(feed)]

@@ -13,7 +13,8 @@ from fairshot.features.feeds.records import Feed, Run
 from fairshot.presentation.reports import formats
 from fairshot.presentation.reports.formats import Format
 from fairshot.presentation.wording import count
-from fairshot.ui import link, progress, text
+from fairshot.roles import Right
+from fairshot.ui import link, progress, session, text
 from fairshot.workspace.disk import locks
 from fairshot.workspace.records import links
 
@@ -21,7 +22,9 @@ _LOOK_EVERY_S, _MOST_PROBLEMS = 3, 5
 
 
 def waiting(dataset: Dataset) -> None:
-    """Draws nothing if nothing waits. The page is drawn again when something comes."""
+    """Draws nothing if nothing waits, or for those who cannot act on it. The page is drawn again when more comes."""
+    if not session.may(Right.EDIT):
+        return
     where, today = (dataset.workspace, dataset.id), dataset.reloaded()
     feeds, state = records.feeds(*where), records.routine(*where)
     with st.container():
@@ -93,9 +96,10 @@ def _ready(dataset: Dataset, run: Run) -> None:
 
 def _sent(dataset: Dataset, run: Run) -> None:
     made = next((it for it in links.listed(dataset.workspace) if it.token == run.token and it.live), None)
-    text.caption(
-        f"Its link is ready{f' for {made.recipient}' * bool(made.recipient)}" if made else "Its link has ended"
-    )
+    if made:
+        text.caption("Its link is ready" + f" for {made.recipient}" * bool(made.recipient))
+    else:
+        text.caption("Sent by a colleague" if links.open_link(dataset.workspace, run.token) else "Its link has ended")
     text.paragraph(run.title, "finding")
     if made:
         link.show_link(dataset.workspace, made, "waiting")

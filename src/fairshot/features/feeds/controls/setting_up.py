@@ -15,6 +15,7 @@ from fairshot.features.feeds.analysis import following, routine
 from fairshot.features.feeds.controls import home
 from fairshot.features.feeds.records import FOLDER, STATSBOMB, WYSCOUT, Feed
 from fairshot.features.feeds.sources import accounts, statsbomb, wyscout
+from fairshot.roles import Right
 from fairshot.ui import progress, session, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.records.saved import Template
@@ -36,8 +37,11 @@ def set_up(dataset: Dataset | None) -> None:
                 _followed(it)
         if own:
             _templates(own)
-        with st.container(border=True), progress.guarded():
-            _add(own)
+        if session.may(Right.ADMIN):
+            with st.container(border=True), progress.guarded():
+                _add(own)
+        else:
+            text.caption("An admin adds and stops feeds.")
 
 
 def _feeds(dataset: Dataset) -> tuple[Feed, ...]:
@@ -55,7 +59,8 @@ def _followed(dataset: Dataset) -> None:
                 last = f"Checked on {datetime.fromtimestamp(feed.checked_at):%d %b at %H:%M}. {feed.outcome}"
                 text.caption(f"{often}. {last if feed.checked_at else 'Not checked yet.'}")
             key, said = f"stop {dataset.id} {feed.id}", "What it has brought stays."
-            st.button("Stop following", key, said, following.stop, (dataset, feed.id))
+            if session.may(Right.ADMIN):
+                st.button("Stop following", key, said, following.stop, (dataset, feed.id))
         if feed.problems:
             home.problems(feed)
     home.check_now(dataset, "Check now")

@@ -13,8 +13,10 @@ import msgspec
 from fairshot.errors import FairshotError
 from fairshot.features.feeds.records import STATSBOMB, WYSCOUT
 from fairshot.ingest import fetching
+from fairshot.roles import Right
 from fairshot.workspace import Workspace
 from fairshot.workspace.disk import files
+from fairshot.workspace.people import access
 
 PAUSES_S = (1.0, 4.0, 15.0)  # before each new try
 _SAFE_ADDRESS = re.compile(r"https://[^\s@]+|http://(127\.0\.0\.1|localhost)(:\d+)?(/\S*)?")
@@ -81,6 +83,7 @@ def is_stored(workspace: Workspace, source: str) -> bool:
 
 
 def store(workspace: Workspace, account: Account) -> None:
+    access.did(workspace, Right.ADMIN, f"gave the {SERVICES[account.source].title} login")
     file = _file(workspace, account.source)
     file.parent.mkdir(mode=0o700, exist_ok=True)
     with files.replacing(file) as draft:
@@ -89,6 +92,7 @@ def store(workspace: Workspace, account: Account) -> None:
 
 
 def forget(workspace: Workspace, source: str) -> None:
+    access.did(workspace, Right.ADMIN, f"removed the {SERVICES[source].title} login")
     _file(workspace, source).unlink(missing_ok=True)
 
 

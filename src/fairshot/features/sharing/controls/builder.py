@@ -18,7 +18,7 @@ _PLACE = "report builder"
 
 
 def show(dataset: Dataset) -> None:
-    builder = share.builder(dataset)
+    builder = Builder(dataset)
     outline, key = builder.outline(), f"builder {dataset.id}"
     entries = outline.entries
     text.paragraph(
