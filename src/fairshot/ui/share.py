@@ -17,6 +17,7 @@ from fairshot.presentation.reports.building import Builder
 from fairshot.presentation.reports.formats import Format
 from fairshot.presentation.view import Briefing, Figures, Table, View
 from fairshot.presentation.wording import count
+from fairshot.roles import Right
 from fairshot.ui import address, progress, session, table, text
 from fairshot.ui.link import download, reach_note, show_link
 from fairshot.workspace import Workspace
@@ -72,6 +73,8 @@ def share(*views: View) -> None:
                     text.paragraph(view.headline)
             if any(isinstance(view, Briefing) and view.whole for view in views):
                 text.caption("The report has every part, not just the one on the screen.")
+        if not session.may(Right.SHARE):
+            return
         st.button("Add to the report builder", on_click=_start, args=(key, add), icon=":material/add:", type="tertiary")
         if entries := Builder(dataset).outline().entries:
             label = f"Open the report builder: {count(len(entries), 'section')} so far"
@@ -128,6 +131,8 @@ def link_fields(workspace: Workspace, key: str, make: Make, on_screen: OnScreen,
     fields = _keys(key, title)
     st.text_input("Title", title[: report.LONGEST_TITLE], report.LONGEST_TITLE, fields[0], **text.KEPT)
     st.text_area("Note for the reader", "", 68, report.LONGEST_NOTE, fields[1], **text.KEPT)
+    if not session.may(Right.SHARE):  # they can still have a file
+        return st.container(horizontal=True)
     with st.container(horizontal=True):
         st.text_input("Who it is for", max_chars=80, key=fields[2], placeholder="For your own list", **text.KEPT)
         st.number_input("Days it lasts", 1, links.MOST_DAYS, links.USUAL_DAYS, key=fields[3], width=130, **text.KEPT)
@@ -205,7 +210,7 @@ def _keys(key: str, title: str) -> list[str]:
 
 
 def _typed(key: str, title: str) -> list[Any]:
-    return [st.session_state[field] for field in _keys(key, title)]
+    return [st.session_state.get(field) for field in _keys(key, title)]
 
 
 def _said(view: View) -> object:
