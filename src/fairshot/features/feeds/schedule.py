@@ -17,7 +17,7 @@ from fairshot.features.feeds.sources import folder
 from fairshot.workspace import Workspace
 from fairshot.workspace.disk import locks
 
-_TICK_S, _AFTER_A_CRASH_S = 2, 300
+_TICK_S, _LONGEST_REST_S, _AFTER_A_CRASH_S = 2, 60, 300
 _REST = 20  # times as long as a look took, so that a large or a distant folder is looked at less often
 _CRASHED = "The check was cut short, perhaps for want of memory or room. It will be tried again."
 
@@ -55,7 +55,7 @@ def _keep(workspace: Workspace, stop: threading.Event) -> None:
     while not stop.wait(_TICK_S + rest_s):
         try:
             start, due = time.monotonic(), due_datasets(workspace)
-            rest_s = _REST * (time.monotonic() - start)
+            rest_s = min(_REST * (time.monotonic() - start), _LONGEST_REST_S)
             for its_id in due:
                 if not_before.get(its_id, 0) <= start and not locks.is_held(records.lock_file(workspace, its_id)):
                     not_before[its_id] = time.monotonic() + _AFTER_A_CRASH_S

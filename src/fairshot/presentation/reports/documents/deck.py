@@ -80,6 +80,7 @@ class Deck:
     def __init__(self, head: Head, footer: str) -> None:
         self.file, self.head, self.footer = pptx.Presentation(), head, footer
         self.file.slide_width, self.file.slide_height = Pt(WIDTH), Pt(HEIGHT)
+        self.file.element.sldSz.attrib.pop("type")  # the template calls its size 4:3
         about = self.file.core_properties
         about.title, about.author, about.last_modified_by, about.comments = head.title, "", "", ""
         about.created = about.modified = datetime.now()
