@@ -66,12 +66,12 @@ def test_links_lists_templates_and_reviews(club, go, page, twice, runner):
     go("shared_links")
     twice("Revoke", revoked=1)
     go("leaderboard")
-    twice("Create the link", "Share", links=1)
+    twice("Create the link", "Share", links=1, saved=1)  # its page, and what its PDF is made from
 
     go("matches")
     twice(re.compile("Make this my team"), saved=1)
     twice("Save the template", "Templates", saved=1)
-    twice("Run on the newest match", links=1)
+    twice("Run on the newest match", links=1, saved=1)
 
     player_lists.create(club, "Keep me", ["understat:1"])
     go("lists")
