@@ -102,6 +102,7 @@ def test_every_other_address(club, load, monkeypatch, tmp_path):
     )
     paths = {
         "key": "/key",
+        "font": "/static/media/a.woff2",
         "link": f"/s/{token}",
         "video": f"/video?dataset={open_one.id}&match=m&period=1",
         "secret video": f"/video?dataset={secret.id}&match=m&period=1",

@@ -114,11 +114,11 @@ class Gate:
             return person
         path = "/" + request.scope["path"].strip("/")
         try:
-            person.require(Right.EDIT if "/upload_file/" in path else self.rights.get(path, Right.ENTER))
+            person.require(Right.EDIT if path.startswith("/_stcore/upload_file/") else self.rights.get(path, Right.ENTER))
         except NotAllowed as refusal:
             return HTMLResponse(pages.render("not_allowed", title="Not for your role", why=str(refusal)), 403, PRIVATE)
         if path == video_folders.ROUTE:
             return await run_in_threadpool(video_routes.of_match, self.workspace.acting_as(person.id), request)
-        if "/media/" in path and not self.sessions.were_sent(person, path):
+        if path.startswith("/media/") and not self.sessions.were_sent(person, path):
             return PlainTextResponse("That file is not on any page that you have open.", 404)
         return person
