@@ -28,6 +28,7 @@ _FINISHED = """() => {
         && !seen("[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]").length
         && seen("[data-testid=stVegaLiteChart]").every(chart => chart.querySelector(".marks"))
         && seen("[data-testid=stDataFrame]").every(table => table.querySelector("canvas"))
+        && seen("[data-testid=stBidiComponentRegular]").every(part => part.querySelector("table"))
         && all("img").every(picture => picture.complete);
 }"""
 _PATIENCE_MS = 600_000

@@ -25,7 +25,10 @@ elif table and asked:
 else:
     with top:
         ui.paragraph(
-            "Choose the outcome and the actor." if table else "Who does better than expected, in any sport?", "headline"
+            "Choose the column that says how it went (Outcome), and the one that says who it was (Actor)."
+            if table
+            else "Who does better than expected, in any sport?",
+            "headline",
         )
         ui.paragraph(
             "A table needs a row for each attempt: who it was (the actor), how it went (the outcome), and the context. "

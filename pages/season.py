@@ -20,10 +20,12 @@ elif tab == "Ratings":
     view = standing.ratings(league, team_id)
 elif tab == "Record":
     view = record.record(league)
+elif (ahead := outlook(dataset, league.competition, league.season)).coming.empty:
+    view = standing.final_table(league, team_id)
+    controls.back_to_halfway(league, team_id, tab)
 elif tab == "Outlook":
-    view = views.outlook(outlook(dataset, league.competition, league.season), team_id)
+    view = views.outlook(ahead, team_id)
 else:
-    ahead = outlook(dataset, league.competition, league.season)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         match = controls.next_match(ahead, team_id)
         controls.freeze(ahead)

@@ -17,6 +17,17 @@ class Has(StrEnum):
     TOTALS = "Tables of totals"
 
 
+LACKING = {  # each follows "has no"
+    Has.SHOTS: "shots",
+    Has.OUTCOMES: "record of which shots were goals",
+    Has.FREEZE_FRAMES: "freeze frames, which show where the players stood at a shot",
+    Has.PLACEMENT: "record of where in the goal shots went",
+    Has.ALL_EVENTS: "match with its passes, tackles and other events",
+    Has.MINUTES: "minutes played or positions",
+    Has.DATES: "match dates",
+    Has.PROVIDER_XG: "xG from its provider",
+    Has.TOTALS: "tables of totals",
+}
 SUPPLIED_BY = {
     Has.SHOTS: "a provider's event files, Understat's shots, or your own sheet of shots",
     Has.OUTCOMES: "a column that says which shots were goals",

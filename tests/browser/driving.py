@@ -148,6 +148,15 @@ def headline(page):
     return page.locator(".fairshot.headline").first
 
 
+def method(page):
+    """Opens "How this is worked out"."""
+    settle(page)
+    box = page.locator("details", has_text="How this is worked out").first
+    if box.get_attribute("open") is None:
+        box.locator("summary").click()
+    return box
+
+
 def download(page, label, nth=0):
     with page.expect_download(timeout=PATIENCE_MS) as started:
         page.get_by_role("button", name=label).nth(nth).click()

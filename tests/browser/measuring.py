@@ -18,10 +18,10 @@ _MISFITS = """() => {
   return misfits.slice(0, 5);
 }"""
 _LEFT_EDGES = """(element, parts) => {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = document.createRange();
-  while (walker.nextNode() && !parts.every(part => walker.currentNode.data.includes(part)));
-  const node = walker.currentNode;
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
   return parts.map(part => {
+    const node = nodes.find(it => it.data.includes(part)), range = document.createRange();
     range.setStart(node, node.data.indexOf(part));
     range.setEnd(node, node.data.indexOf(part) + part.length);
     return range.getBoundingClientRect().left;

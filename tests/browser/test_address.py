@@ -103,17 +103,25 @@ def test_a_tables_order_reaches_its_download_and_a_typed_note_outlasts_a_tab(pag
         expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
         settle(page)
 
-        table = page.get_by_test_id("stDataFrame").last
+        table = page.get_by_role("table", name="Leaderboard")
         for rising in (True, False):
-            table.click(position={"x": 50, "y": 18})
+            table.get_by_role("button", name="Player").click()
             expect(page).to_have_url(re.compile(f"sort_leaderboard={'' if rising else '-'}name"))
             settle(page)
-            table.hover()
             names = list(pd.read_csv(download(page, "CSV", -1))["Player"])
             assert len(names) == 40 and names == sorted(names, reverse=not rising)
         page.get_by_role("button", name="Share").click()
         expect(page.get_by_role("button", name="Create the link")).to_be_visible()
         expect(page.get_by_text("Made at")).to_have_count(0)  # that link holds another order
+        page.keyboard.press("Escape")
+
+        page.evaluate("window.notLoadedAgain = true")
+        table.get_by_role("link", name=names[0], exact=True).click()
+        expect(page).to_have_url(re.compile(r"/player\?"))
+        expect(headline(page)).to_contain_text(f"{names[0]} ")
+        assert page.evaluate("window.notLoadedAgain")
+        page.go_back()
+        expect(table.get_by_role("link").first).to_have_text(names[0])
 
 
 def test_new_files_are_offered_to_the_dataset_that_they_look_like(page, home, add):

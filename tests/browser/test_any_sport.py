@@ -14,7 +14,7 @@ def test_an_own_table_survives_a_reload_and_is_shared_as_itself(page, home):
         page.locator("input[type=file]").set_input_files(
             [file("serves.csv", table.assign(points=15 * table["y"]).to_csv().encode())]
         )
-        expect(headline(page)).to_have_text("Choose the outcome and the actor.")
+        expect(headline(page)).to_contain_text("Choose the column that says how it went")
         choose(page, "Outcome", "y")
         choose(page, "Actor", "actor")
         page.reload()

@@ -12,7 +12,7 @@ def test_a_doubtful_column_is_asked_about_before_anyone_is_ranked(page, home):
         page.goto(f"{app.address}/any_sport?key={app.key}")
         settle(page)
         page.locator("input[type=file]").set_input_files([file("serves.csv", table.to_csv().encode())])
-        expect(headline(page)).to_have_text("Choose the outcome and the actor.")
+        expect(headline(page)).to_contain_text("Choose the column that says how it went")
         choose(page, "Outcome", "y")
         choose(page, "Actor", "actor")
         expect(headline(page)).to_have_text("One question before the leaderboard.")

@@ -56,7 +56,7 @@ def tried_on_any_page():
 
 
 def without_drawings(page):
-    """Loading the chart and table libraries would take most of the time of each of several hundred visits."""
+    """Loading the chart and grid libraries would take most of the time of each of several hundred visits."""
     session = page.context.new_cdp_session(page)
     session.send("Network.enable")
     session.send("Network.setBlockedURLs", {"urls": ["*/ArrowVegaLiteChart.*", "*/DataFrame.*"]})

@@ -1,6 +1,7 @@
 """From a count to its clips, and from there to a coach's phone."""
 
 import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
@@ -10,14 +11,10 @@ from tests.browser.driving import choose, download, headline, running, settle, v
 from tests.features.finder.inputs import FILES
 from tests.videos import READ_CLOCK, seconds_shown, write_clock
 
-ROW_PX = 35
 
-
-def click_cell(page, table, row, across_px):
-    canvas = page.get_by_label(table, exact=True).locator("canvas").first
-    canvas.scroll_into_view_if_needed()
-    box = canvas.bounding_box()
-    page.mouse.click(box["x"] + across_px, box["y"] + ROW_PX * (row + 1.5), delay=50)
+def click_cell(page, table, row, button, nth=0):
+    rows = page.get_by_role("table", name=table, exact=True).locator("tbody tr")
+    rows.nth(row).get_by_role("button", name=button).nth(nth).click()
     settle(page)
 
 
@@ -56,7 +53,7 @@ def test_mark_the_kick_offs_click_a_second_half_shot_and_send_it_to_a_coach(home
         expect(headline(page)).to_contain_text("Shots conceded in the box: 1 against Reds")
         page.goto(f'{app.address}/finder?q={{"steps":[{{"type":"shot"}}]}}')
         settle(page)
-        click_cell(page, "Sequences", 2, 100)
+        click_cell(page, "Sequences", 2, "Choose this row")
         expect(page.get_by_text("Reds v Blues, 02 Mar 2024, 47′.").first).to_be_visible()
         expect(video).to_have_attribute("data-played", "true")
         assert abs(second_on_screen(video) + 5 - (200 + 62)) <= 1
@@ -86,7 +83,7 @@ def test_a_cell_opens_its_actions_and_a_zone_is_drawn(home, add, page):
     with running(home) as app:
         page.goto(f"{app.address}/leaderboard?key={app.key}&min_shots=1&find_leaderboard=110")
         settle(page)
-        click_cell(page, "Leaderboard", 0, 310)
+        click_cell(page, "Leaderboard", 0, re.compile(r"^\d+$"), 1)
         expect(headline(page)).to_contain_text("Non-penalty goals: 1 by Player 110")
         page.go_back()
         expect(page.get_by_role("heading", level=1)).to_have_text("Finishing leaderboard")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fairshot.shell import cli
-from tests.browser.driving import choose, download, file, headline, running, settle, upload, visit
+from tests.browser.driving import choose, download, file, headline, method, running, settle, upload, visit
 from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
 
 
@@ -36,7 +36,7 @@ def follow_the_cards(page):
 def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home, capsys):
     with running(home) as app:
         page.goto(app.address)
-        expect(page.get_by_role("heading")).to_have_text("Fairshot needs its key")
+        expect(page.get_by_role("heading")).to_have_text("Fairshot needs your key")
         page.goto(app.signed_in)
         settle(page)
         assert app.key not in page.url
@@ -51,7 +51,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         expect(page.get_by_text("The goals agree with every score sheet")).to_be_visible()
         follow_the_cards(page)
         visit(page, "xG model")
-        expect(headline(page)).to_contain_text("rates a goal above a miss")
+        expect(headline(page)).to_contain_text("the model picks the goal")
         visit(page, "Explain")
         expect(headline(page)).to_contain_text("distance to goal")
         expect(page.get_by_text("A shot like this goes in")).to_be_visible()
@@ -63,7 +63,7 @@ def test_from_a_first_start_to_a_leaderboard_that_survives_a_restart(page, home,
         cli.main(["leaderboard", "--dataset", "Premier League 2018/2019"])
         printed = pd.read_csv(io.StringIO(capsys.readouterr().out))
         assert (
-            shown[["Player", "rGAX", "Low", "High"]].values.tolist()
+            shown[["Player", "Goals above xG (rGAX)", "Likely low", "Likely high"]].values.tolist()
             == printed[["name", "rgax", "low", "high"]].values.tolist()
         )
 
@@ -158,10 +158,10 @@ def test_an_address_gives_its_own_numbers_or_says_that_it_cannot(page, home, add
         expect(page.get_by_text("Season: 2018/2019 is not here")).to_be_visible()
 
         page.goto(f"{app.address}/leaderboard?dataset=Two&season=2018/2019&min_shots=5")
-        expect(page.get_by_text("on 720 non-penalty shots")).to_be_visible()
+        expect(method(page)).to_contain_text("on 720 non-penalty shots")
         choose(page, "Dataset", "One")
         choose(page, "Dataset", "Two")
-        expect(page.get_by_text("on 1,440 non-penalty shots")).to_be_visible()
+        expect(method(page)).to_contain_text("on 1,440 non-penalty shots")
         assert "season" not in page.url
         assert ("min_shots=5" in page.url) == (page.get_by_label("Minimum shots", exact=True).input_value() == "5")
 

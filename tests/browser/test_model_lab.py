@@ -14,7 +14,7 @@ def tab(page, name):
 def test_a_shot_is_dragged_and_a_model_is_kept_and_used(page, home):
     with running(home) as app:
         page.goto(app.signed_in.replace("/?", "/explain?tab=What+if&"))
-        expect(headline(page)).to_contain_text("as it was")
+        expect(headline(page)).to_contain_text("as for the real shot")
         settle(page)
         before = float(re.search(r"xG ([\d.]+)", headline(page).inner_text())[1])
         box = page.get_by_role("button", name="shooter", exact=True).bounding_box()
@@ -25,7 +25,7 @@ def test_a_shot_is_dragged_and_a_model_is_kept_and_used(page, home):
         expect(headline(page)).to_contain_text(f"where the real shot had {before:.2f}")
         assert float(re.search(r"xG ([\d.]+)", headline(page).inner_text())[1]) < before / 2
         page.get_by_role("button", name="As it was").click()
-        expect(headline(page)).to_contain_text("as it was")
+        expect(headline(page)).to_contain_text("as for the real shot")
         expect(page).not_to_have_url(re.compile("pieces"))
 
         settle(page)

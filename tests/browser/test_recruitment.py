@@ -23,7 +23,9 @@ def test_from_wyscouts_export_to_a_scouts_report_and_a_shared_list(page, browser
         upload(page, [file("Search results.xlsx", workbook.getvalue())], "Scouting")
         visit(page, "Search")
         choose(page, "Position or role", "Striker")
-        expect(headline(page)).to_contain_text("S. Star (Town A) is the best fit of 15 players at striker")
+        expect(headline(page)).to_contain_text(
+            "S. Star (Town A) is the best fit for this search, of 15 players at striker"
+        )
         choose(page, "Players to add", "S. Star")
         choose(page, "Players to add", "E. Name4 ")
         press(page, "Add to the list")

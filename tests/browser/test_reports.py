@@ -38,7 +38,11 @@ def test_every_kind_of_report_equals_its_page_and_fits_a_phone(page, load, runne
         for name in visiting.PAGES
         for tab, it in visiting.every_tab(visit, name, **asked.get(name, {})).items()
     }
-    assert {name for (name, _), it in visits.items() if it.outcome == visiting.REFUSES} == {"lists", "search"}
+    assert {name for (name, _), it in visits.items() if it.outcome == visiting.REFUSES} == {
+        "lists",
+        "playlists",
+        "search",
+    }
     throws = own_table.add(runner, "throws.csv", any_table("binary", 30, 30, seed=0).to_csv(index=False).encode())
     for tab in ("Leaderboard", "Feature tests"):
         question = {"table": throws.dataset.id, "outcome": "y", "actor": "actor", "ignore": "added"}

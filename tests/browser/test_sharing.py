@@ -6,6 +6,7 @@ import pptx
 import pytest
 from playwright.sync_api import expect
 
+from fairshot.presentation.typography import typeset
 from fairshot.workspace import Workspace, address
 from tests.browser.driving import ROOT, choose, download, file, free_port, headline, running, settle, upload, visit
 from tests.browser.proxy import proxy
@@ -78,7 +79,7 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         opened = coach.goto(link)
         assert (requests, opened.body()) == ([link], saved)
         assert (opened.headers["referrer-policy"], opened.headers["x-robots-tag"][:7]) == ("no-referrer", "noindex")
-        expect(coach.locator("h2")).to_contain_text(["rates a goal above a miss", finding])
+        expect(coach.locator("h2")).to_contain_text(["the model picks the goal", finding])
         expect(coach.get_by_text("<u>For Monday</u>")).to_be_visible()
         table = coach.locator("table").last
         labels = table.locator("th").all_text_contents()
@@ -86,8 +87,16 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
             dict(zip(labels, row.locator("td").all_text_contents(), strict=False))
             for row in table.locator("tbody tr").all()
         ]
-        assert [(row["Player"].strip("\u2068\u2069"), row["Verdict"], row["rGAX"], row["Low"]) for row in rows] == [
-            (p.Player.lstrip("'"), p.Verdict, f"{p.rGAX:+.1f}", f"{p.Low:+.1f}") for p in shown.itertuples()
+        assert [
+            (row["Player"].strip("\u2068\u2069"), row["Verdict"], row["Goals above xG (rGAX)"], row["Likely low"])
+            for row in rows
+        ] == [
+            (
+                p["Player"].lstrip("'"),
+                p["Verdict"],
+                *(typeset(f"{p[it]:+.1f}") for it in ("Goals above xG (rGAX)", "Likely low")),
+            )
+            for p in shown.to_dict("records")
         ]
         assert coach.evaluate("document.documentElement.scrollWidth") <= 375
         assert coach.locator("table").last.bounding_box()["width"] <= 375
@@ -141,7 +150,7 @@ def test_a_coachs_answers_reach_the_analyst(page, coach, home, add):
             expect(coach.get_by_text("Your answers have reached the analyst")).to_be_visible()
         page.get_by_role("tab", name="Summary").click()
         settle(page)
-        expect(page.get_by_text("from 1 pair of players")).to_be_visible()
+        expect(page.get_by_text("That is from 1 pair,")).to_be_visible()
         assert pd.read_csv(download(page, "CSV"))[["Player", "Reviewer", "Comment"]].values.tolist()[0] == [
             "Sam Star",
             "Coach Kim",

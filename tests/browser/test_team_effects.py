@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import headline, running, settle, visit
+from tests.browser.driving import headline, method, running, settle, visit
 
 
 def test_the_sampler_is_cancelled_started_again_and_put_to_use(page, home):
@@ -9,9 +9,9 @@ def test_the_sampler_is_cancelled_started_again_and_put_to_use(page, home):
         expect(page.get_by_text("Sampling the Bayesian model. You can")).to_be_visible()
         page.get_by_role("button", name="Cancel").click()
         page.get_by_role("button", name="Try again").click()
-        expect(headline(page)).to_contain_text("On held-out matches", timeout=180_000)
+        expect(headline(page)).to_contain_text("from unseen matches", timeout=180_000)
         page.get_by_role("button", name="Use it on every page").click()
         expect(page.locator(".fairshot.success")).to_contain_text("Every page now uses Bayesian")
         settle(page)
         visit(page, "xG model")
-        expect(page.get_by_text("Model version 2 (Bayesian)")).to_be_visible()
+        expect(method(page)).to_contain_text("Model version 2 (Bayesian)")

@@ -77,7 +77,7 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
         expect(page.get_by_text("Ages are known for 2 players")).to_be_visible()
         page.get_by_label("Oldest", exact=True).fill("23")
         page.keyboard.press("Enter")
-        expect(headline(page)).to_contain_text("Sam Star is highest of 1 player")
+        expect(headline(page)).to_contain_text("Sam Star leads 1 player")
     after = xg.rated(open_dataset(runner, "Test")).shots.set_index("shot_id")["xg"]
     assert len(after) == len(ROWS) and after[before.index].equals(before)
 

@@ -151,7 +151,10 @@ def test_the_page_and_its_report(dataset, monkeypatch):
         assert not app.run().exception
     assert len(drawn) == len(tabs)
     assert drawn[0].headline.startswith(tables_of(dataset, "xt").players(Shown())["name"].iloc[0])
-    assert drawn[3].headline.startswith("The top action by VAEP") and " goal by " in drawn[3].headline
+    assert (
+        drawn[3].headline.startswith("The best single action for value added (VAEP)")
+        and " goal by " in drawn[3].headline
+    )
     html = report.html(dataset.workspace, "Values", "", [briefing.freeze(view) for view in drawn])
     assert not re.search(r">(nan|None|inf)<", html)
 
@@ -170,7 +173,7 @@ def test_one_match_is_told_what_it_needs(tmp_path, capsys):
         played.add("Pass", 102, at=second, location=[40, 40], **{"pass": {"end_location": [60, 40]}})
     (tmp_path / "1.json").write_bytes(played.bytes())
     assert cli.main(["values", str(tmp_path / "1.json")]) == 2
-    assert "takes 10 matches" in capsys.readouterr().err
+    assert "needs 10 matches" in capsys.readouterr().err
 
 
 def test_spadl_without_line_ups_gives_totals_and_no_rate(small, load):
@@ -187,10 +190,10 @@ def test_spadl_without_line_ups_gives_totals_and_no_rate(small, load):
     players = found.table("player")
     assert players["per_90"].isna().all() and np.allclose(players["estimate"], players["value"])
     view = views.ranking(found, "player", Shown())
-    assert "goals in all" in view.headline and any("Without minutes" in note for note in view.notes)
-    assert "goals in all" in views.player(found, players.index[0], Shown()).headline
+    assert "goals in total" in view.headline and any("Minutes are not known" in note for note in view.notes)
+    assert "goals in total" in views.player(found, players.index[0], Shown()).headline
     assert found.table("team")["per_90"].gt(0).all()
-    with pytest.raises(NeedsData, match="takes 30 matches"):
+    with pytest.raises(NeedsData, match="needs 30 matches"):
         action_values.valued(dataset, "vaep")
 
 

@@ -50,7 +50,7 @@ def test_later_events_change_no_figure(load, monkeypatch):
         monkeypatch.setattr(simulation, "league", lambda *_, tables=tables, **__: tables)
         both.append(load({simulated.FILE_NAME: simulated.file_for(seed)}, f"League {seed}"))
     assert_the_same(both[0].as_of(day.date()), both[1], ("actions", "kpis", "style", "skills", "values", "project"))
-    with pytest.raises(NeedsData, match="none by 01 Jan 2000"):
+    with pytest.raises(NeedsData, match="no shots by 01 Jan 2000"):
         fairshot.leaderboard(both[0].as_of("2000-01-01"))
 
 

@@ -75,7 +75,7 @@ def test_a_dossiers_counts_open_their_actions_and_its_report_is_labelled(small_l
 def test_with_shots_alone_a_dossier_is_the_finishing_and_skills_say_what_they_need(load, tmp_path):
     dataset = load({"a.csv": as_csv(understat_season(20))})
     fairshot.report(dataset, player="sam star", output=tmp_path / "dossier.html")
-    assert "Goals against xG" in (tmp_path / "dossier.html").read_text("utf-8")
+    assert "Goals and xG, shot by shot" in (tmp_path / "dossier.html").read_text("utf-8")
     with pytest.raises(NeedsData, match="Add a provider's event files"):
         fairshot.skills(dataset)
 

@@ -65,7 +65,7 @@ def test_one_clubs_matches_are_no_league_and_its_opponents_stay_out_of_the_table
     ranked, partial = view.blocks[-2:]
     assert (list(ranked.rows["team"]), len(partial.rows)) == (["Team 0"], fixtures.team_labels(dataset).size - 1)
     scouted = opponent_views.opponent(opponent(dataset, ZERO))
-    assert "takes a league" in " ".join(scouted.notes) and "chance" not in scouted.headline
+    assert "needs a league" in " ".join(scouted.notes) and "chance" not in scouted.headline
 
 
 def test_a_fixture_list_shows_the_matches_that_are_missing_and_who_is_next(load):

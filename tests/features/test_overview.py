@@ -50,7 +50,7 @@ def test_the_teams_card_leads_to_the_season_that_gives_its_number(load):
     card, best = TOPICS[0].find(dataset), overview.balance(dataset)
     team = best.teams.iloc[0]
     page = season_table(season(dataset, best.competition, best.season), team.name)
-    assert f"{team['estimate']:+.2f} xG a match ({team['low']:+.2f} to {team['high']:+.2f})" in page.detail
+    assert f"{team['estimate']:+.2f} xG a match (likely {team['low']:+.2f} to {team['high']:+.2f})" in page.detail
     assert page.every_block[-1].rows.loc[team.name, "balance"] == pytest.approx(team["estimate"])
     assert card.address == {"team": team.name, "match": match_labels(dataset, team.name).index[0]}
 

@@ -201,7 +201,7 @@ def test_placements_of_goals_alone_are_not_used():
 
 def test_without_placement_the_keepers_say_what_is_missing_and_search_ignores_accents(load):
     dataset = load({"a.csv": as_csv(understat_season(30, star="Martin Ødegård"))})
-    with pytest.raises(NeedsData, match="Shot placement"):
+    with pytest.raises(NeedsData, match="where in the goal shots went"):
         keepers.keepers(dataset)
     assert player.search(forecast(dataset), "ODEGARD team").tolist() == ["Martin Ødegård (Team 0)"]
 

@@ -118,7 +118,7 @@ def test_a_coach_who_speaks_of_one_feature_is_not_blamed_for_the_others(load):
         choice_views.prior_check(bayes_plan.plan(dataset, Settings(prior="coach", beliefs=beliefs))).detail
         for beliefs in (said, {INTERCEPT: Belief(0.6, "Very sure")})
     ]
-    assert (verdicts[0], "at odds" in verdicts[1]) == ("That agrees.", True)
+    assert (verdicts[0], "at odds" in verdicts[1]) == ("So the starting belief fits these shots.", True)
 
 
 @pytest.mark.slow

@@ -207,4 +207,6 @@ def test_a_season_counts_towards_a_metric_by_the_matches_that_record_it():
 def test_one_shot_is_not_plural():
     found, metric = SimpleNamespace(real_minutes=False), Metric("xg", "xG", "", "xg")
     row = pd.Series({"half_signal_shots": 0.6, "half_signal_shots_low": 0.4, "half_signal_shots_high": 0.9})
-    assert reliability_view._sample_needed(found, metric, row) == "It is half signal after about 1 shot."
+    assert (
+        reliability_view._sample_needed(found, metric, row) == "It is half real level and half luck after about 1 shot."
+    )

@@ -178,7 +178,7 @@ def test_the_command_line_refuses_until_it_is_told(tmp_path, capsys, runner):
     status, _, err = run("import", "b.csv", "--name", "Club", "--replace")
     assert (
         status == 0
-        and "a.csv gives way" in err
+        and "a.csv is replaced" in err
         and "in the earlier: 8" in err
         and size(open_dataset(runner, "Club")) == (1, 6)
     )

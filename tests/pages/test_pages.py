@@ -90,8 +90,8 @@ def check_a_full_dataset(visit):
     assert [where for where, it in visits.items() if it.outcome == REFUSES] == [
         ("lists", "The list"),
         ("lists", "History and scores"),
+        ("playlists", ""),
         ("search", "Squad"),
-        ("season", "Coming matches"),
     ]
     reports = [it.report for it in visits.values() if it.report and it.outcome == DRAWS]
     assert len(reports) > 40

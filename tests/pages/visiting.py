@@ -21,7 +21,17 @@ PAGES = {page.stem: page for page in sorted((Path(__file__).parents[2] / "pages"
 DRAWS, IN_WORDS, REFUSES = "#", "-", "."
 # Here the analyst is asked, and nothing is shown that a coach's own review link would not.
 QUESTIONS = {("face_validity", tab) for tab in ("Blind", "Players", "Shots")}
-SAYS_WHAT_IT_NEEDS = re.compile(r'note info"[^<]*\b(Add|needs|takes) \w+')
+SAYS_WHAT_IT_NEEDS = re.compile(r'note empty".*?\b(Add|add|Choose|needs|takes) \w+')
+# A coach reads these. Their statistics are one click down on the page, and at the end of a report.
+FOR_COACHES = {"matches", "next_opponent", "team", "set_pieces", "season", "player", "finder", "playlists"}
+FOR_COACHES |= {"leaderboard", "skills", "action_values", "search", "shortlist", "lists", "kpis"}
+FOR_ANALYSTS = {"Robustness", "The expectation", "Models", "Win probability", "Does it help?"}  # tabs of those
+JARGON = re.compile(
+    r"(?<!\()\br?GS?AX\b|rGSAX|xGOT|Westfall|Benjamini|Bajons|Phatak|\bHolm\b|Poisson|Bayesian|Brier|\bAUC\b|SHAP|R²"
+    r"|(?<![\w'’])[pqz](?![\w'’])"
+    r"|(?i:log[- ](odds|loss)|held[- ]out|base rate|\binterval|bootstrap|resampl|standard (deviation|error)|correlat"
+    r"|regression|residual|shrunk|suggestive|posterior|\bfolds?\b|variance|-sided test|significan|ranked probability)"
+)
 RAW_NAME = re.compile(r"\b[a-z]+_[a-z_0-9]+\b")
 NEVER_SHOWN = re.compile(r"\b(nan|None(?! of)|inf|Unnamed)\b|(?<![\w.])[-+−]0(\.0+)?(?![\w.,])|[\ufdd0\ufdd1]")
 INSTRUCTION = re.compile(
@@ -35,6 +45,7 @@ class Visit:
     outcome: str
     report: str | None
     buttons: list[str]
+    app: AppTest
 
 
 def opener(monkeypatch):
@@ -66,26 +77,56 @@ def every_tab(visit, page, **address):
 
 def _checked(app, tabs, where, views):
     bodies = [element.proto.body for element in app.get("html") if element.proto.body.startswith("<p")]
-    text = html.unescape(" ".join(bodies))
+    text, tables = _words(bodies), tables_on(app)
     assert not app.exception
     assert "note error" not in text, (where, text)
     assert "fairshot headline" in text or SAYS_WHAT_IT_NEEDS.search(text), (where, text)
-    cells = " ".join(str(cell) for frame in app.dataframe for cell in frame.value.to_numpy().flat if type(cell) is str)
+    cells = " ".join(cell for it in tables for column in it["columns"] for cell in column["cells"])
     labels = " ".join(option for box in app.selectbox for option in box.options if option != "None")
     everything = " ".join([text, cells, labels, *(it.value for it in app.metric)])
     assert not (amiss := _matches(NEVER_SHOWN, everything)), (where, amiss)
     charts = len(app.get("vega_lite_chart"))
     assert views or not charts or where in QUESTIONS, f"{where} has a chart, and no Share button"
-    drawn = charts or app.dataframe or app.metric or app.get("image")
+    drawn = charts or tables or app.dataframe or app.metric or app.get("image")
     outcome = DRAWS if drawn else IN_WORDS if "fairshot headline" in text else REFUSES
     buttons = [button.label for button in app.button]
+    if for_coaches := where[0] in FOR_COACHES and where[1] not in FOR_ANALYSTS:
+        assert not (jargon := _matches(JARGON, _above_the_fold(app, text))), (where, jargon)
     if not views:
-        return Visit(tabs, outcome, None, buttons)
+        return Visit(tabs, outcome, None, buttons, app)
     page = report.html(Workspace.open(), "Report", "", [briefing.freeze(view) for view in views])
     _says_nothing_amiss(page, where)
+    if for_coaches:
+        words = " ".join(lxml.html.fromstring(page).body.xpath("//section//text()"))
+        assert not (jargon := _matches(JARGON, words)), (where, jargon)
     if where not in QUESTIONS:
         _equals_the_page(page, app, text, where)
-    return Visit(tabs, outcome, page, buttons)
+    return Visit(tabs, outcome, page, buttons, app)
+
+
+def tables_on(app):
+    return [json.loads(it.proto.json) for it in app.get("bidi_component") if it.proto.component_name == "table"]
+
+
+def _words(bodies):
+    return html.unescape(re.sub("</?a\\b[^>]*>", "", " ".join(bodies)))
+
+
+def _above_the_fold(app, text):
+    """The page's sentences, figures, tables and charts, without what takes a click to see."""
+    for box in app.expander:
+        if box.label == "How this is worked out":
+            text = text.replace(_words([it.proto.body for it in box.get("html")]), "")
+    columns = [column for it in tables_on(app) for column in it["columns"] if not column["technical"]]
+    specs = [json.loads(it.proto.spec) for it in app.get("vega_lite_chart")]
+    axes = [it["value"]["title"][0] for spec in specs for it in spec.get("params", ()) if it["name"].endswith("_axis")]
+    keys = [
+        key
+        for spec in specs
+        for key in spec["layer"][-1]["encoding"].get("shape", {}).get("scale", {}).get("domain", ())
+    ]
+    cells = [words for it in columns for words in (it["label"], *it["cells"])]
+    return " ".join([re.sub("<[^>]+>", " ", text), *cells, *axes, *keys, *(it.label for it in app.metric)])
 
 
 def _matches(pattern, words):
@@ -110,7 +151,7 @@ def _equals_the_page(page, app, text, where):
     pictures = len(app.get("vega_lite_chart")) + len(app.get("image"))
     assert len(body.xpath("//figure")) == pictures + (where == ("explain", "What if")), where  # its board is a picture
 
-    shown = {frame.proto.alt: _columns_on_page(frame) for frame in app.dataframe}
+    shown = {it["title"]: [(column["label"], column["cells"]) for column in it["columns"]] for it in tables_on(app)}
     frozen = {it.findtext("h3"): it for it in body.xpath("//div[@class='table'][not(parent::*[@class='paper'])]")}
     assert frozen.keys() == shown.keys() or of_data, (where, list(frozen), list(shown))
     for title, element in frozen.items():
@@ -120,11 +161,6 @@ def _equals_the_page(page, app, text, where):
         rows = len(element.xpath(".//tbody/tr"))
         starts = [(label, cells[:rows]) for label, cells in shown[element.findtext("h3")]]
         assert all(column in starts for column in _columns_in_report(element)), where
-
-
-def _columns_on_page(frame):
-    config = json.loads(frame.proto.columns)
-    return [(config[key]["label"].rstrip(" ↓↑▸"), list(cells)) for key, cells in frame.value.items()]
 
 
 def _columns_in_report(element):

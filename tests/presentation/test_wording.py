@@ -15,7 +15,7 @@ from fairshot.presentation.audience import analyst_only, for_analyst, for_coach
 from fairshot.presentation.charts import shap_plots, theme
 from fairshot.presentation.commands import note
 from fairshot.presentation.reports import briefing, report
-from fairshot.presentation.typography import isolated, unsigned_zeros
+from fairshot.presentation.typography import isolated
 from fairshot.presentation.view import Column, View
 from fairshot.shell import cli
 from tests.charts import layers
@@ -30,11 +30,12 @@ METRES = {"coordinates": {"system": "metres"}}
     [
         ("+0.0 (-0.0 to +0.3).", "0.0 (0.0 to +0.3)."),
         ("by -0% or -0.00, or -0.", "by 0% or 0.00, or 0."),
-        *((kept, kept) for kept in ("-0.04 and +0.5", "won 3-0", "2024-01-05", "90+0", "-0,5", "1e-05", "-05")),
+        ("-0.04 (-0,5) and +0.5 or -05", "−0.04 (−0,5) and +0.5 or −05"),
+        *((kept, kept) for kept in ("won 3-0", "2024-01-05", "90+0", "1e-05", "a 4-4-2", "--port")),
     ],
 )
-def test_only_a_zero_loses_its_sign(written, read):
-    assert unsigned_zeros(written) == for_analyst(written) == for_coach(written) == theme.text(written) == read
+def test_a_minus_is_a_true_one_and_only_a_zero_loses_its_sign(written, read):
+    assert for_analyst(written) == for_coach(written) == theme.text(written) == read
 
 
 @pytest.mark.parametrize(

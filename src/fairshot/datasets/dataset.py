@@ -18,7 +18,7 @@ from fairshot.datasets.stored import stored
 from fairshot.datasets.stored_parts import PartCache, StoredPart
 from fairshot.errors import BadFile, FairshotError, NeedsData
 from fairshot.ingest import past
-from fairshot.needs import SUPPLIED_BY, Has
+from fairshot.needs import LACKING, SUPPLIED_BY, Has
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.jobs import Runner
 from fairshot.workspace.records import changes, datasets, saved, uploads
@@ -187,7 +187,7 @@ class Dataset:
         for need in needs:
             if need not in self.has:
                 by = f" by {self.day:%d %b %Y}" if self.day else ""
-                raise NeedsData(f"{need}: {self.name} has none{by}. Add {SUPPLIED_BY[need]}.")
+                raise NeedsData(f"{self.name} has no {LACKING[need]}{by}. Add {SUPPLIED_BY[need]}.")
 
     def saved(self, kind: type[S]) -> list[S]:
         """What the analyst keeps with it, such as templates or lists."""

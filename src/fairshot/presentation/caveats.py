@@ -18,7 +18,7 @@ def of_dataset(dataset: Dataset) -> list[str]:
         + [f"Not counted yet: {count(waiting, 'overlapping file')}. " + analyst_only("Answer on the Data page.")]
         * bool(waiting)
         + [f"Left out as tagging errors: {count(errors, 'shot')}."] * bool(errors)
-        + [f"Left out of scores and rankings for want of an outcome: {count(unknown, 'shot')}."] * bool(unknown)
+        + [f"Left out of scores and rankings, with no outcome recorded: {count(unknown, 'shot')}."] * bool(unknown)
     )
 
 
@@ -26,7 +26,7 @@ def _of_the_day(dataset: Dataset) -> list[str]:
     if not dataset.day:
         return []
     undated = len(dataset.table("undated"))
-    left_out = f" Left out for want of a date: {count(undated, 'match', 'matches')}." * bool(undated)
+    left_out = f" Left out, with no date: {count(undated, 'match', 'matches')}." * bool(undated)
     return [
         f"As of {dataset.day:%d %b %Y}: later matches, and the totals of unfinished seasons, are left out.{left_out}"
     ]

@@ -7,16 +7,22 @@ _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc\U0001080
 _NAME = re.compile(rf"{_RIGHT_TO_LEFT}(?:(?:[ '’\"\-\u200c\u200d]*|(?<!\w\w)\. ?){_RIGHT_TO_LEFT})*")
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _ISOLATE = "\u2067{}\u2069"
+_HYPHEN_FOR_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _SIGN_OF_ZERO = re.compile(r"(?<![^\s(])[-+−](?=0(?:\.0+)?(?!\w|[.,]\d))")
 
 
 def typeset(text: str) -> str:
-    return isolated(unsigned_zeros(text))
+    return isolated(true_minus(unsigned_zeros(text)))
 
 
 def unsigned_zeros(text: str) -> str:
     """A number that rounds to nothing is neither above nor below it."""
     return _SIGN_OF_ZERO.sub("", text)
+
+
+def true_minus(text: str) -> str:
+    """As on the axes of charts."""
+    return _HYPHEN_FOR_MINUS.sub("−", text) if "-" in text else text
 
 
 def isolated(text: str) -> str:

@@ -1,10 +1,12 @@
 """The shape of every result, whichever page or report draws it."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 
 from fairshot import tables
@@ -13,7 +15,7 @@ from fairshot.datasets.stored import stored
 from fairshot.presentation.charts import theme
 from fairshot.presentation.charts.pitch_images import Picture
 from fairshot.presentation.charts.theme import Spec
-from fairshot.presentation.typography import unsigned_zeros
+from fairshot.presentation.typography import true_minus, unsigned_zeros
 from fairshot.presentation.wording import count, listed
 from fairshot.questions import Question
 
@@ -33,14 +35,61 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Link:
+    """Whose page a cell leads to."""
+
+    kind: str
+    id_column: str
+
+    def by(self, id_column: str) -> "Link":
+        return Link(self.kind, id_column)
+
+
+PLAYER, TEAM, MATCH = Link("player", "player_id"), Link("team", "team_id"), Link("match", "match_id")
+Extent = tuple[float, float, float | None]  # from, to and a dot, in per cent of a cell's track
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A number's size, drawn beside it. A bar starts at the origin, so its length is true and a negative one goes left.
+
+    A number with a range is a dot on that range instead: a bar would make it look surer than it is.
+    """
+
+    origin: float = 0
+    most: float | None = None  # where the scale has an end of its own
+    ends: tuple[str, str] | None = None  # the columns of the range
+
+    def measured(self, rows: pd.DataFrame, key: str) -> tuple[float, list[Extent | None]]:
+        """Where the origin lies, and each row's extent. A range without a far end runs to the edge."""
+        numbers = rows.reindex(columns=[key, *(self.ends or ())]).to_numpy(float, na_value=np.nan)
+        reached = [self.origin, *numbers[np.isfinite(numbers)], *[self.most or 0] * bool(self.most)]
+        least, span = min(reached), np.ptp(reached) or 1
+        zero = round(float(100 * (self.origin - least) / span), 1)
+        places = (100 * (numbers - least) / span).clip(0, 100).round(1).tolist()
+
+        def extent(value: float, *ends: float) -> Extent | None:
+            if math.isnan(sum(ends, value)):
+                return None
+            return (ends[0], ends[1], value) if ends else (min(zero, value), max(zero, value), None)
+
+        return zero, [extent(*row) for row in places]
+
+
+BAR, PERCENT, RANGE = Bar(), Bar(most=100), Bar(ends=("low", "high"))
+
+
+@dataclass(frozen=True)
 class Column:
     key: str
     label: str
     format: str | None = None  # printf style; a column without one is text
     help: str | None = None
-    width_px: int | None = None  # for text that would otherwise push the numbers off the screen
     heading: str = ""  # on screen, where its neighbour says the rest; a download has the whole label
     door: Callable[[pd.Series], Question | None] | None = None  # from a row to the actions that its cell counts
+    link: Link | None = None
+    bar: Bar | None = None  # for the numbers that a reader compares down the table
+    technical: bool = False  # one click down on screen, and in a download, but not in a report
 
     def written(self, values: pd.Series) -> list[str]:
         """The cells as a page and a report both show them."""
@@ -61,6 +110,11 @@ class Table:
     brief: Sequence[str] = ()  # the columns that go into a report; by default all
     first_rows: int = 15  # after which a report folds a long table, and a briefing's paper ends it
 
+    def __post_init__(self) -> None:
+        if technical := {column.key for column in self.columns if column.technical}:
+            keys = self.brief or [column.key for column in self.columns]
+            object.__setattr__(self, "brief", tuple(key for key in keys if key not in technical))
+
     def labelled(self, simulated: bool) -> pd.DataFrame:
         """As it is downloaded."""
         labels = {column.key: column.label for column in self.columns} | (
@@ -78,7 +132,7 @@ class Figure:
     clips: Question | None = None  # the actions that it counts
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "value", unsigned_zeros(self.value))
+        object.__setattr__(self, "value", true_minus(unsigned_zeros(self.value)))
 
 
 @dataclass(frozen=True)
@@ -121,7 +175,7 @@ class View:
     detail: str = ""
     notes: Sequence[str] = ()
     blocks: Sequence[Block | tuple[Block, ...]] = ()
-    method: str = ""
+    method: str = ""  # the statistics: one click down on screen, and at the end of a report
     scope: Sequence[str] = ()  # what a page's own controls show, and the reader of a report must be told
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-// Three rules for every page, set once for each window.
+// Rules for every page, set once for each window.
 if (!window.fairshotClicks) {
   window.fairshotClicks = true;
 
@@ -28,4 +28,14 @@ if (!window.fairshotClicks) {
       if ([401, 403].includes(answer?.status)) location.reload();
     }
   }, 1000);
+
+  // A name's link changes the page as Forward does, so that the session and what is typed into it are kept.
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a.fairshot-link");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    push.call(history, {}, "", link.href);
+    dispatchEvent(new PopStateEvent("popstate"));
+    document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  });
 }

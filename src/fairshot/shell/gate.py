@@ -114,7 +114,9 @@ class Gate:
             return person
         path = "/" + request.scope["path"].strip("/")
         try:
-            person.require(Right.EDIT if path.startswith("/_stcore/upload_file/") else self.rights.get(path, Right.ENTER))
+            person.require(
+                Right.EDIT if path.startswith("/_stcore/upload_file/") else self.rights.get(path, Right.ENTER)
+            )
         except NotAllowed as refusal:
             return HTMLResponse(pages.render("not_allowed", title="Not for your role", why=str(refusal)), 403, PRIVATE)
         if path == video_folders.ROUTE:

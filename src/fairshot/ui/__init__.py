@@ -2,7 +2,7 @@
 
 from fairshot.ui.choices import tab as open_tab
 from fairshot.ui.draw import answer, blocks, footer, present, show
-from fairshot.ui.progress import guarded
+from fairshot.ui.progress import empty_state, guarded
 from fairshot.ui.session import chosen_dataset, current_dataset
 from fairshot.ui.text import caption, note, paragraph
 
@@ -12,6 +12,7 @@ __all__ = [
     "caption",
     "chosen_dataset",
     "current_dataset",
+    "empty_state",
     "footer",
     "guarded",
     "note",

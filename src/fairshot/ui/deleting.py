@@ -6,7 +6,7 @@ from datetime import datetime
 import streamlit as st
 
 from fairshot.datasets import belongings
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, upper
 from fairshot.roles import Right
 from fairshot.ui import address, session, text
 from fairshot.workspace import Workspace
@@ -71,7 +71,7 @@ def recently_deleted() -> None:
             home = f", of {homes[thing.dataset_id]}" if thing.dataset_id in homes else ""
             until = f"{datetime.fromtimestamp(thing.gone_at):%d %b %Y}"
             with st.container(horizontal=True, vertical_alignment="center"):
-                text.paragraph(f"{thing.title[0].upper()}{thing.title[1:]}{home}. Kept until {until}.")
+                text.paragraph(f"{upper(thing.title)}{home}. Kept until {until}.")
                 st.button("Bring it back", f"bring back {thing.id}", on_click=_bring_back, args=(thing,))
                 if not session.may(Right.ADMIN):
                     continue

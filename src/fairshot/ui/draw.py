@@ -8,7 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairshot import spreadsheet
-from fairshot.presentation.charts import export, marks
+from fairshot.datasets.dataset import Dataset
+from fairshot.presentation import links
+from fairshot.presentation.audience import for_analyst
+from fairshot.presentation.charts import export, marks, theme
 from fairshot.presentation.view import Block, Chart, Figures, Heading, Points, Table, View
 from fairshot.spelling import safe_name
 from fairshot.ui import doors, share, table, text
@@ -40,14 +43,22 @@ def answer_first(top: DeltaGenerator, view: View, on_pick: OnPick | None = None)
 
 
 def answer(view: View) -> None:
-    text.paragraph(view.headline, "headline")
-    text.paragraph(view.detail)
-    for note in view.notes:
-        text.note(note)
+    sentence(view.dataset, view.headline, "headline")
+    sentence(view.dataset, view.detail)
+    text.asides(view.notes)
+
+
+def sentence(dataset: Dataset, words: str, style: text.Style = "plain") -> None:
+    """With each name that only one player or team has as a link to their page."""
+    if words:
+        pieces, targets = zip(*links.directory(dataset).in_text(for_analyst(words)), strict=True)
+        text.with_links(zip(pieces, doors.hrefs(targets), strict=True), style)
 
 
 def footer(view: View) -> None:
-    text.caption(view.footer)
+    if view.footer:
+        with st.expander("How this is worked out", type="compact"):
+            text.caption(view.footer)
 
 
 def blocks(view: View, only: Sequence[Block | tuple[Block, ...]] | None = None, on_pick: OnPick | None = None) -> None:
@@ -70,7 +81,7 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
         text.paragraph(block.title, "title")
         for point in block.items:
             with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
-                text.paragraph(point.text)
+                sentence(view.dataset, point.text)
                 if point.clips:
                     with st.container(width=90):
                         doors.link(point.clips)
@@ -80,7 +91,7 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
         text.caption(block.caption)
         with st.container(horizontal=True):
             for figure in block.items:
-                with st.container(border=True, gap=None, width="content"):
+                with st.container(border=True, gap=None, width="content", height="stretch"):
                     st.metric(figure.label, figure.value, help=figure.help, width="content")
                     if figure.clips:
                         doors.link(figure.clips)
@@ -99,7 +110,7 @@ def _block(view: View, block: Block, on_pick: OnPick | None) -> None:
                 doors.link(block.clips)
             _download_picture(view, block)
     if isinstance(block, Table):
-        table.show(block, on_pick)
+        table.show(view.dataset, block, on_pick)
     else:
         _chart(block, on_pick)
     text.caption(block.caption)
@@ -134,6 +145,8 @@ def _chart(chart: Chart, on_pick: OnPick | None) -> None:
     spec, door = chart.figure, chart.door
     on_pick = (lambda picked: doors.enter(door(picked))) if door else on_pick
     layout: dict[str, Any] = {"width": "stretch", "height": spec["height"], "alt": chart.title}
+    if "usermeta" in spec:
+        spec, layout["height"] = theme.snug(spec), "content"
     if not on_pick or all(layer.get("name") != marks.PICKABLE for layer in spec.get("layer", ())):
         st.vega_lite_chart(spec=spec, **layout)
         return

@@ -1,17 +1,20 @@
 """What the analyst sees in place of a result that is not there: its progress, or why it stopped."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
 from fairshot.errors import FairshotError, NeedsData, is_foreseen, plain_words
-from fairshot.ui import session, text
+from fairshot.ui import doors, session, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Unfinished, board
 
 _POLL_S = 0.4
+_ASKS_FOR_FILES = re.compile(r"\b(Add|or add|Upload) ")
+_REMEDY = re.compile(r"(?<=\w\w\.) (?=[A-Z])")  # not after an initial
 
 
 @contextmanager
@@ -25,11 +28,20 @@ def guarded(give_up: Callable[[], None] | None = None) -> Iterator[None]:
     except Unfinished as unfinished:
         _show_job(unfinished.job_key, give_up)
     except NeedsData as error:
-        text.note(str(error))
+        empty_state(str(error), *(("data", "Add files") if _ASKS_FOR_FILES.search(str(error)) else ()))
     except Exception as error:
         if not is_foreseen(error):
             logging.getLogger("fairshot").exception("A page failed")
         text.note(plain_words(error), "error")
+
+
+def empty_state(said: str, page: str = "", label: str = "", **choices: str) -> None:
+    """The first sentence says what is missing, and the rest what would supply it. A button leads to that page."""
+    what, *remedy = _REMEDY.split(said, maxsplit=1)
+    with st.container(border=True, horizontal_alignment="center", key=_once("empty-state")):
+        text.missing(what, "".join(remedy))
+        if page:
+            doors.page_link(page, label, **choices)
 
 
 def explain(error: Exception) -> bool:
@@ -94,6 +106,6 @@ def start_of_run() -> None:
 
 
 def _once(name: str) -> str:
-    """Two parts of a page can be waiting for one job, and their buttons need different keys."""
+    """Two parts of a page can lack the same thing, and need different keys."""
     st.session_state["_job_buttons"] += 1
     return f"{name} {st.session_state['_job_buttons']}"

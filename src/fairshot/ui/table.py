@@ -3,15 +3,21 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from fairshot.datasets.dataset import Dataset
+from fairshot.presentation import links
+from fairshot.presentation.audience import for_analyst
+from fairshot.presentation.typography import true_minus
 from fairshot.presentation.view import Block, Briefing, Column, Table, View
 from fairshot.spelling import name_key
-from fairshot.ui import address, choices, doors, text
+from fairshot.ui import address, choices, doors
 
-_COLUMNS_ON_SCREEN, _WORTH_A_SEARCH = 14, 30
+_WORTH_A_SEARCH = 30
+_SCRIPT = Path(__file__).with_name("table.js").read_text("utf-8")
 
 
 def arranged(table: Table) -> Table:
@@ -46,52 +52,51 @@ def search_box(table: Table) -> None:
 _MOST_UNSCROLLED = 25  # of a table that is meant to be seen whole, such as a league's
 
 
-def show(table: Table, on_pick: Callable[[str], None] | None) -> None:
+def show(dataset: Dataset, table: Table, on_pick: Callable[[str], None] | None) -> None:
     """Of a table that is `arranged`. A click on a heading sorts it here, and not in the browser."""
-    wide, (by, falling) = len(table.columns) > _COLUMNS_ON_SCREEN, _order(table)
-    columns: dict[str, Any] = {}
-    for at, column in enumerate(table.columns):
-        heading = (column.heading or column.label) + " ▸" * bool(column.door)
-        heading += (" ↓" if falling else " ↑") if column == by else ""
-        columns[column.key] = (
-            st.column_config.TextColumn(heading, help=column.help, width=column.width_px, alignment="right")
-            if column.format
-            else st.column_config.TextColumn(heading, help=column.help, width=column.width_px, pinned=wide and at == 0)
-        )
-    # A choice is a row number, so it must not outlive the rows that it was made in.
     ids = tuple(table.rows[table.id_column]) if table.id_column else ()
-    key = f"table {table.title} {hash(frozenset(ids))}"
-    with_door = {column.key: column.door for column in table.columns if column.door}
-    rows = bool(on_pick and ids)
-    modes: Any = ["single-column", *["single-row"] * rows, *["single-cell"] * bool(rows or with_door)]
+    key = f"table {table.title} {hash(frozenset(ids))}".replace("__", "-")  # which a component's key may not hold
+    by_key = {column.key: column for column in table.columns}
 
-    def picked() -> None:
-        selection = st.session_state[key]["selection"]
-        if clicked := [column for column in table.columns if column.key in selection["columns"]]:
-            _sort_by(table, clicked[0])
-            st.session_state[key] = {"selection": {"rows": [], "columns": []}}
-        elif selection.get("cells"):
-            row, name = selection["cells"][0]
-            st.session_state[key] = {"selection": {"cells": [], "rows": [row] * (rows and name not in with_door)}}
-            if name in with_door:
-                doors.enter(with_door[name](table.rows.iloc[row]))
+    def clicked() -> None:
+        click = st.session_state[key]["clicked"] or {}
+        column, row = by_key.get(click.get("key", "")), click.get("row")
+        if column and row is None:
+            _sort_by(table, column)
+        elif row is not None and row < len(table.rows):
+            if column and column.door:
+                doors.enter(column.door(table.rows.iloc[row]))
             elif on_pick and ids:
                 on_pick(ids[row])
-        elif on_pick and selection["rows"]:
-            on_pick(ids[selection["rows"][0]])
 
-    st.dataframe(
-        {column.key: column.written(table.rows[column.key]) for column in table.columns},
-        hide_index=True,
-        height="content" if len(table.rows) == table.first_rows <= _MOST_UNSCROLLED else "auto",
-        column_config=columns,
-        key=key,
-        on_select=picked,
-        selection_mode=modes,
-        alt=table.title,
-    )
-    if with_door:
-        text.caption("Click a number under ▸ to see its actions.")
+    data = {
+        "title": table.title,
+        "columns": [_drawn(dataset, table, column) for column in table.columns],
+        "pickable": bool(on_pick and ids),
+        "whole": len(table.rows) <= min(table.first_rows, _MOST_UNSCROLLED),
+    }
+    component = st.components.v2.component("table", js=_SCRIPT, isolate_styles=False)
+    component(key=key, data=data, on_clicked_change=clicked)
+
+
+def _drawn(dataset: Dataset, table: Table, column: Column) -> dict[str, Any]:
+    by, falling = _order(table)
+    drawn: dict[str, Any] = {
+        "key": column.key,
+        "label": column.heading or column.label,
+        "help": column.help and for_analyst(column.help),
+        "cells": list(map(true_minus, column.written(table.rows[column.key]))),
+        "numeric": bool(column.format),
+        "technical": column.technical and column != by,
+        "door": bool(column.door),
+        "sorted": ("descending" if falling else "ascending") if column == by else None,
+    }
+    if column.link:
+        drawn["links"] = doors.hrefs(links.directory(dataset).of_cells(column, table.rows))
+    if column.bar:
+        drawn["zero"], drawn["bars"] = column.bar.measured(table.rows, column.key)
+        drawn["ranged"] = bool(column.bar.ends)
+    return drawn
 
 
 def _sort_by(table: Table, column: Column) -> None:

@@ -80,7 +80,7 @@ def test_the_report_names_the_scorers_the_changes_and_the_moments(dataset):
         "29′ Player 204 of Blues is sent off at 1–2.",
     ]
     charts = {it.title: it for it in view.every_block if isinstance(it, Chart)}
-    assert "On: Player 112 for Player 111 27′." in charts["Reds, 4-3-3"].caption
+    assert "Substitutes: Player 112 for Player 111 27′." in charts["Reds, 4-3-3"].caption
     assert "red 29′" in str(charts["Blues, 4-3-3"].figure)
 
 
@@ -102,5 +102,5 @@ def test_what_was_filtered_out_is_missing_and_shots_alone_have_no_style(dataset,
     )
     values = fairshot.style(dataset).set_index(["team", "measure"])["value"]["Reds"]
     assert pd.isna(values["counter_press"]) and pd.isna(values["ppda"]) and values["possession"] == 24 / 26
-    with pytest.raises(NeedsData, match="All events"):
+    with pytest.raises(NeedsData, match="no match with its passes"):
         fairshot.style(load({"a.csv": as_csv(understat_season(4))}, "Shots"))

@@ -167,7 +167,7 @@ def test_a_page_shows_one_part_and_shares_them_all(dataset, views):
         return [getattr(block, "title", "") for block in view.every_block]
 
     part = doors.briefing(scouted(dataset, FIRST), "Pressing")
-    assert titles(part) == ["Where they challenge", "How hard"]
+    assert titles(part) == ["Where they press", "How hard they press"]
     assert titles(part.whole()) == titles(views["opponent"]) and views["opponent"].whole is None
 
 
@@ -186,7 +186,7 @@ def test_the_commands(dataset, monkeypatch, tmp_path, capsys):
     assert "The nearest: Ashmere Rovers" in capsys.readouterr().err
     for given, words in (
         ({"as_of": "7 Oct"}, "must be a date"),
-        ({"as_of": "2001-01-01"}, "none by 01 Jan 2001"),
+        ({"as_of": "2001-01-01"}, "events by 01 Jan 2001"),
         ({"last": 0}, "from 1"),
     ):
         with pytest.raises(FairshotError, match=words):
@@ -196,4 +196,4 @@ def test_the_commands(dataset, monkeypatch, tmp_path, capsys):
 def test_early_in_a_season_there_is_no_league_and_nothing_stands_out(dataset):
     table = fairshot.style(dataset, as_of="2023-08-26")
     assert table["value"].notna().all() and table[["league", "stands_out"]].isna().all(axis=None)
-    assert "takes a league" in table.attrs["notes"][-1]
+    assert "needs a league" in table.attrs["notes"][-1]

@@ -13,7 +13,7 @@ from fairshot.methods.residual.expectation import Kind
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import bands, forest
 from fairshot.presentation.charts.forest import Scale
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import RANGE, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
 _FEW_ACTORS = 4
@@ -25,8 +25,8 @@ _MODELS = {
     Kind.TIME: "a Cox model",
 }
 _NO_VERDICT = {
-    FEW_ROWS: f"it takes {LEAST_NUMERIC_ROWS} rows",
-    FEW_EVENTS: f"it takes rows enough to expect {LEAST_EVENTS} events",
+    FEW_ROWS: f"it needs {LEAST_NUMERIC_ROWS} rows",
+    FEW_EVENTS: f"it needs enough rows to expect {LEAST_EVENTS} events",
     NO_COMPARISON: "the context leaves too few other rows like theirs to compare with",
 }
 
@@ -49,19 +49,20 @@ def leaderboard(ranked: Residuals) -> View:
         Column("rows", "Rows", "%,d"),
         Column("observed", "Events" if timed else "Observed", plain if setup.kind == Kind.NUMERIC else "%,d"),
         Column("expected", "Expected", plain, "Of someone average, in the same context."),
-        Column("raw", "Raw (IAX)" if timed else "Raw", style, "Observed minus expected."),
+        Column("raw", "Raw (IAX)" if timed else "Raw", style, "Observed minus expected.", technical=True),
         Column(
             "residual",
-            "Residual (rIAX)" if timed else "Residual",
+            "Above expected (rIAX)" if timed else "Above expected",
             style,
             "Observed minus expected, corrected for what the model gets wrong about rows like theirs.",
+            bar=RANGE,
         ),
         *ranking.limit_columns("what they themselves added", style),
         *ranking.TEST_COLUMNS,
     ]
     judged = actors.dropna(subset="verdict")
     forest_chart = Chart(
-        "Above or below expectation" + ", with 95% intervals" * bool(len(judged)),
+        "Above or below expectation" + ", with likely ranges (95%)" * bool(len(judged)),
         forest.forest_plot(rows, measure.scale),
         "Further right is more events than expected."
         if timed
@@ -161,7 +162,7 @@ def _measure(ranked: Residuals) -> Measure:
         "events" if question.event else "",
         min(max(1 - math.floor(math.log10(size or 1)), 1), 8),
         ("higher", "lower"),
-        "is highest",
+        ("is {} above expected", "is {} below expected"),
         "",
     )
 
@@ -170,7 +171,7 @@ def _estimates_only(ranked: Residuals, measure: Measure) -> tuple[str, str]:
     first = ranked.actors.iloc[0]
     value = first["raw"] if math.isnan(first["residual"]) else first["residual"]
     return (
-        "This table gives estimates only: it cannot tell anyone from luck.",
+        "This table is too thin to tell anyone's skill from luck, so it gives estimates only.",
         f"{first['name']} is highest, at {measure.amount(value)} against expectation from "
         f"{count(first['rows'], 'row')}.",
     )
@@ -184,7 +185,7 @@ def _calibration(ranked: Residuals) -> Chart:
     )
     caption = "Where the band covers the dotted line, the model is right on rows that it never saw."
     if scores.get("explained", 1) <= 0:
-        caption += " The context foretells nothing here."
+        caption += " The context predicts nothing here."
     elif "explained" in scores:
         caption += f" It explains {scores['explained']:.1%} of the variance"
         caption += f", with an AUC of {scores['auc']:.3f}." if "auc" in scores else "."

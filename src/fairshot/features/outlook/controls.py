@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from fairshot.datasets import fixtures
@@ -13,7 +14,7 @@ from fairshot.features.outlook.views.outlook import match_labels
 from fairshot.features.season.analysis.ratings import strengths
 from fairshot.presentation.wording import count
 from fairshot.roles import Right
-from fairshot.ui import choices, progress, session, text
+from fairshot.ui import choices, doors, progress, session, text
 
 _PLACES = {"promoted": "Promoted", "europe": "Into Europe", "relegated": "Relegated"}
 
@@ -56,6 +57,14 @@ def rules(league: League) -> None:
             team = st.selectbox("Deduct from", list(called), format_func=called.__getitem__, key=f"deduct from {key}")
             box("Points", "deductions", own.deductions.get(team, 0), 99, team)
         progress.refusal("rules")
+
+
+def back_to_halfway(league: League, team_id: str, tab: str) -> None:
+    if pd.notna(day := league.played["date"].median()):
+        here = {"competition": league.competition, "season": league.season, "team": team_id, "tab": tab}
+        doors.page_link(
+            "season", "See the forecast as it stood halfway through", "history", as_of=f"{day:%Y-%m-%d}", **here
+        )
 
 
 def next_match(ahead: Outlook, team_id: str) -> int:

@@ -11,19 +11,21 @@ from fairshot.features.xg.views import model_notes
 from fairshot.presentation import team_colours
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Briefing, Chart, Column, Table, scope_of
+from fairshot.presentation.view import BAR, TEAM, Briefing, Chart, Column, Table, scope_of
 from fairshot.presentation.wording import count, listed, ordinal
 
 _MOST_TEAMS = 25  # on a chart or on paper
 _EXPECTED = "Three times the chance of a win, plus the chance of a draw, from each match's shots."
-_BALANCE = Column("balance", "Balance", "%+.2f", "xG for minus xG against, a match.")
+_BALANCE = Column("balance", "xG difference a match", "%+.2f", "xG for minus xG against.", bar=BAR)
 _COLUMNS = [
-    Column("team", "Team"),
+    Column("team", "Team", link=TEAM),
     Column("held", "Played", "%d"),
     Column("points", "Points", "%d", "From the scores. Deductions are not known."),
-    Column("expected_points", "Expected points", "%.1f", _EXPECTED),
-    Column("above", "Difference", "%+.1f", "Points minus expected points."),
-    Column("luck", "Reach of luck", "%.1f", "With average finishing, the difference stays within this 19 times in 20."),
+    Column("expected_points", "Expected points", "%.1f", _EXPECTED, bar=BAR),
+    Column("above", "Points above expected", "%+.1f", "Luck, finishing and goalkeeping together.", bar=BAR),
+    Column(
+        "luck", "Luck can explain", "±%.1f", "With average finishing, the difference stays within this 19 times in 20."
+    ),
     Column("shot_goals", "Goals from shots", "%d", "Without own goals, which these files do not list."),
     Column("shot_goals_against", "Conceded from shots", "%d"),
     Column("xg", "xG", "%.1f"),
@@ -32,13 +34,13 @@ _COLUMNS = [
     Column("remark", "Data"),
 ]
 _PARTIAL_COLUMNS = [
-    Column("team", "Team"),
+    Column("team", "Team", link=TEAM),
     Column("held", "Matches here", "%d"),
-    Column("due", "Of", "%d", "By the fixture list, or else the most that any team has here."),
+    Column("due", "Out of", "%d", "By the fixture list, or else the most that any team has here."),
     Column("points_each", "Points a match", "%.2f"),
-    Column("expected_points_each", "Expected a match", "%.2f", _EXPECTED),
+    Column("expected_points_each", "Expected points a match", "%.2f", _EXPECTED),
     Column("xg_each", "xG a match", "%.2f"),
-    Column("xg_against_each", "Against a match", "%.2f"),
+    Column("xg_against_each", "xG against a match", "%.2f"),
     _BALANCE,
 ]
 _BRIEF = ("team", "held", "points", "points_each", "expected_points", "expected_points_each", "balance", "remark")
@@ -81,7 +83,7 @@ def season_table(league: Season, team_id: str) -> Briefing:
     if len(form := league.form(team_id)) > WINDOW:
         charts.append(form_chart(league.every.dataset, form, incomplete(own)))
     else:
-        notes.append(f"Rolling xG takes {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
+        notes.append(f"Rolling xG needs {WINDOW + 1} of the team's matches, with dates and both teams' shots.")
     dataset = league.every.dataset
     headline, detail = _answer(own, ranked, len(teams))
     return Briefing(
@@ -110,6 +112,17 @@ def without_own_goals(sides: pd.DataFrame, what: str) -> list[str]:
     return [f"These files have shots but neither a score sheet nor own goals, which could change {what}."]
 
 
+def against_expected(team: pd.Series) -> str:
+    """Of a row of `Season.teams`."""
+    verdict = (
+        "which luck alone could explain" if abs(team["above"]) <= team["luck"] else "too many to put down to luck alone"
+    )
+    return (
+        f"They took {abs(team['above']):.1f} points {'more' if team['above'] >= 0 else 'fewer'} than expected, "
+        f"{verdict} (luck is usually worth up to {team['luck']:.1f} either way)."
+    )
+
+
 def incomplete(covered: pd.Series) -> str:
     if not covered["lacking"]:
         return ""
@@ -127,7 +140,7 @@ def _points_chart(teams: pd.DataFrame) -> Chart:
     rows = teams.assign(
         label=teams["team"], value=teams["points"], low=low.clip(lower=0), high=high.clip(upper=3 * teams["held"])
     )
-    caption = "A dot inside its band is within the reach of luck. About one team in twenty falls outside by luck alone."
+    caption = "A dot inside its band could be down to luck. About one team in twenty falls outside by luck alone."
     return Chart(
         "Points against expected", ranges(rows, "Points", "Points won", "Expected, give or take luck"), caption
     )
@@ -139,21 +152,21 @@ def _answer(own: pd.Series, ranked: pd.DataFrame, teams: int) -> tuple[str, str]
     worth = f"worth {own['expected_points']:.1f} points from {count(own['held'], 'match', 'matches')}"
     place = ranked.index.get_loc(own.name) + 1 if own.name in ranked.index and len(ranked) > 2 else None
     among = f"{teams}" if teams == len(ranked) else f"the {len(ranked)} of {teams} teams whose matches are here"
-    headline = f"{own['team']} have had chances {worth}" + (f", {ordinal(place)} of {among}." if place else ".")
+    headline = f"{own['team']} have had chances {worth}" + (
+        f", which ranks {ordinal(place)} of {among}." if place else "."
+    )
     if pd.isna(own["points"]):
         return headline, ""
-    verdict = "within" if abs(own["above"]) <= own["luck"] else "beyond"
-    detail = (
-        f"They took {count(own['points'], 'point')}. The difference of {own['above']:+.1f} is {verdict} the usual "
-        f"reach of luck, which is {own['luck']:.1f} either way."
-    )
-    return headline, detail
+    return headline, f"They have {count(own['points'], 'point')} from those matches. {against_expected(own)}"
 
 
 def _balance(league: Season, team_id: str) -> str:
     """The number that the Overview leads here with."""
     rows = xg_balance(league.sides[(league.sides["team_id"] == team_id) & league.sides["gap"].isna()])
     return "".join(
-        f"Their balance of chances is {row.estimate:+.2f} xG a match ({row.low:+.2f} to {row.high:+.2f})."
+        (
+            f"Chances created minus chances conceded come to {row.estimate:+.2f} xG a match (likely "
+            f"{row.low:+.2f} to {row.high:+.2f})."
+        )
         for row in rows.itertuples()
     )

@@ -15,8 +15,11 @@ from fairshot.features.xg.analysis import xg
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.style.set_pieces import KINDS, LONG_THROW_M, TARGETS
 from fairshot.presentation.view import (
+    BAR,
     EVERYTHING,
+    PLAYER,
     SUMMARY,
+    TEAM,
     Block,
     Briefing,
     Chart,
@@ -34,20 +37,20 @@ _KINDS = {
     "corner": "Corners",
     "free_kick": "Free kicks into the box",
     "long_throw": "Long throws",
-    "direct": "Free kicks shot",
+    "direct": "Direct free kicks",
 }
 _TARGETS = {"near_post": "the near post", "central": "the middle", "far_post": "the far post"}
 _SWINGS = {"inswinging": "In", "outswinging": "Out", "straight": "Straight"}
 _COUNTS = {
     it.key: it
     for it in (
-        Column("taken", "Taken", "%d"),
+        Column("taken", "Taken", "%d", bar=BAR),
         Column("short", "Short", "%d"),
         Column("near_post", "Near post", "%d", "Into the box, on the taker's side of the posts."),
         Column("central", "Middle", "%d"),
         Column("far_post", "Far post", "%d"),
-        Column("attack", "Attacker first", "%d", "An attacker had the next touch."),
-        Column("defence", "Defender first", "%d"),
+        Column("attack", "First contact: attack", "%d", "An attacker had the next touch."),
+        Column("defence", "First contact: defence", "%d"),
         Column("shots", "Shots", "%d", "Within 15 seconds, while the attackers kept the ball."),
         Column("xg", "xG", "%.2f"),
         Column("goals", "Goals", "%d", "Without own goals."),
@@ -55,14 +58,15 @@ _COUNTS = {
 }
 _OUTCOMES = ("taken", "attack", "defence", "shots", "xg", "goals")
 _WORDS = {"what": "Set piece", "team": "Team", "side": "From", "taker": "Taker", "swing": "Swing"}
+_LINKS = {"team": TEAM, "taker": PLAYER, "player": PLAYER}
 _GUESSED = "Where the files do not give the swing, it is inferred from the kicking foot or the taker's stronger one."
 
 
 PARTS: Parts[SetPieces] = {
     SUMMARY: lambda own, _: [
-        (summary(own, False), summary(own, True)),
-        tuple(claims.traits(own.team, own.habits, "Against the league", 4)),
         corner_maps(own, False),
+        (summary(own, False), summary(own, True)),
+        tuple(claims.traits(own.team, own.habits, "Compared with the league", 4)),
     ],
     "Their corners": lambda own, _: [tuple(routines(own, False))],
     "Corners against": lambda own, _: [corner_maps(own, True), tuple(routines(own, True))],
@@ -101,7 +105,9 @@ def summary(own: SetPieces, against: bool) -> Points:
     theirs = corners[corners["contact"] == ("defence" if against else "attack")]
     if theirs["first_id"].count():
         crossed = count((corners["target"] != "short").sum(), "crossed corner")
-        text = f"They were first to {len(theirs)} of {crossed}: most often {claims.most(team, theirs['first_id'])}."
+        text = (
+            f"They won first contact at {len(theirs)} of {crossed}: most often {claims.most(team, theirs['first_id'])}."
+        )
         points.append(Point(text, these("First contacts at corners", theirs["action_id"])))
     for kind, (one, several) in {
         "free_kick": ("free kick into the box", "free kicks into the box"),
@@ -126,7 +132,7 @@ def _came_of(own: SetPieces, taken: pd.DataFrame) -> str:
         return "without a shot"
     goals = (shots["result"] == "success").sum()
     scored = count(goals, "goal") if goals else "no goal"
-    return f"for {count(len(shots), 'shot')}, {shots['xg'].sum():.1f} xG and {scored}"
+    return f"leading to {count(len(shots), 'shot')}, {shots['xg'].sum():.1f} xG and {scored}"
 
 
 def _routine(team: Team, side: str, taken: pd.DataFrame) -> str:
@@ -197,7 +203,7 @@ def _first_to_it(own: SetPieces, against: bool) -> list[Table]:
     met = met.assign(player=met["first_id"].map(own.team.names(met["first_id"])))
     title = "Who defends the first ball" if against else "Who attacks the first ball"
     counts = ["taken", "shots"] if against else ["taken", "shots", "xg", "goals"]
-    caption = "At corners, free kicks and long throws. The shots are anyone's that followed."
+    caption = "At corners, free kicks and long throws. The shots are all that followed, whoever took them."
     return [
         replace(
             it,
@@ -232,7 +238,12 @@ def penalties(own: SetPieces, against: bool) -> list[Block]:
         "Left and right as the taker sees it. "
         + "All that their players have taken in the data, for any team. " * (not against)
     )
-    table = Table(title, rows, [Column("who", "Taker"), *map(column, parts)], caption + "A handful proves no habit.")
+    table = Table(
+        title,
+        rows,
+        [Column("who", "Taker", link=PLAYER), *map(column, parts)],
+        caption + "A handful of penalties does not prove a habit.",
+    )
     if (placed := kicks.dropna(subset=["end_y", "end_z"])).empty:
         return [table]
     coarse = tables.provider_of(placed["shot_id"]).isin(tables.COARSE_PLACEMENT).any()
@@ -273,5 +284,8 @@ def _table(
         part = parts["shots" if column.key == "xg" else column.key]
         return replace(column, door=lambda row: these(title, part.loc[part["group"] == row["group"], "action_id"]))
 
-    columns = [*(Column(key, _WORDS.get(key, "Player")) for key in by), *(opened(_COUNTS[key]) for key in keys)]
+    columns = [
+        *(Column(key, _WORDS.get(key, "Player"), link=_LINKS.get(key)) for key in by),
+        *(opened(_COUNTS[key]) for key in keys),
+    ]
     return [Table(title, rows, columns, caption, first_rows=10)]

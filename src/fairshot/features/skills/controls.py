@@ -27,4 +27,4 @@ def chosen_board(dataset: Dataset, key: str) -> View:
 
 
 def open_dossier(player_id: str) -> None:
-    doors.go_to("pages/player.py", player=player_id)
+    doors.go_to("player", player=player_id)

@@ -12,11 +12,14 @@ NORMALISATIONS = {
     "per_minute_in_play": ("Per minute in play", "Per minute that the ball was in play."),
     "per_possession": ("Per possession", "Defensive: per possession of the opponent's. Attacking: of the team's."),
     "per_action": ("Per action", "Defensive: per on-ball action of the opponent's. Attacking: of one's own."),
-    "per_opportunity": ("Per opportunity", "Phatak's: the count over the share of play without (or with) the ball."),
-    "per_opportunity_90": ("Per opportunity, per 90", "Phatak's, for rows with different minutes."),
+    "per_opportunity": ("Per opportunity", "The count divided by the share of play without (or with) the ball."),
+    "per_opportunity_90": ("Per opportunity, per 90", "Per opportunity, for those who played different minutes."),
     "padj_statsbomb_90": ("StatsBomb's PAdj", "Per 90, times 2 / (1 + exp(-0.1 (possession in % - 50)))."),
     "padj_wyscout": ("Wyscout's PAdj", "Per 30 minutes of the opponent's (or one's own) possession."),
-    "adjusted": ("Adjusted", "Observed over expected in that context. 1 is average; 1.2 is a fifth more."),
+    "adjusted": (
+        "Adjusted",
+        "The count divided by what is expected in that context. 1 is average; 1.2 is a fifth more.",
+    ),
 }
 # Where only a table of totals is known, Wyscout's convention stands in: the ball is in play for 60 minutes in 90.
 _USUALLY_IN_PLAY = 60 / 90

@@ -51,19 +51,24 @@ def zones(shots: pd.DataFrame) -> pd.Series:
     return pd.Series(np.select(tests, ["outside", "six_yard", "centre", "left"], "right"), shots.index, dtype="str")
 
 
+def by_side(shots: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Each shot with its traits, under the team that made it and again under the team that conceded it."""
+    shots = shots.assign(all="all", zone=zones(shots), play=shots["situation"].replace(_SITUATIONS), shots=1.0)
+    return {MADE: shots, CONCEDED: shots.assign(team_id=shots["opponent_id"], state=shots["state"].map(_MIRRORED))}
+
+
 def by_match(sides: pd.DataFrame, shots: pd.DataFrame, minutes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Sums and their exposures, row for row with `sides`, in columns of side, trait and measure.
 
     An exposure is one match, or for a game state the `minutes` in it over 90. It is zero where the match does not
     record that family. A trait of which there is no shot at all is left out: the files do not tell it apart.
     """
-    shots = shots.assign(all="all", zone=zones(shots), play=shots["situation"].replace(_SITUATIONS), shots=1.0)
+    seen_by = by_side(shots)
     rows = pd.MultiIndex.from_frame(sides[["match_id", "team_id"]])
-    against = shots.assign(team_id=shots["opponent_id"], state=shots["state"].map(_MIRRORED))
-    recorded = shots[["all", "zone", "play", "state"]].notna().groupby(shots["match_id"]).any()
+    recorded = seen_by[MADE][["all", "zone", "play", "state"]].notna().groupby(shots["match_id"]).any()
     recorded = recorded.reindex(sides["match_id"], fill_value=False).set_axis(sides.index)
     sums, exposures = {}, {}
-    for side, seen in ((MADE, shots), (CONCEDED, against)):
+    for side, seen in seen_by.items():
         for key, trait in TRAITS.items():
             if (own := seen[seen[trait.family] == key]).empty:
                 continue

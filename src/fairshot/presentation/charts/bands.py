@@ -13,7 +13,7 @@ def running_goals(shots: pd.DataFrame) -> Spec:
     running = running.reindex(range(len(shots) + 1), fill_value=0)
     x, goals, expected = running.index, running["goals"], running["expected"]
     layers = [
-        marks.band(x, running["low"], running["high"], "What luck allows (95%)"),
+        marks.band(x, running["low"], running["high"], "An average finisher's range (95%)"),
         marks.guide(x, expected, "xG"),
         marks.line(x, goals, Style(theme.BLUE, "Goals"), 2.5, interpolate="step-after"),
         marks.targets(x, expected, "xG {:.1f}", expected),

@@ -45,7 +45,7 @@ def png(chart: Spec) -> bytes:
 
 def _drawn(chart: Spec, width: int, height: int) -> str:
     if aspect := chart.get("usermeta", {}).get("aspect"):
-        height = round(aspect * width) + (_LEGEND_PX if _has_legend(chart) else _STAMP_PX)
+        height = round(aspect * width) + (_LEGEND_PX if theme.has_legend(chart) else _STAMP_PX)
     sized = chart | {"width": width, "height": height}
     if "layer" in chart:  # without those that are only there for the pointer
         sized["layer"] = [it for it in chart["layer"] if it.get("mark", {}).get("opacity") != 0]
@@ -59,10 +59,6 @@ def _drawn(chart: Spec, width: int, height: int) -> str:
     # Vega goes on counting from the charts that it drew before, which would make equal reports differ.
     ids: dict[str, int] = {}
     return _NUMBERED.sub(lambda it: f"{it[1]}part{ids.setdefault(it[2], len(ids))}", drawing)
-
-
-def _has_legend(chart: Spec) -> bool:
-    return any("legend" in layer["encoding"].get("shape", ()) for layer in chart.get("layer", ()))
 
 
 def _pixels(drawing: str, scale: float) -> bytes:

@@ -10,6 +10,7 @@ from fairshot.methods.residual.verdicts import CLEAR, LUCK
 from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.theme import Axis, Spec
+from fairshot.presentation.wording import verdict_in_words
 
 ENDS = 15, 8  # rows from the top and from the bottom
 _ROW_PX = 22
@@ -69,6 +70,6 @@ def _style(verdict: str | None, estimate: float) -> Style:
     if not isinstance(verdict, str):
         return Style(theme.GREY, "Estimate only", hollow=True)
     if verdict == LUCK:
-        return Style(theme.GREY, LUCK.capitalize())
-    side, colour = ("above", theme.BLUE) if estimate > 0 else ("below", theme.ORANGE)
-    return Style(colour, f"{verdict.capitalize()}: {side}", "diamond" if verdict == CLEAR else "circle")
+        return Style(theme.GREY, verdict_in_words(verdict, estimate > 0))
+    colour = theme.BLUE if estimate > 0 else theme.ORANGE
+    return Style(colour, verdict_in_words(verdict, estimate > 0), "diamond" if verdict == CLEAR else "circle")

@@ -20,7 +20,6 @@ _SOLID_KEY, _DOTTED_KEY, _SPAN_KEY = (
 )
 _MOST_TARGETS = 200
 _PHONE_PX = 390
-_HYPHEN_FOR_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _CLOSING_NUMBER = re.compile(r" \(?[-+]?\d[\d.,]{0,9}\D{0,5}$")  # which a shortened label keeps whole
 
 
@@ -65,7 +64,7 @@ def written(template: str, *columns: Any) -> list[str]:
     """Our own `template`, filled in for each row. Names go into the columns."""
     rows = zip(*(np.asarray(column, dtype=object) for column in columns), strict=True)
     filled = (template.format(*(np.nan if it is None or it is pd.NA else it for it in row)) for row in rows)
-    return [_HYPHEN_FOR_MINUS.sub("−", theme.text(words)) for words in filled]
+    return list(map(theme.text, filled))
 
 
 def dots(x: Any, y: Any, style: Style | Sequence[Style], px: Any = 9, opacity: Any = 1, **columns: Any) -> Spec:

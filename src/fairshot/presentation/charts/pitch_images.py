@@ -12,7 +12,7 @@ import pandas as pd
 from fairshot import pitch
 from fairshot.presentation.charts import theme
 
-PAPER, LINES, INK = "#f4f6f8", "#9aa3ad", "#1d2733"
+PAPER, LINES, INK = "#eaf4ee", "#86ab95", "#1d2733"
 _ZONE_LEVELS = (0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 1)
 _HALF_M, _EDGE_X = pitch.GOAL_WIDTH_M / 2 + pitch.SIX_YARD_M, pitch.LENGTH_M - pitch.BOX_M
 _FLANK_M = pitch.BOX_M - pitch.SIX_YARD_M

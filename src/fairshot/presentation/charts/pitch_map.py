@@ -10,12 +10,13 @@ from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.theme import Spec
 
-_CIRCLE_M = 9.15
+_CIRCLE_M, _STRIPES = 9.15, 14
 
 
-def whole(layers: Sequence[Spec], height: int = 380) -> Spec:
+def whole(layers: Sequence[Spec], height: int = 380, mown: bool = True) -> Spec:
+    """Where zones are shaded it is not `mown`, or the stripes would pass for data."""
     across, up = (-2.5, pitch.LENGTH_M + 2.5), (-1, pitch.WIDTH_M + 1)
-    return theme.to_scale([lines(**whole_markings()), *layers], height, across, up)
+    return theme.to_scale([grass(mown=mown), lines(**whole_markings()), *layers], height, across, up)
 
 
 def whole_markings() -> dict[str, list[Any]]:
@@ -48,8 +49,22 @@ def arrows(x: Any, y: Any, end_x: Any, end_y: Any, colour: Any, px: Any = 1.5, *
     ]
 
 
+def grass(upright: bool = False, mown: bool = True) -> Spec:
+    """Mown in stripes, and faint enough for a light page and a dark one. `upright` has the goal at the top."""
+    count = _STRIPES if mown else 1
+    edges = np.linspace(0, pitch.LENGTH_M, count + 1)
+    along, across = "yx" if upright else "xy"
+    stripes = {along: edges[:-1], f"{along}2": edges[1:], across: 0, f"{across}2": pitch.WIDTH_M}
+    return marks.layer("rect", stripes, fill=theme.GRASS, opacity=np.resize([0.09, 0.14], count), clip=True)
+
+
+def attacking_end() -> list[Spec]:
+    """The layers under a chart that has the pitch's y as its x."""
+    return [grass(upright=True), lines(**markings())]
+
+
 def lines(x: Any, y: Any) -> Spec:
-    return marks.line(x, y, Style(theme.FAINT), 1.3, clip=True)
+    return marks.line(x, y, Style(theme.CHALK), 1.3, clip=True)
 
 
 def markings() -> dict[str, list[float | None]]:

@@ -34,7 +34,7 @@ def shot_map(
     dots = marks.dots(shots["y"], shots["x"], [_ENDINGS[it] for it in endings], px, opacity, **_details(shots))
     # Seen from behind the attacker, whose right touchline is y = 0.
     across, up = (pitch.WIDTH_M + 1, -1), (min(nearest, reach_x), pitch.LENGTH_M + 2.5)
-    return theme.to_scale([pitch_map.lines(**pitch_map.markings()), dots, *over], height, across, up)
+    return theme.to_scale([*pitch_map.attacking_end(), dots, *over], height, across, up)
 
 
 def both_ends(shots: pd.DataFrame, team_id: str, names: tuple[str, str], colours: tuple[str, str]) -> Spec:

@@ -15,8 +15,10 @@ from fairshot.presentation.typography import typeset
 Spec = dict[str, Any]  # of a chart, or of one of its layers
 
 BLUE, ORANGE, PURPLE, GREY = "#2b83c9", "#e07b00", "#b0509a", "#8a919c"
+GRASS, CHALK = "#2e965a", "rgba(104,150,122,0.8)"
 FAINT = "rgba(138,145,156,0.45)"
 PALE_BLUE = "rgba(43,131,201,0.18)"
+_LEGEND_PX, _STAMP_PX = 40, 18
 LETTER_PX = 6  # about, on average
 PAPER_PX = 430  # the width of a chart that has no page around it
 WIDE_PX = 560  # from which titles and names are written out on one line
@@ -119,10 +121,21 @@ def to_scale(layers: Sequence[Spec], height: int, across: tuple[float, float], u
     return figure(layers, height, x, y, "middle") | {"usermeta": {"aspect": float((top - bottom) / abs(right - left))}}
 
 
+def snug(chart: Spec) -> Spec:
+    """One that is drawn to scale, no taller than its width calls for. On a phone it would leave a gap below."""
+    around_px = 14 + _LEGEND_PX * has_legend(chart) + _STAMP_PX * ("title" in chart)
+    height = f"min({chart['height']}, ceil(containerSize()[0] * {chart['usermeta']['aspect']}) + {around_px})"
+    return chart | {"params": [{"name": "height", "expr": f"width >= 0 && {height}"}, *chart["params"]]}
+
+
+def has_legend(chart: Spec) -> bool:
+    return any("legend" in layer["encoding"].get("shape", ()) for layer in chart.get("layer", ()))
+
+
 def stamp(chart: Spec, words: str) -> None:
     """A label that stays on the chart when it is saved as a picture."""
     looks = {"fontSize": 11, "fontWeight": "normal", "color": GREY}
-    chart["height"] += 18 * ("title" not in chart)
+    chart["height"] += _STAMP_PX * ("title" not in chart)
     chart["title"] = {"text": text(words), "orient": "bottom", "anchor": "end", "offset": 6, **looks}
 
 

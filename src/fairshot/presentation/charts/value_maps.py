@@ -77,7 +77,13 @@ def _drawn(
         if float(words) or "+" not in style:
             ink = "white" if isinstance(scale, str) and shade[i, j] > 0.55 else INK
             axes.text(
-                along[i : i + 2].mean(), across[j : j + 2].mean(), words, ha="center", va="center", size=size, c=ink
+                along[i : i + 2].mean(),
+                across[j : j + 2].mean(),
+                theme.text(words),
+                ha="center",
+                va="center",
+                size=size,
+                c=ink,
             )
     axes.text(pitch.LENGTH_M / 2, -1.2, "Attacking →", ha="center", va="top", size=9, color=INK)
     return png(figure, stamp)

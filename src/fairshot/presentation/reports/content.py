@@ -40,6 +40,8 @@ class FrozenTable(Struct, frozen=True):
     caption: str
     narrow: Layout
     wide: Layout
+    # By column, if it has them: where the origin lies, and each row's from, to and dot, in per cent of the cell.
+    bars: dict[int, tuple[float, list[tuple[float, float, float | None] | None]]] = {}
 
 
 class Sentences(Struct, frozen=True):

@@ -8,6 +8,7 @@ _WORTH_FOLDING = 10  # rows
 # Widths are in ems of the table's type, and allow for a wide font.
 _NARROW_EM, _WIDE_EM, _NAME_EM, _GAP_EM = 28.4, 61, 5.5, 0.4
 _FOLLOWER_EM = 2.2
+_LETTERS_EM = {".": 0.33, ",": 0.33, "+": 0.85, "-": 0.85, "±": 0.85, "%": 0.96}
 _LONG_TEXT_EM = 14  # which may wrap
 
 
@@ -30,6 +31,7 @@ def _frozen(table: Table, rows: int, unfolded: int, if_cut: str) -> FrozenTable:
     labels, numeric = [it.heading or it.label for it in columns], [it.format is not None for it in columns]
     cells = [column.written(table.rows[column.key].iloc[:rows]) for column in columns]
     widths = [width_em(*column) for column in zip(labels, cells, numeric, strict=True)]
+    narrow, wide = (_layout(widths, numeric, any(it.heading for it in columns), it) for it in (_NARROW_EM, _WIDE_EM))
     return FrozenTable(
         table.title,
         labels,
@@ -37,16 +39,18 @@ def _frozen(table: Table, rows: int, unfolded: int, if_cut: str) -> FrozenTable:
         [list(row) for row in zip(*cells, strict=True)],
         unfolded,
         f"{if_cut} {table.caption}".strip() if rows < len(table.rows) else table.caption,
-        *(_layout(widths, numeric, any(it.heading for it in columns), room) for room in (_NARROW_EM, _WIDE_EM)),
+        narrow,
+        wide,
+        {at: it.bar.measured(table.rows[:rows], it.key) for at, it in enumerate(columns) if it.bar},
     )
 
 
 def width_em(label: str, cells: list[str], numeric: bool) -> float:
     """A heading wraps between its words, and a number never."""
     heading = max((sum(0.8 if letter.isupper() else 0.63 for letter in word) for word in label.split()), default=0)
-    longest = max(cells, key=lambda cell: (len(cell), "+" in cell), default="")  # a plus is wider than a minus
+    longest = max(cells, key=lambda cell: (len(cell), cell[:1] in "+-"), default="")  # a sign is wider than a digit
     if numeric:
-        return max(heading, sum({".": 0.33, ",": 0.33, "+": 0.85, "%": 0.96}.get(letter, 0.64) for letter in longest))
+        return max(heading, sum(_LETTERS_EM.get(letter, 0.64) for letter in longest))
     return max(heading, min(0.62 * len(longest), _LONG_TEXT_EM))
 
 

@@ -40,7 +40,8 @@ METHODS = {
             "xt",
             "xT",
             "goals",
-            "Expected threat (xT) is how much closer to a goal a completed pass or carry in open play takes the ball. "
+            "Expected threat (xT) is how much a completed pass or carry in open play raises the team's chance "
+            "of scoring. "
             "Shots, defending and lost balls do not count.",
             10,
             15,
@@ -49,8 +50,8 @@ METHODS = {
             "vaep",
             "VAEP",
             "goals",
-            "VAEP is how far each action raises the team's chance of scoring in the next ten, and lowers its chance "
-            "of conceding. Goals make much of it, and finishing is mostly luck.",
+            "VAEP is how far each action raises the team's chance of scoring within ten actions, and lowers its chance "
+            "of conceding. Goals make up much of it, and finishing is mostly luck.",
             30,
             60,
         ),
@@ -58,7 +59,8 @@ METHODS = {
             "atomic",
             "Atomic VAEP",
             "goals",
-            "Atomic VAEP values an attempt apart from what came of it, so a pass is shared with its receiver, and a "
+            "Atomic VAEP values an action and its result separately, so a pass's credit is shared with its "
+            "receiver, and a "
             "block is the opponent's gain and not the shooter's loss.",
             30,
             60,
@@ -116,7 +118,7 @@ def on_ball(dataset: Dataset, method: Method) -> Rows:
         if actions and matches >= method.least_matches and goals >= method.least_goals:
             return actions
     raise NeedsData(
-        f"{method.label} values a match by what it learns from the others. That takes {method.least_matches} matches "
+        f"There is too little data for {method.label}. It needs {method.least_matches} matches "
         f"with every pass and where it went, and {method.least_goals} goals in them; {dataset.name} has {matches}"
         f"{'' if goals is None else f', with {goals}'}. Add more of {needs.SUPPLIED_BY[Has.ALL_EVENTS]}."
     )
@@ -186,7 +188,7 @@ def _refit_xt(dataset: Dataset, version: int) -> None:
     _threat(dataset, MODELS["xt"].pins(dataset)[-1])  # here, or the page would wait for a second process
 
 
-@stored(version=4, job="Valuing every action by xT")
+@stored(version=5, job="Valuing every action by xT")
 def _threat(dataset: Dataset, pin: Pin) -> Valued:
     rows = actions_of(dataset, "xt")
     plays, scored = threat.open_play(rows), threat.ends_in_goal(rows)
@@ -221,7 +223,7 @@ def stream_of(dataset: Dataset, key: str) -> pd.DataFrame:
     return atoms.atomic(actions_of(dataset, key)) if key == "atomic" else actions_of(dataset, key)
 
 
-@stored(version=1, job="Valuing every action by VAEP")
+@stored(version=2, job="Valuing every action by VAEP")
 def _by_models(dataset: Dataset, pin: Pin) -> Valued:
     rows, fitted = stream_of(dataset, pin.kind), MODELS[pin.kind].load(dataset, pin)
     held_out = vaep.rate(rows, states.features(rows), enumerate(fitted.models), dataset.progress)

@@ -14,13 +14,27 @@ from fairshot.methods.values.totals import LEAST_MATCHES
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import value_maps
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Block, Chart, Column, Table, View, scope_of, stamp
-from fairshot.presentation.wording import count, listed, ordinal, told_apart
+from fairshot.presentation.view import (
+    BAR,
+    MATCH,
+    PLAYER,
+    RANGE,
+    TEAM,
+    Block,
+    Chart,
+    Column,
+    Table,
+    View,
+    scope_of,
+    stamp,
+)
+from fairshot.presentation.wording import close_behind, count, listed, lower, ordinal, told_apart, upper
 from fairshot.questions import Question, these
 
 _LINE_UPS = "a provider's event files with line-ups"
 _TOP, _TOP_ACTIONS, _OWN_ACTIONS = 15, 50, 10
-_MODELS = {"threat": "A goal from this move", "scores": "Scoring", "concedes": "Conceding"}
+_CALLED = {"xt": "threat added (xT)", "vaep": "value added (VAEP)", "atomic": "value added (Atomic VAEP)"}
+_MODELS = {"threat": "Scoring from the move", "scores": "Scoring", "concedes": "Conceding"}
 _WORDS = {
     **{"dribble": "Carry", "take_on": "Take-on", "bad_touch": "Bad touch", "goalkick": "Goal kick"},
     **{"throw_in": "Throw-in", "receival": "Receiving", "owngoal": "Own goal", "shot_freekick": "Direct free kick"},
@@ -28,17 +42,17 @@ _WORDS = {
     **{"corner_crossed": "Corner", "corner_short": "Short corner"},
 }
 _UNFAMILIAR = (
-    "Where it came from, started and ended is rarer than for 99 in 100 of its type, so its value is less sure."
+    "Among the rarest 1% of its type, by where it started and ended and what led to it, so its value is less sure."
 )
 ACTION_COLUMNS = [
-    Column("player", "Player"),
-    Column("what", "Action", width_px=130),
-    Column("value", "Value", "%+.3f"),
-    Column("match", "Match"),
+    Column("player", "Player", link=PLAYER),
+    Column("what", "Action"),
+    Column("value", "Value", "%+.3f", bar=BAR),
+    Column("match", "Match", link=MATCH),
     Column("day", "Date"),
     Column("clock", "Minute", help="On the match clock; 45+2 is in first-half stoppage time."),
-    Column("flag", "Unfamiliar", help=_UNFAMILIAR),
-    Column("team", "Team"),
+    Column("flag", "Unusual", help=_UNFAMILIAR),
+    Column("team", "Team", link=TEAM),
 ]
 
 
@@ -56,32 +70,36 @@ def ranking(values: ValueTables, level: str, shown: Shown) -> View:
     style, title = _style(values), _title(values, timed)
     top = rows[:_TOP] if level == "player" else rows[:30]
     labels = told_apart(top["name"].mask(top["name"].duplicated(keep=False), top["label"]))
-    figure = ranges(top.assign(label=labels, value=top["estimate"]), title, "So far", "95% interval", 0, style[1:])
+    figure = ranges(
+        top.assign(label=labels, value=top["estimate"]), title, "So far", "Likely range (95%)", 0, style[1:]
+    )
 
     def best_of(row: pd.Series) -> Question | None:
         own = values.actions(row["id"] if level == "player" else None)
         best = own[own[f"{level}_id"] == row["id"]].nlargest(_TOP_ACTIONS, "value")
         return these(f"{row['name']}: the {len(best)} actions of most value", best["action_id"])
 
-    who = [Column("team", "Team"), Column("position", "Position")] if level == "player" else []
+    who = [Column("team", "Team", link=TEAM), Column("position", "Position")] if level == "player" else []
     columns = [
-        Column("name", level.title()),
+        Column("name", level.title(), link=(PLAYER if level == "player" else TEAM).by("id")),
         *who,
         Column("matches", "Matches", "%d"),
-        *([Column("minutes", "Minutes", "%,d"), Column("value", "In all", "%.2f")] if timed else []),
-        Column("estimate", "Per 90" if timed else "In all", style, door=best_of),
-        Column("low", "Low", style, f"95%, by resampling their matches. It takes {LEAST_MATCHES} with such actions."),
-        Column("high", "High", style),
-        *(Column(kind, kind, style, f"Their share of it from: {kind.lower()}.") for kind in values.kinds),
+        *([Column("minutes", "Minutes", "%,d"), Column("value", "Total", "%.2f")] if timed else []),
+        Column("estimate", "Per 90" if timed else "Total", style, door=best_of, bar=RANGE),
+        Column(
+            "low", "Likely low", style, f"The likely range (95%). It needs {LEAST_MATCHES} matches with such actions."
+        ),
+        Column("high", "Likely high", style),
+        *(Column(kind, kind, style, f"The part that comes from {kind.lower()}.") for kind in values.kinds),
     ]
     blocks: list[Block] = [
-        Chart(title, figure, "Where the bands overlap widely, the order could be luck."),
+        Chart(title, figure, "Where the ranges overlap a lot, the order could be luck."),
         Table(
             f"Every {level}",
             rows.round({"minutes": 0}).reset_index(),
             columns,
-            "The types of action add up to the whole. "
-            + analyst_only("Choose one under Actions for its own intervals."),
+            "The columns by type of action add up to the whole figure. "
+            + analyst_only("Choose one under Actions to rank by it alone."),
             "id",
             ("name", "estimate", "low", "high"),
         ),
@@ -93,13 +111,14 @@ def answer(values: ValueTables, level: str, rows: pd.DataFrame) -> tuple[str, st
     """About the first of the rows."""
     first, unit = rows.iloc[0], _unit(values, values.timed or level == "team")
     headline = (
-        f"{first['name']} is highest of {count(len(rows), level)} for {_name(values)}: "
+        f"{first['name']} {'leads' if level == 'player' else 'lead'} {count(len(rows), level)} for {_name(values)}: "
+        "actions worth "
         f"{_style(values) % first['estimate']} {unit}."
     )
     near = int((rows["estimate"][1:] >= first["low"]).sum())
-    detail = _interval(values, first, f", which takes in {count(near, f'other {level}')}" * bool(near))
+    detail = _interval(values, first, near, level)
     if level == "team":
-        detail += " A team's sum is for comparing teams, and is not the goals or wins that it should have had."
+        detail += " Use it to compare teams: it is not the goals or wins that a team should have had."
     return headline, detail
 
 
@@ -108,15 +127,19 @@ def player(values: ValueTables, player_id: str, shown: Shown) -> View:
     style, title, actions = _style(values), _title(values, values.timed), values.actions(player_id)
     kinds = values.by_kind(player_id)
     kinds = kinds[kinds["estimate"] != 0]
-    place = f", {ordinal(among.index.get_loc(player_id) + 1)} of {len(among)}" if player_id in among.index else ""
+    place = (
+        f", {ordinal(among.index.get_loc(player_id) + 1)} of {count(len(among), 'player')}"
+        if player_id in among.index
+        else ""
+    )
     most = kinds["estimate"].nlargest(1)
-    source = f" The largest part is from {most.index[0].lower()}." if len(kinds) > 1 and most.iloc[0] > 0 else ""
+    source = f" The biggest part comes from {most.index[0].lower()}." if len(kinds) > 1 and most.iloc[0] > 0 else ""
     played = f"{count(own['minutes'], 'minute')} of " if values.timed else ""
     few = " That is under the minimum, so read it with care." * bool(own["minutes"] < values.least_minutes(shown))
     sample = f"From {count(len(actions), 'action')} in {played}{count(own['matches'], 'match', 'matches')}.{few}"
     picture = value_maps.where_added(actions, 2, stamp(values.valued.dataset))
     by_kind = ranges(
-        kinds.assign(label=kinds.index, value=kinds["estimate"]), title, "So far", "95% interval", 0, style[1:]
+        kinds.assign(label=kinds.index, value=kinds["estimate"]), title, "So far", "Likely range (95%)", 0, style[1:]
     )
     blocks: list[Block | tuple[Block, ...]] = [
         (
@@ -126,7 +149,7 @@ def player(values: ValueTables, player_id: str, shown: Shown) -> View:
         action_table("Their best actions", values.top(actions, _OWN_ACTIONS), ACTION_COLUMNS[1:]),
     ]
     headline = (
-        f"{own['label']}: {style % own['estimate']} {_unit(values, values.timed)} by {_name(values)}{place}.{source}"
+        f"{own['label']}: {_name(values)} worth {style % own['estimate']} {_unit(values, values.timed)}{place}.{source}"
     )
     return _view(values, headline, f"{sample} {_interval(values, own)}", blocks if len(actions) else [])
 
@@ -138,8 +161,8 @@ def top_actions(values: ValueTables, shown: Shown) -> View:
     best, method = values.top(actions, _TOP_ACTIONS), values.valued.method
     first = in_words(best).iloc[0]
     strange = int(best["unfamiliar"].sum())
-    detail = f"Of the top {len(best)}, {count(strange, 'is', 'are') if strange else 'none is'} unfamiliar to the model."
-    detail += " Check such values on video." * bool(strange)
+    detail = f"Of the top {len(best)}, {count(strange, 'is', 'are')} so unusual that the value is less sure."
+    detail = f"{detail} Check those on video." * bool(strange)
     detail += (" Goals top this list. " + analyst_only("Leave out shots to see what led to them.")) * bool(
         (best["goal"] > 0).mean() > 0.5
     )
@@ -148,37 +171,40 @@ def top_actions(values: ValueTables, shown: Shown) -> View:
         Chart("Where value is added", picture, _where_added(values)),
         action_table("Top actions", best, ACTION_COLUMNS),
     ]
-    headline = f"The top action by {_name(values)} is worth {first['value']:.2f} {method.unit}: {sentence(first)}."
+    headline = (
+        f"The best single action for {_name(values)} was worth {first['value']:.2f} {method.unit}: {sentence(first)}."
+    )
     return _view(values, headline, detail, blocks, narrowed)
 
 
 def models(valued: Valued) -> View:
     bins, method, quality = valued.calibration.read(), valued.method, valued.quality
-    caption = "Most states are harmless, and lie in the corner. The band resamples matches."
+    caption = "Most moments carry no danger, so they bunch at the bottom left. The band is a 95% range."
     charts = [calibration_chart(_MODELS[name], bins[bins["model"] == name], caption) for name in quality]
     if surface := valued.surface:
-        about = "In 100 moves from there, how many end in a goal. Fitted on every match; values use the other folds'."
-        charts.insert(0, Chart("The xT surface", value_maps.threat_surface(surface, stamp(valued.dataset)), about))
+        about = "Of 100 moves that reach each zone, how many end in a goal. This map is fitted on every match."
+        charts.insert(0, Chart("Danger by zone (xT)", value_maps.threat_surface(surface, stamp(valued.dataset)), about))
     scores = pd.DataFrame(quality).T.rename(_MODELS).reset_index(names="model")
     scores[["skill", "low", "high"]] *= 100
     columns = [
         Column("model", "Chance of"),
         Column("score", "Brier", "%.5f", "The mean squared error on held-out matches. Lower is better."),
         Column("base", "Base rate's Brier", "%.5f", "Of giving every state the training matches' mean."),
-        Column("skill", "Gain", "%.1f%%", "The share of the base rate's error that the model takes away."),
-        Column("low", "Low", "%.1f%%", "95%, by resampling matches."),
-        Column("high", "High", "%.1f%%"),
+        Column("skill", "Gain", "%.1f%%", "The share of the base rate's error that the model takes away.", bar=RANGE),
+        Column("low", "Likely low", "%.1f%%", "95%, by resampling matches."),
+        Column("high", "Likely high", "%.1f%%"),
         Column("auc", "AUC", "%.3f", "How often a state before a goal is rated above another."),
-        Column("states", "States", "%,d"),
+        Column("states", "Moments", "%,d"),
     ]
-    whose = {"xt": "The xT surface beats", "wpa": "The VAEP models behind it beat"}.get(
-        method.key, f"{method.label}'s models beat"
-    )
+    whose = {"wpa": "VAEP, on which it rests,"}.get(method.key, method.label)
     gains = [f"{it['skill']:.1%} for {_MODELS[name].lower()}" for name, it in quality.items()]
     return View(
         valued.dataset,
-        _unproven(valued) or f"{whose} the base rate on held-out matches.",
-        f"The Brier score falls by {listed(gains)}. Gains are small because goals are rare. {method.meaning}",
+        _unproven(valued) or f"{whose} predicts goals better than a flat average does, on matches that it never saw.",
+        (
+            f"Its error (Brier score) is lower by {listed(gains)}. Gains are small because goals are rare. "
+            f"{method.meaning}"
+        ),
         blocks=[
             tuple(charts),
             Table("Held-out scores", scores, columns, brief=("model", "score", "base", "skill")),
@@ -195,10 +221,10 @@ def notes(values: ValueTables, keepers: bool = True) -> list[str]:
     used = valued.matches.read()["match_id"].drop_duplicates()
     said = [_unproven(valued), *_outgrown(valued)]
     if left_out := len(dataset.table("matches")) - len(used):
-        said.append(f"Left out, for want of every pass and where it went: {count(left_out, 'match', 'matches')}.")
+        said.append(f"Left out, since the files lack their passes: {count(left_out, 'match', 'matches')}.")
     if not values.timed:
         said.append(
-            "Without minutes players have totals, which favour those who played most. "
+            "Minutes are not known, so these are totals, which favour those who played most. "
             + analyst_only(f"Add {_LINE_UPS}."),
         )
     elif untimed := int(
@@ -210,7 +236,7 @@ def notes(values: ValueTables, keepers: bool = True) -> list[str]:
     if valued.method.key == "atomic" and "Keeping" in values.kinds and keepers:
         said.append(
             "A keeper's value here mostly counts how busy they were, even though saves are left out. Judge "
-            "shot-stopping by rGSAX."
+            "shot-stopping by goals prevented."
         )
     return list(filter(None, said))
 
@@ -229,13 +255,13 @@ def sentence(action: pd.Series) -> str:
 
 
 def action_table(title: str, actions: pd.DataFrame, columns: Sequence[Column]) -> Table:
-    rows = in_words(actions).assign(flag=actions["unfamiliar"].map({True: "Unfamiliar", False: ""}))
+    rows = in_words(actions).assign(flag=actions["unfamiliar"].map({True: "Unusual", False: ""}))
     flagged = bool(actions["unfamiliar"].any())
     columns = [column for column in columns if flagged or column.key != "flag"]
     opened = {"value": lambda row: these(title, [row["action_id"]])}
     columns = [replace(column, door=opened.get(column.key)) for column in columns]
     brief = [column.key for column in columns if column.key not in ("day", "team")]
-    return Table(title, rows, columns, f"Unfamiliar: {_UNFAMILIAR[0].lower()}{_UNFAMILIAR[1:]}" * flagged, brief=brief)
+    return Table(title, rows, columns, f"Unusual: {lower(_UNFAMILIAR)}" * flagged, brief=brief)
 
 
 def _view(
@@ -271,27 +297,30 @@ def _outgrown(valued: Valued) -> list[str]:
 
 def _where_added(values: ValueTables) -> str:
     method = values.valued.method
-    why = " It is negative near goal, where most moves lead away and shots do not count."
-    return f"In {method.unit} in all, by where each action starts." + why * (method.key == "xt")
+    why = " It is negative near goal, where most passes go away from goal and shots do not count."
+    return f"Total value in {method.unit}, by the zone where each action starts." + why * (method.key == "xt")
 
 
 def _unproven(valued: Valued) -> str:
     weak = [_MODELS[name].lower() for name, scores in valued.quality.items() if not scores["low"] > 0]
     return (
-        f"On held-out matches, the chance of {listed(weak)} is not clearly better than the base rate, so these values "
-        "are rough. " + analyst_only("Add matches.")
+        (
+            f"With this much data, the model does not predict {listed(weak)} clearly better than a flat average, "
+            "so these values are rough. "
+        )
+        + analyst_only("Add matches.")
     ) * bool(weak)
 
 
-def _interval(values: ValueTables, row: pd.Series, more: str = "") -> str:
+def _interval(values: ValueTables, row: pd.Series, near: int = 0, who: str = "") -> str:
     if pd.isna(row["low"]):
-        return f"An interval takes {LEAST_MATCHES} matches with such actions, so this could well be luck."
-    return f"The interval is {_style(values) % row['low']} to {_style(values) % row['high']}{more}."
+        return f"That is from under {LEAST_MATCHES} matches with such actions, so it could well be luck."
+    return close_behind(_style(values) % row["low"], _style(values) % row["high"], near, who)
 
 
 def _name(values: ValueTables) -> str:
-    label, every = values.valued.method.label, kinds_of(values.valued)
-    label = label if label.startswith(("x", "V")) else label[0].lower() + label[1:]
+    method, every = values.valued.method, kinds_of(values.valued)
+    label = _CALLED.get(method.key, lower(method.label))
     if len(values.kinds) == len(every):
         return label
     if set(every) - set(values.kinds) == {SHOTS}:
@@ -300,12 +329,11 @@ def _name(values: ValueTables) -> str:
 
 
 def _title(values: ValueTables, timed: bool) -> str:
-    name = _name(values)
-    return f"{name if name.startswith('x') else name[0].upper() + name[1:]}, {'per 90' if timed else 'in all'}"
+    return f"{upper(_name(values))}, {'per 90' if timed else 'in total'}"
 
 
 def _unit(values: ValueTables, timed: bool) -> str:
-    return f"{values.valued.method.unit} {'per 90' if timed else 'in all'}"
+    return f"{values.valued.method.unit} {'per 90' if timed else 'in total'}"
 
 
 def _style(values: ValueTables) -> str:

@@ -13,15 +13,15 @@ from fairshot.stats.fitting import tree_bounds
 BELIEVABLE = 0.02  # of a goal, from one minute to the next
 _QUESTIONS = {"value": "an action's value", "scores": "the chance of scoring", "concedes": "the chance of conceding"}
 _COLUMNS = [
-    Column("question", "The most that a minute moves", width_px=380),
-    Column("found", "Found by search", "%.4f", "The worst among the real actions that were tried. There may be worse."),
+    Column("question", "The most that one minute changes"),
+    Column("found", "Worst found", "%.4f", "The worst among the real actions that were tried. There may be worse."),
     Column(
         "proven",
-        "Proven at most",
+        "Proven limit",
         "%.4f",
         "No state does worse, even one that could never occur. From Veritas, for a model with a clock.",
     ),
-    Column("believable", "Believable up to", "%.4f", "A judgement of what a coach would accept."),
+    Column("believable", "Acceptable up to", "%.4f", "A judgement of what a coach would accept."),
     Column("verdict", "Verdict"),
 ]
 
@@ -29,10 +29,10 @@ _COLUMNS = [
 def value_stress_test(stressed: ValueStress, model: str) -> View:
     clock, in_use = stressed.clock, stressed.tested.in_use
     rows = pd.DataFrame({"found": clock.largest, "proven": clock.proven}, list(_QUESTIONS), dtype=float)
-    rows["question"] = pd.Series(_QUESTIONS).str.capitalize() + ", if it had the minute" * in_use
+    rows["question"] = pd.Series(_QUESTIONS).str.capitalize() + ", if it knew the minute" * in_use
     worst, name = (
         in_words(stressed.worst.to_frame().T.infer_objects()).iloc[0],
-        "If it had the minute" if in_use else "Value",
+        "If it knew the minute" if in_use else "Value",
     )
     curves = {name: pd.Series(clock.curve, clock.minutes).repeat(2).set_axis([*np.repeat(clock.minutes, 2)[1:], 90])}
     step = f"one minute moves a value by up to {clock.largest['value']:.3f} goals"
@@ -46,12 +46,12 @@ def value_stress_test(stressed: ValueStress, model: str) -> View:
         curves = {"In use": pd.Series(worst["value"], [0, 90])} | curves
         strange = strange[strange["unfamiliar"]]
         headline = (
-            f"{model} does not move with the clock, which is not among its inputs. Of its {len(stressed.biggest)} most "
-            f"valuable actions, goals apart, {count(len(strange), 'is', 'are')} unfamiliar."
+            f"{model} gives an action the same value in any minute of the match. Of its {len(stressed.biggest)} most "
+            f"valuable actions, goals apart, {count(len(strange), 'is', 'are')} so unusual that the value is less sure."
         )
-        detail = f"If it is given the clock, {step}. {detail}"
+        detail = f"If it were told the minute, {step}. {detail}"
     else:
-        verdict = "is suspect" if max(clock.largest.values()) > BELIEVABLE else "shows nothing silly"
+        verdict = "looks wrong" if max(clock.largest.values()) > BELIEVABLE else "looks sound"
         headline = f"{model} {verdict}: in a search, {step}."
         notes.append("This model is for comparison. Those in use do not see the clock.")
         if not tree_bounds.available():

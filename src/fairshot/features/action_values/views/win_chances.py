@@ -15,11 +15,11 @@ _RESULTS_ANYWHERE = {"win": "One side's win", "draw": "Draw", "loss": "The other
 _RPS = "Ranked probability score: the squared error of the chances of the three results. Lower is better."
 BIN_COLUMNS = [
     Column("model", "Chance of"),
-    Column("predicted", "Foretold", "%.4f"),
+    Column("predicted", "Forecast", "%.4f"),
     Column("observed", "Happened", "%.4f"),
-    Column("low", "Low", "%.4f", "95%, by resampling matches."),
-    Column("high", "High", "%.4f"),
-    Column("count", "States", "%,d"),
+    Column("low", "Likely low", "%.4f", "95%, by resampling matches."),
+    Column("high", "Likely high", "%.4f"),
+    Column("count", "Moments", "%,d"),
 ]
 
 
@@ -27,7 +27,7 @@ def calibration_chart(title: str, bins: pd.DataFrame, caption: str) -> Chart:
     curve, ends = bins.set_index("predicted"), [0, bins["predicted"].max()]
     figure = lines(
         {"Held out": curve["observed"]},
-        "Foretold",
+        "Forecast",
         "Happened",
         (".0%", ".0%") if ends[1] > 0.08 else (".1%", ".1%"),
         dots=True,
@@ -40,7 +40,7 @@ def calibration_chart(title: str, bins: pd.DataFrame, caption: str) -> Chart:
 def quality(chances: WinChances) -> View:
     scores, bins = chances.quality, chances.calibration
     if not scores or bins is None:
-        raise NeedsData(f"Checking win probability on later matches takes {LEAST_MATCHES} with dates. Add dates.")
+        raise NeedsData(f"Checking win probability needs {LEAST_MATCHES} matches with dates. Add dates.")
     how = "better than" if scores["low"] > 0 else "worse than" if scores["high"] < 0 else "not clearly better than"
     venues = chances.played.matches["venue"]
     called = _RESULTS if venues.all() else _RESULTS_ANYWHERE
@@ -48,12 +48,15 @@ def quality(chances: WinChances) -> View:
     off = bins[~bins["predicted"].between(bins["low"], bins["high"])]
     return View(
         chances.dataset,
-        f"On {count(scores['matches'], 'later match', 'later matches')}, win probability was {how} a guess from the "
-        "score and the time alone.",
-        f"The match's forecast and sendings-off take "
-        f"{scores['skill']:.1%} off the error ({scores['low']:.1%} to "
-        f"{scores['high']:.1%}). In {len(off)} of {len(bins)} bins the chance that it gave lies outside the band of "
-        "what happened; about one in twenty would by luck. "
+        (
+            f"On {count(scores['matches'], 'later match', 'later matches')}, the live win probability was {how} a "
+            "guess from just the score and the time left."
+        ),
+        (
+            f"Knowing the teams' strength and any red cards cuts its error by {scores['skill']:.1%} (likely "
+            f"{scores['low']:.1%} to {scores['high']:.1%}). Of {len(bins)} groups of similar forecasts, "
+            f"{len(off)} came true clearly more or less often than forecast; about one in twenty would by luck. "
+        )
         + analyst_only("Each match's own line is on the Matches page."),
         notes=model_notes.if_outgrown(MODEL, chances.pin, len(chances.played.matches)),
         blocks=[
@@ -67,7 +70,7 @@ def quality(chances: WinChances) -> View:
             draw,
             Table("Calibration of win probability", bins.assign(model=bins["model"].map(called)), BIN_COLUMNS),
         ],
-        method="The last three fifths of the matches are foretold every five minutes, by models fitted on earlier "
+        method="The last three fifths of the matches are forecast every five minutes, by models fitted on earlier "
         f"days. Intervals are 95%, by resampling matches. In use: {model_notes.version(MODEL, chances.pin)}",
         scope=scope_of(chances.dataset),
     )

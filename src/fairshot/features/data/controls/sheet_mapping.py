@@ -15,6 +15,7 @@ from fairshot.ingest.sheets import cells
 from fairshot.ingest.sheets.own import coordinates, reader
 from fairshot.ingest.sheets.own.coordinates import DRAWN, SYSTEMS, Coordinates
 from fairshot.ingest.sheets.own.mapping import ROLES, Meaning, SheetMapping
+from fairshot.presentation.wording import upper
 from fairshot.spelling import safe_name
 from fairshot.ui import text
 
@@ -57,7 +58,7 @@ def mapping_form(sheet: Sheet, key: str) -> SheetMapping | None:
         preview = mapping_step.preview(sheet, mapping)
     except BadFile as error:
         with picture:
-            text.note(str(error)[0].upper() + str(error)[1:], "warning")
+            text.note(upper(str(error)), "warning")
         return None
     with picture:
         text.paragraph(data.preview_summary(preview), "title")

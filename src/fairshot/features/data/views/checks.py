@@ -6,14 +6,14 @@ import pandas as pd
 
 from fairshot import match_clock
 from fairshot.features.data.analysis.checks import Checks
-from fairshot.presentation.view import Column, Table
+from fairshot.presentation.view import PLAYER, TEAM, Column, Table
 from fairshot.presentation.wording import count
 
 _SHOT_COLUMNS = [
     Column("day", "Date"),
-    Column("team", "Team"),
-    Column("opponent", "Opponent"),
-    Column("player", "Player"),
+    Column("team", "Team", link=TEAM),
+    Column("opponent", "Opponent", link=TEAM.by("opponent_id")),
+    Column("player", "Player", link=PLAYER),
     Column("clock", "Minute"),
     Column("x", "x", "%.1f", "Metres from the team's own goal line."),
     Column("y", "y", "%.1f", "Metres from the attacker's right touchline."),

@@ -12,7 +12,7 @@ from fairshot.features.data.analysis.mapping_step import Preview
 from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import shot_map
-from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View
+from fairshot.presentation.view import MATCH, Block, Chart, Column, Figure, Figures, Table, View
 from fairshot.presentation.wording import count, listed
 from fairshot.workspace.records.changes import (
     Added,
@@ -50,7 +50,7 @@ def import_summary(report: ImportReport) -> str:
     remarks = [
         (report.known_matches, f"{count(report.known_matches, 'match was', 'matches were')} there already."),
         (report.from_two_providers, f"{twice} covered by two providers, and counted once, from the fuller."),
-        (report.replaced, f"The earlier {listed(report.replaced)} gives way, for the matches that they share."),
+        (report.replaced, f"The earlier {listed(report.replaced)} is replaced, for the matches that they share."),
         (report.waiting, f"{listed(report.waiting)}: overlaps what is there, and waits for your answer."),
         (
             report.remembered,
@@ -238,7 +238,12 @@ def _differing(matches: pd.DataFrame) -> Table:
         "sheet": "Score sheet",
         "counted": "In the files",
     }
-    return Table("Matches whose goals differ", rows, [Column(*pair) for pair in labels.items()], id_column="match_id")
+    return Table(
+        "Matches whose goals differ",
+        rows,
+        [Column(key, label, link={"home": MATCH, "away": MATCH}.get(key)) for key, label in labels.items()],
+        id_column="match_id",
+    )
 
 
 def _files(files: pd.DataFrame) -> Table:
@@ -253,7 +258,7 @@ def _files(files: pd.DataFrame) -> Table:
         Column("file", "File"),
         Column("status", "Result"),
         Column("files", "Files", "%,d"),
-        Column("detail", "As, or why not"),
+        Column("detail", "Format, or why it was not read"),
     ]
     return Table("Files", rows.assign(status=rows["status"].map(_STATUS)), columns)
 

@@ -32,21 +32,24 @@ def comparison(one: Dossier, other: Dossier) -> View:
         names="key"
     )
     findings = [
-        f"{name} is higher on {listed([lower(it) for it in own.nsmallest(3, 'p')['name']])}."
-        for name in called
+        f"{name} is clearly higher than {rival} on {listed([lower(it) for it in own.nsmallest(3, 'p')['name']])}."
+        for name, rival in zip(called, called[::-1], strict=True)
         if len(own := rows[rows["ahead"] == name])
     ]
     columns = [
         Column("label_1", "Measure"),
-        *(Column(f"value_{at}", f"{'First' if at == 1 else 'Second'}", "%.2f") for at in (1, 2)),
+        *(Column(f"value_{at}", f"{at}. {name}", "%.2f") for at, name in enumerate(called, 1)),
         Column("ahead", "Clearly higher"),
     ]
-    blocks: list[Block] = [Table("Side by side", rows, columns, f"First is {called[0]}, and second is {called[1]}.")]
+    blocks: list[Block] = [Table("Side by side", rows, columns)]
     if len(ranked := rows.dropna(subset=["percentile_1", "percentile_2"]).set_index("name")):
         series = {name: ranked[f"percentile_{at}"].to_frame("value") for at, name in enumerate(called, 1)}
         figure = compared(series, PAIR, Axis("Percentile", limits=(-3, 103)), [marks.rule(theme.FAINT, x=50)], 22)
         blocks.insert(
-            0, Chart("Each among their own position", figure, "Further right is more, which is not always better.")
+            0,
+            Chart(
+                "Each ranked within their own position", figure, "Further right is more, which is not always better."
+            ),
         )
     notes = ["Their files are from two providers, who count differently, so no difference is called clear."] * (
         not same_provider
@@ -54,7 +57,7 @@ def comparison(one: Dossier, other: Dossier) -> View:
     notes += ["They played in different leagues, which is not adjusted for."] * (one.season[1] != other.season[1])
     return View(
         one.dataset,
-        " ".join(findings) or f"{listed(called)} cannot be told apart on these measures.",
+        " ".join(findings) or f"{listed(called)} do not clearly differ on any of these measures.",
         " ".join(
             f"{name}: {lower(it.player['position'])}, {it.player['minutes']:,.0f} minutes in {' '.join(it.season[1:])}."
             for name, it in zip(called, (one, other), strict=True)

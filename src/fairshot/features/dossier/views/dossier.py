@@ -27,6 +27,9 @@ from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.reports import briefing
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import (
+    PERCENT,
+    RANGE,
+    TEAM,
     Block,
     Briefing,
     Chart,
@@ -57,7 +60,9 @@ def dossier(of: Dossier, trend_of: str | None = None) -> Briefing:
     player, traits = of.player, of.traits()
     good, bad = (traits[traits["good"] == side] for side in (True, False))
     points = tuple(
-        Points(title, [_sentence(of, key, row) for key, row in rows.iterrows()] or [Point("Nothing is beyond chance.")])
+        Points(
+            title, [_sentence(of, key, row) for key, row in rows.iterrows()] or [Point("Nothing clearly stands out.")]
+        )
         for title, rows in (("Strengths", good), ("Weaknesses", bad))
     )
     pictures, charts = list(maps(of)), tuple(filter(None, (_profile(of), _skills(of))))
@@ -72,6 +77,7 @@ def dossier(of: Dossier, trend_of: str | None = None) -> Briefing:
         (trend,),
     ]
     printed = [row for row in printed if row]
+    on_screen = [*on_the_pitch[:1], *(row for row in printed if not any(row is it for it in on_the_pitch[:1]))]
     kind = player["role"] if pd.notna(player["role"]) else player["position"]
     stands_out = f" Stands out for {listed([lower(_LABELS[key]) for key in good.index])}." * bool(len(good))
     return Briefing(
@@ -79,7 +85,7 @@ def dossier(of: Dossier, trend_of: str | None = None) -> Briefing:
         f"{player['name']}, {lower(kind)} for {player['team']}.{stands_out}",
         _who(of),
         _notes(of),
-        [_figures(of), *printed, *filter(None, [_skill_table(of)]), _measure_table(of)],
+        [_figures(of), *on_screen, *filter(None, [_skill_table(of)]), _measure_table(of)],
         f"Percentiles are among the league's {player['position'].lower()}s with "
         f"{count(of.profiles.least_minutes, 'minute')} "
         "or more, after drawing each rate towards theirs by as much as could be luck. Defending allows for "
@@ -133,9 +139,12 @@ def _notes(of: Dossier) -> list[str]:
     player = of.player
     said = {
         (
-            f"Under {count(of.profiles.least_minutes, 'minute')}, so the profile is drawn well towards the middle."
+            f"Under {count(of.profiles.least_minutes, 'minute')}, so the percentiles are pulled strongly "
+            "towards average."
         ): not player["regular"],
-        "Positions are worked out from where the player acts, since the files do not state them.": player["inferred"]
+        "Positions are worked out from where the player had the ball, since the files do not state them.": player[
+            "inferred"
+        ]
         > 0.5,
         "There are too few others in this position for percentiles.": of.profiles.percentiles.loc[of.player_id]
         .isna()
@@ -154,14 +163,16 @@ def _figures(of: Dossier) -> Figures:
             if rows[key].notna().any()
         ]
     for key in of.skills.index.intersection([FINISHING, SAVING]):
-        row, label = of.skills.loc[key], f"Goals {'scored' if key == FINISHING else 'saved'} above expected"
-        figures.append(Figure(label, f"{row['estimate']:+.1f}", f"Between {row['low']:+.1f} and {row['high']:+.1f}."))
+        row, label = of.skills.loc[key], "Goals above xG" if key == FINISHING else "Goals prevented"
+        figures.append(
+            Figure(label, f"{row['estimate']:+.1f}", f"Likely range: {row['low']:+.1f} to {row['high']:+.1f}.")
+        )
     if of.threat is not None and player["position"] != analysis.KEEPER:
-        ends = f" Between {of.threat['low']:.2f} and {of.threat['high']:.2f}." * bool(pd.notna(of.threat["low"]))
+        ends = f" Likely range: {of.threat['low']:.2f} to {of.threat['high']:.2f}." * bool(pd.notna(of.threat["low"]))
         why = f"Expected threat: how much their passes and carries raise the chance of a goal.{ends}"
         figures.append(Figure("Threat added per 90", f"{of.threat['estimate']:.2f}", why))
         if pd.notna(of.threat["percentile"]):
-            figures.append(Figure("Its percentile", f"{of.threat['percentile']:.0f}"))
+            figures.append(Figure("Threat percentile", f"{of.threat['percentile']:.0f}", "Within their position."))
     return Figures(figures)
 
 
@@ -170,7 +181,7 @@ def _sentence(of: Dossier, key: str, row: pd.Series) -> Point:
         does = "Scores" if key == FINISHING else "Saves"
         said = (
             f"{does} {'more' if row['good'] else 'less'} than expected: {row['estimate']:+.1f} goals "
-            f"({row['low']:+.1f} to {row['high']:+.1f}) from {count(row['attempts'], 'shot')}."
+            f"(likely {row['low']:+.1f} to {row['high']:+.1f}) from {count(row['attempts'], 'shot')}."
         )
         return Point(said, _door_to_skill(of, key))
     if key in SKILLS:
@@ -178,12 +189,12 @@ def _sentence(of: Dossier, key: str, row: pd.Series) -> Point:
         return Point(
             f"{skill.does.capitalize()} {row['rate']:.0f}% of {row['attempts']:,.0f} {skill.tries}: "
             f"{abs(row['estimate']):.1f} "
-            f"{'more' if row['good'] else 'fewer'} in every 100 than expected ({row['low']:+.1f} to "
+            f"{'more' if row['good'] else 'fewer'} in every 100 than expected (likely {row['low']:+.1f} to "
             f"{row['high']:+.1f}).",
             _door_to_skill(of, key),
         )
     measure = MEASURES[key]
-    ball = " with as much of the ball" * (measure.aspect == DEFENDING)
+    ball = ", allowing for their teams' possession" * (measure.aspect == DEFENDING)
     return Point(
         f"{measure.label}: {amount(measure, row['rate'])}, {abs(row['against_usual'] - 1):.0%} "
         f"{'more' if row['up'] else 'less'} "
@@ -223,7 +234,7 @@ def _profile(of: Dossier) -> Chart | None:
         limits=(0, 100),
     )
     said = "Per 90, with defending in orange. A longer bar is more, which is not always better."
-    return Chart(f"Among {of.player['position'].lower()}s", figure, said)
+    return Chart(f"Percentiles among {of.player['position'].lower()}s", figure, said)
 
 
 def _skills(of: Dossier) -> Chart | None:
@@ -234,14 +245,14 @@ def _skills(of: Dossier) -> Chart | None:
     if rows.empty:
         return None
     rows = rows.assign(label=[_LABELS[key] for key in rows.index], value=rows["estimate"])
-    figure = ranges(rows, "Above expected, per 100 tries", "So far", "95% interval", 0, "+.1f")
-    return Chart("Skills", figure, "A band that crosses zero could belong to an average player in this position.")
+    figure = ranges(rows, "Successes above expected, per 100 attempts", "So far", "Likely range (95%)", 0, "+.1f")
+    return Chart("Skills", figure, "Where the range crosses zero, the player could be average for the position.")
 
 
 def _trend(of: Dossier, key: str) -> Chart:
     rows, measure = of.trend(key), MEASURES[key]
-    figure = ranges(rows.assign(label=rows.index), f"{measure.label}, {measure.unit}", "So far", "95% interval")
-    return Chart("Trend", figure, "Where the bands overlap, a change could be luck.")
+    figure = ranges(rows.assign(label=rows.index), f"{measure.label}, {measure.unit}", "So far", "Likely range (95%)")
+    return Chart("Trend", figure, "Where the ranges overlap, a change could be luck.")
 
 
 def _seasons(of: Dossier) -> Table:
@@ -252,7 +263,7 @@ def _seasons(of: Dossier) -> Table:
     for key in keys:
         known = rows.dropna(subset=key).groupby(["season", "competition", "team"])
         table[key] = MEASURES[key].scale * known[key].sum() / known[MEASURES[key].of].sum()
-    columns = [Column("season", "Season"), Column("team", "Team"), Column("minutes", "Minutes", "%,.0f")]
+    columns = [Column("season", "Season"), Column("team", "Team", link=TEAM), Column("minutes", "Minutes", "%,.0f")]
     columns += [Column(key, MEASURES[key].label + ", %" * (MEASURES[key].unit == "%"), "%.2f") for key in keys]
     return Table("By season", table.reset_index().iloc[::-1], columns, "Counts are per 90.", first_rows=6)
 
@@ -261,16 +272,19 @@ def _skill_table(of: Dossier) -> Table | None:
     rows = of.skills[of.skills.index.isin(list(SKILLS))].reset_index()
     columns = [
         Column("label", "Skill"),
-        Column("attempts", "Tries", "%,d", door=lambda row: _door_to_skill(of, row["key"])),
+        Column("attempts", "Attempts", "%,d", door=lambda row: _door_to_skill(of, row["key"])),
         Column("per_90", "Per 90", "%.1f"),
         Column(
-            "ease", "Expected", "%.0f%%", "How many an average player in this position would make. Lower is harder."
+            "ease",
+            "Expected success",
+            "%.0f%%",
+            "How many an average player in this position would complete. Lower means harder attempts.",
         ),
-        Column("rate", "Came off", "%.0f%%"),
-        Column("estimate", "Above, per 100", "%+.1f"),
-        Column("low", "Low", "%+.1f"),
-        Column("high", "High", "%+.1f"),
-        Column("percentile", "Percentile", "%.0f"),
+        Column("rate", "Success rate", "%.0f%%"),
+        Column("estimate", "Above expected, per 100", "%+.1f", bar=RANGE),
+        Column("low", "Likely low", "%+.1f"),
+        Column("high", "Likely high", "%+.1f"),
+        Column("percentile", "Percentile", "%.0f", bar=PERCENT),
     ]
     return Table("Every skill", rows.assign(label=rows["key"].map(_LABELS)), columns) if len(rows) else None
 
@@ -286,9 +300,9 @@ def _measure_table(of: Dossier) -> Table:
     columns = [
         Column("label", "Measure"),
         Column("rate", "Rate", "%.2f", door=partial(_door_to_measure, of)),
-        Column("low", "Low", "%.2f"),
-        Column("high", "High", "%.2f"),
-        Column("percentile", "Percentile", "%.0f"),
+        Column("low", "Likely low", "%.2f"),
+        Column("high", "Likely high", "%.2f"),
+        Column("percentile", "Percentile", "%.0f", bar=PERCENT),
     ]
     return Table(
         "Every measure", rows.rename_axis("key").reset_index(), [it for it in columns if rows[it.key].notna().any()]

@@ -52,7 +52,7 @@ def _map(plays: Plays, rows: np.ndarray, question: Question) -> Chart:
     if len(rows) > _MOST_ARROWS and np.isnan(plays.column("end_x")[rows]).all():
         figure, said = (
             charts.density(plays.column("x")[rows], plays.column("y")[rows]),
-            f"{len(rows):,} in all. Darker is more.",
+            f"{len(rows):,} in all. Stronger colour is more. Attacking to the right.",
         )
         return Chart(question.title, figure | {"height": _HEIGHT}, said, clips=question)
     drawn = plays.described(rows[-_MOST_ARROWS:])

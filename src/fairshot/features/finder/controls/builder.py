@@ -19,7 +19,7 @@ from fairshot.features.finder.analysis.plays import Plays, type_name
 from fairshot.features.finder.views import wording
 from fairshot.methods.sequences.matching import WHO
 from fairshot.presentation.charts import pitch_map
-from fairshot.presentation.wording import told_apart
+from fairshot.presentation.wording import told_apart, upper
 from fairshot.questions import VOCABULARY, Question, Step, Zone
 from fairshot.roles import Right
 from fairshot.ui import address, choices, deleting, doors, progress, session, text
@@ -110,7 +110,7 @@ def _several(
 
 def _words(step: Step, at: int, field: str, label: str) -> None:
     name = type_name if field == "type" else wording.word
-    labels = {it: name(it)[0].upper() + name(it)[1:] for it in (*VOCABULARY[field], *step.of(field))}
+    labels = {it: upper(name(it)) for it in (*VOCABULARY[field], *step.of(field))}
     labels = dict(sorted(labels.items(), key=lambda it: it[1])) if field == "type" else labels
     _several(label, f"{at} {field}", labels, step.of(field), _field(at, field))
 
@@ -184,7 +184,12 @@ def _save(dataset: Dataset, asked: Question) -> None:
         st.button("Save the question", on_click=progress.careful("question", save), type="primary")
         progress.refusal("question")
         st.download_button(
-            "Its JSON", asked.to_json(), "question.json", on_click="ignore", type="tertiary", icon=":material/download:"
+            "Download it as JSON",
+            asked.to_json(),
+            "question.json",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
         )
     for own in dataset.saved(SavedQuestion):
         if own.name == asked.title:
@@ -215,7 +220,7 @@ def _step(plays: Plays, asked: Question, at: int) -> None:
                 )
                 st.button("Not just the chosen ones", on_click=anything, type="tertiary")
         said = wording.step(plays, step, at > 0)
-        text.caption(said[0].upper() + said[1:])
+        text.caption(upper(said))
 
 
 def _more(plays: Plays, asked: Question, at: int) -> None:
@@ -267,6 +272,6 @@ def _zones(step: Step, at: int) -> None:
     markings = pitch_map.svg_path(pitch_map.whole_markings(), lambda x, y: (x, pitch.WIDTH_M - y))
     data = zones | {"drawing": drawing, "markings": markings}
     st.components.v2.component("zones", js=_SCRIPT)(key=key, data=data, on_drawn_change=drawn)
-    text.caption("Drag on the pitch. The acting team attacks to the right.")
+    text.caption("Drag on the pitch. The team that makes the action attacks to the right.")
     for field, label in (("start", "Starts in"), ("end", "Ends in"), ("start_outside", "Starts outside")):
         _words(step, at, field, label)

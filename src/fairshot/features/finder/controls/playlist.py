@@ -23,9 +23,8 @@ _CLIP, _ALL, _CUTTING = "clip", "play_all", "_cutting"
 
 def page(dataset: Dataset) -> None:
     if not (known := {it.name: it for it in dataset.saved(Playlist)}):
-        text.paragraph("There is no playlist yet.", "headline")
-        text.paragraph("Ask the Finder a question, or click a count on any page, and add the clips that you want.")
-        st.page_link("pages/finder.py", label="Open the Finder", icon=":material/search:")
+        said = "There is no playlist yet. Add clips from the Finder, or from any number that has them."
+        progress.empty_state(said, "finder", "Open the Finder")
         return
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):

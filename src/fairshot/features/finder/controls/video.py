@@ -14,7 +14,7 @@ from fairshot.errors import FairshotError
 from fairshot.features.finder.analysis.plays import Plays
 from fairshot.presentation.wording import count, told_apart
 from fairshot.roles import Right
-from fairshot.ui import address, choices, progress, session, text
+from fairshot.ui import address, choices, doors, progress, session, text
 from fairshot.workspace import video_folders
 from fairshot.workspace.records.reviews import Video
 from fairshot.workspace.records.saved import Clip
@@ -51,7 +51,7 @@ def offer(dataset: Dataset, match_id: str, period: int) -> None:
     if (not video or videos.reel(video, period).kick_off_s is None) and session.may(Right.EDIT):
         label = "Mark this half's kick-off in the video" if video else "Attach this match's video"
         to = address.choices() | {address.TAB: [TAB], "match": [match_id]}
-        st.page_link("pages/finder.py", label=label, icon=":material/videocam:", query_params=to)
+        doors.page_link("finder", label, "videocam", **to)
 
 
 def set_up(dataset: Dataset) -> None:

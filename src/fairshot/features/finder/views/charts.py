@@ -34,7 +34,9 @@ def density(x: np.ndarray, y: np.ndarray) -> Spec:
     i, j = np.nonzero(counts)
     cells = {"x": along[i], "x2": along[i + 1], "y": across[j], "y2": across[j + 1]}
     hover, depth = marks.written("{:,.0f}", counts[i, j]), 0.04 + 0.8 * counts[i, j] / max(counts.max(), 1)
-    return pitch_map.whole([marks.layer("rect", cells | {"hover": hover}, fill=theme.BLUE, opacity=depth.round(2))])
+    return pitch_map.whole(
+        [marks.layer("rect", cells | {"hover": hover}, fill=theme.BLUE, opacity=depth.round(2))], mown=False
+    )
 
 
 def step_by_step(rows: pd.DataFrame) -> Spec:

@@ -14,7 +14,20 @@ from fairshot.features.xg.views import model_notes
 from fairshot.methods.sequences.coding import Array
 from fairshot.methods.sequences.outcomes import FOLLOWING_S
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
+from fairshot.presentation.view import (
+    BAR,
+    MATCH,
+    PLAYER,
+    TEAM,
+    Block,
+    Chart,
+    Column,
+    Figure,
+    Figures,
+    Table,
+    View,
+    scope_of,
+)
 from fairshot.presentation.wording import count, listed, told_apart
 
 MOST_LISTED, _MOST_RANKED = 500, 12
@@ -52,7 +65,7 @@ def answer(found: Found, rows: pd.DataFrame) -> View:
     if rated:
         headline += f" in {count(rated.matches, 'match', 'matches')}"
         figures.append(Figure(rated.per.capitalize(), _rate(rated.rates.own[0])))
-        figures += [Figure("League", _rate(rated.rates.others), "Without those asked about.")] * bool(rated.peers)
+        figures += [Figure("Rest of the league", _rate(rated.rates.others))] * bool(rated.peers)
     if followed is not None and total:
         each, in_all = followed
         rows = rows.join(each, on="at")
@@ -68,7 +81,7 @@ def answer(found: Found, rows: pd.DataFrame) -> View:
         f"{headline}.",
         _against_the_league(rated)
         if rated
-        else "The nearest first, by the ball's path and its pace." * (found.gap_m is not None),
+        else "The most similar come first, by the ball's path and its pace." * (found.gap_m is not None),
         notes,
         [Figures(figures), *([tuple(pictures)] if pictures else []), *([_list(rows, total)] if total else [])],
         f"A sequence that ends in a shot has that shot's xG. Any other has that of the shots until {FOLLOWING_S} s "
@@ -84,7 +97,7 @@ def sequence(plays: Plays, first: int, last: int, main: int | None = None) -> Vi
     own = plays.described(np.array([last if main is None else main])).iloc[0]
     minute = f", {own['minute']}′" * bool(pd.notna(own["minute"]))
     day = f", {own['date']:%d %b %Y}" if pd.notna(own["date"]) else ""
-    columns = [Column("number", "Step", "%d", width_px=45), Column("player", "Player"), Column("what", "Action")]
+    columns = [Column("number", "Step", "%d"), Column("player", "Player", link=PLAYER), Column("what", "Action")]
     columns += [Column("after_s", "Seconds", "%.0f", "After the first step.")] * bool(own["timed"])
     blocks: list[Block] = [drawing(rows)] if rows["x"].notna().any() else []
     return View(plays.dataset, f"{own['match']}{day}{minute}.", blocks=[*blocks, Table("Steps", rows, columns)])
@@ -111,14 +124,14 @@ def _rate(value: float) -> str:
 
 def _against_the_league(rated: Standing) -> str:
     (rate, low, high), (least, most) = rated.rates.own, rated.rates.ratio
-    said = f"That is {_rate(rate)} {rated.per}" + f" ({_rate(low)} to {_rate(high)})" * bool(pd.notna(low))
+    said = f"That is {_rate(rate)} {rated.per}" + f" (likely {_rate(low)} to {_rate(high)})" * bool(pd.notna(low))
     if not rated.peers:
         return f"{said}."
     said += f", against {_rate(rated.rates.others)} for {rated.peers}"
     if pd.isna(low):
         return f"{said}. There are too few to say whether a difference is more than chance."
     verdict = "more" if least > 1 else "fewer" if most < 1 else ""
-    return f"{said}: {verdict}, beyond chance." if verdict else f"{said}. The difference could be chance."
+    return f"{said}: clearly {verdict}." if verdict else f"{said}. The difference could be chance."
 
 
 def _what_followed(in_all: pd.Series, are_shots: bool) -> list[Figure]:
@@ -139,11 +152,11 @@ def _what_followed(in_all: pd.Series, are_shots: bool) -> list[Figure]:
 def _pitch(found: Found, rows: pd.DataFrame) -> Chart:
     if len(found.steps) > charts.MOST_DOTS:
         figure = charts.density(*(found.plays.column(name)[found.steps[:, 0]] for name in ("x", "y")))
-        return Chart("Where they start", figure, "The acting team attacks to the right. Darker is more.", width=1.25)
+        return Chart("Where they start", figure, "Attacking to the right. Stronger colour is more.", width=1.25)
     told = rows.assign(
         heading=rows["player"].fillna(""), hover=rows["match"] + (", " + rows["minute"] + "′").fillna("")
     )
-    return Chart("Where they are", charts.each(told), "The acting team attacks to the right.", width=1.25)
+    return Chart("Where they happen", charts.each(told), "Attacking to the right.", width=1.25)
 
 
 def _league(rated: Standing) -> Chart:
@@ -154,21 +167,21 @@ def _league(rated: Standing) -> Chart:
     shown = rows.assign(place=places)[rows["own"].to_numpy() | (places <= _MOST_RANKED)]
     labels = shown["place"].astype("str") + ". " + shown["name"] + np.where(shown["own"], " ◂", "")
     figure = ranges(
-        shown.assign(label=told_apart(labels)).drop(columns="id"), rated.per.capitalize(), "Rate", "95% interval"
+        shown.assign(label=told_apart(labels)).drop(columns="id"), rated.per.capitalize(), "Rate", "Likely range (95%)"
     )
     title = {"player": "Among players", "opponent": "Conceded, by team"}.get(rated.subject, "By team")
-    return Chart(title, figure, f"The top of {len(rows):,}. Where the bands overlap widely, the order could be luck.")
+    return Chart(title, figure, f"The top of {len(rows):,}. Where the ranges overlap a lot, the order could be luck.")
 
 
 def _list(rows: pd.DataFrame, total: int) -> Table:
     columns = [
-        Column("match", "Match", width_px=150),
-        Column("minute", "Min", width_px=45),
-        Column("player", "Player", width_px=125),
-        Column("xg", "xG", "%.2f", "That came of it.", 45),
-        Column("gap_m", "Off by", "%.1f m", "How far its path is from the other's, on average."),
+        Column("match", "Match", link=MATCH),
+        Column("minute", "Min"),
+        Column("player", "Player", link=PLAYER),
+        Column("xg", "xG", "%.2f", "Of the shots that came of it.", bar=BAR),
+        Column("gap_m", "Distance from the original", "%.1f m", "How far its path is from the other's, on average."),
         Column("what", "Action"),
-        Column("team", "Team"),
+        Column("team", "Team", link=TEAM),
         Column("day", "Date"),
     ]
     cut = f"The newest {len(rows):,} of {total:,}." * (len(rows) < total)

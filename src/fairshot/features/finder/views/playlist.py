@@ -18,10 +18,10 @@ from fairshot.presentation.wording import count
 from fairshot.workspace.records.saved import Clip, Playlist
 
 _COLUMNS = [
-    Column("number", "No.", "%d", width_px=40),
-    Column("title", "Clip", width_px=190),
+    Column("number", "No.", "%d"),
+    Column("title", "Clip"),
     Column("length_s", "Seconds", "%.0f"),
-    Column("video", "Video", width_px=50),
+    Column("video", "Video"),
     Column("when", "When"),
     Column("note", "Note"),
 ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fairshot.features.finder.analysis.plays import Plays, type_name
 from fairshot.pitch import LENGTH_M
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, upper
 from fairshot.questions import Question, Step, Zone
 
 _WORDS = {
@@ -36,7 +36,7 @@ def title(plays: Plays, question: Question) -> str:
     if question.title or first.ids:
         return question.title or "The chosen action" + "s" * (len(first.of("ids")) > 1)
     said = "; ".join([step(plays, first), *(f"{WHEN[it.when].lower()} {step(plays, it, True)}" for it in later)])
-    return said[0].upper() + said[1:]
+    return upper(said)
 
 
 def who(plays: Plays, it: Step) -> str:

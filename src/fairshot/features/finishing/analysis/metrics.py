@@ -44,7 +44,7 @@ FAMILIES = [
                 "rgax",
                 SHOTS,
                 100,
-                meaning=f"rGAX is {_BEYOND}. Even the top of this list is often luck.",
+                meaning=f"Finishing (rGAX) is {_BEYOND}. Even the top of this list is often luck.",
                 exact=_rgax,
             ),
             Metric(

@@ -21,7 +21,7 @@ def goal_mouth(shots: pd.DataFrame, height: int = 260) -> Spec:
     shots = shots.sort_values("goal", kind="stable")
     x, y = shots["goal_y"] - pitch.CENTRE_Y, shots["end_z"].clip(0, pitch.GOAL_HEIGHT_M).fillna(_NO_HEIGHT_M)
     who = [theme.text(", ".join(filter(pd.notna, names))) for names in shots[["player", "team"]].to_numpy()]
-    px, hover = np.maximum(17 * np.sqrt(shots["xgot"]), 4), marks.written("xGOT {:.2f}", shots["xgot"])
+    px, hover = np.maximum(17 * np.sqrt(shots["xgot"]), 4), marks.written("Post-shot xG {:.2f}", shots["xgot"])
     styles = [_ENDINGS[int(goal)] for goal in shots["goal"]]
     layers.append(marks.dots(x, y, styles, px, 0.8, heading=who, hover=hover, id=shots.get("shot_id")))
     return theme.to_scale(layers, height, (_POST_M + 0.35, -_POST_M - 0.35), (-0.5, pitch.GOAL_HEIGHT_M + 0.3))

@@ -20,7 +20,7 @@ _TESTS = {
     Alternative.BELOW: "Below average only",
 }
 
-_CHOOSES_SHOTS = "Chooses the shots: rGAX is worked out again from them, with the same xG."
+_CHOOSES_SHOTS = "Chooses the shots: the figures are worked out again from them, with the same xG."
 
 _HIDES_ROWS = "Only hides rows. Nobody's numbers or verdict change."
 
@@ -68,10 +68,10 @@ def _providers_xg(offered: bool) -> bool:
 
 
 def _test() -> Alternative:
-    why = "A one-sided test is sharper, but only honest if you chose the side before looking."
+    why = "Looking one way only finds more, but is only honest if you chose the side before you saw the list."
     return Alternative(choices.one_of("Test for", _TESTS, help=why, name="test", radio=True))
 
 
 def _opponents(offered: bool) -> bool:
-    why = f"Their strength comes from their results in other matches, and takes {strength.LEAST_RESULTS} results."
+    why = f"Their strength comes from their results in other matches, and needs {strength.LEAST_RESULTS} results."
     return choices.yes_no("Allow for opponents' defences", "opponents", help=why, offered=offered)

@@ -11,7 +11,7 @@ _FEW_SHOOTERS = 8
 def of_leaderboard(board: Leaderboard) -> list[str]:
     notes = picked_by_outcome(board.scored) if board.selection.provider_xg else of_model(board.scored)
     if board.selection.provider_xg and (unrated := int(board.scored.brief["provider_xg"].isna().sum())):
-        notes.append(f"Left out for want of the provider's xG: {count(unrated, 'shot')}.")
+        notes.append(f"Left out, with no xG from the provider: {count(unrated, 'shot')}.")
     most = int(board.shots["player_id"].value_counts().max()) if board.shots["player_id"].count() else 0
     if most < board.selection.min_shots:
         notes.append(
@@ -37,12 +37,12 @@ def of_comparison(board: Leaderboard) -> list[str]:
     notes = []
     if len(alone := board.players[board.players["alone"]]):
         notes.append(
-            f"These shots have too few other players to compare {listed(list(alone['name']))} with. In place of rGAX "
-            f"stands plain goals above xG, which trusts {_outside_xg(board)}"
+            f"There are too few other players here to compare {listed(list(alone['name']))} with. So the "
+            f"figure is plain goals minus xG, which trusts {_outside_xg(board)}"
         )
     if doubtful := not_upheld(board):
         notes.append(
-            f"On the provider's own xG, {listed(doubtful, 8)} cannot be told from luck. What looks like finishing "
+            f"On the provider's own xG, the record of {listed(doubtful, 8)} could be luck. What looks like finishing "
             "may be the quality of their chances, in ways that the files do not record."
         )
     notes += _narrow_comparison(board)
@@ -56,7 +56,7 @@ def _narrow_comparison(board: Leaderboard) -> list[str]:
     shares = board.shots["player_id"].value_counts(normalize=True)
     if shares.iloc[:_FEW_SHOOTERS].sum() > 0.9:
         return [
-            "A few players took nearly all of these shots, so rGAX compares them with each other, not with a league."
+            "A few players took nearly all of these shots, so they are compared with each other, not with a league."
         ]
     if board.shots["team_id"].value_counts(normalize=True).iloc[0] > 0.3:
         return ["One club took many of these shots, so its players are largely compared with their team-mates."]
@@ -66,8 +66,6 @@ def _narrow_comparison(board: Leaderboard) -> list[str]:
 def _outside_xg(board: Leaderboard) -> str:
     if board.selection.provider_xg:
         return "the provider's xG to be right for this league."
-    both = " The interval and the verdict must hold on the provider's xG too." * bool(
-        board.shots["provider_xg"].count()
-    )
+    both = " The range and the verdict must hold on the provider's xG too." * bool(board.shots["provider_xg"].count())
     credit = "" if board.scored.borrowed else f" The reference was fitted on {' And on '.join(board.scored.outside)}"
     return f"the reference model to be right for this league.{both}{credit}"

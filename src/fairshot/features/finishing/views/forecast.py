@@ -1,5 +1,7 @@
 """What should we expect of each finisher from here on?"""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from fairshot.features.finishing.analysis.forecast import AVERAGE, UNKNOWN, Forecast
@@ -8,13 +10,13 @@ from fairshot.methods.residual.skill import AHEAD, MARGIN
 from fairshot.presentation import doors
 from fairshot.presentation.charts import forest
 from fairshot.presentation.charts.forest import Scale
-from fairshot.presentation.view import Chart, Column, Table, View, scope_of
+from fairshot.presentation.view import PLAYER, RANGE, TEAM, Chart, Column, Table, View, scope_of
 from fairshot.presentation.wording import count, ordinal
 
 SCALE = Scale("player_id", "per_100", f"Goals above xG, next {AHEAD} shots")
 STANDING = Column(
     "standing",
-    "Shown so far",
+    "Verdict so far",
     None,
     f"About average: shown to lie within {MARGIN:.0%} of their xG. Too few shots: could still be good or poor.",
 )
@@ -22,17 +24,25 @@ PER_100 = Column(
     "per_100", "Forecast", "%+.1f", f"Goals above xG to expect from the next {AHEAD} shots like their own."
 )
 _COLUMNS = [
-    Column("name", "Player"),
-    Column("team", "Team", width_px=150),
+    Column("name", "Player", link=PLAYER),
+    Column("team", "Team", link=TEAM),
     Column("shots", "Shots", "%,d", "Without penalties."),
-    Column("rgax", "rGAX so far", "%+.1f", "The goals above expectation on record, luck included."),
-    PER_100,
+    Column("rgax", "Goals above xG so far", "%+.1f", "The goals above expectation on record, luck included."),
+    replace(PER_100, bar=RANGE),
     *ranking.limit_columns("the player's true level", level="90%"),
-    Column("percent_above", "Above average", "%.0f%%", "The chance that the player is truly better than average."),
-    Column("rank_range", "Rank", None, "Where the player truly ranks among all those tested, 9 times in 10."),
-    Column("goals_range", f"Goals from {AHEAD}", None, f"From the next {AHEAD} shots, luck included, 9 times in 10."),
+    Column(
+        "percent_above", "Chance above average", "%.0f%%", "The chance that the player is truly better than average."
+    ),
+    Column("rank_range", "Likely rank", None, "Where the player truly ranks among all those tested, 9 times in 10."),
+    Column(
+        "goals_range",
+        f"Likely goals from {AHEAD} shots",
+        None,
+        f"From the next {AHEAD} shots, luck included, 9 times in 10.",
+    ),
     STANDING,
 ]
+_POSSIBLY = {"Suggestive: above": "Possibly above average", "Suggestive: below": "Possibly below average"}
 _BRIEF = ("name", "team", "shots", "per_100", "low", "high", "percent_above", "standing")
 
 
@@ -47,20 +57,23 @@ def forecast(outlook: Forecast) -> View:
     columns = doors.to_shots(_COLUMNS, board.dataset, doors.by(board.shots, "player_id"))
     return View(
         board.dataset,
-        f"{first['name']} {'has the best forecast here' if len(rows) > 1 else 'is forecast'}: "
-        f"{first['per_100']:+.1f} goals above xG from the next "
-        f"{AHEAD} shots.",
-        f"The 90% interval is {first['low']:+.1f} to {first['high']:+.1f}, with a "
-        f"{chance(first['chance_above'])} chance "
-        f"of being above average and a true rank from {first['rank_range']} of {len(board.tested):,}. Most "
-        f"of any record "
-        f"is luck, so forecasts are drawn towards zero. Of {count(len(rows), 'player')} listed, "
-        f"{count(average, 'is', 'are') if average else 'none is'} shown to be about average, and "
-        f"{count(standings.get(UNKNOWN, 0), 'has', 'have')} too few shots to say.",
+        (
+            f"{first['name']} "
+            f"{'has the best finishing forecast here' if len(rows) > 1 else 'has a finishing forecast'}: "
+            f"{first['per_100']:+.1f} goals above xG over their next {AHEAD} shots."
+        ),
+        (
+            f"Their true level is likely {first['low']:+.1f} to {first['high']:+.1f}, which could put them "
+            f"anywhere from {first['rank_range']} of {len(board.tested):,}. The chance that they finish "
+            f"better than average is {chance(first['chance_above'])}. Hot and cold runs are mostly luck, so a "
+            f"forecast is closer to zero than the record. Of {count(len(rows), 'player')} listed, "
+            f"{count(average, 'is', 'are') if average else 'none is'} shown to be about average, and "
+            f"{count(standings.get(UNKNOWN, 0), 'has', 'have')} too few shots to say."
+        ),
         notes,
         [
             Chart(
-                "Forecast, with 90% intervals",
+                "Forecast, with likely ranges (90%)",
                 forest.forest_plot(rows, SCALE),
                 "Each line is where the player's true level may lie. The next shots add their own luck.",
             ),
@@ -80,6 +93,7 @@ def forecast(outlook: Forecast) -> View:
 def in_words(players: pd.DataFrame) -> pd.DataFrame:
     rows = list(players.itertuples())
     return players.assign(
+        standing=players["standing"].replace(_POSSIBLY),
         percent_above=(100 * players["chance_above"]).clip(1, 99),
         rank_range=[
             "" if pd.isna(r.rank_best) else f"{ordinal(int(r.rank_best))} to {ordinal(int(r.rank_worst))}" for r in rows

@@ -18,24 +18,36 @@ from fairshot.presentation import doors
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import bands, forest
 from fairshot.presentation.charts.forest import Scale
-from fairshot.presentation.view import Chart, Column, Table, View, scope_of
+from fairshot.presentation.view import PLAYER, RANGE, TEAM, Chart, Column, Table, View, scope_of
 from fairshot.presentation.wording import count, listed
 from fairshot.stats import scores
 
 _SAVING = Measure(
-    Scale("player_id", "rgsax", "Goals saved above expectation (rGSAX)", "gsax", "xGOT minus goals"),
+    Scale("player_id", "rgsax", "Goals prevented", "gsax", "Post-shot xG minus goals"),
     "keeper",
     ("saves more", "save more"),
     ("saves less", "save less"),
+    deed=("has conceded {} fewer than expected", "has conceded {} more than expected"),
 )
 _COLUMNS = [
-    Column("name", "Keeper"),
-    Column("team", "Team", width_px=150),
+    Column("name", "Keeper", link=PLAYER),
+    Column("team", "Team", link=TEAM),
     Column("shots", "On target", "%d", "Shots on target faced, without penalties."),
-    Column("goals", "Let in", "%d", "Without penalties and own goals."),
-    Column("xg", "xGOT", "%.1f", "What an average keeper would let in from these shots, given where they were placed."),
-    Column("gsax", "GSAX", "%+.1f", "Goals saved above expectation: xGOT minus goals let in."),
-    Column("rgsax", "rGSAX", "%+.1f", "GSAX, corrected for what xGOT gets wrong about the kind of shots faced."),
+    Column("goals", "Conceded", "%d", "Without penalties and own goals."),
+    Column(
+        "xg",
+        "Post-shot xG",
+        "%.1f",
+        "What an average keeper would let in from these shots, given where they were placed.",
+    ),
+    Column("gsax", "GSAX", "%+.1f", "Goals saved above expectation: xGOT minus goals let in.", technical=True),
+    Column(
+        "rgsax",
+        "Goals prevented",
+        "%+.1f",
+        "Post-shot xG minus goals conceded, corrected for the kind of shots faced.",
+        bar=RANGE,
+    ),
     *ranking.limit_columns("the goals that skill saved"),
     *ranking.TEST_COLUMNS,
 ]
@@ -60,13 +72,14 @@ def leaderboard(board: Keepers) -> View:
         said,
         [
             Chart(
-                "Shot-stopping, with 95% intervals",
+                "Shot-stopping, with likely ranges (95%)",
                 forest.forest_plot(rows, _SAVING.scale, selection.alternative),
-                "A line that crosses zero could belong to an average keeper.",
+                "Where the line crosses zero, the keeper could be average.",
             ),
             Table("Keepers", rows, columns, id_column="player_id", brief=_BRIEF),
         ],
-        f"rGSAX (Bajons and Kook) on {count(len(board.shots), 'non-penalty shot')} on target, with held-out xGOT. "
+        f"Goals prevented is rGSAX (Bajons and Kook), on {count(len(board.shots), 'non-penalty shot')} on "
+        "target, with held-out xGOT. "
         f"{ranking.SIDES[selection.alternative]}, adjusted over {count(len(board.tested), 'keeper')}. "
         "It measures saves alone, not crosses, sweeping or passing.",
         _scope(board, [f"keepers who faced {selection.min_shots} shots on target or more"]),
@@ -83,7 +96,7 @@ def keeper_shots(board: Keepers, keeper_id: str) -> View:
     return View(
         board.dataset,
         f"{keeper['name']} {_record(keeper)}.",
-        f"rGSAX {keeper['rgsax']:+.1f} ({interval}). {ranking.in_words(keeper)}.",
+        f"Goals prevented: {keeper['rgsax']:+.1f} (likely {interval}). {ranking.in_words(keeper)}.",
         blocks=[_map(board.faced_by(keeper_id))],
         scope=[*_scope(board, []), *ranking.in_force(board.selection, board.shown)],
     )
@@ -105,9 +118,11 @@ def model_report(on_target: OnTarget) -> View:
             f"are off by {100 * misfit:.1f} points on average" if misfit else "come true about as often as they say"
         )
         answer = (
-            f"The post-shot model rates a goal above a save {ours.auc:.0%} of the time, and its "
-            f"probabilities {verdict}.",
-            f"{totals} On the same shots, xG without the placement rates a goal above a save "
+            (
+                f"Shown one goal and one saved shot, post-shot xG (xGOT) picks the goal {ours.auc:.0%} of the "
+                f"time. Its percentages {verdict}."
+            ),
+            f"{totals} On the same shots, plain xG, which does not know where the ball went, picks the goal "
             f"{scores.auc(goal, shots['xg']):.0%} of the time.",
         )
     bins = scores.calibration(goal, xgot, min(max(len(shots) // _SHOTS_PER_BIN, 1), scores.BINS))
@@ -130,8 +145,8 @@ def model_report(on_target: OnTarget) -> View:
         of_model(on_target),
         [
             (
-                Chart("Calibration of xGOT", diagram, "Where the band covers the dotted line, xGOT is right."),
                 _map(drawn, f" A sample of {len(drawn):,}." * (len(drawn) < len(shots))),
+                Chart("Calibration of xGOT", diagram, "Where the band covers the dotted line, xGOT is right."),
             ),
             Table("Scores on held-out matches", table, columns),
         ],
@@ -144,17 +159,21 @@ def of_model(on_target: OnTarget) -> list[str]:
     shots, said = on_target.shots, []
     if borrowed := int((shots["source"] != OWN).sum()):
         said.append(
-            f"The xGOT of {count(borrowed, 'shot')} comes from a reference model, because a model of their own takes "
-            f"{ENOUGH_SHOTS:,} shots on target. It is brought to the level of these goals, and was fitted "
+            f"The post-shot xG of {count(borrowed, 'shot')} comes from a reference model, because a model of "
+            "their own needs "
+            f"{ENOUGH_SHOTS:,} shots on target. It is scaled to these goals, and was fitted "
             f"on {on_target.reference}"
         )
     said += model_notes.if_outgrown(post_shot.MODEL, on_target.pin, len(shots))
     if on_target.bayesian:
-        said.append("xGOT comes from a Bayesian model. " + analyst_only("It was chosen on the Team effects page."))
+        said.append(
+            "Post-shot xG comes from a model that the analyst chose. "
+            + analyst_only("It was chosen on the Team effects page.")
+        )
     if on_target.unplaced:
-        said.append(f"Left out for want of a placement: {count(on_target.unplaced, 'shot')} on target.")
+        said.append(f"Left out, with no record of where they went: {count(on_target.unplaced, 'shot')} on target.")
     if (tables.provider_of(shots["shot_id"]).isin(tables.COARSE_PLACEMENT)).any():
-        said.append("Some placements are only a zone of the goal, so their xGOT is coarse.")
+        said.append("Some placements are only a zone of the goal, so their post-shot xG is rough.")
     return said
 
 
@@ -162,16 +181,17 @@ def notes(board: Keepers) -> list[str]:
     said = of_model(board.on_target)
     if misfit := _misfit(board.on_target.shots):
         said.append(
-            f"xGOT fits these shots poorly: its probabilities are off by {100 * misfit:.1f} points on average. "
-            "Go by rGSAX, which corrects for that, and not by xGOT or GSAX."
+            f"Post-shot xG fits these shots poorly: it is off by {100 * misfit:.1f} percentage points on "
+            "average. Go by goals prevented, which corrects for that."
         )
     if unknown := int(board.shots["keeper_id"].isna().sum()):
         said.append(f"The keeper is not known for {count(unknown, 'shot')}, which serve only for comparison.")
     if alone := list(board.players.loc[board.players["alone"], "name"]):
         credit = "" if (board.shots["source"] != OWN).any() else f" It was fitted on {board.on_target.reference}"
         said.append(
-            f"These shots have too few other keepers to compare {listed(alone)} with. In place of rGSAX stands plain "
-            f"GSAX, which trusts the reference model, at the level of whatever other keepers there are.{credit}"
+            f"There are too few other keepers here to compare {listed(alone)} with. So the figure is plain "
+            "post-shot xG minus goals, which trusts the reference model, at the level of whatever other "
+            f"keepers there are.{credit}"
         )
     return said
 
@@ -185,7 +205,10 @@ def _misfit(shots: pd.DataFrame) -> float | None:
 
 
 def _record(keeper: pd.Series) -> str:
-    return f"let in {keeper['goals']:.0f} of {count(keeper['shots'], 'shot')} on target worth {keeper['xg']:.1f} xGOT"
+    return (
+        f"conceded {keeper['goals']:.0f} from {count(keeper['shots'], 'shot')} on target, where an average keeper "
+        f"would concede {keeper['xg']:.1f}"
+    )
 
 
 def _map(shots: pd.DataFrame, more: str = "") -> Chart:

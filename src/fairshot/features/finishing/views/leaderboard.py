@@ -15,28 +15,31 @@ from fairshot.presentation.charts import forest, shot_map
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.reports import report
 from fairshot.presentation.reports.sharing import Draft
-from fairshot.presentation.view import Chart, Column, Table, View, provider_name, scope_of
+from fairshot.presentation.view import PLAYER, RANGE, TEAM, Chart, Column, Table, View, provider_name, scope_of
 from fairshot.presentation.wording import count
 
 _COLUMNS = [
-    Column("name", "Player"),
-    Column("team", "Team", width_px=150),
+    Column("name", "Player", link=PLAYER),
+    Column("team", "Team", link=TEAM),
     Column("shots", "Shots", "%d", "Without penalties."),
     Column("goals", "Goals", "%d", "Without penalties."),
     Column("xg", "xG", "%.1f", "Expected goals: what an average finisher would score from these shots."),
-    Column("gax", "GAX", "%+.1f", "Goals above expectation: goals minus xG."),
+    Column("gax", "GAX", "%+.1f", "Goals above expectation: goals minus xG.", technical=True),
     Column(
-        "rgax", "rGAX", "%+.1f", "GAX, corrected for what the xG model gets wrong about this player's kind of shots."
+        "rgax",
+        "Goals above xG (rGAX)",
+        "%+.1f",
+        "Goals minus xG, corrected for what xG gets wrong about this player's kind of shots.",
+        bar=RANGE,
     ),
-    Column("low", "Low", "%+.1f", "The lower end of the 95% interval for the goals that skill added."),
-    Column("high", "High", "%+.1f", "The upper end of the 95% interval for the goals that skill added."),
+    *ranking.limit_columns("the goals that skill added"),
     *ranking.TEST_COLUMNS,
     Column("position", "Position"),
 ]
 _BRIEF = ("name", "team", "shots", "goals", "xg", "rgax", "low", "high", "in_words")
 _TRUTH = Column("true_rgax", "True value", "%+.1f", "The goals that skill really added. Only a simulation knows it.")
 FINISHING = Measure(
-    Scale("player_id", "rgax", "Goals above expectation (rGAX)", "gax", "Goals minus xG"),
+    Scale("player_id", "rgax", "Goals above xG (rGAX)", "gax", "Goals minus xG"),
     "player",
     ("finishes better", "finish better"),
     ("finishes worse", "finish worse"),
@@ -77,9 +80,9 @@ def answer(board: Leaderboard) -> tuple[str, str]:
 
 def finishing_chart(board: Leaderboard, described: pd.DataFrame, ends: tuple[int, int] = forest.ENDS) -> Chart:
     return Chart(
-        "Finishing, with 95% intervals",
+        "Finishing, with likely ranges (95%)",
         forest.forest_plot(described, FINISHING.scale, board.selection.alternative, ends),
-        "A line that crosses zero could belong to an average finisher.",
+        "Where the line crosses zero, the player could be an average finisher.",
     )
 
 
@@ -99,7 +102,8 @@ def player_shots(board: Leaderboard, player_id: str) -> View:
         board.dataset,
         f"{player['name']}: {count(player['goals'], 'goal')} "
         f"from {count(player['shots'], 'shot')} worth {player['xg']:.1f} xG.",
-        f"rGAX {player['rgax']:+.1f} ({ranking.interval(player, FINISHING, board.selection.alternative)}). "
+        f"Goals above xG: {player['rgax']:+.1f} (likely "
+        f"{ranking.interval(player, FINISHING, board.selection.alternative)}). "
         f"{ranking.in_words(player)}.",
         blocks=[
             Chart(

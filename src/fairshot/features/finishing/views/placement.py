@@ -4,24 +4,36 @@ from fairshot.features.finishing.analysis.placement import Placement
 from fairshot.features.finishing.charts import paired
 from fairshot.features.finishing.views import keepers, ranking
 from fairshot.presentation import doors
-from fairshot.presentation.view import Chart, Column, Table, View, scope_of
+from fairshot.presentation.view import PLAYER, TEAM, Bar, Chart, Column, Table, View, scope_of
 from fairshot.presentation.wording import count, told_apart
 
 _DRAWN = 18
 _COLUMNS = [
-    Column("name", "Player"),
-    Column("team", "Team", width_px=150),
+    Column("name", "Player", link=PLAYER),
+    Column("team", "Team", link=TEAM),
     Column("shots", "Shots", "%d", "Without penalties."),
     Column("goals", "Goals", "%d"),
     Column("xg", "xG", "%.1f", "What the chances were worth before the strike."),
-    Column("xgot", "xGOT", "%.1f", "What they were worth once placed. A miss or a block is worth nothing."),
-    Column("gax", "GAX", "%+.1f", "Goals minus xG: the two parts together."),
-    Column("placement", "Placement", "%+.1f", "xGOT minus xG: what hitting the target, and where, added."),
-    Column("placement_low", "Placement, low", "%+.1f", "The lower end of its 95% interval."),
-    Column("placement_high", "Placement, high", "%+.1f", "The upper end of its 95% interval."),
-    Column("after", "After it", "%+.1f", "Goals minus xGOT: the keeper, the shot's power, and luck."),
-    Column("after_low", "After it, low", "%+.1f", "The lower end of its 95% interval."),
-    Column("after_high", "After it, high", "%+.1f", "The upper end of its 95% interval."),
+    Column("xgot", "Post-shot xG", "%.1f", "What they were worth once placed. A miss or a block is worth nothing."),
+    Column("gax", "Goals minus xG", "%+.1f", "The two parts together."),
+    Column(
+        "placement",
+        "Placement",
+        "%+.1f",
+        "Post-shot xG minus xG: what hitting the target, and where, added.",
+        bar=Bar(ends=("placement_low", "placement_high")),
+    ),
+    Column("placement_low", "Placement, low", "%+.1f", "The lower end of its likely range (95%).", technical=True),
+    Column("placement_high", "Placement, high", "%+.1f", "The upper end of its likely range (95%).", technical=True),
+    Column(
+        "after",
+        "Keeper, power and luck",
+        "%+.1f",
+        "Goals minus post-shot xG.",
+        bar=Bar(ends=("after_low", "after_high")),
+    ),
+    Column("after_low", "The rest, low", "%+.1f", "The lower end of its likely range (95%).", technical=True),
+    Column("after_high", "The rest, high", "%+.1f", "The upper end of its likely range (95%).", technical=True),
 ]
 
 
@@ -39,24 +51,28 @@ def placement(split: Placement) -> View:
     first = players.iloc[0]
     drawn = players.head(_DRAWN)
     parts = (
-        drawn[["placement", "after"]].set_axis(["Placement", "After it"], axis=1).set_axis(told_apart(drawn["name"]))
+        drawn[["placement", "after"]]
+        .set_axis(["Placement", "Keeper, power and luck"], axis=1)
+        .set_axis(told_apart(drawn["name"]))
     )
     beyond = int(((players["placement_low"] > 0) | (players["placement_high"] < 0)).sum())
     return View(
         split.dataset,
-        f"{first['name']} has added most by placement: {first['placement']:+.1f} goals "
-        f"({first['placement_low']:+.1f} to {first['placement_high']:+.1f}).",
-        f"What happened to those shots afterwards added {first['after']:+.1f}, which makes "
-        f"{first['gax']:+.1f} against xG. "
-        f"Of {count(len(players), 'player')}, {count(beyond, 'has', 'have')} a placement interval that "
-        f"leaves out zero; "
-        f"luck alone would give about {0.05 * len(players):.0f}.",
+        (
+            f"{first['name']} has gained most from where they put their shots: {first['placement']:+.1f} goals "
+            f"(likely {first['placement_low']:+.1f} to {first['placement_high']:+.1f})."
+        ),
+        (
+            f"Keepers, shot power and luck add {first['after']:+.1f}, for {first['gax']:+.1f} goals above xG in "
+            f"all. Of {count(len(players), 'player')}, {count(beyond, 'looks', 'look')} better or worse than "
+            f"average at placing shots; luck alone would make about {0.05 * len(players):.0f} look so."
+        ),
         notes,
         [
             Chart(
                 "Finishing in two parts",
                 paired.paired_dots(parts, "Goals added", 24),
-                "The best placers. After it: the keeper, the shot's power, and luck.",
+                "The players who placed their shots best.",
             ),
             Table(
                 "Placement",

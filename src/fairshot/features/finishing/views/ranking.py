@@ -10,26 +10,30 @@ from fairshot.methods.residual.intervals import ALPHA, Alternative
 from fairshot.methods.residual.verdicts import CLEAR, LUCK, SUGGESTIVE
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.view import Column
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import count, listed, verdict_in_words
 
 PRINTED = ["low", "high", "p", "q", "verdict"]
 TEST_COLUMNS = (
-    Column("p", "p", "%.3f", "How often someone average would stray this far by luck."),
-    Column("q", "Adjusted p", "%.3f", "p, allowing for the number who were tested (Benjamini-Hochberg)."),
-    Column("in_words", "Verdict", None, "Clear: holds up among all those tested. Suggestive: holds up taken alone."),
+    Column("p", "p", "%.3f", "How often someone average would stray this far by luck.", technical=True),
+    Column(
+        "q", "Adjusted p", "%.3f", "p, allowing for the number who were tested (Benjamini-Hochberg).", technical=True
+    ),
+    Column(
+        "in_words",
+        "Verdict",
+        None,
+        (
+            "Clearly: too big for luck, even with so many on the list. Possibly: unusual for one, but some on any "
+            "long list will look so by luck."
+        ),
+    ),
 )
 SIDES = {
     Alternative.EITHER: "Two-sided tests",
     Alternative.ABOVE: "One-sided tests for above average",
     Alternative.BELOW: "One-sided tests for below average",
 }
-_WORDS = {
-    (CLEAR, True): "Clearly above average",
-    (CLEAR, False): "Clearly below average",
-    (SUGGESTIVE, True): "Suggestive: above",
-    (SUGGESTIVE, False): "Suggestive: below",
-}
-_STRENGTH = {SUGGESTIVE: "only suggestive", LUCK: "within the reach of luck"}
+_STRENGTH = {SUGGESTIVE: "is a hint, not proof", LUCK: "could be luck"}
 _LONG_LIST = 20
 
 
@@ -42,14 +46,18 @@ class Measure:
     unit: str = "goals"
     decimals: int = 1
     sides: tuple[str, str] = ("better", "worse")
-    top: str = "leads"
-    consolation: str = "Goals are rare: it usually takes several seasons to make anyone clear."
+    deed: tuple[str, str] = ("has scored {} more than expected", "has scored {} fewer than expected")
+    consolation: str = "Goals are rare, so it usually takes several seasons to tell skill from luck."
 
     def signed(self, value: float) -> str:
         return f"{value:+,.{self.decimals}f}"
 
     def amount(self, value: float) -> str:
         return f"{self.signed(value)} {self.unit}".strip()
+
+    def done(self, value: float) -> str:
+        """Follows a name."""
+        return self.deed[int(value < 0)].format(f"{abs(value):,.{self.decimals}f} {self.unit}".strip())
 
 
 def answer(
@@ -59,38 +67,35 @@ def answer(
     estimate = shown[measure.scale.estimate]
     clear = shown["verdict"] == CLEAR
     above, below = list(shown["name"][clear & (estimate > 0)]), list(shown["name"][clear & (estimate < 0)])[::-1]
-    top = measure.top if estimate.iloc[0] > 0 else f"is highest of the {len(shown):,} listed"
-    first, lead = (shown.iloc[-1], "is last") if alternative == Alternative.BELOW else (shown.iloc[0], top)
+    first, end = (shown.iloc[-1], "bottom") if alternative == Alternative.BELOW else (shown.iloc[0], "top")
     findings = [
         f"{listed(names, 3)} clearly {phrases[len(names) > 1]} than expected."
         for names, phrases in ((above, measure.above), (below, measure.below))
         if names
     ]
-    amount = measure.amount(first[measure.scale.estimate])
-    standing = f"{first['name']} {lead + ' with' if len(shown) > 1 else 'is at'} {amount}"
+    place = f", {end} of the {len(shown):,} listed," * (len(shown) > 1)
+    standing = f"{first['name']}{place} {measure.done(first[measure.scale.estimate])}"
     if findings:
         headline = " ".join(findings)
         furthest = estimate[clear].abs().idxmax()
         named = shown.loc[furthest]
-        detail = (
-            f"{named['name']} is at {measure.amount(estimate[furthest])} ({interval(named, measure, alternative)})."
-        )
+        detail = f"{named['name']} {measure.done(estimate[furthest])} (likely {interval(named, measure, alternative)})."
         if first["verdict"] != CLEAR:
-            detail += f" {standing}, which is {_STRENGTH[first['verdict']]}."
+            detail += f" {standing}, which {_STRENGTH[first['verdict']]}."
     else:
         claims = {Alternative.ABOVE: measure.sides[0], Alternative.BELOW: measure.sides[1]}
-        who = "nobody here is" if len(shown) > 1 else "is not"
+        who = "nobody here is" if len(shown) > 1 else "that is not"
         headline = f"{standing}, but {who} clearly {claims.get(alternative, ' or '.join(measure.sides))} than average."
         detail = (
-            f"The interval is {interval(first, measure, alternative)}, which is {_STRENGTH[first['verdict']]}. "
-            f"{measure.consolation}"
+            f"That {_STRENGTH[first['verdict']]}: the part that is down to skill is likely "
+            f"{interval(first, measure, alternative)}. {measure.consolation}"
         ).strip()
     if len(tested) >= _LONG_LIST:
         excluding = int((tested["verdict"] != LUCK).sum())
         detail += (
-            f" Of {count(len(tested), measure.who)} tested, "
-            f"{count(excluding, 'has', 'have') if excluding else 'none has'} an interval that leaves "
-            f"out zero; luck alone would give up to about {ALPHA * len(tested):.0f}."
+            f" Of {count(len(tested), measure.who)}, "
+            f"{count(excluding, 'looks', 'look') if excluding else 'none looks'} "
+            f"different from average; luck alone would make up to about {ALPHA * len(tested):.0f} look so."
         )
     return headline, detail
 
@@ -110,8 +115,8 @@ def described(rows: pd.DataFrame, measure: Measure, records: Sequence[str]) -> p
 def in_words(row: pd.Series) -> str:
     if pd.isna(row["verdict"]):
         return f"No verdict: {row['no_verdict_because']}"
-    words = _WORDS.get((row["verdict"], row["low"] > 0), LUCK.capitalize())
-    return f"{words} (against outside xG)" if row.get("alone") else words
+    words = verdict_in_words(row["verdict"], row["low"] > 0)
+    return f"{words} (on borrowed xG)" if row.get("alone") else words
 
 
 def interval(row: pd.Series, measure: Measure, alternative: Alternative = Alternative.EITHER) -> str:
@@ -128,21 +133,22 @@ def in_force(chosen: Selection, shown: RowFilter) -> list[str]:
         chosen.last_day and f"until {chosen.last_day:%d %b %Y}",
         chosen.provider_xg and "the provider's xG",
         chosen.opponents and "allowing for the opponents' defences",
-        chosen.alternative != Alternative.EITHER and SIDES[chosen.alternative].lower(),
+        chosen.alternative != Alternative.EITHER
+        and f"looking only for those {'above' if chosen.alternative == Alternative.ABOVE else 'below'} average",
         shown.search.strip() and f"names with “{shown.search.strip()}”",
     ]
-    return [f"In force: {'; '.join(str(word) for word in words if word)}."] if any(words) else []
+    return [f"Settings: {'; '.join(str(word) for word in words if word)}."] if any(words) else []
 
 
 def nobody(tested: pd.DataFrame, min_shots: int, who: str, shots: str = "shots") -> str:
     """The headline of an empty list."""
     if (tested["shots"] >= min_shots).any():
         return f"No {who} matches these filters."
-    return f"No {who} has the {min_shots:,} {shots} that it takes to be listed."
+    return f"No {who} has the {min_shots:,} {shots} needed to be listed."
 
 
 def limit_columns(of_what: str, style: str = "%+.1f", level: str = "95%") -> list[Column]:
     return [
-        Column(key, label, style, f"The {end} end of the {level} interval for {of_what}.")
-        for key, label, end in (("low", "Low", "lower"), ("high", "High", "upper"))
+        Column(key, label, style, f"The {end} end of the likely range ({level}) for {of_what}.")
+        for key, label, end in (("low", "Likely low", "lower"), ("high", "Likely high", "upper"))
     ]

@@ -7,7 +7,7 @@ from fairshot.features.finishing.analysis.robustness import Robustness
 from fairshot.features.finishing.charts import paired
 from fairshot.methods.residual.propensity import Learner
 from fairshot.methods.xg.selections import ALL
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import PLAYER, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed, told_apart
 
 _AGREES = 0.5  # standard errors
@@ -20,7 +20,7 @@ _MOVES = [
     Column("rgax_largest", "rGAX, largest", "%.1f", "The furthest that one player's rGAX moves."),
 ]
 _PLAYERS = [
-    Column("label", "Player"),
+    Column("label", "Player", link=PLAYER),
     Column("training", "xG trained on"),
     Column("shots", "Shots", "%d"),
     Column("gax", "GAX", "%+.1f"),
@@ -39,10 +39,15 @@ def experiment(experiment: Robustness) -> View:
     values = moves.set_index("training")[["rgax", "gax"]].set_axis(["rGAX", "GAX"], axis=1)
     return View(
         experiment.dataset,
-        f"At worst, another xG model moves a typical player's GAX by {worst['gax']:.2f} goals, "
-        f"and their rGAX by {moves['rgax'].max():.2f}.",
-        f"rGAX is the steadier under {steadier} of {count(len(moves), 'selection')}. GAX moves most under "
-        f"“{worst['training']}”, where rGAX moves {worst['rgax']:.2f}.",
+        (
+            "Switch to another xG model, and a typical player's goals minus xG (GAX) shifts by up to "
+            f"{worst['gax']:.2f} goals. The leaderboard's corrected figure (rGAX) shifts by up to "
+            f"{moves['rgax'].max():.2f}."
+        ),
+        (
+            f"xG was trained again on {count(len(moves), 'skewed set')} of shots, and rGAX was the steadier on "
+            f"{steadier}. GAX moves most on “{worst['training']}”, where rGAX moves {worst['rgax']:.2f}."
+        ),
         [f"Too few shots or goals to train on: {listed(experiment.too_small)}."] * bool(experiment.too_small),
         [
             Chart(
@@ -62,7 +67,7 @@ def cross_check(dataset: Dataset, rows: pd.DataFrame, learner: Learner) -> View:
     furthest = rows.loc[rows["gap"].abs().idxmax()]
     gap, model = abs(furthest["gap"]), "a LightGBM model" if learner == Learner.LIGHTGBM else "a random forest"
     columns = [
-        Column("label", "Player"),
+        Column("label", "Player", link=PLAYER),
         Column("shots", "Shots", "%d"),
         Column("rgax", "rGAX", "%+.2f", "As on the leaderboard, from one model of all players' shots."),
         Column("own_rgax", f"With {learner}", "%+.2f", "From a model of this player's shots alone, as in the paper."),

@@ -8,21 +8,23 @@ from fairshot.features.xg.views import model_notes
 from fairshot.presentation import doors
 from fairshot.presentation.charts import forest
 from fairshot.presentation.charts.forest import Scale
-from fairshot.presentation.view import Chart, Column, Table, View, scope_of
+from fairshot.presentation.view import RANGE, TEAM, Chart, Column, Table, View, scope_of
 from fairshot.presentation.wording import count, listed
 
 _MEASURES = {
     Side.ATTACK: Measure(
-        Scale("team_id", "rgax", "Goals above expectation (rGAX)", "gax", "Goals minus xG"),
+        Scale("team_id", "rgax", "Goals above xG (rGAX)", "gax", "Goals minus xG"),
         "team",
-        ("scores more", "score more"),
-        ("scores less", "score less"),
+        ("score more", "score more"),
+        ("score less", "score less"),
+        deed=("have scored {} more than expected", "have scored {} fewer than expected"),
     ),
     Side.DEFENCE: Measure(
         Scale("team_id", "rgsax", "Goals prevented above expectation", "gsax", "xG minus goals"),
         "team",
-        ("concedes less", "concede less"),
-        ("concedes more", "concede more"),
+        ("concede less", "concede less"),
+        ("concede more", "concede more"),
+        deed=("have conceded {} fewer than expected", "have conceded {} more than expected"),
     ),
 }
 _SUMS = {
@@ -30,19 +32,31 @@ _SUMS = {
         Column("shots", "Shots", "%,d", "Without penalties."),
         Column("goals", "Goals", "%d", "Without penalties and own goals."),
         Column("xg", "xG", "%.1f", "What average finishers would score from these shots."),
-        Column("gax", "GAX", "%+.1f", "Goals minus xG."),
-        Column("rgax", "rGAX", "%+.1f", "GAX, corrected for what xG gets wrong about this team's kind of shots."),
+        Column("gax", "GAX", "%+.1f", "Goals minus xG.", technical=True),
+        Column(
+            "rgax",
+            "Goals above xG (rGAX)",
+            "%+.1f",
+            "Goals minus xG, corrected for what xG gets wrong about this team's kind of shots.",
+            bar=RANGE,
+        ),
     ],
     Side.DEFENCE: [
         Column("shots", "Shots against", "%,d", "Without penalties."),
         Column("goals", "Conceded", "%d", "Without penalties and own goals."),
         Column("xg", "xG against", "%.1f", "What an average team would concede from these shots."),
-        Column("gsax", "Prevented", "%+.1f", "xG against minus goals conceded."),
-        Column("rgsax", "Corrected", "%+.1f", "Goals prevented, corrected for what xG gets wrong about these shots."),
+        Column("gsax", "xG minus goals", "%+.1f", "xG against minus goals conceded.", technical=True),
+        Column(
+            "rgsax",
+            "Goals prevented",
+            "%+.1f",
+            "xG against minus goals conceded, corrected for what xG gets wrong about these shots.",
+            bar=RANGE,
+        ),
     ],
 }
 _MEANS = {
-    Side.ATTACK: "It is about finishing the chances, not about making them.",
+    Side.ATTACK: "It is about finishing the chances, not about creating them.",
     Side.DEFENCE: "It is about what becomes of the shots allowed (keeper, blocks, pressure), not about allowing few.",
 }
 
@@ -55,7 +69,7 @@ def leaderboard(board: Teams) -> View:
     rows = ranking.described(board.teams, measure, record_of(board.teams))
     whose = "team_id" if board.side == Side.ATTACK else "opponent_id"
     columns = [
-        Column("name", "Team"),
+        Column("name", "Team", link=TEAM),
         *doors.to_shots(_SUMS[board.side], board.dataset, doors.by(board.shots, whose, "team_id")),
         *ranking.limit_columns("the goals that skill added"),
         *ranking.TEST_COLUMNS,
@@ -68,7 +82,7 @@ def leaderboard(board: Teams) -> View:
         said,
         [
             Chart(
-                f"Teams in {board.side}, with 95% intervals",
+                f"Teams in {board.side}, with likely ranges (95%)",
                 forest.forest_plot(rows, measure.scale, selection.alternative),
                 f"Further right is better. {_MEANS[board.side]}",
             ),
@@ -89,7 +103,7 @@ def notes(board: Teams) -> list[str]:
             else f"the reference model, fitted on {' And on '.join(board.scored.outside)}"
         )
         said.append(
-            f"These shots have too few other teams to compare {listed(alone)} with. The plain gap between goals and "
-            f"xG stands in, which trusts {trusted}"
+            f"There are too few other teams here to compare {listed(alone)} with. So the figure is the plain "
+            f"gap between goals and xG, which trusts {trusted}"
         )
     return said

@@ -7,7 +7,7 @@ from fairshot.features.kpis.views.kpis import scope
 from fairshot.methods.kpi.study import NORMALISED, RAW, ROWS_TO_TELL, SHUFFLES, TEAMS_TO_TELL, Study
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.bars import bars
-from fairshot.presentation.view import Block, Chart, Column, Table, View
+from fairshot.presentation.view import BAR, Block, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
 _REGRESSION = [
@@ -32,7 +32,7 @@ _SIMPSON = [
 ]
 _BOOSTING = [
     Column("inputs", "Inputs"),
-    Column("r2", "Held-out R²", "%.3f"),
+    Column("r2", "Held-out R²", "%.3f", bar=BAR),
     Column("sd", "Spread", "%.3f", "The standard deviation over the folds."),
     Column("over_raw", "Gain on raw", "%+.3f"),
     Column("over_raw_sd", "Its spread", "%.3f"),
@@ -66,7 +66,7 @@ def does_it_help(done: KpiStudy) -> View:
                     "Folds keep a team together. Whiskers are the spread over folds.",
                 ),
                 Chart(
-                    "What it leans on, given both",
+                    "Which inputs it relies on",
                     bars(both.sort_values(ascending=False), "Share of the gain", tick_format=".0%"),
                 ),
             ),
@@ -74,7 +74,7 @@ def does_it_help(done: KpiStudy) -> View:
         importance = [
             Column("inputs", "Inputs"),
             Column("variable", "Variable"),
-            Column("share", "Share of the gain", "%.2f"),
+            Column("share", "Share of the gain", "%.2f", bar=BAR),
         ]
         blocks += [
             Table("Gradient boosting", results.boosting, _BOOSTING),
@@ -100,31 +100,33 @@ def answer(done: KpiStudy) -> tuple[str, str]:
     results = done.results
     if results.boosting.empty:
         more = (
-            " " + analyst_only("Match by match there are more.")
+            " " + analyst_only("Set Rows to Matches for more.")
             if done.counted.settings.level == "team" and not done.counted.settings.columns
             else ""
         )
         return (
-            "Too few rows to tell whether normalising helps.",
-            f"There are {count(results.rows, 'row')} from {count(results.teams, 'team')}, and comparing models takes "
+            "There is too little data to tell whether adjusting KPIs for possession makes them better predictors.",
+            f"There are {count(results.rows, 'row')} from {count(results.teams, 'team')}, and the comparison needs "
             f"{ROWS_TO_TELL} rows from {TEAMS_TO_TELL} teams. The regressions below are rough.{more}",
         )
     scores = results.boosting.set_index("inputs")
     both, plus = scores.loc["Both"], scores.loc["Raw plus possession"]
     if (best := scores["r2"].max()) < 0.05:
         return (
-            f"Raw or normalised, these KPIs say almost nothing of {done.outcome}.",
+            f"Adjusted for possession or not, these KPIs say almost nothing about {done.outcome}.",
             f"The best held-out R² is {best:.2f}.",
         )
     verdict = "helps" if both["over_raw"] > both["over_raw_sd"] else "does not clearly help"
     same = (
-        " So the gain is possession, which the two forms together give away."
+        " So the gain comes from possession itself, which the raw and adjusted counts together reveal."
         if verdict == "helps" and plus["r2"] > both["r2"] - both["over_raw_sd"]
         else ""
     )
     return (
-        f"Adding the normalised KPIs {verdict} to predict {done.outcome}: "
-        f"R² goes from {scores['r2']['Raw']:.2f} to {both['r2']:.2f}.",
+        (
+            f"Adding possession-adjusted KPIs {verdict} to predict {done.outcome}: the share explained (R²) goes "
+            f"from {scores['r2']['Raw']:.2f} to {both['r2']:.2f}."
+        ),
         f"Adding possession itself gives {plus['r2']:.2f}, "
         f"and possession alone {scores['r2']['Possession alone']:.2f}.{same}",
     )
@@ -150,8 +152,8 @@ def _placebo(results: Study) -> str:
     same: pd.Series = results.placebo.set_index("kpi")["same_signs"]
     tally = listed([f"{times} of {SHUFFLES} times for {name}" for name, times in same.items()])
     lesson = (
-        "The signs show possession, not cause."
+        "Whether a coefficient is plus or minus here reflects possession, not cause and effect."
         if (same > SHUFFLES / 2).all()
-        else "Whatever the signs are, they do not show cause."
+        else "Plus or minus, the coefficients do not show cause and effect."
     )
     return f"{lesson} With the counts shuffled among the rows, the same signs came back {tally}."

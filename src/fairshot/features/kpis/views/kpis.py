@@ -18,8 +18,22 @@ from fairshot.methods.kpi.normalise import NORMALISATIONS, correlations_with_pos
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import theme
 from fairshot.presentation.charts.bars import bars
-from fairshot.presentation.view import Block, Chart, Column, Table, View, scope_of, stamp
-from fairshot.presentation.wording import count, listed, ordinal
+from fairshot.presentation.view import (
+    BAR,
+    MATCH,
+    PERCENT,
+    PLAYER,
+    TEAM,
+    Bar,
+    Block,
+    Chart,
+    Column,
+    Table,
+    View,
+    scope_of,
+    stamp,
+)
+from fairshot.presentation.wording import count, listed, lower, ordinal
 from fairshot.tables import UNKNOWN_SEASON
 
 _LEAST_PEERS, _LEAST_SLICES = 5, 3
@@ -31,7 +45,7 @@ _ADJUSTED_FOR = {
     "role": "starting or coming on",
     "phase": "phase of the season",
 }
-_ONLY_ADJUSTED = "Adjusted, with its Low and High, allows for context. The counts and rates beside it do not."
+_ONLY_ADJUSTED = "Adjusted and its likely range allow for context. The counts and rates beside it do not."
 _ROWS = {"team": "teams", "match": "matches", "player": "players"}
 
 
@@ -50,8 +64,8 @@ def comparison(counted: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, sp
         notes.append(f"Hidden for having under {shown.min_minutes:,.0f} minutes: {count(hidden, 'row')}.")
     if normalisation == "per_opportunity" and rows["minutes"].max() > 1.1 * rows["minutes"].min():
         notes.append(
-            "These rows played different minutes, which this total does not allow for. "
-            + analyst_only("Its per 90 form does.")
+            "They played different minutes, which this total does not allow for. "
+            + analyst_only("“Per opportunity, per 90” does.")
         )
     if ranked.empty:
         return View(
@@ -64,11 +78,20 @@ def comparison(counted: Kpis, shown: KpiFilter, kpi: Kpi, normalisation: str, sp
 
     left = correlations_with_possession(table)
     slope = kpi_charts.slope_chart(ranked, before, normalisation, (before_name, name))
-    first = Chart("Who rises and who falls", slope, "Rank 1 has the most. Blue rises, and orange falls.", width=1.6)
+    first = Chart(
+        "How the ranking changes",
+        slope,
+        "1 has the most. Blue lines move up the ranking, and orange ones down.",
+        width=1.6,
+    )
     blocks: list[Block | tuple[Block, ...]] = [first]
     if len(left):
-        links = bars(left.rename(lambda key: NORMALISATIONS[key][0]), "Correlation with possession")
-        link = Chart("What each leaves of possession", links, "Near zero, it no longer says who had the ball.")
+        links = bars(left.rename(lambda key: NORMALISATIONS[key][0]), "From -1 to 1; 0 is no link")
+        link = Chart(
+            "Link with possession",
+            links,
+            "How much each version of the figure depends on possession. Near zero is fair.",
+        )
         blocks = [(first, link)] if ranked["label"].str.len().max() < 30 else [first, link]
     if table["possession"].notna().any():
         blocks.append(
@@ -114,7 +137,7 @@ def profile(counted: Kpis, shown: KpiFilter, label: str, normalisation: str) -> 
     group = f"{position.lower()}s"
     among = count(peers, group[:-1]) + (f" with {min_minutes:,.0f} minutes or more" if min_minutes else "")
     if peers < _LEAST_PEERS:
-        raise NeedsData(f"Percentiles take {_LEAST_PEERS} players, and the data has {among}. Lower the minimum.")
+        raise NeedsData(f"Percentiles need {_LEAST_PEERS} players, and the data has {among}. Lower the minimum.")
     table["defensive"] = [kpi.defensive for kpi in counted.kpis]
     slices = table.dropna(subset="percentile").sort_values("defensive", kind="stable")
     if slices.empty:
@@ -124,7 +147,7 @@ def profile(counted: Kpis, shown: KpiFilter, label: str, normalisation: str) -> 
     columns = [
         Column("kpi", "KPI"),
         Column("value", NORMALISATIONS[normalisation][0], _FORMATS.get(normalisation, "%.2f"), door=door),
-        Column("percentile", "Percentile", "%.0f"),
+        Column("percentile", "Percentile", "%.0f", bar=PERCENT),
     ]
     blocks: list[Block] = [Table("Percentiles", table, columns)]
     if len(slices) >= _LEAST_SLICES:
@@ -141,11 +164,13 @@ def profile(counted: Kpis, shown: KpiFilter, label: str, normalisation: str) -> 
     high, low = (slices.loc[at] for at in (slices["percentile"].idxmax(), slices["percentile"].idxmin()))
     return View(
         counted.dataset,
-        f"Among {group}, {player['name']} is highest on {_lower_label(high['kpi'])} (percentile "
-        f"{high['percentile']:.0f}) "
-        f"and lowest on {_lower_label(low['kpi'])} ({low['percentile']:.0f}).",
+        (
+            f"Among {group}, {player['name']} ranks highest for {lower(high['kpi'])} "
+            f"({ordinal(round(high['percentile']))} percentile) and lowest for {lower(low['kpi'])} "
+            f"({ordinal(round(low['percentile']))})."
+        ),
         f"Compared with {among}."
-        + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {player['minutes']:,.0f}."),
+        + ("" if pd.isna(player["minutes"]) else f" {player['name']} played {count(player['minutes'], 'minute')}."),
         blocks=[tuple(blocks)],
         method=f"Percentiles within position. {': '.join(NORMALISATIONS[normalisation])}",
         scope=scope(counted, replace(shown, teams=())),
@@ -158,22 +183,24 @@ def scope(counted: Kpis, shown: KpiFilter) -> list[str]:
 
 
 def _lower(kpi: Kpi) -> str:
-    return kpi.label if kpi.key.startswith(kpi_totals.OWN_COLUMN) else _lower_label(kpi.label)
-
-
-def _lower_label(label: str) -> str:
-    return label[0].lower() + label[1:] if label[1:].islower() else label
+    return kpi.label if kpi.key.startswith(kpi_totals.OWN_COLUMN) else lower(kpi.label)
 
 
 def _headline(top: pd.Series, kpi: Kpi, normalisation: str) -> str:
     if normalisation != "adjusted":
         how = NORMALISATIONS[normalisation][0]
-        return f"{top['label']} has the most {_lower(kpi)} ({_lower_label(how)}): {top[normalisation]:,.4g}."
-    interval = "" if pd.isna(top["low"]) else f" ({top['low'] - 1:+.0%} to {top['high'] - 1:+.0%})"
+        return (
+            f"Top for {_lower(kpi)} ({how if 'PAdj' in how else lower(how)}): {top['label']}, with "
+            f"{top[normalisation]:,.4g}."
+        )
+    interval = "" if pd.isna(top["low"]) else f" (likely {top['low'] - 1:+.0%} to {top['high'] - 1:+.0%})"
     doubt = ", which could be chance" if top["low"] <= 1 <= top["high"] else ""
-    of_whom = "" if pd.isna(top["position"]) else f" of a {top['position'].lower()}"
-    margin = f"{top['adjusted'] - 1:+.0%} on what is expected{of_whom}{interval}{doubt}"
-    return f"{top['label']} stands out most for {_lower(kpi)}: {margin}."
+    of_whom = "" if pd.isna(top["position"]) else f" for a {top['position'].lower()}"
+    margin = (
+        f"{abs(top['adjusted'] - 1):.0%} {'more' if top['adjusted'] >= 1 else 'less'} than "
+        f"expected{of_whom}{interval}{doubt}"
+    )
+    return f"Top for {_lower(kpi)}, allowing for possession: {top['label']}, with {margin}."
 
 
 def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
@@ -181,18 +208,20 @@ def _movers(ranked: pd.DataFrame, before: str, after: str) -> list[str]:
     # Only moves into or out of the part of the ranking that is drawn.
     rise = (was - now)[now <= kpi_charts.MOST_ROWS - 4 if len(ranked) > kpi_charts.MOST_ROWS + 4 else now > 0]
     fall = (now - was)[was <= kpi_charts.MOST_ROWS // 2 if len(ranked) > kpi_charts.MOST_ROWS + 4 else was > 0]
-    return [
-        f"{ranked['label'][row]} {verb} from {ordinal(was[row])} to {ordinal(now[row])}."
-        for verb, moves in (("rises", rise), ("falls", fall))
+    moved = [
+        f"{ranked['label'][row]} {way} from {ordinal(was[row])} to {ordinal(now[row])}"
+        for way, moves in (("up", rise), ("down", fall))
         for row in moves[moves > 0].nlargest(1).index
     ]
+    return [f"Against the {lower(NORMALISATIONS[before][0])} ranking, that moves {listed(moved)}."] * bool(moved)
 
 
 def _what_is_left(left: pd.Series, before: str, after: str) -> list[str]:
     if before not in left or after not in left:
         return []
     overshoot = ", so it over-corrects" if left[before] * left[after] < 0 and abs(left[after]) > 0.2 else ""
-    return [f"The correlation with possession goes from {left[before]:+z.2f} to {left[after]:+z.2f}{overshoot}."]
+    change = f"from {left[before]:+z.2f} to {left[after]:+z.2f}"
+    return [f"The figure's link with possession, where 0 is none, goes {change}{overshoot}."]
 
 
 def _blanks(table: pd.DataFrame, normalisation: str) -> list[str]:
@@ -204,18 +233,31 @@ def _table(counted: Kpis, table: pd.DataFrame, kpi: Kpi, normalisation: str, spl
     percent = {key: 100 * table[key] for key in ("possession", "possession_passes", "possession_time")}
     both = table["possession_time"].notna().any()
     columns = [
-        Column("label", "Name"),
+        Column("label", "Name", link={"player": PLAYER, "team": TEAM, "match": MATCH}[counted.settings.level].by("id")),
         Column("split", "When"),
         Column("position", "Position"),
         Column("minutes", "Minutes", "%,.0f"),
         *([] if both else [Column("possession", "Possession", "%.1f%%")]),
-        Column("possession_passes", "Passes share", "%.1f%%", "Possession as the team's share of passes."),
-        Column("possession_time", "Time share", "%.1f%%", "Possession as the team's share of the time in play."),
-        Column("adjusted", *NORMALISATIONS["adjusted"][:1], "%.2f", NORMALISATIONS["adjusted"][1]),
-        Column("low", "Low", "%.2f", "The lower end of the 95% interval for Adjusted."),
-        Column("high", "High", "%.2f", "The upper end of the 95% interval for Adjusted."),
+        Column("possession_passes", "Possession (passes)", "%.1f%%", "Possession as the team's share of passes."),
+        Column("possession_time", "Possession (time)", "%.1f%%", "Possession as the team's share of the time in play."),
+        Column(
+            "adjusted",
+            *NORMALISATIONS["adjusted"][:1],
+            "%.2f",
+            NORMALISATIONS["adjusted"][1],
+            bar=Bar(1, ends=("low", "high")),
+        ),
+        Column("low", "Likely low", "%.2f", "The lower end of the likely range (95%) for Adjusted."),
+        Column("high", "Likely high", "%.2f", "The upper end of the likely range (95%) for Adjusted."),
         *(
-            Column(key, name, "%,.0f" if key == "count" and kpi.whole else _FORMATS.get(key, "%.2f"), meaning)
+            Column(
+                key,
+                name,
+                "%,.0f" if key == "count" and kpi.whole else _FORMATS.get(key, "%.2f"),
+                meaning,
+                bar=BAR if key == normalisation else None,
+                technical=key not in ("count", "per_90", normalisation),
+            )
             for key, (name, meaning) in NORMALISATIONS.items()
             if key != "adjusted"
         ),

@@ -32,7 +32,10 @@ from fairshot.presentation.charts import pitch_images, shot_map
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import (
     EVERYTHING,
+    PLAYER,
     SUMMARY,
+    TEAM,
+    Bar,
     Block,
     Briefing,
     Chart,
@@ -72,8 +75,8 @@ _GAPS = {
     team_matches.UNPLACED: "Too many of this match's shots have no location or no team",
 }
 _SHOT_COLUMNS = [
-    Column("player", "Player"),
-    Column("team", "Team"),
+    Column("player", "Player", link=PLAYER),
+    Column("team", "Team", link=TEAM),
     Column("clock", "Minute"),
     Column(
         "xg",
@@ -81,6 +84,7 @@ _SHOT_COLUMNS = [
         "%.2f",
         "How often an average finisher scores from such a shot.",
         door=lambda row: panels.one_action(row["shot_id"]),
+        bar=Bar(most=1),
     ),
     Column("how", "How"),
     Column("ending", "Outcome"),
@@ -89,7 +93,13 @@ _KPI_COLUMNS = [
     Column("kpi", "KPI"),
     Column("count", "Count", "%.1f"),
     Column("usual_count", "Usual count", "%.1f", "The mean of the team's other matches that season."),
-    Column("percent", "Adjusted, against usual", "%.0f%%", "Once possession and context are taken out."),
+    Column(
+        "percent",
+        "Adjusted, against usual",
+        "%.0f%%",
+        "100% is their usual, once possession and context are allowed for.",
+        bar=Bar(100),
+    ),
 ]
 
 
@@ -161,14 +171,15 @@ def _of_shots(chosen: _Chosen, notes: list[str]) -> tuple[Rows, Rows]:
 def _summary(chosen: _Chosen, notes: list[str]) -> Rows:
     differences = chosen.of("lead", match_play.against_usual, chosen.teams[0], notes)
     return [
-        differences + chosen.of("lead", moments.decisive, chosen.story),
         chosen.of_both("line_ups", partial(match_play.line_up, chosen.story)),
+        chosen.of("lead", moments.decisive, chosen.story) + differences,
     ]
 
 
 def _flow(chosen: _Chosen, notes: list[str]) -> Rows:
     momentum = chosen.of("momentum", match_play.momentum, chosen.story, *chosen.teams)
-    return [momentum + chosen.of("territory", match_play.territory, *chosen.teams), *chosen.pictures(notes)]
+    top, wins = chosen.pictures(notes)
+    return [top, chosen.of("territory", match_play.territory, *chosen.teams) + momentum, wins]
 
 
 def _players(side: Team) -> list[Table]:
@@ -231,8 +242,8 @@ def answer(side: pd.Series) -> tuple[str, str]:
     if pd.notna(side["gap"]):
         return f"{played}.", f"In the files, {detail}"
     win, draw, loss = whole_percentages(side[["win", "draw", "loss"]].astype(float))
-    odds = f"they win {win} times in 100, draw {draw} and lose {loss}"
-    return f"{played}. With these chances {odds}.", detail
+    odds = f"they would win {win}% of the time, draw {draw}% and lose {loss}%"
+    return f"{played}. On the chances created, {odds}.", detail
 
 
 def _figures(side: pd.Series) -> Figures:
@@ -260,21 +271,21 @@ def _figures(side: pd.Series) -> Figures:
         shares = whole_percentages(side[["win", "draw", "loss"]].astype(float))
         replayed = "If the same shots were taken again and again by average finishers."
         items += [
-            Figure(f"Chance of a {end}", f"{share}%", replayed)
+            Figure(f"{end.capitalize()}, on xG", f"{share}%", replayed)
             for end, share in zip(("win", "draw", "defeat"), shares, strict=True)
         ]
         items.append(Figure("Expected points", f"{side['expected_points']:.1f}", "Three for a win and one for a draw."))
-        whose += f" The chances and points are those of {side['team']}."
+        whose += f" Win, draw, defeat and expected points are for {side['team']}."
     return Figures(items, whose)
 
 
 def _notes(story: MatchStory) -> list[str]:
     side, shots = story.side, story.shots
-    notes = [f"{_GAPS[side['gap']]}, so the chances of each result are not given."] if pd.notna(side["gap"]) else []
+    notes = [f"{_GAPS[side['gap']]}, so the odds of each result are not given."] if pd.notna(side["gap"]) else []
     notes += without_own_goals(side.to_frame().T, "the score")
     if len(story.own_goals):
         notes.append(
-            f"The score includes {count(len(story.own_goals), 'own goal')}. An own goal is no shot, and has no xG."
+            f"The score includes {count(len(story.own_goals), 'own goal')}. An own goal is not a shot, and has no xG."
         )
     if unplaced := int(shots["xg"].isna().sum()):
         notes.append(f"Without a location, and so without xG: {count(unplaced, 'shot')}.")
@@ -358,13 +369,16 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
     )
     how = listed(["possession", *context], 4)
     about = f"The counts are of {side['team']}, and are not adjusted."
-    about += f" The percentage allows for {how}, so it is not one count over the other." * bool(rows["ratio"].count())
+    about += f" The percentage allows for {how}, so it is not simply one count divided by the other." * bool(
+        rows["ratio"].count()
+    )
     columns = [replace(it, door=partial(_counted, side)) if it.key == "count" else it for it in _KPI_COLUMNS]
     table = Table("KPIs in this match", rows.assign(percent=100 * rows["ratio"]), columns, about)
     known = rows.dropna(subset="ratio")
     if known.empty:
         notes.append(
-            f"What is usual for {side['team']} takes {LEAST_OTHER_MATCHES} more of the season's matches, in full."
+            f"Comparing {side['team']} with their usual needs {LEAST_OTHER_MATCHES} more of the season's "
+            "matches, with all their events."
         )
         return [], [table]
     labels = [f"{row.kpi} ({row.count:.{0 if row.whole else 1}f})" for row in known.itertuples()]
@@ -372,7 +386,7 @@ def _kpis(story: MatchStory, notes: list[str]) -> tuple[list[Chart], list[Table]
         known.assign(label=labels, value=known["ratio"]),
         "Adjusted, against their usual",
         "This match",
-        "8 matches in 10",
+        "Their range in 8 matches of 10",
         1,
         ".0%",
         colour=colours(story)[0],

@@ -47,8 +47,8 @@ def through_match(story: MatchStory, notes: list[str]) -> list[Chart]:
     start = rows.iloc[0]
     said = [
         f"At kick-off {side['team']} had a {start['win']:.0%} chance of winning, and {side['opponent']} "
-        f"{start['loss']:.0%}. From the score, the time{', the venue' * int(start['venue'])} and earlier results, and "
-        "not from the shots.",
+        f"{start['loss']:.0%}. The lines follow the score, the time{', the venue' * int(start['venue'])} and "
+        "earlier results, not the shots.",
         "Dots are goals." * bool(goal.any()),
         "Squares are sendings-off." * (not goal.all()),
         "Sendings-off are not in these files." * (not start["lined_up"]),

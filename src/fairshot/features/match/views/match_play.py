@@ -19,15 +19,18 @@ from fairshot.questions import Question, Step, Zone
 _SPELL_MIN = 5
 _VERDICTS = (
     "That is within their normal range.",
-    "That is unusual, though with so many measures it may be chance.",
-    "That is more than chance.",
+    "That is unusual for them, but may be chance.",
+    "That is clearly unlike them.",
 )
 _ATTACKING = Step(type=("any_pass", "any_shot", "take_on"), start="final_third")
 
 
 def against_usual(team: Team, notes: list[str]) -> list[Points]:
     if (table := differences(team)) is None:
-        notes.append(f"How this match differed takes {LEAST_OTHER_MATCHES} more of the season's matches, in full.")
+        notes.append(
+            f"Saying how this match differed needs {LEAST_OTHER_MATCHES} more of the season's matches, with "
+            "all their events."
+        )
         return []
     points, played = [], int(team.season.sum())
     for key in comparison.leading(team.league, table["z"], 3):
@@ -38,7 +41,7 @@ def against_usual(team: Team, notes: list[str]) -> list[Points]:
         point = claims.with_clips(team, measure, text)
         verdict = _VERDICTS[int(row["p"] < ALPHA or bool(record)) + int(row["clear"])]
         if team.league_matches and row["explained"] > 0.5:
-            verdict += " Opponent, ground and score explain most of it."
+            verdict += " The opponent, venue and score explain most of it."
         points.append(Point(f"{point.text if measure.bottom else text + '.'} {verdict}", point.clips))
     return [Points(f"How {team.name} differed from their usual", points)] if points else []
 
@@ -72,7 +75,7 @@ def line_up(story: MatchStory, team: Team) -> list[Chart]:
         for it in changes.itertuples()
         if it.recipient_id in short
     ]
-    said = [f"On: {'; '.join(came_on)}." * bool(came_on), panels.INFERRED * bool(starters["inferred"].any())]
+    said = [f"Substitutes: {'; '.join(came_on)}." * bool(came_on), panels.INFERRED * bool(starters["inferred"].any())]
     figure = panels.line_up(
         list(starters["position"]), [short[it] for it in starters["player_id"]], under, panels.colour(team)
     )
@@ -168,6 +171,6 @@ def numbers(team: Team, rival: Team) -> list[Table]:
             columns.append(Column(f"{heading}_usual", f"{heading}, usual"))
     who = "; ".join(f"{heading}: {side.name}" for side, heading in zip(sides, headings, strict=True))
     caption = f"{who}. Usual is each team's other matches that season, wherever they were played."
-    return [Table("The match in numbers", rows, [*columns, Column("unit", "Meaning")], caption, first_rows=30)] * bool(
-        measures
-    )
+    return [
+        Table("The match in numbers", rows, [*columns, Column("unit", "What it counts")], caption, first_rows=30)
+    ] * bool(measures)

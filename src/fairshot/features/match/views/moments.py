@@ -56,4 +56,6 @@ def decisive(story: MatchStory) -> list[Points]:
                 else "."
             )
         points.append(Point(f"{row.clock}′ {text}", these(f"{row.clock}′", [row.action_id])))
-    return [Points("The moments that decided it", points, f"Scores and chances are those of {side['team']}.")]
+    return [
+        Points("The moments that decided it", points, f"Scores and percentages are from the side of {side['team']}.")
+    ]

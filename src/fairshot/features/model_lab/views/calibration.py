@@ -9,7 +9,7 @@ from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.lines import MOST_LINES, lines
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.charts.theme import Spec
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import Bar, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 from fairshot.stats import scores
 from fairshot.stats.recalibration import METHODS
@@ -20,9 +20,9 @@ _COLUMNS = [
     Column("rows", "Shots", "%,d"),
     Column("observed", "Goals", "%,d"),
     Column("expected", "xG", "%.1f"),
-    Column("ratio", "Goals ÷ xG", "%.2f"),
-    Column("low", "Low", "%.2f", "The lower end of the ratio's 95% interval."),
-    Column("high", "High", "%.2f", "The upper end of the ratio's 95% interval."),
+    Column("ratio", "Goals ÷ xG", "%.2f", bar=Bar(1, ends=("low", "high"))),
+    Column("low", "Likely low", "%.2f", "The lower end of the ratio's 95% interval."),
+    Column("high", "Likely high", "%.2f", "The upper end of the ratio's 95% interval."),
 ]
 _GOALS_PER_BIN = 15
 
@@ -31,17 +31,19 @@ def subgroups(groups: Subgroups, dimension: str) -> View:
     shots = groups.bench.shots
     table = groups.misfit(shots["xg"])
     table = table.assign(
-        kind=table["dimension"].map(DIMENSIONS), verdict=table["off"].map({True: "Really off", False: "Within luck"})
+        kind=table["dimension"].map(DIMENSIONS), verdict=table["off"].map({True: "Clearly off", False: "Could be luck"})
     )
     off = table[table["off"]]
     if off.empty:
-        headline = f"xG is right, as far as luck lets us tell, in all {len(table)} subgroups."
+        headline = (
+            f"Goals match xG, give or take luck, in all {len(table)} groups of shots and shooters that were checked."
+        )
     else:
         cases = [
             f"{row.label} ({row.kind.lower()}; {row.observed:,.0f} goals from {row.expected:,.0f} xG)"
             for row in off.itertuples()
         ]
-        headline = f"xG is really off for: {listed(cases, 3)}."
+        headline = f"Goals clearly differ from xG for: {listed(cases, 3)}."
     chosen = [it for it in groups.subgroups if it.column == dimension]
     diagrams = {
         it.label: _diagram(shots["goal"][own], shots["xg"][own])
@@ -53,12 +55,12 @@ def subgroups(groups: Subgroups, dimension: str) -> View:
     return View(
         groups.dataset,
         headline,
-        "With so many subgroups, a few intervals miss 1 by luck. The verdicts allow for that.",
+        "With so many groups, a few will look off by luck. The verdicts allow for that.",
         ["xG is not told who shoots, so a gap by position or volume may be finishing skill, and no fault of the model."]
         * of_shooters,
         [
             (
-                Chart("Goals ÷ xG", ranges(rows, "Above 1: more goals than xG says", "Ratio", "95% interval", 1)),
+                Chart("Goals ÷ xG", ranges(rows, "Above 1: more goals than xG says", "Ratio", "Likely range (95%)", 1)),
                 Chart(
                     f"Calibration by {DIMENSIONS[dimension].lower()}",
                     _reliability(diagrams),
@@ -71,7 +73,7 @@ def subgroups(groups: Subgroups, dimension: str) -> View:
                 [
                     Column("kind", "By"),
                     *_COLUMNS,
-                    Column("adjusted", "Adjusted p", "%.3f"),
+                    Column("adjusted", "Adjusted p", "%.3f", technical=True),
                     Column("verdict", "Verdict"),
                 ],
             ),
@@ -85,9 +87,9 @@ def recalibration(corrected: Recalibrated) -> View:
     rows = corrected.summary.assign(name=corrected.summary["method"].map(_NAMES)).set_index("method")
     helping, fixed = rows[rows["high"] < 0], rows["off"][BEFORE] - rows["off"]["multi"]
     if len(helping):
-        headline = f"{helping['name'][helping['value'].idxmin()]} clearly improves the held-out xG."
+        headline = f"{helping['name'][helping['value'].idxmin()]} makes xG clearly more accurate on unseen matches."
     else:
-        headline = "No recalibration clearly improves the held-out xG."
+        headline = "No after-the-fact correction (recalibration) makes xG clearly more accurate on unseen matches."
     goal = corrected.subgroups.bench.shots["goal"]
     gaps = [
         Column(key, label, "%+.4f")
@@ -115,7 +117,8 @@ def recalibration(corrected: Recalibrated) -> View:
                 ),
             ),
         ],
-        method="These are of Fairshot's own model, before its pockets are closed and without the provider's xG. Each "
+        method="These are of Fairshot's own model, before its corrections for odd kinds of shot and without the "
+        "provider's xG. Each "
         "correction is fitted inside the folds, on predictions that were held out within them.",
     )
 
@@ -125,8 +128,10 @@ def finisher_bias(bias: FinisherBias) -> View:
     odds, low, high = np.expm1(bias.shift)
     clear = low > 0 or high < 0
     headline = (
-        f"{many['players']:.0%} of the shooters take {many['shots']:.0%} of the shots, so xG leans "
-        "towards their finishing."
+        (
+            f"{many['players']:.0%} of the shooters take {many['shots']:.0%} of the shots, so xG's “average "
+            "finisher” is weighted towards them."
+        )
         if many["shots"] > many["players"]
         else "The shots are spread evenly over the shooters."
     )
@@ -148,7 +153,7 @@ def finisher_bias(bias: FinisherBias) -> View:
     ]
     chart = Chart(
         "Goals ÷ xG, by how much a player shoots",
-        ranges(bands, "Above 1: more goals than xG says", "Ratio", "95% interval", 1),
+        ranges(bands, "Above 1: more goals than xG says", "Ratio", "Likely range (95%)", 1),
     )
     return View(
         bias.dataset,

@@ -39,17 +39,16 @@ def comparison(compared: Comparison) -> View:
         headline = "There are too few matches to tell these models apart."
     elif better:
         headline = (
-            f"{listed(better)} {'beats' if len(better) == 1 else 'beat'} the default here, by more than the "
-            "luck of the matches."
+            f"{listed(better)} {'beats' if len(better) == 1 else 'beat'} the default xG model here, by more than luck."
         )
     else:
-        headline = "No other learner clearly beats the default" + (
+        headline = "No other kind of model clearly beats the default xG model" + (
             f"; {listed(worse)} {'is' if len(worse) == 1 else 'are'} clearly worse." if worse else "."
         )
     charts = tuple(
         Chart(
-            f"{_GAPS[measure][0]}, less the default's",
-            ranges(rows.set_index("model").loc[loss["model"]], axis, "Difference", "95% interval", 0, ".3f"),
+            f"{_GAPS[measure][0]}, compared with the default",
+            ranges(rows.set_index("model").loc[loss["model"]], axis, "Difference", "Likely range (95%)", 0, ".3f"),
             caption,
         )
         for measure, axis, caption in (
@@ -103,8 +102,10 @@ def selection(dataset: Dataset, steps: pd.DataFrame) -> View:
     ]
     return View(
         dataset,
-        f"{count(enough, 'feature gives', 'features give')} nearly all that a logistic regression can "
-        f"get: {listed([name.lower() for name in rows['name'][:enough]], 6)}.",
+        (
+            "A simple model (logistic regression) gets nearly all of its accuracy from "
+            f"{count(enough, 'feature')}: {listed([name.lower() for name in rows['name'][:enough]], 6)}."
+        ),
         "Features are chosen afresh inside each fold, so these scores are held out. Once this list is "
         "adopted, the comparison's scores flatter it a little: it was chosen on those shots.",
         blocks=[
@@ -154,7 +155,7 @@ def in_words(recipe: Recipe) -> list[str]:
 
 
 def notes(dataset: Dataset, recipe: Recipe) -> list[str]:
-    said = [f"In force: {'; '.join(in_words(recipe))}."] if in_words(recipe) else []
+    said = [f"Settings: {'; '.join(in_words(recipe))}."] if in_words(recipe) else []
     if len(lab.bench(dataset).shots) < ENOUGH_SHOTS:
         in_use = xg.scored(dataset).name or "a reference model"
         said.append(
@@ -175,6 +176,7 @@ def _provider_gap(compared: Comparison, provider: str) -> str:
         gaps.loc["brier", ["value", "low", "high"]] / compared.scores.set_index("model")["brier"]["default"],
     )
     return (
-        f"{provider}: AUC {auc['value']:+.4f} against the default ({auc['low']:+.4f} to {auc['high']:+.4f}), "
-        f"and Brier {brier['value']:+.1%} ({brier['low']:+.1%} to {brier['high']:+.1%})."
+        f"{provider}, against the default: {auc['value']:+.4f} in telling goals from misses (AUC; likely "
+        f"{auc['low']:+.4f} to {auc['high']:+.4f}), and {brier['value']:+.1%} in error (Brier; likely "
+        f"{brier['low']:+.1%} to {brier['high']:+.1%})."
     )

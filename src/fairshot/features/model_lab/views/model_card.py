@@ -41,8 +41,10 @@ def tried(dataset: Dataset, name: str, scores: pd.DataFrame) -> View:
     columns = [*xg_model.SCORES[:2], Column("goals", "Goals", "%,d"), Column("xg", "xG", "%.1f"), *xg_model.SCORES[2:]]
     return View(
         dataset,
-        f"On this dataset {name} gives {its['xg']:,.1f} xG for {count(its['goals'], 'goal')}, with a log loss "
-        f"of {its['log_loss']:.4f} against {ours['log_loss']:.4f} for the model in use.",
+        (
+            f"On this dataset {name} gives {its['xg']:,.1f} xG for {count(its['goals'], 'goal')}, with an error "
+            f"(log loss; lower is better) of {its['log_loss']:.4f} against {ours['log_loss']:.4f} for the model in use."
+        ),
         blocks=[Table("Scores on this dataset", scores.assign(name=scores["model"].map(names)), columns)],
         method="A match that the model learnt from is scored by its fit without that match.",
     )

@@ -22,12 +22,12 @@ _QUESTIONS = {
     "defender": ("The most that another defender raises xG", "defenders", ("The shot", "Added defender")),
 }
 _COLUMNS = [
-    Column("question", "Question", width_px=310),
-    Column("found", "Found by search", "%.3f", "The worst example that a search found. There may be worse."),
+    Column("question", "Question"),
+    Column("found", "Worst found", "%.3f", "The worst example that a search found. There may be worse."),
     Column(
-        "proven", "Proven at most", "%.3f", "From Veritas, for models with trees: no shot of this question does worse."
+        "proven", "Proven limit", "%.3f", "From Veritas, for models with trees: no shot of this question does worse."
     ),
-    Column("believable", "Believable up to", "%.3f", "A judgement of what a coach would accept."),
+    Column("believable", "Acceptable up to", "%.3f", "A judgement of what a coach would accept."),
     Column("verdict", "Verdict"),
 ]
 
@@ -47,18 +47,18 @@ def stress_test(stressed: StressTest, model: str) -> View:
     ).astype({"proven": float})
     charts = [_chart(stressed, it) for it in sorted(findings, key=lambda it: not it.suspect) if it.at]
     blocks: list[Block | tuple[Block, ...]] = [
-        Table("Questions and answers", rows, _COLUMNS),
         *(tuple(charts[at : at + 2]) for at in range(0, len(charts), 2)),
+        Table("Questions and answers", rows, _COLUMNS),
     ]
     headline = (
-        f"{model} is suspect on {listed([_QUESTIONS[it.question][1] for it in suspect], 6)}."
+        f"{model} gives unrealistic xG when tested on {listed([_QUESTIONS[it.question][1] for it in suspect], 6)}."
         if suspect
-        else f"{model} says nothing silly in answer to {len(findings)} questions."
+        else f"{model} passes all {len(findings)} common-sense checks on its xG."
     )
     zones = [] if stressed.zones_off is None else model_notes.of_zones(stressed.zones_off)
     return View(
         stressed.dataset,
-        headline + f" Goals disagree with it in {count(len(zones), 'zone')}." * bool(zones),
+        headline + f" In {count(len(zones), 'zone')} of the pitch, goals clearly differ from its xG." * bool(zones),
         " ".join([*(_sentence(stressed, it) for it in suspect), *zones]),
         _notes(stressed),
         blocks,
@@ -67,7 +67,7 @@ def stress_test(stressed: StressTest, model: str) -> View:
         f"their usual values. Half a metre is tried from {NUDGE_RANGE_M[0]:g} to {NUDGE_RANGE_M[1]:g} m "
         "out. The clock and the defender are tried on real shots. "
         "A proof, where there is one, is for shots with nothing missing. The questions are put to Fairshot's own "
-        "model, before its pockets are closed and without the provider's xG.",
+        "model, before its corrections for odd kinds of shot and without the provider's xG.",
     )
 
 
@@ -97,7 +97,7 @@ def _sentence(stressed: StressTest, finding: Finding) -> str:
     shots = _behind(stressed, finding)
     out = f"{pitch.distance_to_goal_m(*finding.at):.1f} m out"
     where = {"corner": f"within {CORNER_M:g} m of a flag", "wings": "beside the box"}.get(
-        finding.question, f"within {NEARBY_M:g} m of there or of its mirror image"
+        finding.question, f"within {NEARBY_M:g} m of that spot, on either side of the pitch,"
     )
     record = f"{count(len(shots), 'shot')} {where} gave {count(shots['goal'].sum(), 'goal')}."
     if shots.empty:
@@ -109,7 +109,7 @@ def _sentence(stressed: StressTest, finding: Finding) -> str:
         return f"It gives {finding.worst:.3f} xG from {out}. {record}"
     change = {"nudge": "Half a metre", "clock": "One minute", "defender": "One more defender"}.get(finding.question)
     change = change or f"Going back to {pitch.distance_to_goal_m(*finding.to or finding.at):.1f} m"
-    return f"{change} takes a shot from {out} from {finding.xg[0]:.3f} to {finding.xg[1]:.3f} xG. {record}"
+    return f"{change} changes a shot {out} from {finding.xg[0]:.3f} to {finding.xg[1]:.3f} xG. {record}"
 
 
 def _behind(stressed: StressTest, finding: Finding) -> pd.DataFrame:

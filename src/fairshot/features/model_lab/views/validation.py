@@ -13,7 +13,7 @@ from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.lines import lines
 from fairshot.presentation.charts.theme import Spec
 from fairshot.presentation.view import Block, Chart, Column, Table, View
-from fairshot.presentation.wording import count
+from fairshot.presentation.wording import count, lower
 from fairshot.stats import comparison, scores, splits
 from fairshot.stats.fitting.learners import LEARNERS
 from fairshot.stats.splits import SPLITS
@@ -53,7 +53,7 @@ def validation(trial: Trial, threshold: float) -> View:
     if shots["provider_xg"].notna().all():
         chances[lab.model_names(trial.dataset)["provider"]] = shots["provider_xg"]
     overall, flat = scores.score(goal, shots["xg"]), scores.score(goal, shots["base_rate"])
-    ranking = f"rates a goal above a miss {overall.auc:.0%} of the time, and " if overall.auc is not None else ""
+    ranking = f"tells a goal from a miss {overall.auc:.0%} of the time, and " if overall.auc is not None else ""
     gain = 1 - overall.brier / flat.brier
     rounds = pd.DataFrame(
         {"name": label, "shots": len(own)} | vars(scores.score(own["goal"], own["xg"]))
@@ -95,8 +95,11 @@ def validation(trial: Trial, threshold: float) -> View:
     ]
     return View(
         trial.dataset,
-        f"{name}, the model {ranking}has {abs(gain):.0%} {'less' if gain > 0 else 'more'} error than the base rate.",
-        question,
+        (
+            f"On shots that it never saw (split {lower(name)}), the model {ranking}has {abs(gain):.0%} "
+            f"{'less' if gain > 0 else 'more'} error than giving every shot the same xG."
+        ),
+        f"This split answers the question: {lower(question)}",
         lab.notes(trial.dataset, trial.recipe),
         blocks,
         f"{learner}, on {count(len(shots), 'held-out shot')} of {len(trial.bench.shots):,}. Error is the Brier score.",
@@ -115,9 +118,9 @@ def learning_curves(
     if len(amount) > 1:
         half = amount.iloc[-2]
         headline = (
-            f"More data is still helping: half of it gives a log loss {half['value']:.4f} worse."
+            f"More data is still helping: with half of it, the error (log loss) is {half['value']:.4f} higher."
             if half["low"] > 0
-            else "Half of this data does about as well as all of it."
+            else "A model trained on half of this data does about as well as one trained on all of it."
         )
     charts = [
         Chart(
@@ -130,8 +133,8 @@ def learning_curves(
     if age is not None:
         oldest = age.iloc[-1]
         detail = (
-            f"Shots from {oldest['age_days']:,.0f} days earlier teach it "
-            f"{'clearly worse than' if oldest['low'] > 0 else 'no worse than'} the most recent ones."
+            f"Trained on shots from {oldest['age_days']:,.0f} days earlier, it is "
+            f"{'clearly worse than' if oldest['low'] > 0 else 'not clearly worse than'} on the most recent ones."
         )
         charts.append(
             Chart(

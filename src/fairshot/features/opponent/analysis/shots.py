@@ -55,6 +55,11 @@ class Opponent:
         """Without penalties."""
         return _open(self.shots[self.shots["team_id"] == self.team_id])
 
+    def shots_of(self, side: str, trait: str) -> pd.DataFrame:
+        """Those that a row of `traits` counts."""
+        seen = traits.by_side(_open(self.shots))[side]
+        return seen[(seen["team_id"] == self.team_id) & (seen[traits.TRAITS[trait].family] == trait)]
+
     @property
     def players(self) -> pd.DataFrame:
         """Its shooters and creators, without penalties, by their xG and xG assisted together."""

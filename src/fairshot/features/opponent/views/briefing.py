@@ -98,7 +98,7 @@ def _summary(rival: Scouted, notes: list[str]) -> Rows:
     return [
         (*people.likely_eleven(them, rival.eleven), *claims.traits(them, them.style, "What to expect", 4, 3)),
         (Points("Their threat", threats or [Point("They had no shot.")]), *_in_short(rival)),
-        (Points("Their dead balls", corners.items[:3]), *[Points("Their pressing", pressing)] * bool(pressing)),
+        (Points("At set pieces", corners.items[:3]), *[Points("Their pressing", pressing)] * bool(pressing)),
     ]
 
 
@@ -111,8 +111,8 @@ def _build_up(rival: Scouted, _notes: list[str]) -> Rows:
 def _dead_balls(rival: Scouted, _notes: list[str]) -> Rows:
     own = rival.set_pieces
     return [
-        (set_pieces.summary(own, False), set_pieces.summary(own, True)),
         set_pieces.corner_maps(own, False),
+        (set_pieces.summary(own, False), set_pieces.summary(own, True)),
         tuple(set_pieces.penalties(own, False)),
     ]
 
@@ -133,7 +133,7 @@ def _shape(them: Team, eleven: squad.Eleven | None) -> str:
         return ""
     played = squad.appearances(them)
     used = played[played["starter"]].drop_duplicates("match_id")["formation"].dropna()
-    times = f", as in {(used == eleven.formation).sum()} of these {len(used)} line-ups" * (len(used) > 1)
+    times = f", as in {(used == eleven.formation).sum()} of their last {len(used)} line-ups" * (len(used) > 1)
     if played["inferred"].any():
         return f"Judging by where they had the ball, their shape is nearest to a {eleven.formation}{times}."
     return f"Expect a {eleven.formation}{times}."
@@ -145,10 +145,10 @@ def _figures(them: Team) -> Figures:
     items = []
     if margin.notna().all():
         items.append(Figure("Won – drawn – lost", " – ".join(str((margin == it).sum()) for it in (1, 0, -1))))
-        items.append(Figure("Goals", f"{sides['goals'].sum():.0f} – {sides['goals_against'].sum():.0f}"))
+        items.append(Figure("Goals for – against", f"{sides['goals'].sum():.0f} – {sides['goals_against'].sum():.0f}"))
     for end, words in (("", "for"), ("_against", "against")):
         clips = them.ask(f"Shots {words}", shot, against=bool(end))
-        items.append(Figure(f"xG {words}", f"{sides[f'xg{end}'].mean():.2f}", "A match, with penalties.", clips))
+        items.append(Figure(f"xG {words}, a match", f"{sides[f'xg{end}'].mean():.2f}", "With penalties.", clips))
     for key in them.style.index.intersection(["possession", "field_tilt"]):
         measure = MEASURES[key]
         said = claims.value(measure, them.style.at[key, "value"])
@@ -167,8 +167,8 @@ def _route(attack: Team, defence: Team, key: str, row: pd.Series) -> Point:
     sure = [team.name for team, clear in ((attack, row["clear"]), (defence, row["clear_allowed"])) if clear]
     verdict = {
         0: "Either may be chance.",
-        1: f"Only the part of {''.join(sure)} is more than chance.",
-        2: "Both are more than chance.",
+        1: f"Only the habit of {''.join(sure)} is clear; the other may be chance.",
+        2: "Both are clear habits.",
     }
     point = claims.with_clips(defence, allowed, text)
     return Point(f"{point.text} {verdict[len(sure)]}", point.clips)
@@ -195,7 +195,7 @@ def _match_up(rival: Scouted, notes: list[str]) -> Rows:
         return []
     if us is None or not us.league_matches:
         notes.append(
-            "Their weaknesses are not set against our strengths, which takes another team's matches and its league. "
+            "Setting their weaknesses against our strengths needs our own team's matches. "
             + analyst_only("Choose your team on the Matches page.")
         )
         return [(Points("What they allow", _openings(rival, 5)),)]
@@ -214,7 +214,7 @@ def _match_up(rival: Scouted, notes: list[str]) -> Rows:
     )
     columns = [
         Column("label", "Route"),
-        Column("ours", "We had", "%d", door=lambda row: us.clips(MEASURES[row["key"]])),
+        Column("ours", "We created", "%d", door=lambda row: us.clips(MEASURES[row["key"]])),
         Column("theirs", "They allowed", "%d", door=lambda row: them.clips(MEASURES[row["allowed"]])),
     ]
     return [

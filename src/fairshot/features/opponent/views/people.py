@@ -7,7 +7,7 @@ from fairshot.features.team_style.analysis import squad
 from fairshot.features.team_style.analysis.squad import Eleven
 from fairshot.features.team_style.analysis.teams import Team
 from fairshot.features.team_style.views import claims, panels
-from fairshot.presentation.view import Block, Chart, Column, Point, Points, Table
+from fairshot.presentation.view import BAR, PLAYER, Block, Chart, Column, Point, Points, Table
 from fairshot.presentation.wording import count, listed, ordinal
 from fairshot.questions import Question, Step, these
 
@@ -31,10 +31,10 @@ def likely_eleven(them: Team, eleven: Eleven | None) -> list[Chart]:
         player: f"{round(20 * it) * 5}%" for player, it in pd.concat([rows["chance"], others]).clip(0.05, 0.95).items()
     }
     under = [
-        [", ".join([*[odds[it]] * bool(chosen.weights), *["back in"] * (not rows.at[it, "started"])])]
+        [", ".join([*[odds[it]] * bool(chosen.weights), *["recalled"] * (not rows.at[it, "started"])])]
         for it in rows.index
     ]
-    said = ["Each has their chance of starting." * bool(chosen.weights)]
+    said = ["The percentage is each player's chance of starting." * bool(chosen.weights)]
     if len(others):
         said.append(
             f"Next in line: {listed([short[it] + f' ({odds[it]})' * bool(chosen.weights) for it in others.index])}."
@@ -42,7 +42,10 @@ def likely_eleven(them: Team, eleven: Eleven | None) -> list[Chart]:
     said += [f"Sent off last time: {listed([short[it] for it in eleven.sent_off])}."] if eleven.sent_off else []
     said.append("From earlier line-ups alone, without news of injuries or bans.")
     if chosen.likely:
-        said.append(f"It names {chosen.likely:.1f} of 11 on average, where the last eleven names {chosen.last:.1f}.")
+        said.append(
+            f"On past matches this got {chosen.likely:.1f} of the 11 right; naming the previous eleven got "
+            f"{chosen.last:.1f}."
+        )
     said.append(panels.INFERRED * bool(squad.appearances(them)["inferred"].any()))
     figure = panels.line_up(list(rows["position"]), [short[it] for it in rows.index], under, panels.colour(them))
     return [Chart(f"Likely eleven: {eleven.formation}", figure, " ".join(filter(None, said)))]
@@ -61,7 +64,7 @@ def key_players(them: Team, rows: pd.DataFrame) -> list[Point]:
     for key, role in _ROLES.items():
         if key in rows and rows[key].max() > 0:
             top = rows[rows[key] == rows[key].max()]
-            level = f" As many for {listed(list(top['name'][1:]))}." * (len(top) > 1)
+            level = f" Level with {listed(list(top['name'][1:]))}." * (len(top) > 1)
             text = f"{top['name'].iloc[0]} {role}: {top[key].iloc[0]:,.0f} of their {rows[key].sum():,.0f}.{level}"
             points.append(Point(text, panels.of_player(them, top["name"].iloc[0], squad.COUNTS[key], top.index[0])))
     return points
@@ -97,9 +100,9 @@ def substitutions(them: Team) -> list[Block]:
         return them.ask("Substitutions", msgspec.structs.replace(step, recipient=(row["recipient_id"],)))
 
     columns = [
-        Column("name", "Comes on"),
-        Column("times", "Times", "%d", door=door),
+        Column("name", "Comes on", link=PLAYER.by("recipient_id")),
+        Column("times", "Times", "%d", door=door, bar=BAR),
         Column("at", "Usual minute", "%d"),
-        Column("replaces", "For"),
+        Column("replaces", "Replaces"),
     ]
     return [Points("Substitutions", points), *[Table("From the bench", rows, columns, first_rows=6)] * bool(len(rows))]

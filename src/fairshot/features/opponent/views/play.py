@@ -12,7 +12,7 @@ from fairshot.methods.style import comparison, passing
 from fairshot.methods.style.chances import KINDS
 from fairshot.methods.style.measures import STYLE, against
 from fairshot.presentation.charts import theme
-from fairshot.presentation.view import Block, Chart, Column, Point, Points, Rows, Table
+from fairshot.presentation.view import BAR, Block, Chart, Column, Point, Points, Rows, Table
 from fairshot.presentation.wording import count
 from fairshot.questions import STATES as EVERY_STATE
 from fairshot.questions import Step, these
@@ -84,7 +84,7 @@ def pressing(them: Team) -> Rows:
     ):
         text = f"Of {count(len(pressers), 'challenge')} upfield, the most were by {claims.most(them, pressers)}."
         points.append(Point(text, them.ask("Challenges upfield", upfield)))
-    return [(*panels.pressing(them, "Where they challenge"), *[Points("How hard", points)] * bool(points))]
+    return [(*panels.pressing(them, "Where they press"), *[Points("How hard they press", points)] * bool(points))]
 
 
 def commonest(rival: Scouted, conceded: bool) -> list[Point]:
@@ -97,7 +97,7 @@ def commonest(rival: Scouted, conceded: bool) -> list[Point]:
         text = f"{KINDS[kind].label}: {len(own)} of {count(len(shots), 'shot')}{' conceded' * conceded}, "
         text += f"worth {row['xg']:.1f} xG{', the most of any kind' * (not points)}."
         if not conceded and (shooters := claims.most(them, own["player_id"], 2)):
-            text += f" Shot by {shooters}" + (
+            text += f" Taken by {shooters}" + (
                 f", set up by {by}." if (by := claims.most(them, own["passer_id"], 2)) else "."
             )
         points.append(Point(text, these(KINDS[kind].label, own["action_id"])))
@@ -113,8 +113,8 @@ def chances(rival: Scouted, conceded: bool) -> Rows:
         panels.moves(
             them,
             shots[shots["kind"] == kind],
-            f"{KINDS[kind].label}, {verb}",
-            f"{count(row['shots'], 'shot')}, each from where it was set up. Goals are filled.",
+            f"{KINDS[kind].label}, {'conceded' if conceded else 'created'}",
+            f"{count(row['shots'], 'shot')}, each with a line from where it was set up. Goals are filled.",
             conceded,
         )
         for kind, row in kinds[:3].iterrows()
@@ -136,14 +136,17 @@ def chances(rival: Scouted, conceded: bool) -> Rows:
 
     columns = [
         Column("label", "Kind of move"),
-        *map(opened, (Column("shots", "Shots", "%d"), Column("xg", "xG", "%.1f"), Column("goals", "Goals", "%d"))),
-        Column("value", "Each match", "%.1f"),
-        Column("league", "League", "%.1f"),
+        *map(
+            opened,
+            (Column("shots", "Shots", "%d"), Column("xg", "xG", "%.1f", bar=BAR), Column("goals", "Goals", "%d")),
+        ),
+        Column("value", "Shots a match", "%.1f"),
+        Column("league", "League average", "%.1f"),
         Column("verdict", "Stands out"),
     ]
     caption = "Without penalties. Left and right are the attacker's."
     table = Table(f"Chances {verb}", rows, [it for it in columns if rows[it.key].notna().any()], caption)
-    return [(Points("The commonest moves against them" if conceded else "Their commonest moves", points), table), maps]
+    return [maps, (Points("How teams get at them" if conceded else "How they create chances", points), table)]
 
 
 def by_score(rival: Scouted) -> list[Block]:
@@ -161,14 +164,14 @@ def by_score(rival: Scouted) -> list[Block]:
         for key in keys:
             measure, row = STYLE[key], rows.loc[key]
             text = (
-                f"When {_WHEN[state]}. {claims.figure(measure, row['value'])}, from "
-                f"{claims.value(measure, row['level'])} when level. Most teams would go to "
+                f"{claims.figure(measure, row['value'])} when {_WHEN[state]}, against "
+                f"{claims.value(measure, row['level'])} when level. A typical team would go to "
                 f"{claims.value(measure, row['level'] + row['usual'])}"
             )
             point = claims.with_clips(them, measure, text, state)
             points.append(
                 Point(
-                    f"{point.text} {'That is more than chance.' if row['clear'] else claims.MAY_BE_CHANCE}", point.clips
+                    f"{point.text} {'That is a clear change.' if row['clear'] else claims.MAY_BE_CHANCE}", point.clips
                 )
             )
         if not keys:
@@ -189,6 +192,6 @@ def by_score(rival: Scouted) -> list[Block]:
         return Column(state, _WHEN[state].capitalize(), door=lambda row: them.clips(STYLE[row["key"]], state))
 
     spent = ", ".join(f"{minutes[state]:,.0f} {_WHEN[state]}" for state in EVERY_STATE)
-    caption = f"Minutes: {spent}. Entries are per 90 of them, and under 30 are too few to show."
+    caption = f"Minutes: {spent}. Box entries are per 90 minutes. A state with under 30 minutes is left out."
     by_state = Table("By the score", rows, [Column("label", "Measure"), *map(column, shown)], caption)
     return [Points("When they lead or trail", points), *[by_state] * bool(keys and shown)] if len(table) else []

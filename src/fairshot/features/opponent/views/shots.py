@@ -1,6 +1,7 @@
 """Where are they strong and weak?"""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -10,7 +11,6 @@ from fairshot.errors import NeedsData
 from fairshot.features.opponent.analysis.shots import FINDINGS, Opponent, in_goal
 from fairshot.features.season.views import incomplete, without_own_goals
 from fairshot.features.xg.views import model_notes
-from fairshot.methods.residual.verdicts import CLEAR
 from fairshot.methods.team.coverage import LEAGUE_MATCHES
 from fairshot.methods.team.differences import DRAWS, FALSE_ALARM_RATE
 from fairshot.methods.team.traits import CONCEDED, MADE, TRAITS
@@ -19,28 +19,31 @@ from fairshot.presentation import doors, team_colours
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import pitch_images
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Block, Briefing, Chart, Column, Figure, Figures, Table, stamp
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.view import BAR, PLAYER, RANGE, Block, Briefing, Chart, Column, Figure, Figures, Table, stamp
+from fairshot.presentation.wording import count, listed, verdict_in_words
+from fairshot.questions import Question, these
 
-_VERBS = {MADE: "make", CONCEDED: "concede"}
+_VERBS = {MADE: "create", CONCEDED: "concede"}
 _MAIN_PLAYERS = 6
 _PLAYER_COLUMNS = [
-    Column("name", "Player"),
+    Column("name", "Player", link=PLAYER),
     Column("shots", "Shots", "%d"),
     Column("xg", "xG", "%.1f"),
     Column("goals", "Goals", "%d"),
-    Column("created", "Shots set up", "%d"),
+    Column("created", "Key passes", "%d"),
     Column("xg_assisted", "xG assisted", "%.1f", "The xG of the shots that their passes set up."),
-    Column("percent", "Share of team's xG", "%.0f%%", "Of the shots that they took or set up."),
+    Column("percent", "Share of team's xG", "%.0f%%", "Of the shots that they took or set up.", bar=BAR),
 ]
 _KEEPER_COLUMNS = [
-    Column("name", "Keeper"),
-    Column("lately", "On target, these matches", "%d"),
-    Column("shots", "On target, in all", "%d"),
-    Column("goals", "Let in", "%d"),
-    Column("rgsax", "Goals saved (rGSAX)", "%+.1f", "Beyond what an average keeper would save of the same shots."),
-    Column("low", "Low", "%+.1f"),
-    Column("high", "High", "%+.1f"),
+    Column("name", "Keeper", link=PLAYER.by("keeper_id")),
+    Column("lately", "Shots faced, these matches", "%d"),
+    Column("shots", "Shots faced, all matches", "%d"),
+    Column("goals", "Conceded", "%d"),
+    Column(
+        "rgsax", "Goals prevented", "%+.1f", "Beyond what an average keeper would save of the same shots.", bar=RANGE
+    ),
+    Column("low", "Likely low", "%+.1f"),
+    Column("high", "Likely high", "%+.1f"),
     Column("in_words", "Verdict"),
 ]
 _TRAIT_COLUMNS = [
@@ -48,10 +51,10 @@ _TRAIT_COLUMNS = [
     Column("per", "Per"),
     Column("rate_xg", "xG", "%.2f"),
     Column("league_xg", "League's xG", "%.2f"),
-    Column("p_xg", "Adjusted p, xG", "%.3f", "Allowing for every row of this table."),
+    Column("p_xg", "Adjusted p, xG", "%.3f", "Allowing for every row of this table.", technical=True),
     Column("rate_shots", "Shots", "%.1f"),
     Column("league_shots", "League's shots", "%.1f"),
-    Column("p_shots", "Adjusted p, shots", "%.3f", "Allowing for every row of this table."),
+    Column("p_shots", "Adjusted p, shots", "%.3f", "Allowing for every row of this table.", technical=True),
 ]
 
 
@@ -80,7 +83,7 @@ def opponent(rival: Opponent) -> Briefing:
         rival.dataset,
         *_answer(rival),
         notes + model_notes.of_model(rival.every.rated),
-        [*blocks, _every_trait(rows)],
+        [*blocks, _every_trait(rival, rows)],
         f"Held-out xG from {rival.every.rated.title}, without penalties." + test * bool(rival.league_matches),
         [_scope(rival)],
         f"Next opponent: {rival.name}",
@@ -93,17 +96,19 @@ def _answer(rival: Opponent) -> tuple[str, str]:
     matches = matches.replace("last 1 match", "last match")
     if not rival.league_matches:
         overall = rival.traits.loc[rival.traits.index.droplevel("side") == ("all", "xg"), "rate"]
-        rates = [f"{side} {rate:.1f}" for (side, *_), rate in overall.items()]
+        rates = [f"{_VERBS[side].removesuffix('e')}ed {rate:.1f}" for (side, *_), rate in overall.items()]
         return f"Over {matches}, {rival.name} {listed(rates)} xG a match.", ""
     clear, maybe = (rival.findings[rival.findings["clear"] == flag] for flag in (True, False))
     numbers = [f"T{_claim(row)[1:]}: {_numbers(row)}." for _, row in clear.iterrows()]
     doubts = [f"{_claim(row)} ({_numbers(row)})" for _, row in maybe.iterrows()]
     if len(clear):
         headline = f"{rival.name} {listed([_claim(row).removeprefix('they ') for _, row in clear.iterrows()])}."
-        numbers.append(f"Over {matches}, {'that is' if len(clear) == 1 else 'each is'} more than chance.")
-        numbers += ["Nothing separate from that is."] * (len(clear) < FINDINGS)
+        numbers.append(f"Over {matches}, {'that is a clear habit' if len(clear) == 1 else 'each is a clear habit'}.")
+        numbers += ["Nothing else clearly stands out."] * (len(clear) < FINDINGS)
     else:
-        headline = f"Over {matches}, nothing about {rival.name} differs from the league by more than chance."
+        headline = (
+            f"Over {matches}, the chances that {rival.name} create and concede do not clearly differ from the league's."
+        )
     if doubts:
         numbers.append(f"Worth checking on video, though it may be chance: {'; '.join(doubts)}.")
     return headline, " ".join(numbers)
@@ -129,7 +134,9 @@ def _scope(rival: Opponent) -> str:
         dict.fromkeys(f"{day:%d %b %Y}" for day in matches["date"].dropna().agg(["min", "max"]).dropna())
     )
     parts = [matches["competition"].iloc[0], listed(sorted(set(matches["season"]))), days]
-    league = f" The league is {rival.league_matches:,} matches between its other teams." * bool(rival.league_matches)
+    league = f" They are compared with {rival.league_matches:,} matches between the league's other teams." * bool(
+        rival.league_matches
+    )
     return (
         f"Covers {count(len(matches), 'match', 'matches')} of {rival.name}: {', '.join(filter(None, parts))}.{league}"
     )
@@ -138,7 +145,7 @@ def _scope(rival: Opponent) -> str:
 def _notes(rival: Opponent) -> list[str]:
     notes = [f"{name}: {incomplete(row)}" for name, row in rival.coverage.iterrows() if row["lacking"]]
     if unplaced := int(rival.shots["xg"].isna().sum()):
-        notes.append(f"Left out for want of a location: {count(unplaced, 'shot')}.")
+        notes.append(f"Left out, with no location: {count(unplaced, 'shot')}.")
     if rival.skipped:
         notes.append(f"Left out, because some of the shots are missing: {count(rival.skipped, 'match', 'matches')}.")
     if not rival.dated:
@@ -151,7 +158,8 @@ def _notes(rival: Opponent) -> list[str]:
         )
     elif not rival.league_matches:
         notes.append(
-            f"To say what is unusual takes a league: {LEAGUE_MATCHES} matches between other teams in that season, "
+            f"Saying what is unusual needs a league to compare with: {LEAGUE_MATCHES} matches between other "
+            "teams in that season, "
             "not mostly one club's. " + analyst_only("Add them.")
         )
     if not (rival.traits.index.get_level_values("trait") == "level").any():
@@ -177,9 +185,12 @@ def _figures(rival: Opponent) -> Figures:
 def _zones(rival: Opponent, side: str, rows: pd.DataFrame) -> Chart:
     picture = pitch_images.zone_map(rows[rows["family"] == "zone"].set_index("trait"), stamp(rival.dataset))
     sides = "Their left is on the left." if side == MADE else "Their right back defends the left of the picture."
-    colours = " Blue is more than the league and orange less, only where the xG is beyond chance."
+    colours = " Blue is more than the league and orange less, only where the difference is clear."
     return Chart(
-        f"Where they {_VERBS[side]} chances", picture, f"xG a match. {sides}{colours * bool(rival.league_matches)}"
+        f"Where they {_VERBS[side]} chances",
+        picture,
+        f"xG a match. {sides}{colours * bool(rival.league_matches)}",
+        clips=_clips(rival, side, "all"),
     )
 
 
@@ -189,16 +200,21 @@ def _plays(rival: Opponent, side: str, rows: pd.DataFrame) -> list[Chart]:
         return []
     minutes = (" (" + (90 * rows["exposure"]).map("{:.0f}".format) + " min)").where(rows["family"] == "state", "")
     figure = ranges(
-        rows.assign(label=rows["label"] + minutes, value=rows["rate"]),
+        rows.assign(label=rows["label"] + minutes, value=rows["rate"], id=rows["trait"]),
         "xG",
         rival.name,
-        "An ordinary team",
+        "A typical team's range",
         colour=team_colours.of(rival.dataset, rival.team_id)[0],
     )
-    bands = " An ordinary team falls in each band 19 times in 20, so a dot or two may stray by chance."
+    bands = " A typical team falls in each band 19 times in 20, so a dot or two may stray by chance."
     states = "; game states are per 90 minutes in that state" * bool((rows["family"] == "state").any())
     return [
-        Chart(f"How they {_VERBS[side]} chances", figure, f"xG a match{states}.{bands * bool(rival.league_matches)}")
+        Chart(
+            f"How they {_VERBS[side]} chances",
+            figure,
+            f"xG a match{states}.{bands * bool(rival.league_matches)}",
+            door=partial(_clips, rival, side),
+        )
     ]
 
 
@@ -228,17 +244,29 @@ def keeper_table(dataset: Dataset, team_id: str, match_ids: pd.Series, notes: li
             + analyst_only(f"Add {needs.SUPPLIED_BY[Has.PLACEMENT]}.")
         )
         return []
-    side = (rows["rgsax"] > 0).map({True: "better", False: "worse"})
-    words = rows["verdict"].str.capitalize().mask(rows["verdict"] == CLEAR, "Clearly " + side + " than average")
-    rows = rows.assign(in_words=words.fillna("Too few shots to judge"))
-    caption = "Judged on all their matches in the data, without penalties. Low to high is the 95% interval."
+    words = [
+        verdict_in_words(it.verdict, it.rgsax > 0) if pd.notna(it.verdict) else "Too few shots to judge"
+        for it in rows.itertuples()
+    ]
+    rows = rows.assign(in_words=words, keeper_id=rows.index).reset_index(drop=True)
+    caption = "Judged on all their matches in the data, on shots on target without penalties."
     return [Table("In goal", rows, _KEEPER_COLUMNS, caption)] if len(rows) else []
 
 
-def _every_trait(rows: pd.DataFrame) -> Table:
-    keys = ["side", "label", "family"]
+def _every_trait(rival: Opponent, rows: pd.DataFrame) -> Table:
+    keys = ["side", "trait", "label", "family"]
     xg, shots = (rows[rows["measure"] == measure] for measure in ("xg", "shots"))
     table = xg.merge(shots, on=keys, suffixes=("_xg", "_shots"))
-    table["what"] = table["side"].str.capitalize() + ": " + table["label"].str.lower()
+    table["what"] = table["side"].map({MADE: "Created", CONCEDED: "Conceded"}) + ": " + table["label"].str.lower()
     table["per"] = (table["family"] == "state").map({True: "90 minutes", False: "Match"})
-    return Table("Every measure", table, [column for column in _TRAIT_COLUMNS if table[column.key].notna().any()])
+
+    def door(row: pd.Series) -> Question | None:
+        return _clips(rival, row["side"], row["trait"])
+
+    columns = [replace(it, door=door) if it.key in ("rate_xg", "rate_shots") else it for it in _TRAIT_COLUMNS]
+    return Table("Every measure", table, [column for column in columns if table[column.key].notna().any()])
+
+
+def _clips(rival: Opponent, side: str, trait: str) -> Question | None:
+    title = f"Shots {'taken' if side == MADE else 'conceded'} by {rival.name} {TRAITS[trait].phrase}"
+    return these(title, rival.shots_of(side, trait)["shot_id"])

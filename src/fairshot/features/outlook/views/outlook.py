@@ -9,30 +9,29 @@ from fairshot.methods.ratings.league import SEASONS
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.bars import bars
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Briefing, Chart, Column, Table, View
+from fairshot.presentation.view import BAR, PERCENT, TEAM, Briefing, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed, ordinal
 
 ZONES = {"title": "Title", "promoted": "Promotion", "europe": "Europe", "relegated": "Relegation"}
+_AIMS = {"title": "the title", "promoted": "promotion", "europe": "Europe", "relegated": "relegation"}
 RATINGS = "Ratings follow each side's chances and goals from match to match, and use no odds."
 _IN_HAND, _SHOWN_SCORES, _FEW_MATCHES = 3, 6, 5
-_SIDES = [Column("day", "Date"), Column("home", "Home"), Column("away", "Away")]
+_SIDES = [
+    Column("day", "Date"),
+    Column("home", "Home", link=TEAM.by("home_id")),
+    Column("away", "Away", link=TEAM.by("away_id")),
+]
 RESULTS = [
-    Column(key, label, "%.0f%%") for key, label in zip(scores.RESULTS, ("Home win", "Draw", "Away win"), strict=True)
+    Column(key, label, "%.0f%%", bar=PERCENT)
+    for key, label in zip(scores.RESULTS, ("Home win", "Draw", "Away win"), strict=True)
 ]
 
 
 def outlook(ahead: Outlook, team_id: str) -> Briefing:
     league, teams = ahead.league, ahead.teams
     own, zones = teams.loc[team_id], list(league.zones)
-    if ahead.coming.empty:
-        headline = (
-            f"The season is over: {own['team']} finished {ordinal(own['place'])}, with {count(own['points'], 'point')}."
-        )
-        return Briefing(
-            league.dataset, headline, analyst_only("To go back into it, choose a day under As of."), scope=scope(league)
-        )
     between = ordinal(own["best"]) + f" to {ordinal(own['worst'])}" * int(own["worst"] > own["best"])
-    chances = [f"{ZONES[zone] if zone == 'europe' else ZONES[zone].lower()} {percent(own[zone])}" for zone in zones]
+    chances = [f"{percent(own[zone])} for {_AIMS[zone]}" for zone in zones]
     places = (
         pd.Series(ahead.endings.places[:, league.table.index.get_loc(team_id)])
         .value_counts(normalize=True)
@@ -41,8 +40,8 @@ def outlook(ahead: Outlook, team_id: str) -> Briefing:
     places = places[places >= 0.005]
     drawn = teams.assign(label=teams["team"], value=teams["final_points"], id=teams.index)
     charts = (
-        Chart("Final points", ranges(drawn, "Points", "Expected", "8 seasons in 10", tick_format=".0f")),
-        Chart(f"{own['team']}: each place", bars((100 * places).rename(ordinal), "Per cent of seasons")),
+        Chart("Final points", ranges(drawn, "Points", "Expected", "Likely range (80%)", tick_format=".0f")),
+        Chart(f"Where {own['team']} could finish", bars((100 * places).rename(ordinal), "Chance, %")),
     )
     rows = teams.assign(
         **{zone: teams[zone].map(percent) for zone in zones},
@@ -50,20 +49,23 @@ def outlook(ahead: Outlook, team_id: str) -> Briefing:
         places=[f"{best} to {worst}" for best, worst in teams[["best", "worst"]].to_numpy()],
     )
     columns = [
-        Column("team", "Team"),
+        Column("team", "Team", link=TEAM),
         Column("played", "Played", "%d"),
         Column("points", "Points", "%d"),
-        Column("final_points", "Final points", "%.1f"),
-        Column("points_range", "Likely points", help="In 8 seasons of 10."),
-        Column("places", "Likely places", help="In 8 seasons of 10."),
+        Column("final_points", "Final points", "%.1f", bar=BAR),
+        Column("points_range", "Likely points", help="With an 80% chance."),
+        Column("places", "Likely places", help="With an 80% chance."),
         *(Column(zone, ZONES[zone]) for zone in zones),
     ]
     table = Table("Every team", rows.reset_index(), columns, _zones(league), "team_id", first_rows=len(rows))
     return Briefing(
         league.dataset,
         f"{own['team']} are heading for {own['final_points']:.0f} points, and should finish {between}.",
-        f"They are {ordinal(own['place'])}, with {own['points']} from {count(own['played'], 'match', 'matches')}. In 8 "
-        f"seasons of 10 they end on {own['low']} to {own['high']}. Their chances: {listed(chances)}.",
+        (
+            f"They are {ordinal(own['place'])}, with {count(own['points'], 'point')} from "
+            f"{count(own['played'], 'match', 'matches')}. There is an 80% chance that they end on "
+            f"{own['low']} to {own['high']} points. Their chances: {listed(chances)}."
+        ),
         assumed(ahead),
         [charts, table],
         f"{RATINGS} The rest is played {SEASONS:,} times, each with its own draw of the ratings.",
@@ -80,13 +82,14 @@ def coming(ahead: Outlook, team_id: str, match: int) -> View:
     stakes, zones = ahead.stakes(team_id, match), list(league.zones)
     swing = (stakes[zones].iloc[0] - stakes[zones].iloc[-1]).abs()
     detail = (
-        f"A draw is {percent(draw)} and a defeat {percent(loss)}. Goals to expect: {it['home_mean']:.1f} to "
-        f"{it['away_mean']:.1f}."
+        f"The chance of a draw is {percent(draw)}, and of a defeat {percent(loss)}. Expected score: {it['home']} "
+        f"{it['home_mean']:.1f}, {it['away']} {it['away_mean']:.1f}."
     )
     if swing.max() >= 0.01:
         zone = swing.idxmax()
         detail += (
-            f" {ZONES[zone]} is {percent(stakes[zone].iloc[0])} after a win, and {percent(stakes[zone].iloc[-1])} "
+            f" Their chance of {_AIMS[zone]} is {percent(stakes[zone].iloc[0])} after a win, and "
+            f"{percent(stakes[zone].iloc[-1])} "
             "after a defeat."
         )
     each = (
@@ -122,7 +125,7 @@ def coming(ahead: Outlook, team_id: str, match: int) -> View:
         assumed(ahead),
         [
             (
-                Table("What it is worth", rows, worth, "A result also says something of how good the team is."),
+                Table("What it is worth", rows, worth, "A result also changes how good the team is thought to be."),
                 Chart(f"Likeliest scores, {it['home']} first", bars(100 * each, "Per cent")),
             ),
             Table("Every coming match", every, columns),
@@ -155,7 +158,10 @@ def assumed(ahead: Outlook) -> list[str]:
     )
     played, every = league.table["played"], pd.concat([league.played, league.listed])
     said = {
-        f"{count(unlisted, 'match to come is', 'matches to come are')} taken from a double round-robin. "
+        (
+            f"{count(unlisted, 'match to come is', 'matches to come are')} worked out from every team playing each "
+            "other home and away. "
+        )
         + analyst_only("A file of fixtures gives their dates."): unlisted,
         "Some teams have met twice at one ground, so more may be left than is played here. "
         + analyst_only("Add a file of fixtures."): league.listed.empty

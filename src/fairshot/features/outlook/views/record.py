@@ -8,18 +8,18 @@ from fairshot.features.outlook.analysis import record as analysis
 from fairshot.features.outlook.analysis.outlook import League
 from fairshot.features.outlook.views.outlook import RATINGS, RESULTS, in_per_cent
 from fairshot.methods.ratings import scores
-from fairshot.presentation.view import Block, Column, Table, View
+from fairshot.presentation.view import PERCENT, TEAM, Block, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
 _BANDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75, 1]
-_SCORE = "The ranked probability score: lower is better, and knowing nothing gets about 0.23."
+_SCORE = "Lower is better: 0 is perfect, and knowing nothing about the teams gets about 0.23."
 _SCORES = [
     Column("matches", "Matches", "%,d"),
-    Column("rps", "Our score", "%.4f", _SCORE),
+    Column("rps", "Our error", "%.4f", _SCORE),
     Column("with_odds", "With odds", "%,d"),
-    Column("odds_rps", "The odds' score", "%.4f"),
-    Column("gap", "Gap", "%+.4f", "Ours less the odds', on the same matches."),
-    Column("reach", "Give or take", "%.4f", "Its 95% interval."),
+    Column("odds_rps", "The bookmaker's error", "%.4f"),
+    Column("gap", "Gap", "%+.4f", "Ours minus the bookmaker's, on the same matches."),
+    Column("reach", "Give or take", "%.4f", "The gap's likely range (95%)."),
 ]
 
 
@@ -31,13 +31,14 @@ def record(league: League) -> View:
     frozen = analysis.frozen(dataset).query("competition == @league.competition")
     groups = {"Frozen beforehand": frozen, "All seasons": past} | dict(list(past.groupby("season", sort=False))[::-1])
     rows = pd.DataFrame({name: _scored(own) for name, own in groups.items() if len(own)}).T
-    every, detail = rows.loc["All seasons"], _SCORE
+    every, detail = rows.loc["All seasons"], "Lower is better. Each match was forecast from earlier matches only."
     if pd.notna(every["reach"]):
         detail = (
-            f"Against {listed(list(past['bookmaker'].value_counts().index), 2)}, on {every['with_odds']:,.0f} "
+            f"Against the odds of {listed(list(past['bookmaker'].value_counts().index), 2)}, on "
+            f"{every['with_odds']:,.0f} "
             "of them, that is "
             f"{abs(every['gap']):.4f} {'worse' if every['gap'] > 0 else 'better'}, give or take "
-            f"{every['reach']:.4f}. {_SCORE}"
+            f"{every['reach']:.4f}. {detail}"
         )
     columns = [Column("what", "Forecasts"), *_SCORES[: 6 if every["with_odds"] else 2]]
     blocks: list[Block] = [Table("Scores", rows.reset_index(names="what"), columns), _calibration(past)]
@@ -45,14 +46,22 @@ def record(league: League) -> View:
         shown = in_per_cent(frozen[::-1]).assign(
             result=[f"{a:.0f}–{b:.0f}" for a, b in frozen[["home_goals", "away_goals"]][::-1].to_numpy()]
         )
-        words = [Column("day", "Date"), Column("home", "Home"), Column("away", "Away"), Column("result", "Result")]
+        words = [
+            Column("day", "Date"),
+            Column("home", "Home", link=TEAM.by("home_id")),
+            Column("away", "Away", link=TEAM.by("away_id")),
+            Column("result", "Result"),
+        ]
         blocks.append(Table("Frozen forecasts", shown, [*words, *RESULTS]))
     return View(
         dataset,
-        f"Forecast from earlier days alone, {count(len(past), 'match', 'matches')} score {every['rps']:.4f}.",
+        (
+            f"Over {count(len(past), 'past match', 'past matches')}, our forecasts of the result had an average "
+            f"error of {every['rps']:.4f}, where a blind guess has about 0.23."
+        ),
         detail,
         blocks=blocks,
-        method=f"{RATINGS} The odds' margin is taken out in proportion.",
+        method=f"{RATINGS} The error is the ranked probability score. The odds' margin is taken out in proportion.",
         scope=[f"Covers {league.competition}, every season."],
     )
 
@@ -70,8 +79,8 @@ def _calibration(matches: pd.DataFrame) -> Table:
     )
     bands = each.groupby(pd.cut(each["said"], _BANDS))
     columns = [
-        Column("said", "Forecast", "%.0f%%"),
-        Column("came", "Happened", "%.0f%%"),
+        Column("said", "Chance that we gave", "%.0f%%", bar=PERCENT),
+        Column("came", "How often it happened", "%.0f%%", bar=PERCENT),
         Column("times", "Forecasts", "%,d"),
     ]
     return Table(

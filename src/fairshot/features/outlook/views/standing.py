@@ -1,6 +1,7 @@
 """Where do we stand, how much of that is luck, and how good are we?"""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,20 +11,23 @@ from fairshot.features.outlook.analysis.outlook import League
 from fairshot.features.outlook.views.outlook import RATINGS, scope
 from fairshot.features.season.analysis.ratings import ratings as rated
 from fairshot.features.season.analysis.season import season
+from fairshot.features.season.views import against_expected
 from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.ranges import PAIR, compared
 from fairshot.presentation.charts.theme import Axis, Spec
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import BAR, TEAM, Chart, Column, Table, View
 from fairshot.presentation.wording import count, ordinal
 
 _SIDES = {"scores": "Scores", "concedes": "Concedes"}
 _COUNTS = {"played": "Played", "won": "Won", "drawn": "Drawn", "lost": "Lost", "scored": "For", "conceded": "Against"}
 _LUCK = [
-    Column("held", "With shots", "%d", "The matches that have all of both teams' shots. The next three are of those."),
+    Column(
+        "held", "Matches with xG", "%d", "Those with all of both teams' shots. The next three columns cover only these."
+    ),
     Column("expected_points", "Expected points", "%.1f", "Had average finishers taken the same shots."),
-    Column("above", "Luck", "%+.1f", "Points minus expected points. Finishing and goalkeeping are in it too."),
-    Column("luck", "Usual reach", "%.1f", "Chance alone stays within this 19 times in 20."),
+    Column("above", "Points above expected", "%+.1f", "Luck, finishing and goalkeeping together.", bar=BAR),
+    Column("luck", "Luck can explain", "±%.1f", "Luck alone stays within this 19 times in 20."),
 ]
 
 
@@ -36,19 +40,17 @@ def table(league: League, team_id: str) -> View:
             rows = rows.join(season(league.dataset, league.competition, league.season).teams[keys])
     own, detail = rows.loc[team_id], ""
     if pd.notna(own.get("above")) and own["held"]:
-        verdict = "within" if abs(own["above"]) <= own["luck"] else "beyond"
-        where = "" if own["held"] == own["played"] else f"In the {own['held']:.0f} of them that have shots, "
+        where = "" if own["held"] == own["played"] else f"In the {own['held']:.0f} matches that have xG, "
         detail = (
-            f"{where}{'t' if where else 'T'}heir chances were worth {own['expected_points']:.1f} points. The "
-            "difference "
-            f"of {own['above']:+.1f} is {verdict} the usual reach of luck, which is {own['luck']:.1f} either way."
+            f"{where}{'t' if where else 'T'}heir chances were worth {own['expected_points']:.1f} points. "
+            f"{against_expected(own)}"
         )
     columns = [
-        Column("place", "Place", "%d"),
-        Column("team", "Team"),
+        Column("place", "Pos", "%d"),
+        Column("team", "Team", link=TEAM),
+        Column("points", "Points", "%d", bar=BAR),
         *(Column(key, label, "%d") for key, label in _COUNTS.items()),
         *[Column("deducted", "Deducted", "%d")] * bool(rows["deducted"].any()),
-        Column("points", "Points", "%d"),
         *(_LUCK[int((rows["held"] == rows["played"]).all()) :] if "held" in rows else ()),
     ]
     caption = "Ties go by goal difference, then goals. Three points for a win."
@@ -61,6 +63,13 @@ def table(league: League, team_id: str) -> View:
         method="Results are from score sheets, or counted from the events.",
         scope=scope(league),
     )
+
+
+def final_table(league: League, team_id: str) -> View:
+    """In place of a forecast, once there is no match left."""
+    own = league.table.loc[team_id]
+    finish = f"{own['team']} finished {ordinal(own['place'])}, with {count(own['points'], 'point')}"
+    return replace(table(league, team_id), headline=f"The season is over: {finish}.")
 
 
 def ratings(league: League, team_id: str) -> View:
@@ -78,19 +87,25 @@ def ratings(league: League, team_id: str) -> View:
         .set_axis(teams["team"])
         for key, label in _SIDES.items()
     }
-    spans = {key: f"{own[key]:.2f} ({own[f'{key}_low']:.2f} to {own[f'{key}_high']:.2f})" for key in _SIDES}
+    spans = {
+        key: f"{own[key]:.2f} goals a match (likely {own[f'{key}_low']:.2f} to {own[f'{key}_high']:.2f})"
+        for key in _SIDES
+    }
     columns = [
-        Column("team", "Team"),
-        Column("strength", "Strength", "%+.2f", "What it scores less what it concedes."),
+        Column("team", "Team", link=TEAM),
+        Column("strength", "Strength", "%+.2f", "Goal difference a match, against an average side.", bar=BAR),
         *(
-            Column(key + end, label + more, "%.2f")
+            Column(key + end, label + more, "%.2f", technical=bool(end))
             for key, label in _SIDES.items()
             for end, more in (("", ""), ("_low", ", low"), ("_high", ", high"))
         ),
     ]
     return View(
         league.dataset,
-        f"{own['team']} rate {ordinal(teams.index.get_loc(team_id) + 1)} of the {count(len(teams), 'team')} here.",
+        (
+            f"{own['team']} rank {ordinal(teams.index.get_loc(team_id) + 1)} of {count(len(teams), 'team')} in "
+            "the strength ratings."
+        ),
         (
             f"Against an average side on neutral ground they would score {spans['scores']} and concede "
             f"{spans['concedes']}."
@@ -101,9 +116,9 @@ def ratings(league: League, team_id: str) -> View:
             Chart(
                 f"{own['team']}, after each match",
                 _through_time(history),
-                "Each point knows only the matches up to it.",
+                "Each rating uses only the matches up to that day.",
             ),
-            Chart("Every team", compared(series, PAIR, Axis("Goals a match"), []), "With 95% intervals."),
+            Chart("Every team", compared(series, PAIR, Axis("Goals a match"), []), "With likely ranges (95%)."),
             Table("Ratings", teams.reset_index(), columns, id_column="team_id"),
         ],
         RATINGS,
@@ -120,5 +135,5 @@ def _through_time(rows: pd.DataFrame) -> Spec:
         layers.append(marks.targets(number, rows[key], f"{{}}: {label.lower()} {{:.2f}}", days, rows[key]))
     ticks: dict[float, str] = dict(list(enumerate(days.str[3:]))[:: len(rows) // 5 + 1])
     return theme.figure(
-        layers, 340, Axis(ticks=ticks, grid=False), Axis("Goals a match, with 95% bands", from_zero=True)
+        layers, 340, Axis(ticks=ticks, grid=False), Axis("Goals a match, with likely range", from_zero=True)
     )

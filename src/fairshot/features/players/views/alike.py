@@ -10,7 +10,7 @@ from fairshot.features.players.analysis.alike import EMPHASIS, Alike
 from fairshot.methods.players.measures import MEASURES, Measure
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.bars import bars
-from fairshot.presentation.view import Briefing, Chart, Column, Table
+from fairshot.presentation.view import BAR, PLAYER, TEAM, Briefing, Chart, Column, Table
 from fairshot.presentation.wording import count, listed, lower
 
 _LISTED, _DIFFERENCES = 50, 8
@@ -38,18 +38,27 @@ def most_like(dataset: Dataset, alike: Alike, scope: Sequence[str], other_id: st
     apart = (np.sqrt(values.loc[other_id, widest]) - np.sqrt(values.loc[alike.player_id, widest])) / alike.scales["sd"][
         widest
     ]
-    figure = bars(apart.astype(float).set_axis([MEASURES[key].label for key in widest]), "Standard deviations")
+    figure = bars(
+        apart.astype(float).set_axis([MEASURES[key].label for key in widest]),
+        "Less ← → more, against the usual gap between players",
+    )
     chart = Chart(
-        f"Where {other['name']} differs", figure, f"Blue is more than {own['name']}. Those that weigh most come first."
+        f"Where {other['name']} differs",
+        figure,
+        f"Blue is more than {own['name']}. The biggest differences come first.",
     )
     columns = [
-        Column("name", "Player"),
-        Column("team", "Team", width_px=140),
+        Column("name", "Player", link=PLAYER),
+        Column("team", "Team", link=TEAM),
         Column("position", "Position"),
         Column("role", "Role"),
         Column("minutes", "Minutes", "%,.0f"),
         Column(
-            "percent", "Gap", "%.0f%%", "As a share of the gap to a typical regular of the first player's position."
+            "percent",
+            "Difference",
+            "%.0f%%",
+            "0% is identical. 100% is as different as a typical regular in that position.",
+            bar=BAR,
         ),
         Column("differs", "Differs most in"),
     ]
@@ -66,8 +75,8 @@ def most_like(dataset: Dataset, alike: Alike, scope: Sequence[str], other_id: st
     told = listed([f"{lower(MEASURES[key].label)} ({both(key)})" for key in widest[:3]])
     return Briefing(
         dataset,
-        f"Most like {own['name']}: {listed(list(near['name'][:3]))}.",
-        f"{other['name']} differs most in {told}. Alike in what they do need not be as good at it.",
+        f"Most like {own['name']} in playing style: {listed(list(near['name'][:3]))}.",
+        f"{other['name']} differs from {own['name']} most in {told}. A similar style does not mean the same quality.",
         notes,
         [chart, table],
         f"The distance over {count((alike.scales['weight'] > 0).sum(), 'measure')}, each weighted by how well "

@@ -14,7 +14,7 @@ from fairshot.methods.residual.skill import AHEAD, MARGIN
 from fairshot.presentation import doors
 from fairshot.presentation.charts import bands, forest, shot_map
 from fairshot.presentation.charts.forest import Scale
-from fairshot.presentation.view import Chart, Column, Figure, Figures, Table, View, scope_of
+from fairshot.presentation.view import PERCENT, PLAYER, RANGE, Chart, Column, Figure, Figures, Table, View, scope_of
 from fairshot.presentation.wording import count, listed
 
 _BEYOND_A_CAREER = 5_000
@@ -23,32 +23,38 @@ _SAID = {
     ABOVE: "clearly finishes better than expected",
     BELOW: "clearly finishes worse than expected",
     AVERAGE: "is shown to be about an average finisher",
-    "Suggestive: above": "may finish better than expected, but it is only suggestive",
-    "Suggestive: below": "may finish worse than expected, but it is only suggestive",
+    "Possibly above average": "may finish better than expected, but it is a hint, not proof",
+    "Possibly below average": "may finish worse than expected, but it is a hint, not proof",
 }
 _SPLIT = [
     Column("shots", "Shots", "%d"),
     Column("goals", "Goals", "%d"),
     Column("xg", "xG", "%.1f"),
-    Column("value", "GAX", "%+.1f", "Goals minus xG."),
+    Column("value", "Goals minus xG", "%+.1f", bar=RANGE),
     *ranking.limit_columns("the goals that skill added"),
 ]
-_RATE = f"rGAX per {AHEAD} shots"
+_RATE = f"Goals above xG per {AHEAD} shots"
 
 
 def profile(record: Profile) -> View:
     player, board = forecast.in_words(record.player.to_frame().T.infer_objects()).iloc[0], record.forecast.board
-    said = _SAID.get(player["standing"], "has too few shots to tell skill from luck")
+    said = _SAID.get(player["standing"], "has not taken enough shots for us to tell finishing skill from luck")
     figures = [
-        Figure("rGAX", f"{player['rgax']:+.1f}", "Goals above expectation so far, corrected for the kind of shots."),
+        Figure(
+            "Goals above xG (rGAX)",
+            f"{player['rgax']:+.1f}",
+            "Goals above expectation so far, corrected for the kind of shots.",
+        ),
         Figure(f"Forecast per {AHEAD} shots", f"{player['per_100']:+.1f}", forecast.PER_100.help),
         Figure(
             "Chance above average", forecast.chance(player["chance_above"]), "That the true level is above average."
         ),
-        Figure(f"Goals from the next {AHEAD}", player["goals_range"], "Luck included, 9 times in 10."),
+        Figure(f"Goals from the next {AHEAD} shots", player["goals_range"], "Luck included, 9 times in 10."),
     ]
     if player["rank_range"]:
-        figures.append(Figure(f"Rank of {len(board.tested):,}", player["rank_range"], "By true level, 9 times in 10."))
+        figures.append(
+            Figure(f"Likely rank of {len(board.tested):,}", player["rank_range"], "By true level, 9 times in 10.")
+        )
     far = (record.shots["x"] < _DRAWN_FROM_X) & (record.shots["goal"] == 0)  # one would shrink the whole map
     parts = record.body_parts.assign(part=_in_words(record.body_parts["part"]))
     body_parts = _in_words(player_analysis.body_parts(record.shots))
@@ -59,19 +65,14 @@ def profile(record: Profile) -> View:
     return View(
         board.dataset,
         f"{player['name']} {said}.",
-        f"{count(player['goals'], 'goal')} from {count(player['shots'], 'shot')} worth {player['xg']:.1f} xG: rGAX "
-        f"{player['rgax']:+.1f} ({player['record_low']:+.1f} to {player['record_high']:+.1f}). The forecast is "
-        f"{player['per_100']:+.1f} per {AHEAD} shots ({player['low']:+.1f} to {player['high']:+.1f}). "
+        f"{count(player['goals'], 'goal')} from {count(player['shots'], 'shot')} worth {player['xg']:.1f} xG. "
+        f"Corrected for the kind of shots, that is {player['rgax']:+.1f} goals above xG (likely "
+        f"{player['record_low']:+.1f} to {player['record_high']:+.1f}). Over the next {AHEAD} shots, expect "
+        f"{player['per_100']:+.1f} (likely {player['low']:+.1f} to {player['high']:+.1f}). "
         f"{_to_know(record)}",
         _notes(record.forecast, [str(record.player.name)]),
         [
             (
-                Chart(
-                    "Goals against xG",
-                    bands.running_goals(record.shots),
-                    "At any one point, an average finisher is inside the band 19 times in 20. Many leave "
-                    "it for a while.",
-                ),
                 Chart(
                     "Shot map",
                     shot_map.shot_map(record.shots[~far], 340),
@@ -79,6 +80,12 @@ def profile(record: Profile) -> View:
                     + f" Not drawn: {count(far.sum(), 'shot')} from far out." * bool(far.any()),
                     clips=doors.of_shots(board.dataset, record.shots, "Non-penalty shots"),
                     door=questions.of_action,
+                ),
+                Chart(
+                    "Goals and xG, shot by shot",
+                    bands.running_goals(record.shots),
+                    "At any one point, an average finisher is inside the band 19 times in 20. Many leave "
+                    "it for a while.",
                 ),
             ),
             Figures(figures),
@@ -98,15 +105,15 @@ def comparison(compared: Comparison) -> View:
     apart = pairs[pairs["low"] > 0]
     pair = pairs.loc[pairs["low"].idxmax()]
     headline = (
-        f"{pair['first']} has finished better than {pair['second']}, by more than luck allows."
+        f"{pair['first']} has finished better than {pair['second']}, by more than luck explains."
         if len(apart)
-        else f"{listed(list(players['name']))} cannot be told apart as finishers."
+        else f"{listed(list(players['name']))} do not clearly differ as finishers."
     )
     record = players.assign(
         low=players["rate_low"], high=players["rate_high"], hover=[count(shots, "shot") for shots in players["shots"]]
     )
     columns = [
-        Column("label", "Player"),
+        Column("label", "Player", link=PLAYER),
         Column("shots", "Shots", "%d"),
         Column("goals", "Goals", "%d"),
         Column("xg", "xG", "%.1f"),
@@ -115,25 +122,36 @@ def comparison(compared: Comparison) -> View:
         forecast.STANDING,
     ]
     differences = [
-        Column("first", "Player"),
-        Column("second", "Against"),
-        Column("difference", "Difference", "%+.1f", f"In {_RATE}, so far."),
+        Column("first", "Player", link=PLAYER),
+        Column("second", "Against", link=PLAYER),
+        Column("difference", "Difference", "%+.1f", f"{_RATE}, so far.", bar=RANGE),
         *ranking.limit_columns("the difference, allowing for the number of pairs"),
-        Column("forecast", "To expect", "%+.1f", f"The difference between their forecasts, per {AHEAD} shots."),
-        Column("percent", "Truly better", "%.0f%%", "The chance that the first would score more from the same shots."),
+        Column(
+            "forecast", "Forecast difference", "%+.1f", f"The difference between their forecasts, per {AHEAD} shots."
+        ),
+        Column(
+            "percent",
+            "Chance of being better",
+            "%.0f%%",
+            "That the first would score more from the same shots.",
+            bar=PERCENT,
+        ),
     ]
     return View(
         compared.forecast.board.dataset,
         headline,
-        f"{pair['first']} is {pair['difference']:.1f} goals per {AHEAD} shots ahead of {pair['second']} so far "
-        f"({pair['low']:+.1f} to {pair['high']:+.1f}). From here on, expect {pair['forecast']:+.1f}; the chance that "
+        f"{pair['first']} is {pair['difference']:.1f} goals per {AHEAD} shots ahead of {pair['second']} so "
+        f"far (likely {pair['low']:+.1f} to {pair['high']:+.1f}). From here on, expect "
+        f"{pair['forecast']:+.1f}; the chance that "
         f"{pair['first']} is truly the better is {forecast.chance(pair['chance_better'])}. Players who were picked for "
         "their records look further apart than they are, which only the forecast allows for.",
         _notes(compared.forecast, list(players["player_id"])),
         [
             (
-                Chart("So far, with 95% intervals", forest.forest_plot(record, Scale("player_id", "rate", _RATE))),
-                Chart("Forecast, with 90% intervals", forest.forest_plot(players, forecast.SCALE)),
+                Chart(
+                    "So far, with likely ranges (95%)", forest.forest_plot(record, Scale("player_id", "rate", _RATE))
+                ),
+                Chart("Forecast, with likely ranges (90%)", forest.forest_plot(players, forecast.SCALE)),
             ),
             Table("Differences", pairs.assign(percent=(100 * pairs["chance_better"]).clip(1, 99)), differences),
             Table("Players", players, doors.to_shots(columns, board.dataset, doors.by(board.shots, "player_id"))),
@@ -167,7 +185,9 @@ def _to_know(record: Profile) -> str:
         and player["shots"] >= 20
         and 0 < (more := record.shots_at_this_rate - player["shots"]) < _BEYOND_A_CAREER
     ):
-        words.append(f"If this very rate went on, the interval would leave out zero after about {_roughly(more)} more.")
+        words.append(
+            f"If they kept up exactly this rate, it would stop looking like luck after about {_roughly(more)} more."
+        )
     return " ".join(words)
 
 

@@ -16,7 +16,7 @@ def players(market: Market) -> pd.DataFrame:
     """With `kind`, their `share` of the minutes, whether they `count` now, and why they may be `gone` in two years."""
     rows = market.squad
     if rows.empty:
-        raise NeedsData("The squad takes a team. Choose ours, or add files with its players.")
+        raise NeedsData("There is no squad to show. Choose your club under “Our team”, or add files with its players.")
     kind = pd.Series(rows.index.map(market.kind_of), rows.index).replace(ANYONE, NO_POSITION)
     then = pd.Timestamp(market.pool.year + 1 + YEARS_AHEAD, 7, 1)
     too_old = rows["age"] + YEARS_AHEAD > np.where(kind == KEEPER, OLDEST_KEEPER, OLDEST)

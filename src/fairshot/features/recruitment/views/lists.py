@@ -13,7 +13,7 @@ from fairshot.presentation.commands import among
 from fairshot.presentation.reports import briefing, report
 from fairshot.presentation.reports.review_form import Question, ReviewForm
 from fairshot.presentation.reports.sharing import Draft
-from fairshot.presentation.view import Block, Briefing, Column, Point, Points, Table, View
+from fairshot.presentation.view import PLAYER, Block, Briefing, Column, Point, Points, Table, View
 from fairshot.presentation.wording import count, listed, lower
 from fairshot.workspace.people import access
 from fairshot.workspace.records import links
@@ -48,7 +48,7 @@ def saved_list(dataset: Dataset, kept: PlayerList) -> Briefing:
         *(Column(key, _label(key)) for key in keys),
         *DEAL,
         Column("scouts", "Scouts"),
-        Column("note", "Note", width_px=220),
+        Column("note", "Note"),
     ]
     shown = [it for it in columns if it.key in rows and rows[it.key].notna().any()]
     brief = ["name", "stage", "team", "age", *keys[:_PRINTED_METRICS], "scouts", "note"]
@@ -59,7 +59,7 @@ def saved_list(dataset: Dataset, kept: PlayerList) -> Briefing:
         ]
     )
     caption = (
-        f"Metrics are per 90 next season, for {places}, with 80% intervals. They were frozen when each "
+        f"Metrics are per 90 next season, for {places}, with likely ranges (80%). They were frozen when each "
         "player was added."
     ) * bool(keys)
     blocks: list[Block] = [Table("The list", rows.reset_index(), shown, caption, "player_id", brief, len(rows))]
@@ -95,7 +95,7 @@ def record(dataset: Dataset, kept: PlayerList) -> View:
     def dated(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(day=pd.to_datetime(rows["at"], unit="s").dt.strftime("%Y-%m-%d"))
 
-    day, name, blocks = Column("day", "Date"), Column("name", "Player"), []
+    day, name, blocks = Column("day", "Date"), Column("name", "Player", link=PLAYER), []
     if len(history):
         blocks.append(
             Table(
@@ -114,7 +114,7 @@ def record(dataset: Dataset, kept: PlayerList) -> View:
         columns = [day, name, Column("scout", "Scout"), Column("verdict", "Verdict"), Column("comment", "Report")]
         blocks.append(Table("Every report", dated(reports).assign(name=reports["player_id"].map(called)), columns))
     if len(done := frozen.dropna(subset="actual")):
-        numbers = {"value": "Projected", "low": "Low", "high": "High", "actual": "Came to"}
+        numbers = {"value": "Projected", "low": "Likely low", "high": "Likely high", "actual": "Actual"}
         columns = [
             name,
             Column("label", "Metric"),
@@ -130,7 +130,7 @@ def record(dataset: Dataset, kept: PlayerList) -> View:
         )
     return View(
         dataset,
-        _scored(frozen) or "No projection is frozen on this list.",
+        _scored(frozen) or "No projection is frozen on this list yet.",
         blocks=blocks,
         scope=[f"Covers the list {kept.name}."],
     )
@@ -183,6 +183,7 @@ def _scored(frozen: pd.DataFrame) -> str:
     inside = int(done["actual"].between(done["low"], done["high"]).sum())
     above = done["actual"].sum() and (done["actual"] / done["value"]).median() - 1
     return (
-        f"Of {count(len(done), 'frozen projection')} whose season has come, {inside} fell inside the 80% interval. The "
-        f"middle one came out {abs(above):.0%} {'above' if above > 0 else 'below'} its projection."
+        f"Of {count(len(done), 'frozen projection')} whose season has been played, {inside} fell inside the likely "
+        f"range, where 80% should. Typically a player came out {abs(above):.0%} "
+        f"{'above' if above > 0 else 'below'} the projection."
     )

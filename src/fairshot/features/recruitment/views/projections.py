@@ -10,7 +10,7 @@ from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.charts.theme import Axis
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import PERCENT, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed, lower
 
 _LEAST_TESTED, _LEAST_AGED = 30, 100
@@ -18,7 +18,7 @@ _SCORES = [
     Column("what", "Seasons"),
     Column("seasons", "Regulars", "%,d"),
     Column("error", "Error", "%.2f", "Squared error, as a share of that of last season's raw rate. Under 1 is better."),
-    Column("covered", "Inside the interval", "%.0f%%", "It should be 80%."),
+    Column("covered", "Inside the likely range", "%.0f%%", "It should be 80%.", bar=PERCENT),
 ]
 
 
@@ -30,16 +30,18 @@ def projections(market: Market, key: str) -> View:
     levels = levels[levels["label"].isin(pool.seasons.loc[pool.totals[key].notna(), "competition"])]
     charts: list[Chart] = []
     if len(known := levels.dropna().sort_values("value")):
-        figure = ranges(known, f"Kept on coming to {market.to.league}", "Learnt", "95% interval", 1, ".0%")
+        figure = ranges(
+            known, f"Output kept on moving to {market.to.league}", "Estimate", "Likely range (95%)", 1, ".0%"
+        )
         charts.append(
-            Chart("League levels", figure, "From players who changed league, against their shrunken records.")
+            Chart("League levels", figure, "From players who changed league, against their records before the move.")
         )
     if fitted.steps >= model.LEAST_STEPS and fitted.now["age"].count() >= _LEAST_AGED:
         curve = model.age_curve(fitted)
         layers = [
             marks.rule(y=1),
             marks.band(curve.index, curve["low"], curve["high"], "95% band"),
-            marks.line(curve.index, curve["value"], Style(theme.BLUE, "Learnt")),
+            marks.line(curve.index, curve["value"], Style(theme.BLUE, "Estimate")),
         ]
         said = (
             f"Next season's rate, against a {model.USUAL_AGE}-year-old's with the same record. Only those who "
@@ -48,7 +50,7 @@ def projections(market: Market, key: str) -> View:
         charts.append(
             Chart("Age", theme.figure(layers, 300, Axis("Age", whole_numbers=True), Axis("Next season", ".0%")), said)
         )
-    notes = [f"No effect of age is learnt: that takes {_LEAST_AGED} players with ages, over two seasons."] * (
+    notes = [f"Age is not allowed for: that needs {_LEAST_AGED} players with ages, over two seasons."] * (
         not charts or charts[-1].title != "Age"
     )
     if len(apart := list(levels.loc[levels["value"].isna(), "label"])):
@@ -63,8 +65,8 @@ def projections(market: Market, key: str) -> View:
     ]
     if len(steps) < _LEAST_TESTED:
         headline, detail, tables = (
-            f"The projections of {label} cannot be tested yet.",
-            f"That takes {_LEAST_TESTED} regulars with two seasons in a row.",
+            f"There are not enough seasons yet to test the projections of {label}.",
+            f"That needs {_LEAST_TESTED} regulars with two seasons in a row.",
             [],
         )
     else:
@@ -74,10 +76,12 @@ def projections(market: Market, key: str) -> View:
         }
         rows = pd.DataFrame([{"what": what} | analysis.scored(own) for what, own in parts.items() if len(own)])
         headline = (
-            f"On past seasons, projections of {label} had {whole['error']:.0%} of the error of last season's rate."
+            f"On past seasons, projections of {label} had {abs(1 - whole['error']):.0%} "
+            f"{'less' if whole['error'] <= 1 else 'more'} error than assuming that a player repeats last season."
         )
         detail = (
-            f"Over {count(len(steps), 'season')} of regulars, {whole['covered']:.0f}% fell inside the 80% interval."
+            f"Over {count(len(steps), 'season')} of regulars, {whole['covered']:.0f}% fell inside the likely "
+            "range, where 80% should. Error is squared error."
         )
         tables = [
             Table(
@@ -95,5 +99,5 @@ def projections(market: Market, key: str) -> View:
 
 def _own(it: analysis.Judgement) -> str:
     if it.league:
-        return f"The analyst's own level is in force: a player from {it.league} keeps {it.values[0]:.0%}."
-    return f"The analyst's own effect of age is in force: {it.values[0]:.0%} at 20, and {it.values[1]:.0%} at 32."
+        return f"The analyst's own level is used: a player from {it.league} keeps {it.values[0]:.0%}."
+    return f"The analyst's own effect of age is used: {it.values[0]:.0%} at 20, and {it.values[1]:.0%} at 32."

@@ -14,15 +14,15 @@ from fairshot.presentation.charts import marks, theme
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.ranges import compared, ranges
 from fairshot.presentation.charts.theme import Axis
-from fairshot.presentation.view import Briefing, Chart, Column, Table, View
+from fairshot.presentation.view import BAR, PERCENT, PLAYER, RANGE, TEAM, Briefing, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed, lower, told_apart
 
 MOST_LISTED, MOST_COMPARED, _DRAWN, _MOST_DOTS, _NAMED_DOTS = 200, 4, 15, 800, 6
 WHO = [
-    Column("name", "Player"),
-    Column("team", "Team", width_px=130),
-    Column("competition", "League", width_px=115),
-    Column("place", "Position", width_px=115),
+    Column("name", "Player", link=PLAYER),
+    Column("team", "Team", link=TEAM),
+    Column("competition", "League"),
+    Column("place", "Position"),
     Column("age", "Age", "%d", "In the middle of the latest season."),
     Column("minutes", "Minutes", "%,d", "In their latest season."),
 ]
@@ -45,12 +45,15 @@ def search(found: Search) -> Briefing:
             market.dataset, "No player fits these filters.", "", _left_out(found), scope=scope(market), title=title
         )
     best, total = others.iloc[0], len(found.ranked) - (need.ours in found.ranked.index)
-    detail = f"Projected per 90: {listed([f'{lower(labels[key])} {span(market, best.name, key)}' for key in keys], 3)}."
+    detail = (
+        "Projected per 90 next season, with the likely range: "
+        f"{listed([f'{lower(labels[key])} {span(market, best.name, key)}' for key in keys], 3)}."
+    )
     if pd.notna(best["chance"]):
         ours = market.pool.players.at[need.ours, "name"]
         better = int((found.ranked["chance"] > 0.5).sum())
         detail += (
-            f" The chance of doing more than {ours} next season is {np.clip(best['chance'], 0.01, 0.99):.0%}; "
+            f" The chance of outperforming {ours} next season is {np.clip(best['chance'], 0.01, 0.99):.0%}; "
             f"{count(better, 'player is', 'players are')} more likely than not to."
         )
     drawn = pd.concat([others[:_DRAWN], described(found.ranked[found.ranked.index == need.ours])]).sort_values(
@@ -63,8 +66,8 @@ def search(found: Search) -> Briefing:
     )
     chart = Chart(
         "Fit",
-        ranges(dots, "Fit to the need", "Projected", "80% interval", 0, "+.1f"),
-        "Zero is a usual regular in the position. Where the bands overlap widely, the order could be luck.",
+        ranges(dots, "Fit to what we are looking for", "Projected", "Likely range (80%)", 0, "+.1f"),
+        "Zero is a typical regular in the position. Where the ranges overlap a lot, the order could be luck.",
     )
     columns = [
         *WHO[:2],
@@ -72,10 +75,17 @@ def search(found: Search) -> Briefing:
             "fit",
             "Fit",
             "%+.2f",
-            "The weighted mean of the projections, in standard deviations among the position's regulars.",
+            "The chosen metrics in one score. 0 is a typical regular in the position, and +2 is among the very best.",
+            bar=RANGE,
         ),
-        Column("percent", "Beats ours", "%.0f%%", "The chance of a higher fit next season than our player's."),
-        *(Column(key, labels[key], rate_format(ranked[key])) for key in keys),
+        Column(
+            "percent",
+            "Chance of beating ours",
+            "%.0f%%",
+            "The chance of a higher fit next season than our player's.",
+            bar=PERCENT,
+        ),
+        *(Column(key, labels[key], rate_format(ranked[key]), bar=BAR) for key in keys),
         *WHO[2:],
         *DEAL,
         *_BODY,
@@ -91,13 +101,13 @@ def search(found: Search) -> Briefing:
     return Briefing(
         market.dataset,
         (
-            f"{best['label']} is the best fit of "
+            f"{best['label']} is the best fit for this search, of "
             f"{count(total, 'player')}{'' if need.kind == ANYONE else f' at {need.kind.lower()}'}."
         ),
         detail,
         [*notes(market, keys, found.ranked), *_left_out(found)],
         [chart, table],
-        f"Weighted: {weights}. {METHOD}",
+        f"Fit is the weighted mean of {weights}, in standard deviations among the position's regulars. {METHOD}",
         scope(market),
         title,
         [(chart,), (table,)],
@@ -119,9 +129,12 @@ def left_out(found: Search) -> View:
     )
     return View(
         found.market.dataset,
-        f"Of {count(len(players), 'player')} in the data, {len(found.ranked):,} are ranked and {len(rows):,} are not.",
+        (
+            f"Of {count(len(players), 'player')} in the data, this search ranks {len(found.ranked):,} and leaves "
+            f"out {len(rows):,}."
+        ),
         blocks=[
-            Table("Reasons", reasons, [Column("why", "Why"), Column("players", "Players", "%,d")]),
+            Table("Reasons", reasons, [Column("why", "Why"), Column("players", "Players", "%,d", bar=BAR)]),
             Table("Not ranked", rows.reset_index(), [*WHO[:2], Column("why", "Why")]),
         ]
         * bool(len(rows)),
@@ -166,11 +179,16 @@ def scatter(found: Search, across: str, up: str, chosen: Sequence[str]) -> View:
     figure = theme.figure(layers, 460, Axis(f"{labels[across]}, per 90"), Axis(f"{labels[up]}, per 90"))
     said = "Projected for us." + f" The best {_MOST_DOTS} fits of {len(rows):,}." * (len(rows) > _MOST_DOTS)
     headline = (
-        f"{rows.at[top[0], 'name']} is best on both {lower(labels[across])} and {lower(labels[up])}, going by the "
-        "lower rank."
+        f"{rows.at[top[0], 'name']} is the best all-rounder on these two: {lower(labels[across])}, and "
+        f"{lower(labels[up])}."
     )
     return View(
-        market.dataset, headline, blocks=[Chart("Two metrics", figure, said)], method=METHOD, scope=scope(market)
+        market.dataset,
+        headline,
+        "That goes by each player's weaker ranking of the two.",
+        blocks=[Chart("Two metrics", figure, said)],
+        method=METHOD,
+        scope=scope(market),
     )
 
 
@@ -220,11 +238,11 @@ def side_by_side(found: Search, chosen: Sequence[str]) -> View:
     chart = Chart(
         "Among the position's regulars",
         compared(series, _STYLES, Axis("Percentile", limits=(-2, 102)), [], 22 + 12 * len(series)),
-        "With 80% intervals.",
+        "With likely ranges (80%).",
     )
     ranked = found.ranked.index.intersection(players.index, sort=False)
     headline = (
-        f"Of these, {called[ranked[0]]} fits the need best."
+        f"Of these, {called[ranked[0]]} fits the search best."
         if len(ranked)
         else f"{listed(list(called))}, side by side."
     )
@@ -233,7 +251,7 @@ def side_by_side(found: Search, chosen: Sequence[str]) -> View:
         headline,
         blocks=[
             *[chart] * bool(weighted),
-            Table("Side by side", table, columns, "Projected for us, with 80% intervals."),
+            Table("Side by side", table, columns, "Projected for us, with likely ranges (80%)."),
         ],
         method=METHOD,
         scope=scope(market),
@@ -273,11 +291,10 @@ def scope(market: Market) -> list[str]:
 def notes(market: Market, keys: Sequence[str], shown: pd.DataFrame) -> list[str]:
     fitted, own = projections.models(market.dataset), projections.judgements(market.dataset)
     said = {
-        "With so few players seen in two seasons, a projection is the record drawn towards the position's "
-        "mean, and its "
-        "interval rests on usual figures that this data cannot check.": any(
-            fitted[key].steps < model.LEAST_STEPS for key in keys
-        ),
+        (
+            "Few players have two seasons here, so a projection is just the player's record pulled towards the "
+            "average for the position, and its range cannot be checked on this data."
+        ): any(fitted[key].steps < model.LEAST_STEPS for key in keys),
         "Some league levels or effects of age are the analyst's own.": any(
             it.metric in (*keys, projections.EVERY_METRIC) for it in own
         ),

@@ -15,8 +15,8 @@ from fairshot.methods.players.peers import LEAST_PEERS
 from fairshot.needs import Has
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Briefing, Chart, Column, Table, scope_of
-from fairshot.presentation.wording import count, listed, told_apart
+from fairshot.presentation.view import BAR, PERCENT, PLAYER, TEAM, Briefing, Chart, Column, Table, scope_of
+from fairshot.presentation.wording import close_behind, count, listed, lower, told_apart
 from fairshot.questions import Question
 
 LEAGUES = "League strength is not adjusted for: the same number is worth more in a stronger league. " + analyst_only(
@@ -26,14 +26,16 @@ TOP = 15
 _PRINTED_MEASURES = 5
 _FEW_MINUTES = 450
 _WHO = [
-    Column("name", "Player"),
-    Column("team", "Team", width_px=140),
+    Column("name", "Player", link=PLAYER),
+    Column("team", "Team", link=TEAM),
     Column("league", "Competition"),
     Column("place", "Position"),
     Column("age", "Age", "%d", "Today, from a date of birth; otherwise as the uploaded table gives it."),
     Column("minutes", "Minutes", "%,d"),
 ]
-_GAP = Column("gap", "Gap", "%.0f", "The mean difference in percentile points, with metrics that repeat counting more.")
+_GAP = Column(
+    "gap", "Difference", "%.0f", "The average gap in percentile points. Steadier metrics count more.", bar=BAR
+)
 
 
 def shortlist(pool: Pool, wanted: Wanted, keys: Sequence[str], by: Measure) -> Briefing:
@@ -53,15 +55,11 @@ def in_order(pool: Pool, wanted: Wanted, by: Measure) -> pd.DataFrame:
 def answer(ranked: pd.DataFrame, by: Measure) -> tuple[str, str]:
     first, style = ranked.iloc[0], by.format
     among = count(len(ranked), "player")
-    headline = f"{first['name']} is highest of {among} on {_lower(by.label)}, at {style % first[by.key]}."
-    detail = "Finishing barely repeats from one season to the next; getting and making chances does."
+    headline = f"{first['name']} leads {among} for {lower(by.label)}, with {style % first[by.key]}."
+    detail = "Getting and creating chances tends to carry over to next season; a hot finishing run rarely does."
     if pd.notna(low := first[f"{by.key}:low"]):
         near = int((ranked[by.key][1:] >= low).sum())
-        others = count(near, "other player")
-        detail = (
-            f"The interval is {style % low} to {style % first[f'{by.key}:high']}"
-            f"{f', which takes in {others}' * bool(near)}. {detail}"
-        )
+        detail = f"{close_behind(style % low, style % first[f'{by.key}:high'], near, 'player')} {detail}"
     return headline, detail
 
 
@@ -74,7 +72,7 @@ def most_like(
     own, (near, ranks) = pool.players.loc[[player_id]], pool.most_like(player_id, list(keys), wanted)
     name = own["name"].iloc[0]
     if near.empty:
-        why = f"It takes two metrics besides the forecast, and {LEAST_PEERS} regulars in the position. " + analyst_only(
+        why = f"It needs two metrics besides the forecast, and {LEAST_PEERS} regulars in the position. " + analyst_only(
             "Widen the filters."
         )
         return _view(pool, wanted, f"Like {name}", f"Nobody here can be compared with {name}.", why)
@@ -83,8 +81,8 @@ def most_like(
     way = "higher" if gaps.iloc[0][widest] > 0 else "lower"
     detail = (
         f"Over {count(gaps.shape[1], 'metric')}, {nearest['name']} is {nearest['gap']:.0f} percentile points away on "
-        f"average, and furthest on {_lower(pool.measures[widest].label)} ({gaps.iloc[0].abs().max():.0f} {way}). "
-        "Alike on these numbers need not be alike in role."
+        f"average, and furthest on {lower(pool.measures[widest].label)} ({gaps.iloc[0].abs().max():.0f} {way}). "
+        "Similar numbers do not mean the same role."
     )
     dots = pd.DataFrame({"value": ranks.iloc[0], "low": close.min(), "high": close.max()})
     dots["label"] = [pool.measures[key].label for key in ranks]
@@ -145,7 +143,8 @@ def of_minutes(pool: Pool) -> list[str]:
         stale = len(pool.dataset.table("player_seasons").merge(pool.seasons))
         supply = "shot and player files of the same date and teams" if stale else needs.SUPPLIED_BY[Has.MINUTES]
         return [
-            "Without minutes these are totals, which favour those who played most. " + analyst_only(f"Add {supply}.")
+            "Minutes are not known, so these are totals, which favour those who played most. "
+            + analyst_only(f"Add {supply}.")
         ]
     if (most := pool.players["minutes"].max()) < _FEW_MINUTES:
         return [
@@ -174,7 +173,7 @@ def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
     if wanted and (wanted.youngest or wanted.oldest):
         ageless = int(pool.shown(replace(wanted, youngest=None, oldest=None))["age"].isna().sum())
         hidden = f" That hides {count(ageless, 'player')} whose age is not known." * bool(ageless)
-        notes.append(f"In force: {listed(_narrowed(pool, wanted)[-1])}.{hidden}")
+        notes.append(f"Only players {listed(_narrowed(pool, wanted)[-1])}.{hidden}")
     if wanted and wanted.positions:
         unplaced = int(pool.shown(replace(wanted, positions=()))["position"].isna().sum())
         notes += [f"The position filter hides {count(unplaced, 'player')} whose position is not known."] * bool(
@@ -188,8 +187,8 @@ def _notes(pool: Pool, wanted: Wanted | None) -> list[str]:
 def _chart(rows: pd.DataFrame, by: Measure) -> Chart:
     labels = told_apart(rows["name"].mask(rows["name"].duplicated(keep=False), rows["label"]))
     dots = rows.assign(label=labels, value=rows[by.key], low=rows[f"{by.key}:low"], high=rows[f"{by.key}:high"])
-    interval = "90% interval" if by.key == FORECAST else "95% interval"
-    caption = "Where the bands overlap widely, the order could be luck." if dots["low"].notna().any() else ""
+    interval = "Likely range (90%)" if by.key == FORECAST else "Likely range (95%)"
+    caption = "Where the ranges overlap a lot, the order could be luck." if dots["low"].notna().any() else ""
     return Chart(by.label, ranges(dots, by.label, "Estimate" if by.key == FORECAST else "So far", interval), caption)
 
 
@@ -207,13 +206,13 @@ def _table(pool: Pool, title: str, rows: pd.DataFrame, keys: Sequence[str], more
                     f"{measure.label}, percentile",
                     "%.0f",
                     f"{measure.label}: percentile within position.",
-                    48,
-                    "Pct",
+                    heading="Pct",
+                    bar=PERCENT,
                 )
             )
     caption = (
         "Each metric is followed by its percentile (Pct) within position. Higher is more, which "
-        f"for fouls or xG against is not better. A rate per shot takes {LEAST_SHOTS} shots."
+        f"for fouls or xG against is not better. A rate per shot needs {LEAST_SHOTS} shots."
     )
     return Table(title, rows.rename_axis("player_id").reset_index(), columns, caption, "player_id")
 
@@ -232,7 +231,3 @@ def _for_print(table: Table, most_rows: int) -> Table:
 
 def _sample(pool: Pool, least: float) -> str:
     return count(least, "minute" if pool.real_minutes else "shot")
-
-
-def _lower(label: str) -> str:
-    return label if label[:2].isupper() else label[0].lower() + label[1:]

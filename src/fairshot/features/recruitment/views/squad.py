@@ -14,7 +14,7 @@ from fairshot.presentation.wording import count, listed
 
 _STYLES = {
     "": Style(theme.BLUE, "Stays"),
-    "Age": Style(theme.GREY, "Will be old"),
+    "Age": Style(theme.GREY, "Past the age limit"),
     "Contract ends": Style(theme.ORANGE, "Contract ends", hollow=True),
 }
 
@@ -23,10 +23,10 @@ def squad(market: Market) -> View:
     rows = described(analysis.players(market))
     depth = analysis.depth(rows)
     thin, blind = list(depth.index[depth["thin"]].str.lower()), rows[["age", "contract_until"]].isna().all(axis=None)
-    when = "is" if blind else "will be"
     headline = (
-        f"{market.to.team} {when} thin "
-        f"{f'at {listed(thin, 8)}' if thin else 'nowhere'}{'' if blind else ' in two years'}."
+        f"{market.to.team} {'are' if blind else 'will be'} "
+        f"{f'short of cover at {listed(thin, 8)}' if thin else 'covered in every position'}"
+        f"{'' if blind else ' in two years'}."
     )
     notes = [
         (
@@ -66,7 +66,7 @@ def squad(market: Market) -> View:
     return View(
         market.dataset,
         headline,
-        "A position is thin without one more player than it has places in the eleven.",
+        "A position is thin when it has no spare player beyond those who start there.",
         notes,
         [tuple(blocks), Table("Squad", rows, [it for it in listing if rows[it.key].notna().any()])],
         "The squad is whoever played for the club in the latest season. A player counts with a tenth of the "

@@ -13,8 +13,8 @@ from fairshot.presentation.charts import forest, marks, theme
 from fairshot.presentation.charts.forest import Scale
 from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.theme import Axis, Spec
-from fairshot.presentation.view import Chart, Column, Table, View, scope_of
-from fairshot.presentation.wording import count
+from fairshot.presentation.view import PLAYER, RANGE, TEAM, Chart, Column, Table, View, scope_of
+from fairshot.presentation.wording import count, lower
 from fairshot.questions import Question
 
 _BRIEF = ("name", "team", "attempts", "per_90", "ease", "rate", "per_100", "low", "high", "in_words")
@@ -31,7 +31,8 @@ def leaderboard(board: Board, teams: tuple[str, ...] = (), positions: tuple[str,
         "player",
         (f"{does[0]} more {skill.tries}", f"{does[1]} more {skill.tries}"),
         (f"{does[0]} fewer {skill.tries}", f"{does[1]} fewer {skill.tries}"),
-        "per 100",
+        "",
+        deed=(f"{does[0]} {{}} more in every 100 than expected", f"{does[0]} {{}} fewer in every 100 than expected"),
         consolation="",
     )
     rows = board.tested[board.tested["attempts"] >= chosen.least].dropna(subset="residual")
@@ -52,44 +53,51 @@ def leaderboard(board: Board, teams: tuple[str, ...] = (), positions: tuple[str,
         return analysis.actions(board.dataset, chosen, row["player_id"], successes)
 
     columns = [
-        Column("name", "Player"),
-        Column("team", "Team", width_px=130),
+        Column("name", "Player", link=PLAYER),
+        Column("team", "Team", link=TEAM),
         Column("position", "Position"),
-        Column("attempts", "Tries", "%,d", door=partial(door, False)),
+        Column("attempts", "Attempts", "%,d", door=partial(door, False)),
         Column("per_90", "Per 90", "%.1f", "How often they try."),
         Column(
             "ease",
-            "Expected",
+            "Expected success",
             "%.1f%%",
-            "How many of these an average player in that position would make. Lower is harder.",
+            "How many of these an average player in that position would complete. Lower means harder attempts.",
         ),
-        Column("rate", "Came off", "%.1f%%", door=partial(door, True)),
+        Column("rate", "Success rate", "%.1f%%", door=partial(door, True)),
         Column(
             "per_100",
-            "Above, per 100",
+            "Above expected, per 100",
             "%+.1f",
-            "Corrected for what the model gets wrong about this player's kind of tries.",
+            "Corrected for what the model gets wrong about this player's kind of attempts.",
+            bar=RANGE,
         ),
         *ranking.limit_columns("that"),
-        Column("shrunk", "To expect", "%+.1f", "Per 100, drawn towards average by as much as could be luck."),
-        Column("residual", "In all", "%+.0f", "Successes above expectation."),
+        Column(
+            "shrunk",
+            "Forecast, per 100",
+            "%+.1f",
+            "The record pulled towards average, by as much as could be luck.",
+            technical=True,
+        ),
+        Column("residual", "Above expected, total", "%+.0f", technical=True),
         *ranking.TEST_COLUMNS,
     ]
     return View(
         board.dataset,
         *ranking.answer(rows, board.tested.dropna(subset="verdict"), measure),
-        [skill.meaning, *notes(board)],
+        [f"What counts: {lower(skill.meaning)}", *notes(board)],
         [
             (
                 Chart(
-                    f"{skill.label}, with 95% intervals",
+                    f"{skill.label}, with likely ranges (95%)",
                     forest.forest_plot(rows, scale, ends=(12, 6)),
-                    "A line that crosses zero could belong to an average player.",
+                    "Where the line crosses zero, the player could be average.",
                 ),
                 Chart(
-                    "How hard, how well and how often",
+                    "Difficulty against success",
                     _scatter(rows, scale.title),
-                    "Further left is harder. A bigger dot tries more often.",
+                    "Further left, harder attempts. Higher up, better than expected. A bigger dot attempts more.",
                 ),
             ),
             Table(
@@ -116,7 +124,7 @@ def notes(board: Board) -> list[str]:
             "Left out, since their files do not record it, or are too few: "
             f"{count(board.left_out, 'match', 'matches')}."
         ): board.left_out,
-        f"No figure, since nobody else has tries like theirs: {count(alone, 'player')}.": alone,
+        f"No figure, since nobody else has attempts like theirs: {count(alone, 'player')}.": alone,
     }
     return [words for words, number in said.items() if number]
 
@@ -133,4 +141,4 @@ def _scatter(rows: pd.DataFrame, title: str) -> Spec:
     dots = marks.dots(
         rows["ease"], rows["per_100"], [styles[it] for it in kinds], px, 0.7, id=rows["player_id"], **told
     )
-    return theme.figure([marks.rule(y=0), dots], 520, Axis("Expected to come off, %"), Axis(title))
+    return theme.figure([marks.rule(y=0), dots], 520, Axis("Expected success rate, %"), Axis(title))

@@ -29,23 +29,32 @@ def model(dataset: Dataset, key: str) -> View:
     detail = f"What matters most: {listed([LABELS[name].lower() for name in order[:3]])}." * bool(len(order))
     if quality.repeats is not None:
         why = f"Among {quality.regulars:,} regulars, between their odd and even matches of a season."
-        figures.append(Figure("Repeats", f"{quality.repeats:z.2f}", why))
+        figures.append(Figure("Repeatability", f"{quality.repeats:z.2f}", why))
         figures.append(
-            Figure("Link with ease", f"{quality.with_ease:+z.2f}", "Near zero, safe play does not pass for skill.")
+            Figure(
+                "Link with playing safe", f"{quality.with_ease:+z.2f}", "Near zero, safe play does not pass for skill."
+            )
         )
-        detail += f" A player's figure in half a season correlates {quality.repeats:z.2f} with the other half."
-    calibration = bands.expected_and_observed(quality.bins, "Expected (mean of the bin)", "Came off", ".0%")
+        detail += (
+            f" How well a player's figure repeats between halves of their matches: {quality.repeats:z.2f}, where "
+            "0 is not at all and 1 is perfectly."
+        )
+    calibration = bands.expected_and_observed(quality.bins, "Expected (mean of the bin)", "Succeeded", ".0%")
     charts = [Chart("Calibration", calibration, "Where the band covers the dotted line, the expectation is right.")]
     if len(order):
         swarm = shap_plots.beeswarm(
             rated.shap[order].rename(columns=LABELS), values.rename(columns=LABELS), described, "attempt"
         )
-        charts.append(Chart("What makes one hard", swarm, "A dot for each of a sample. Further right is easier."))
+        charts.append(
+            Chart("What makes an attempt hard", swarm, "A dot for each of a sample. Further right is easier.")
+        )
     return View(
         dataset,
-        f"The expectation for {skill.tries} rates a success above a failure {quality.scores.auc:.0%} of the "
-        "time, and is off "
-        f"by {100 * quality.scores.ece:.1f} points on average.",
+        (
+            f"Shown one success and one failure among {skill.tries}, the difficulty model picks the success "
+            f"{quality.scores.auc:.0%} of the time. Its percentages are off by {100 * quality.scores.ece:.1f} "
+            "points on average."
+        ),
         detail,
         ["A duel counts once here, as the player nearer their own goal saw it."] * (key == "aerial"),
         [Figures(figures), tuple(charts)],

@@ -30,14 +30,17 @@ def prior_check(plan: Plan) -> View:
     drawn, actual = bayes_choices.prior_predictive(plan), plan.bench.goal.mean()
     low, high = drawn["share"].quantile([0.05, 0.95])
     if plan.spec.prior.vague:
-        verdict = "It says next to nothing of some features, so its range is wide and the shots must do the work."
+        verdict = "It assumes almost nothing, so its range is wide and the results come from the shots."
     elif low <= actual <= high:
-        verdict = "That agrees."
+        verdict = "So the starting belief fits these shots."
     else:
         verdict = "The prior is at odds with these shots, and will pull the estimates away from them."
     return View(
         plan.dataset,
-        f"Before seeing a goal, the prior expects {low:.0%} to {high:.0%} of these shots to go in. {actual:.1%} did.",
+        (
+            f"Before it sees any result, the model's starting belief (its prior) expects {low:.0%} to {high:.0%} "
+            f"of these shots to go in. {actual:.1%} did."
+        ),
         verdict,
         team_effects.notes(plan),
         [
@@ -66,7 +69,7 @@ def prior_and_posterior(sampled: TeamEffects, impact: Impact | None) -> View:
         }
     ).loc[list(labels)]
     columns = [
-        Column("label", "Effect", width_px=240),
+        Column("label", "Effect"),
         Column("before", "Prior mean", "%+.2f", "In log-odds."),
         Column("before_sd", "Prior SD", "%.2f"),
         Column("after", "Posterior mean", "%+.2f"),
@@ -75,7 +78,7 @@ def prior_and_posterior(sampled: TeamEffects, impact: Impact | None) -> View:
     ]
     return View(
         sampled.dataset,
-        f"The prior moves the effects by {impact.joint:.2f} in all, where their own uncertainty is "
+        f"The starting belief shifts the model's estimates by {impact.joint:.2f} in all; their own margin of error is "
         f"{after.var().sum() ** 0.5:.2f}."
         if impact
         else "These shots alone cannot settle the effects, so the result leans on the prior.",
@@ -97,7 +100,7 @@ def priors_compared(plan: Plan, table: pd.DataFrame) -> View:
     rows = table.assign(name=table["prior"].map(PRIORS)).sort_values("log_loss")
     return View(
         plan.dataset,
-        f"The lowest held-out log loss: {rows['name'].iloc[0].lower()}.",
+        f"The prior that predicts unseen matches best: {rows['name'].iloc[0].lower()}.",
         "Differences in the fourth decimal are noise. A prior whose fit does not converge is left out.",
         blocks=[Table("Priors on held-out matches", rows, [Column("name", "Prior"), *xg_model.SCORES[2:], _IMPACT])],
     )
@@ -114,14 +117,20 @@ def structures(plan: Plan, tried: pd.DataFrame) -> View:
     if tried["chosen"].any():
         slopes = [LABELS[name].lower() for name in bayes_choices.chosen_slopes(tried)]
         headline = (
-            f"The search keeps {count(len(slopes), 'slope')}: {listed(slopes, 9)}."
+            (
+                f"The search finds {count(len(slopes), 'feature')} whose effect differs between groups: "
+                f"{listed(slopes, 9)}."
+            )
             if slopes
-            else "The search keeps no slope: none predicts clearly better."
+            else "The search finds no feature whose effect clearly differs between groups."
         )
     elif none["high"] < 0:
-        headline = f"Group effects predict better than none. The best has {rows['label'].iloc[0].lower()}."
+        headline = (
+            "Goals are predicted better when the model knows whose shot it is. The best version goes by "
+            f"{rows['label'].iloc[0].lower()}."
+        )
     else:
-        headline = "Group effects do not predict clearly better than none."
+        headline = "Knowing whose shot it is does not make the model clearly better at predicting goals."
     columns = [
         Column("label", "What differs"),
         Column(
@@ -161,7 +170,7 @@ def feature_search(plan: Plan, steps: pd.DataFrame) -> View:
     chart = lines({"AUC": rows.set_index("step")["auc"]}, "Features", "Held-out AUC", dots=True, whole_x=True)
     return View(
         plan.dataset,
-        f"The AUC levels off at {count(len(enough), 'feature')}: "
+        f"The model stops improving (in AUC) after {count(len(enough), 'feature')}: "
         f"{listed([LABELS[name].lower() for name in enough], 9)}.",
         "A plain logistic regression adds the feature that most lowers its log loss, afresh inside each fold.",
         blocks=[(Chart("As features are added", chart), Table("In the order chosen", rows, columns))],

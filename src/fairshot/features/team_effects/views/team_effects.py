@@ -18,38 +18,66 @@ from fairshot.presentation.charts import shap_plots
 from fairshot.presentation.charts.calibration import calibration_diagram
 from fairshot.presentation.charts.forest import Scale, forest_plot
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
-from fairshot.presentation.wording import count, listed, one_in, told_apart
+from fairshot.presentation.view import (
+    PLAYER,
+    RANGE,
+    TEAM,
+    Bar,
+    Block,
+    Chart,
+    Column,
+    Figure,
+    Figures,
+    Table,
+    View,
+    scope_of,
+)
+from fairshot.presentation.wording import count, listed, lower, one_in, told_apart
 from fairshot.stats import scores
 
 _MOST_SENTENCES = 8
 _HARDLY = 0.1  # in log-odds: where the prior alone would put the spread's lower end
 _ODDS = [
-    Column("odds", "Odds ratio", "%.2f", "Above 1 is more goals. It is the posterior's middle."),
-    Column("odds_low", "Low", "%.2f", "The ends of the 90% credible interval."),
-    Column("odds_high", "High", "%.2f"),
+    Column(
+        "odds",
+        "Odds ratio",
+        "%.2f",
+        "Above 1 is more goals. It is the posterior's middle.",
+        bar=Bar(1, ends=("odds_low", "odds_high")),
+    ),
+    Column("odds_low", "Likely low", "%.2f", "The ends of the 90% credible interval."),
+    Column("odds_high", "Likely high", "%.2f"),
 ]
 _CHECKS = [
-    Column("rhat", "R-hat", "%.3f", "Whether the chains agree. It must be at most 1.01."),
-    Column("ess", "Effective draws", "%,d", "The lesser of the bulk's and the tails'. It must be at least 400."),
+    Column("rhat", "R-hat", "%.3f", "Whether the chains agree. It must be at most 1.01.", technical=True),
+    Column(
+        "ess",
+        "Effective draws",
+        "%,d",
+        "The lesser of the bulk's and the tails'. It must be at least 400.",
+        technical=True,
+    ),
 ]
 
 
 def teams(sampled: TeamEffects) -> View:
     plan, groups = sampled.plan, _with_odds(sampled.groups)
     if groups.empty:
-        headline = f"Team effects take {LEAST_GROUPS} teams, and these shots have fewer."
+        headline = f"Team effects need {LEAST_GROUPS} teams, and these shots have fewer."
         return _view(sampled, headline, analyst_only("The other tabs show the model without them."), [])
     out = groups[groups["stands_out"]].sort_values("value", key=abs, ascending=False)
     whom, spread = " or ".join(dict.fromkeys(groups["grouping"])), sampled.fit.spreads.iloc[0]
     who = list(dict.fromkeys(out["name"]))
     headline = (
-        f"{listed(who)} {'stands' if len(who) == 1 else 'stand'} out in how often their shots go in."
+        (
+            f"{listed(who)} {'stands' if len(who) == 1 else 'stand'} out: from the same chances, their shots go "
+            "in more or less often than others'."
+        )
         if who
-        else f"No {whom} can be told from the others in how often their shots go in."
+        else f"No {whom} clearly scores more or less often than the others from the same chances."
     )
     detail = [_sentence(row) for row in out[:_MOST_SENTENCES].itertuples()] + [
-        f"From like chances, one {spread['grouping']}'s odds of scoring typically differ from the average by about "
+        f"From the same chances, one {spread['grouping']}'s odds of scoring typically differ from the average by about "
         f"{np.expm1(spread['value']):.0%} ({np.expm1(spread['low']):.0%} to {np.expm1(spread['high']):.0%}). "
         f"That is finishing, and whatever the model's {count(len(plan.features), 'feature')} cannot see of a chance."
         + " These shots do not rule out that they hardly differ at all."
@@ -61,7 +89,7 @@ def teams(sampled: TeamEffects) -> View:
     ]
     rows = groups.assign(effect=groups["feature"].map(LABELS).mask(groups["feature"] == INTERCEPT, "Every shot"))
     columns = [
-        Column("name", "Name"),
+        Column("name", "Name", link=TEAM),
         Column("effect", "Effect on"),
         Column("shots", "Shots", "%,d"),
         Column("goals", "Goals", "%,d"),
@@ -88,7 +116,7 @@ def effects(sampled: TeamEffects) -> View:
     top = rows.iloc[0]
     drawn = rows[["label"]].assign(value=rows["chance"], low=rows["chance_low"], high=rows["chance_high"])
     columns = [
-        Column("label", "One step", width_px=240),
+        Column("label", "One step"),
         *_ODDS,
         Column("chance", "Typical chance becomes", "%.3f"),
         Column("change", "Change", "%+.3f"),
@@ -96,12 +124,15 @@ def effects(sampled: TeamEffects) -> View:
     ]
     return _view(
         sampled,
-        f"{top['label']} takes a typical chance from {typical['chance']:.1%} to {top['chance']:.1%}.",
-        f"The typical shot has {_typical(sampled.plan)}. Each step leaves the other features as they are.",
+        (
+            f"The biggest effect is “{lower(top['label'])}”: it takes a typical shot's chance of scoring from "
+            f"{typical['chance']:.1%} to {top['chance']:.1%}."
+        ),
+        f"The typical shot is set by {_typical(sampled.plan)}. Each step leaves the other features as they are.",
         [
             Chart(
                 "What one step does to the typical shot",
-                ranges(drawn, measure(sampled.plan), "Estimate", "90% interval", typical["chance"], ".0%"),
+                ranges(drawn, measure(sampled.plan), "Estimate", "Likely range (90%)", typical["chance"], ".0%"),
                 "The line is the typical shot.",
             ),
             Table("Effects", rows, columns),
@@ -126,14 +157,17 @@ def quality(sampled: TeamEffects) -> View:
     theirs = scores.calibration(shots["goal"], shots[PROVIDER], bins) if shots[PROVIDER].notna().all() else None
     gaps = [
         Column("value", "Log loss difference", "%+.4f", "Above zero, the Bayesian model is the better."),
-        Column("low", "Low", "%+.4f", "The ends of a 95% interval, from resampling matches. It takes ten."),
-        Column("high", "High", "%+.4f"),
+        Column("low", "Likely low", "%+.4f", "The ends of a 95% interval, from resampling matches. It takes ten."),
+        Column("high", "Likely high", "%+.4f"),
     ]
     return _view(
         sampled,
-        f"On held-out matches it rates a goal above a {failure} {ours['auc']:.0%} of the time.",
-        f"It gives {shots[BAYES].sum():,.1f} {unit} for {count(shots['goal'].sum(), 'goal')}. Its log loss is "
-        f"{verdict} that of {called[other['model']][0].lower()}{called[other['model']][1:]}.",
+        (
+            f"Shown one goal and one {failure} from unseen matches, this model picks the goal {ours['auc']:.0%} "
+            "of the time."
+        ),
+        f"It gives {shots[BAYES].sum():,.1f} {unit} for {count(shots['goal'].sum(), 'goal')}. Its error (log loss) is "
+        f"{verdict} that of {lower(called[other['model']])}.",
         [
             Figures(
                 [
@@ -184,7 +218,9 @@ def one_match(sampled: TeamEffects, match_id: str, shot_id: str) -> View:
     [row] = shots.index[shots["shot_id"] == shot_id]
     shot, means = shots.loc[row], sampled.fit.fold_means.iloc[shots.loc[row, "fold"]]
     known, unit = sampled.plan.bench.features.loc[[row]], measure(sampled.plan)
-    made = [f"{it.label} made {it.xg:.2f} {unit} ({it.low:.2f} to {it.high:.2f})" for it in sides.itertuples()]
+    made = [
+        f"{it.label} created {it.xg:.2f} {unit} (likely {it.low:.2f} to {it.high:.2f})" for it in sides.itertuples()
+    ]
     shares = design.matrix(known, sampled.plan.features)[0, 1:] * means.iloc[1:] + 0.0
     part = tables.stated_body_parts(shots)[row]
     described = [f"{LABELS[name]}: {_value(name, known, part)}" for name in shares.index]
@@ -193,18 +229,20 @@ def one_match(sampled: TeamEffects, match_id: str, shot_id: str) -> View:
         steps[listed(list(dict.fromkeys(by for by, _ in sampled.plan.spec.varying))).capitalize()] = shot["own"]
     columns = [
         Column("clock", "Minute"),
-        Column("team", "Team"),
-        Column("player", "Player"),
+        Column("team", "Team", link=TEAM),
+        Column("player", "Player", link=PLAYER),
         Column("goal", "Goal", "%d"),
-        Column("xg", unit, "%.3f"),
-        Column("low", "Low", "%.3f", _ODDS[1].help),
-        Column("high", "High", "%.3f"),
+        Column("xg", unit, "%.3f", bar=RANGE),
+        Column("low", "Likely low", "%.3f", _ODDS[1].help),
+        Column("high", "Likely high", "%.3f"),
     ]
     return _view(
         sampled,
         f"{'; '.join(made)}.",
-        f"That counts {_kind(sampled.plan)} only. The intervals say how well the model knows these chances' "
-        "worth, and not how many goals luck could make of them.",
+        (
+            f"That counts {_kind(sampled.plan)} only. The ranges show how sure the model is of the xG, not how "
+            "many goals could have been scored."
+        ),
         [
             (
                 Chart(
@@ -213,7 +251,7 @@ def one_match(sampled: TeamEffects, match_id: str, shot_id: str) -> View:
                     f"{explain.where_and_when(shot)}. It goes in {one_in(shot['xg'])}: {unit} "
                     f"{shot['xg']:.3f} ({shot['low']:.3f} to {shot['high']:.3f}).",
                 ),
-                Chart(f"The match's {unit}", ranges(sides, unit, "Estimate", "90% interval")),
+                Chart(f"The match's {unit}", ranges(sides, unit, "Estimate", "Likely range (90%)")),
             ),
             Table(
                 "Shots", shots.assign(clock=match_clock.minute_labels(shots)).sort_values(["period", "minute"]), columns
@@ -294,8 +332,7 @@ def _sentence(row: Any) -> str:
         )
     step = SCALES[row.feature].step
     return (
-        f"{row.name}: {step[0].lower()}{step[1:]} suits them {'better' if row.value > 0 else 'worse'} than it "
-        f"does others ({size})."
+        f"{row.name}: {lower(step)} suits them {'better' if row.value > 0 else 'worse'} than it does others ({size})."
     )
 
 
@@ -317,7 +354,7 @@ def _forest(own: pd.DataFrame, grouping: str, feature: str) -> Chart:
 def _typical(plan: Plan) -> str:
     numbers = [name for name in plan.features if name not in ("head", "deflected")]
     return listed(
-        [f"{LABELS[name].lower()} {explain.describe(name, SCALES[name].typical)}" for name in numbers], 12
+        [f"{LABELS[name].lower()} ({explain.describe(name, SCALES[name].typical)})" for name in numbers], 12
     ) + ", and is kicked" * ("head" in plan.features)
 
 

@@ -27,5 +27,6 @@ def lines(x: pd.Series, y: pd.Series, end_x: pd.Series, end_y: pd.Series, colour
 
 def drawn(layers: Sequence[Spec], from_x: float, height: int) -> Spec:
     """The layers have the pitch's y as their x."""
-    markings = pitch_map.lines(**pitch_map.markings())
-    return theme.to_scale([markings, *layers], height, (pitch.WIDTH_M + 1, -1), (from_x, pitch.LENGTH_M + 2.5))
+    return theme.to_scale(
+        [*pitch_map.attacking_end(), *layers], height, (pitch.WIDTH_M + 1, -1), (from_x, pitch.LENGTH_M + 2.5)
+    )

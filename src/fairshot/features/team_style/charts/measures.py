@@ -19,7 +19,7 @@ def profile(rows: pd.DataFrame, others: pd.DataFrame, colour: str) -> Spec:
     low, high, value = (((rows[it] - rows["league"]) / spread).clip(-_REACH, _REACH) for it in ("low", "high", "value"))
     rest = ((others[rows.index] - rows["league"]) / spread).clip(-_REACH, _REACH)
     styles = [
-        Style(colour, "More than chance") if it else Style(colour, "Could be chance", hollow=True)
+        Style(colour, "Clearly different") if it else Style(colour, "Could be chance", hollow=True)
         for it in rows["clear"]
     ]
     layers = [

@@ -14,7 +14,7 @@ from fairshot.presentation.charts.marks import Style
 from fairshot.presentation.charts.theme import Spec
 
 _LINES = (("GK",), ("CB", "RB", "LB"), ("WB", "DM"), ("CM", "RM", "LM"), ("AM", "RW", "LW", "SS"), ("CF", "ST"))
-_HEIGHT, _NAME_PX, _LETTER_M = 340, 11, 1.35
+_HEIGHT, _NAME_PX, _LETTER_M = 340, 12, 1.45
 
 
 def line_up(positions: Sequence[str], titles: Sequence[str], under: Sequence[Sequence[str]], colour: str) -> Spec:
@@ -27,12 +27,12 @@ def line_up(positions: Sequence[str], titles: Sequence[str], under: Sequence[Seq
     y = pitch.CENTRE_Y + 3.5 + span * (place / np.maximum(size - 1, 1) - 0.5)
     x = 8 + 87 * (rows["line"].rank(method="dense") - 1) / max(rows["line"].nunique() - 1, 1)
     layers = [
-        marks.dots(x, y, Style(colour), 13, hover=list(positions)),
-        _words(x, y, titles, dy=15, fontWeight="bold", limit=84),
+        marks.dots(x, y, Style(colour), 15, hover=list(positions)),
+        _words(x, y, titles, dy=15, fontWeight="bold", opacity=0.95, limit=84),
     ]
     for at in range(max(map(len, under), default=0)):
         texts = [lines[at] if at < len(lines) else "" for lines in under]
-        layers.append(_words(x, y, texts, dy=26 + 10 * at, fontSize=9.5, limit=84))
+        layers.append(_words(x, y, texts, dy=27 + 11 * at, fontSize=10.5, limit=84))
     return pitch_map.whole(layers, _HEIGHT)
 
 
@@ -65,7 +65,7 @@ def zones(texts: Sequence[str], colours: Sequence[str], strengths: Any, hover: S
         marks.layer("rect", cells, fill=list(colours), opacity=opacity),
         _words((x + x2) / 2, (y + y2) / 2, texts, fontSize=14, fontWeight="bold"),
     ]
-    return pitch_map.whole(layers, _HEIGHT)
+    return pitch_map.whole(layers, _HEIGHT, mown=False)
 
 
 def entries(by_channel: Mapping[str, float], texts: Sequence[str], into_box: pd.DataFrame, colour: str) -> Spec:

@@ -18,11 +18,12 @@ from fairshot.presentation.wording import count, listed, ordinal
 from fairshot.questions import Step
 
 NO_LEAGUE = (
-    f"To say what is unusual takes a league: {LEAGUE_MATCHES} matches between other teams in that season, with all "
+    f"Saying what is unusual needs a league to compare with: {LEAGUE_MATCHES} matches between other teams in "
+    "that season, with all "
     "their events, and not mostly one club's."
 )
 METHOD = (
-    "A habit is called more than chance if it differs both from the league and from what an average team would do "
+    "A habit is called clear if it differs both from the league and from what an average team would do "
     "against the same opponents, at the same grounds and scores, by more than teams vary from match to match. That "
     "allows for the number of measures (Benjamini-Hochberg). A challenge is a tackle, an interception or a foul."
 )
@@ -79,7 +80,9 @@ def stated(team: Team, *keys: str) -> list[Point]:
         if row["clear"]:
             points.append(trait(team, key, row))
             continue
-        league = f", within chance of the league's {value(measure, row['league'])}" if pd.notna(row["z"]) else ""
+        league = (
+            f", not clearly different from the league's {value(measure, row['league'])}" if pd.notna(row["z"]) else ""
+        )
         points.append(with_clips(team, measure, figure(measure, row["value"]) + league))
     return points
 
@@ -94,15 +97,19 @@ def traits(team: Team, table: pd.DataFrame, title: str, most: int, least: int = 
     alone = table[(table["p"] < 0.05) & ~table["clear"]]
     keys += comparison.leading(team.league, alone["z"], least - len(keys))
     points = [trait(team, key, table.loc[key]) for key in keys]
-    return [Points(title, points, "More than chance, unless it says otherwise.")] if points else []
+    return (
+        [Points(title, points, "Each is a clear difference from the league, unless it says that it may be chance.")]
+        if points
+        else []
+    )
 
 
 def headline(team: Team, table: pd.DataFrame, about: str = "how they play") -> str:
     if keys := standing_out(team, table, 3):
-        return f"{team.name} {listed([habit(key, table.at[key, 'z']) for key in keys])}."
+        return f"{team.name} {'; they '.join(habit(key, table.at[key, 'z']) for key in keys)}."
     if not team.league_matches or table["z"].isna().all():
         return f"{team.name}, over {matches(team)}."
-    return f"{team.name}: over {matches(team)}, nothing in {about} differs from the league by more than chance."
+    return f"{team.name}: over {matches(team)}, nothing in {about} clearly differs from the league."
 
 
 def matches(team: Team) -> str:
@@ -128,11 +135,13 @@ def every_measure(team: Team, table: pd.DataFrame, title: str) -> Table:
     columns = [
         Column("label", "Measure"),
         Column("value_words", "Value"),
-        Column("unit", "Meaning"),
-        Column("range", "Likely range", help="The 95% interval, from how much matches vary."),
+        Column("unit", "What it counts"),
+        Column("range", "Likely range", help="Where their true level lies, 19 times in 20."),
         Column("league_words", "League"),
         Column(
-            "expected_words", "In their fixtures", help="An average team, with their opponents, grounds and scores."
+            "expected_words",
+            "Average team, same fixtures",
+            help="An average team, with their opponents, grounds and scores.",
         ),
         Column("verdict", "Stands out"),
         Column("actions", "Actions", "%,d", door=lambda row: team.clips(MEASURES[row["key"]])),
@@ -147,14 +156,14 @@ def scope(team: Team) -> str:
         dict.fromkeys(f"{day:%d %b %Y}" for day in (own["date"].min(), own["date"].max()) if pd.notna(day))
     )
     parts = [own["competition"].iloc[0], listed(list(own["season"].unique())), days]
-    league = f" The league is {team.league_matches:,} matches." * bool(team.league_matches)
+    league = f" They are compared with {team.league_matches:,} league matches." * bool(team.league_matches)
     return f"Covers {matches(team)} of {team.name}: {', '.join(filter(None, parts))}.{league}"
 
 
 def notes(team: Team) -> list[str]:
     said = [] if team.league_matches else [f"{NO_LEAGUE} " + analyst_only("Add them.")]
     if team.league_matches and len(team.matches) < comparison.LEAST_MATCHES:
-        said.append(f"To tell a habit from chance takes {comparison.LEAST_MATCHES} of their matches.")
+        said.append(f"Telling a habit from chance needs {comparison.LEAST_MATCHES} of their matches.")
     if lacking := [words for kind, words in _RESTED_ON.items() if not team.records(Step(type=kind))]:
         said.append(f"The files do not mark {listed(lacking, 9)}, so what rests on those is left out.")
     sides = fixtures.sides(team.dataset)

@@ -15,24 +15,24 @@ from fairshot.methods.style import passing
 from fairshot.methods.style.measures import ENTRIES, GRID, MEASURES, PRESSING, STYLE, WITH_BALL
 from fairshot.presentation import team_colours
 from fairshot.presentation.charts import marks, theme
-from fairshot.presentation.view import Chart, Column, Table
+from fairshot.presentation.view import BAR, PLAYER, Chart, Column, Table
 from fairshot.presentation.wording import count
 from fairshot.questions import Question, Step, ask, these
 
 INFERRED = "The files give no positions, so this is inferred from where the players had the ball, and can be wrong."
 _MOST_LINKS, _LEAST_PASSES = 24, 3
 _PLAYER_COLUMNS = [
-    Column("name", "Player"),
-    Column("position", "Place"),
+    Column("name", "Player", link=PLAYER),
+    Column("position", "Position"),
     Column("minutes", "Minutes", "%d"),
-    Column("passes", "Passes", "%d"),
-    Column("completed", "Arrived", "%d", "Completed passes."),
-    Column("progressive", "Forward moves", "%d", "Passes and carries that gain a quarter of the way to goal."),
-    Column("box_entries", "Into the box", "%d", "Passes and carries from outside it."),
-    Column("take_ons", "Beat a player", "%d", "Take-ons that came off."),
-    Column("key_passes", "Shots set up", "%d"),
+    Column("passes", "Passes", "%d", bar=BAR),
+    Column("completed", "Passes completed", "%d"),
+    Column("progressive", "Progressive actions", "%d", "Passes and carries that gain a quarter of the way to goal."),
+    Column("box_entries", "Box entries", "%d", "Passes and carries from outside it."),
+    Column("take_ons", "Take-ons won", "%d"),
+    Column("key_passes", "Key passes", "%d", "Passes that set up a shot."),
     Column("shots", "Shots", "%d"),
-    Column("xg", "xG", "%.2f", "With penalties."),
+    Column("xg", "xG", "%.2f", "With penalties.", bar=BAR),
     Column("goals", "Goals", "%d"),
     Column("ball_wins", "Ball wins", "%d", "Tackles and interceptions."),
     Column("aerials", "Headers won", "%d"),
@@ -94,7 +94,7 @@ def network(team: Team, players: Collection[str], title: str, who: str) -> tuple
         nodes.assign(name=nodes.index.map(claims.short_names(team, nodes.index))), drawn, colour(team)
     )
     caption = (
-        f"Completed open-play passes between {who}, who stand where they made and received them. "
+        f"Completed open-play passes between {who}, each at their average position. "
         f"The lines are the {count(len(drawn), 'busiest pair')}; the thickest is "
         f"{count(drawn['passes'].max(), 'pass', 'passes')}."
     )
@@ -117,9 +117,11 @@ def entries(team: Team, title: str) -> list[Chart]:
     box = STYLE["box_entries"].top.steps[0]
     into_box = team.play.found(team.step(box))[: None if single else 0]
     figure = pitches.entries(dict(zip(ENTRIES, amounts, strict=True)), texts, into_box, colour(team))
-    caption = "Completed passes and carries into the final third, on their left, centre and right"
+    caption = "Completed passes and carries into the final third, by channel"
     caption += (
-        f". Thin arrows are their {count(len(into_box), 'entry', 'entries')} into the box." if single else ", a match."
+        f". Thin arrows are their {count(len(into_box), 'entry', 'entries')} into the box."
+        if single
+        else ", per match."
     )
     every = msgspec.structs.replace(ENTRIES["left"].top.steps[0], end="final_third")
     clips = team.ask("Entries into the box", box) if single else team.ask("Entries into the final third", every)
@@ -136,12 +138,12 @@ def pressing(team: Team, title: str) -> list[Chart]:
     if rows["value"].isna().all():
         return []
     amounts = rows["top" if single else "value"].fillna(0)
-    caption = f"Tackles, interceptions and fouls{', a match' * (not single)}. They defend the goal on the left."
+    caption = f"Tackles, interceptions and fouls{', per match' * (not single)}. They defend the goal on the left."
     strengths, hover = amounts / max(amounts.max(), 1), marks.written("{:.0f} challenges", rows["top"])
     if team.league_matches and not single:
         strengths = (rows["z"] - 1) / 3
         hover = marks.written("{:.0f} challenges; the league has {:.1f} a match here", rows["top"], rows["league"])
-        caption += " Shaded where that is more than the league, and darker the surer it is."
+        caption += " Shaded where that is more than the league, and more strongly the surer that is."
     texts = [f"{it:.{0 if single else 1}f}" for it in amounts]
     figure = pitches.zones(texts, [colour(team)] * len(GRID), strengths, hover)
 
@@ -168,7 +170,7 @@ def players(team: Team, title: str, rows: pd.DataFrame) -> list[Table]:
         )
 
     columns = [opened(it) for it in _PLAYER_COLUMNS if it.key in rows and rows[it.key].notna().any()]
-    caption = "Places are inferred from where they had the ball." * bool(squad.appearances(team)["inferred"].any())
+    caption = "Positions are inferred from where they had the ball." * bool(squad.appearances(team)["inferred"].any())
     brief = [it.key for it in columns if it.key not in ("completed", "aerials")]
     table = Table(title, rows.reset_index(), columns, caption, "player_id", brief, first_rows=18)
     return [table] if len(rows) else []

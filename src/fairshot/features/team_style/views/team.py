@@ -19,8 +19,12 @@ from fairshot.methods.team.selection import in_places
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import marks
 from fairshot.presentation.view import (
+    BAR,
     EVERYTHING,
+    PERCENT,
+    PLAYER,
     SUMMARY,
+    TEAM,
     Block,
     Briefing,
     Chart,
@@ -37,12 +41,12 @@ from fairshot.questions import Question, ask
 THROUGH_THE_SEASON = "Through the season"
 _MAIN = ("possession", "field_tilt", "long_pass_share", "directness", "ppda", "defensive_height", "counter_attacks")
 _SQUAD_COLUMNS = [
-    Column("name", "Player"),
-    Column("position", "Place"),
+    Column("name", "Player", link=PLAYER),
+    Column("position", "Position"),
     Column("starts", "Starts", "%d"),
     Column("came_on", "As a sub", "%d"),
     Column("minutes", "Minutes", "%,d"),
-    Column("percent", "Share", "%.0f%%", "Of the team's minutes."),
+    Column("percent", "Share of minutes", "%.0f%%", bar=PERCENT),
 ]
 
 
@@ -64,7 +68,7 @@ def parts(key: str = "") -> Parts[Team]:
 def team_profile(team: Team, key: str = "", shown: str = EVERYTHING) -> Briefing:
     """`key` is the measure that is followed through the season."""
     notes, clear = claims.notes(team), int(team.style["clear"].sum())
-    detail = f"Over {claims.matches(team)}, they differ from the league by more than chance on "
+    detail = f"Over {claims.matches(team)}, they clearly differ from the league on "
     detail += f"{clear} of {count(len(team.style), 'measure')}."
     rows = in_parts(parts(key), team, notes, shown)
     return Briefing(
@@ -85,7 +89,11 @@ def _summary(team: Team, _notes: list[str]) -> list[tuple[Block, ...]]:
     """Without a league there are only their own figures."""
     if not team.league_matches:
         return [(Points("Their figures", points),)] if (points := claims.stated(team, *_MAIN)) else []
-    return [tuple(claims.traits(team, team.style, "What marks them out", 6, 3)), panels.profile(team)]
+    return [
+        (*panels.entries(team, "How they enter the final third"), *panels.pressing(team, "Where they press")),
+        tuple(claims.traits(team, team.style, "What marks them out", 6, 3)),
+        panels.profile(team),
+    ]
 
 
 def _season(team: Team, key: str) -> tuple[Block, ...]:
@@ -104,7 +112,7 @@ def _season(team: Team, key: str) -> tuple[Block, ...]:
     def door(match_id: str) -> Question | None:
         return team.with_matches(team.season & np.asarray(team.league.sides["match_id"] == match_id)).clips(measure)
 
-    caption = f"Each dot is a match. Over those chosen: {claims.amount(measure, team.style.at[key, 'value'])}."
+    caption = f"Each dot is a match. Over the chosen matches: {claims.amount(measure, team.style.at[key, 'value'])}."
     chart = Chart("Match by match", figure, caption, clips=team.with_matches(team.season).clips(measure), door=door)
     return (chart, *_moved(team))
 
@@ -124,7 +132,7 @@ def _moved(team: Team) -> list[Points]:
         for key in claims.standing_out(team, table, 4)
     ]
     caption = f"Their last {len(lately.matches)} matches against the earlier ones, allowing for fixtures and scores."
-    return [Points("What has changed", points or [Point("Nothing has moved by more than chance.")], caption)]
+    return [Points("What has changed", points or [Point("Nothing has clearly changed.")], caption)]
 
 
 def _squad(team: Team, notes: list[str]) -> list[tuple[Block, ...]]:
@@ -133,7 +141,7 @@ def _squad(team: Team, notes: list[str]) -> list[tuple[Block, ...]]:
         notes.append("Who plays where needs line-ups. " + analyst_only(f"Add {needs.SUPPLIED_BY[needs.Has.MINUTES]}."))
         return []
     rows = minutes.assign(name=minutes.index.map(team.names(minutes.index))).reset_index()
-    caption = "Places are inferred from where they had the ball." * bool(played["inferred"].any())
+    caption = "Positions are inferred from where they had the ball." * bool(played["inferred"].any())
     return [
         (*_who_plays_where(team, played), Table("Minutes", rows, _SQUAD_COLUMNS, caption, "player_id", first_rows=40))
     ]
@@ -153,7 +161,7 @@ def _who_plays_where(team: Team, played: pd.DataFrame) -> list[Chart]:
         labels.append([f"{short[player]} {times}" for player, times in starts.items()])
     figure = panels.line_up(places, [it[0] for it in labels], [it[1:] for it in labels], panels.colour(team))
     used = listed([f"{name} ({times})" for name, times in shapes.items()], 9)
-    caption = f"Starts in each place of the {shapes.index[0]}. Shapes at kick-off: {used}."
+    caption = f"Starts in each position of the {shapes.index[0]}. Shapes at kick-off: {used}."
     return [Chart("Who plays where", figure, caption + f" {panels.INFERRED}" * bool(starters["inferred"].any()))]
 
 
@@ -185,10 +193,12 @@ def _alike(team: Team, notes: list[str]) -> list[tuple[Block, ...]]:
         return door
 
     columns = [
-        Column("team", "Team"),
-        Column("distance", "Distance", "%.2f", "Over all measures. Two teams picked at random are about 1.4 apart."),
-        Column("shared", "Both of them"),
-        Column("scores", "Scores"),
+        Column("team", "Team", link=TEAM),
+        Column(
+            "distance", "Style gap", "%.2f", "0 is identical. Two teams picked at random are about 1.4 apart.", bar=BAR
+        ),
+        Column("shared", "What both do"),
+        Column("scores", "Results"),
         Column("xg", "xG for", "%.2f", "A match.", door=shots("team")),
         Column("xg_against", "xG against", "%.2f", door=shots("opponent")),
     ]
@@ -197,11 +207,11 @@ def _alike(team: Team, notes: list[str]) -> list[tuple[Block, ...]]:
         (Table("The nearest in style", rows.reset_index(), columns, caption, "team_id"),)
     ]
     if len(met) and pd.notna(done.rest):
-        verdict = f"Allowing for how good the opponents are, the difference is {done.gap:+.2f}, which "
-        verdict += "is more than chance." if abs(done.gap) > done.reach else "may be chance."
+        verdict = f"Allowing for how good the opponents are, the gap is {done.gap:+.2f}, which "
+        verdict += "is a clear difference." if abs(done.gap) > done.reach else "may be chance."
         text = (
             f"In {count(len(met), 'match', 'matches')} against these teams, {we} had "
-            f"{count(met['shots'].sum(), 'shot')} and a balance of {done.balance:+.2f} xG a match; "
+            f"{count(met['shots'].sum(), 'shot')} and an xG difference of {done.balance:+.2f} a match; "
             f"against the rest, {done.rest:+.2f}. {verdict}"
         )
         clips = ask("Shots", tuple(met["match_id"]), type="any_shot", team=our_id)

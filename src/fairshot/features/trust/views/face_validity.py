@@ -19,22 +19,22 @@ from fairshot.features.trust.analysis.standings import Standings
 from fairshot.features.xg.analysis import xg
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import shot_map, value_maps
-from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View, stamp
+from fairshot.presentation.view import PLAYER, RANGE, Block, Chart, Column, Figure, Figures, Table, View, stamp
 from fairshot.presentation.wording import count, ordinal
 from fairshot.workspace.records.reviews import MARKS
 
 _INVITATIONS = {
     "Blind": (
-        "Give your own view first, before you see any number.",
+        "Judge the players yourself first, before you see any number.",
         "The Summary tab says how far the reviewers agree with the metric.",
     ),
     "Shots": (
         "Does the xG of single shots agree with what you see?",
         "A shot that was tagged wrongly can be left out.",
     ),
-    "Predictions": ("Make a claim now, and let later matches judge it.", ""),
+    "Predictions": ("Record a prediction about some players now, and let later matches judge it.", ""),
 }
-_INTERVAL = [Column("low", "Low", "%+.2f"), Column("high", "High", "%+.2f")]
+_INTERVAL = [Column("low", "Likely low", "%+.2f"), Column("high", "Likely high", "%+.2f")]
 
 
 def number(ranking: Standings, player_id: str) -> tuple[str, str]:
@@ -66,18 +66,22 @@ def what_is_listed(ranking: Standings) -> list[str]:
 def card(ranking: Standings, player_id: str, other: Standings | None = None) -> View:
     player, shots = ranking.players.loc[player_id], xg.scored(ranking.dataset).shots
     value, interval = number(ranking, player_id)
-    figures = [Figure(ranking.metric.label, value), Figure("95% interval", interval)]
+    figures = [Figure(ranking.metric.label, value), Figure("Likely range (95%)", interval)]
     if other and player_id in other.players.index:
         figures.append(Figure(f"Place for {other.metric.label}", _place(other, player_id)))
     luck = (
-        " The interval holds zero, so this could be luck."
+        " The range includes zero, so this could be luck."
         if ranking.metric.exact and player["low"] < 0 < player["high"]
         else ""
     )
     if (method := ranking.metric.key.removesuffix(NO_SHOTS)) in METHODS:
         sums = ValueTables(valued(ranking.dataset, method), Choice(without_shots=method != ranking.metric.key))
         picture = value_maps.where_added(sums.actions(player_id), 2, stamp(ranking.dataset))
-        chart = Chart("Where the value is added", picture, f"In {METHODS[method].unit} in all, by where actions start.")
+        chart = Chart(
+            "Where the value is added",
+            picture,
+            f"Total value in {METHODS[method].unit}, by the zone where each action starts.",
+        )
     else:
         own = names.with_names(ranking.dataset, shots[shots["player_id"] == player_id])
         chart = Chart("Shot map", shot_map.shot_map(own, height=320), "A bigger marker is a better chance.")
@@ -101,15 +105,15 @@ def summary(answers: Summary, metric: Metric) -> View:
     if tau:
         how = "agree with" if tau.low > 0 else "disagree with" if tau.high < 0 else "cannot yet be said to agree with"
         headline = (
-            f"Judging blind, reviewers {how} {metric.label}: rank correlation {tau.tau:z.2f} ({tau.low:z.2f} "
-            f"to {tau.high:z.2f})."
+            f"Judging blind, reviewers {how} {metric.label}: they put {(1 + tau.tau) / 2:.0%} of pairs of players "
+            "in the same order."
         )
         detail = (
-            f"That is from {count(tau.pairs, 'pair')} of players, of which they put {(1 + tau.tau) / 2:.0%} "
-            f"in the metric's order. {marked}"
+            f"That is from {count(tau.pairs, 'pair')}, and guessing would give 50%. As a rank correlation it is "
+            f"{tau.tau:z.2f} (likely {tau.low:z.2f} to {tau.high:z.2f}). {marked}"
         )
     else:
-        headline = marked or f"Nobody has reviewed {metric.label} yet."
+        headline = marked or f"No coach or scout has yet checked {metric.label} against their own judgement."
         detail = analyst_only(
             "To measure agreement with the metric's order, answer under Blind, or upload a scout's ranking there."
         )
@@ -127,7 +131,7 @@ def summary(answers: Summary, metric: Metric) -> View:
             "Biggest disagreements",
             answers.disagreements,
             [
-                Column("name", "Player"),
+                Column("name", "Player", link=PLAYER),
                 Column("reviewer", "Reviewer"),
                 Column("said", "What they said"),
                 Column("comment", "Comment"),
@@ -139,7 +143,7 @@ def summary(answers: Summary, metric: Metric) -> View:
             [
                 Column("reviewer", "Reviewer"),
                 Column("pairs", "Pairs", "%d"),
-                Column("tau", "Rank correlation", "%+.2f"),
+                Column("tau", "Rank correlation", "%+.2f", bar=RANGE),
                 *_INTERVAL,
                 *(Column(mark, mark.title(), "%d") for mark in MARKS),
             ],
@@ -186,7 +190,7 @@ def _between(between: pd.DataFrame) -> Table:
 
 def _marks(marks: pd.DataFrame) -> Table:
     columns = [
-        Column("name", "Player"),
+        Column("name", "Player", link=PLAYER),
         Column("reviewer", "Reviewer"),
         Column("mark", "Mark"),
         Column("comment", "Comment"),

@@ -7,7 +7,7 @@ import pandas as pd
 from fairshot.datasets.metric_types import SHOTS
 from fairshot.features.trust import charts
 from fairshot.features.trust.analysis.predictions import NAIVE, OTHERS, OUTSCORE_XG, PICKS, Scorecard
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import PLAYER, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
 
@@ -55,7 +55,7 @@ def scorecard(card: Scorecard) -> View:
     by_shots = against_xg or (card.metric and card.metric.exposure == SHOTS)
     sample = "Shots" if by_shots else "Minutes" if card.real_minutes else "Team matches"
     columns = [
-        Column("name", "Player"),
+        Column("name", "Player", link=PLAYER),
         Column("sample", sample, "%,.0f"),
         *(Column(key, name, f"%{style}") for key, name in (("value", "Since then"), ("low", "Low"), ("high", "High"))),
     ]
@@ -88,6 +88,6 @@ def _against_naive(groups: pd.DataFrame, style: str) -> str:
         if picks["low"] > naive["high"]
         else "is behind"
         if picks["high"] < naive["low"]
-        else "cannot be told from"
+        else "is not clearly different from"
     )
-    return f" That {how} the naive pick, the top scorers of the day, at {naive['value']:{style}}."
+    return f" That {how} simply picking the top scorers of the day, who are at {naive['value']:{style}}."

@@ -8,14 +8,14 @@ from fairshot.features.trust import charts
 from fairshot.features.trust.analysis.reliability import Reliability
 from fairshot.methods.validity.retrieval import TOGETHER
 from fairshot.presentation.audience import analyst_only
-from fairshot.presentation.view import Block, Chart, Column, Figure, Figures, Table, View, scope_of
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.view import Bar, Block, Chart, Column, Figure, Figures, Table, View, scope_of
+from fairshot.presentation.wording import count, listed, lower
 
 _WELL, _BARELY = 0.5, 0.25
 _MEANINGS = {
     "split_half": (
         "Within a season",
-        "The share of a season's differences between players that is signal (split-half).",
+        "The share of a season's differences between players that is real and not luck (split-half).",
     ),
     "season_to_season": ("Season to season", "The correlation between a player's season and their next."),
     "discrimination": ("Discrimination", "The share of the differences between players that is not sampling noise."),
@@ -27,13 +27,24 @@ _MEANINGS = {
 }
 _COLUMNS = [
     Column("label", "Metric"),
-    *(Column(key, name, "%.2f", meaning) for key, (name, meaning) in _MEANINGS.items()),
-    Column("new_share", "New", "%.2f", "The share that goals, shots and xG do not explain."),
-    Column("next_goals", "Next goals", "%+.2f", "The correlation with goals in the next period."),
-    Column(
-        "retrieval_found", "Finds self", "%.3f", "How often a player's nearest neighbour in the other half is themself."
+    *(
+        Column(key, name, "%.2f", meaning, bar=Bar(most=1) if key in ("split_half", "season_to_season") else None)
+        for key, (name, meaning) in _MEANINGS.items()
     ),
-    Column("half_signal_shots", "Shots to half signal", "%,.0f", "Blank where no signal was found."),
+    Column("new_share", "New information", "%.2f", "The share that goals, shots and xG do not explain."),
+    Column("next_goals", "Predicts goals", "%+.2f", "The correlation with goals in the next period."),
+    Column(
+        "retrieval_found",
+        "Identifies the player",
+        "%.3f",
+        "How often a player's nearest neighbour in the other half is themself.",
+    ),
+    Column(
+        "half_signal_shots",
+        "Shots until half skill",
+        "%,.0f",
+        "The shots after which it is half real level and half luck. Blank where it is all luck.",
+    ),
 ]
 
 
@@ -53,7 +64,7 @@ def of_metric(measured: Reliability, key: str) -> View:
         Chart(
             "Two halves of a season",
             charts.twice(measured.halves(key), "One half of the matches", "The other half"),
-            f"{unit}. The matches are dealt into halves at random. This is one deal of many.",
+            f"{unit}. Each player's matches are split into halves at random. This is one split of many.",
         )
     ]
     if pd.notna(row["season_to_season"]):
@@ -85,7 +96,6 @@ def of_metric(measured: Reliability, key: str) -> View:
                     _sample_needed(measured, metric, row),
                     _contrast(measured, key),
                     _prediction(measured, row),
-                    _retrieval(measured, row),
                 ],
             )
         ),
@@ -93,7 +103,8 @@ def of_metric(measured: Reliability, key: str) -> View:
         blocks,
         f"{count(row['split_half_rows'], 'season')} of {'keepers' if metric.keepers else 'outfield players'} "
         f"with {_minimum(measured, metric)}. "
-        "Shots and goals are without penalties. Intervals are 95%, by resampling players.",
+        "Shots and goals are without penalties. Intervals are 95%, by resampling players. "
+        f"{_retrieval(measured, row)}".strip(),
         scope_of(measured.dataset, measured.sample.competitions, (), measured.sample.positions),
     )
 
@@ -101,13 +112,13 @@ def of_metric(measured: Reliability, key: str) -> View:
 def verdict(measured: Reliability, key: str) -> str:
     row, label = measured.summary.loc[key], measured.metrics[key].label
     measure = "season_to_season" if pd.notna(row["season_to_season"]) else "split_half"
-    when = "from season to season" if measure == "season_to_season" else "within a season"
+    when = "from season to season" if measure == "season_to_season" else "from one half of their matches to the other"
     r, low, high = row[measure], row[f"{measure}_low"], row[f"{measure}_high"]
-    figures = f"{r:z.2f} ({low:z.2f} to {high:z.2f})"
+    figures = f"{r:z.2f} (likely {low:z.2f} to {high:z.2f}), where 1 is a perfect repeat and 0 is none"
     if low < _BARELY and high > _WELL:
         return f"{label}: too few players to say whether it repeats {when}. The correlation is {figures}."
     how = "repeats well" if r >= _WELL else "partly repeats" if r >= _BARELY else "barely repeats"
-    return f"{label} {how} {when}: the correlation is {figures}."
+    return f"A player's figure for {lower(label)} {how} {when}: the correlation is {figures}."
 
 
 def notes(measured: Reliability) -> list[str]:
@@ -130,7 +141,7 @@ def notes(measured: Reliability) -> list[str]:
             "different players."
         )
     if measured.without_minutes:
-        said.append(f"Left out for want of minutes: {count(measured.without_minutes, 'player-season')}.")
+        said.append(f"Left out, with no minutes recorded: {count(measured.without_minutes, 'player-season')}.")
     if measured.summary["season_to_season"].isna().all():
         said.append("Season-to-season figures and stability need two seasons running, with the same players.")
     return said
@@ -153,16 +164,19 @@ def _sample_needed(measured: Reliability, metric: Metric, row: pd.Series) -> str
     unit = MINUTES if measured.real_minutes and metric.exposure != SHOTS else SHOTS
     needed, least, most = (row[f"half_signal_{unit}{bound}"] for bound in ("", "_low", "_high"))
     if not np.isfinite(least):
-        return "No signal was found in it."
+        return "In this data, the differences between players look like luck."
     if not np.isfinite(most):
-        return f"It takes at least {_rounded(least, unit)} before it is half signal, and the data sets no upper limit."
+        return (
+            f"It takes at least {_rounded(least, unit)}, and maybe far more, before it is half real level "
+            "and half luck."
+        )
     shots = (
         f", in which these players take about {_rounded(row['half_signal_shots'], SHOTS)}"
         if unit == MINUTES and metric.established
         else ""
     )
     between = f" ({_round(least):,.0f} to {_round(most):,.0f})" * (_round(least) != _round(most))
-    return f"It is half signal after about {_rounded(needed, unit)}{between}{shots}."
+    return f"It is half real level and half luck after about {_rounded(needed, unit)}{between}{shots}."
 
 
 def _round(number: float) -> int:
@@ -180,7 +194,7 @@ def _contrast(measured: Reliability, key: str) -> str:
         for other, metric in measured.metrics.items()
         if metric.established and other != key and (r := measured.summary.loc[other, measure]) >= _WELL
     ]
-    return f"{listed(steady)} {'repeats' if len(steady) == 1 else 'repeat'} well." if steady else ""
+    return f"By comparison, {listed(steady)} {'repeats' if len(steady) == 1 else 'repeat'} well." if steady else ""
 
 
 def _prediction(measured: Reliability, row: pd.Series) -> str:
@@ -194,7 +208,11 @@ def _prediction(measured: Reliability, row: pd.Series) -> str:
         else "about as well as"
     )
     period = "next season's goals" if measured.by_season else "goals in the second half of the season"
-    new = f", and {row['new_share']:.0%} of it is new beside goals, shots and xG" if pd.notna(row["new_share"]) else ""
+    new = (
+        f", and {row['new_share']:.0%} of it is information that goals, shots and xG do not hold"
+        if pd.notna(row["new_share"])
+        else ""
+    )
     return f"It predicts {period} {how} {measured.metrics[row['next_goals_rival']].label}{new}."
 
 
@@ -220,11 +238,12 @@ def _overview(measured: Reliability, key: str) -> Chart:
         _MEANINGS[measure][0]: _with_limits(measured, measure, keys) for measure in ("split_half", "season_to_season")
     }
     series = {name: rows for name, rows in series.items() if rows["value"].notna().any()}
-    caption = "Across positions a metric repeats partly because positions do. " + analyst_only(
-        "Choose one to see past that."
+    caption = (
+        "With all positions together, a metric repeats partly because players keep their positions. "
+        + analyst_only("Choose one position to remove that.")
     )
     return Chart(
-        "Beside the usual indicators",
+        "How well it repeats, beside the usual metrics",
         charts.intervals(series, "Correlation with itself", (-0.4, 1.02)),
         caption,
     )
@@ -241,9 +260,9 @@ def _against_others(measured: Reliability, key: str) -> Table:
         Column(
             "overlap", "Overlap", "%+.2f", "Its rank correlation with the chosen metric. Near 1, that says nothing new."
         ),
-        Column("next_goals", "Next goals", "%+.2f", "Its correlation with goals in the next period."),
-        Column("next_goals_low", "Low", "%+.2f"),
-        Column("next_goals_high", "High", "%+.2f"),
+        Column("next_goals", "Predicts goals", "%+.2f", "Its correlation with goals in the next period."),
+        Column("next_goals_low", "Likely low", "%+.2f"),
+        Column("next_goals_high", "Likely high", "%+.2f"),
         Column("next_goals_rows", "Seasons", "%,d", "Metrics per shot are measured on fewer players than the others."),
     ]
     return Table("Does it say anything new?", rows, columns, brief=("label", "overlap", "next_goals"))

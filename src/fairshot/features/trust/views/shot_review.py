@@ -7,7 +7,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.features.trust.analysis import shot_review
 from fairshot.features.xg.views.explain import describe, where_and_when
 from fairshot.presentation.charts import pitch_images
-from fairshot.presentation.view import Chart, Column, Table, View, stamp
+from fairshot.presentation.view import MATCH, PLAYER, Bar, Chart, Column, Table, View, stamp
 
 
 def picture(dataset: Dataset, shot: pd.Series) -> list[Chart]:
@@ -53,11 +53,11 @@ def suspect(dataset: Dataset, shot: pd.Series) -> View:
 def queue(dataset: Dataset, shots: pd.DataFrame) -> View:
     columns = [
         Column("why", "Why"),
-        Column("player", "Player"),
-        Column("fixture", "Match"),
+        Column("player", "Player", link=PLAYER),
+        Column("fixture", "Match", link=MATCH),
         Column("day", "Date"),
         Column("clock", "Minute"),
-        Column("xg", "xG", "%.3f"),
+        Column("xg", "xG", "%.3f", bar=Bar(most=1)),
     ]
     rows = shots.assign(
         clock=match_clock.minute_labels(shots),

@@ -35,7 +35,7 @@ def board(explained: Explanation) -> None:
     with left:
         pieces, body_part = what_if_board.board(explain.of_shot(explained, shot_id))
     view = views.what_if(explained, uncertainty, what_if.what_if(explained, shot_id, pieces, body_part))
-    waterfall, _, *tables = view.every_block
+    _, waterfall, *tables = view.every_block
     with top, st.container(key="steady"):
         draw.answer(view)
     with right:

@@ -15,7 +15,7 @@ from fairshot.methods.xg.model import PENALTY_XG
 from fairshot.presentation.charts import pitch_images, shap_plots
 from fairshot.presentation.charts.bars import bars
 from fairshot.presentation.charts.theme import Spec
-from fairshot.presentation.view import Chart, Column, Table, View, stamp
+from fairshot.presentation.view import BAR, Chart, Column, Table, View, stamp
 from fairshot.presentation.wording import count, listed, one_in, told_apart
 from fairshot.stats.fitting.boosted import RECALIBRATION
 
@@ -62,7 +62,7 @@ _SAID = {
     "defenders_behind_ball": "defenders goal-side ({})",
     "keeper_to_goal_m": "the keeper {} from the middle of the goal",
     "keeper_off_line_m": "the keeper {} out of line",
-    "body_part": "that it was {}",
+    "body_part": "the strike ({})",
     "technique": "the technique ({})",
     "assist": "the service ({})",
     "assist_length_m": "an assist from {}",
@@ -102,17 +102,20 @@ def overall(explained: Explanation) -> View:
     top = [LABELS[name].lower() for name in size.index[:3]]
     return View(
         explained.dataset,
-        f"What moves xG most: {listed(top)}.",
+        f"What matters most to a shot's xG: {listed(top)}.",
         "These describe the model, not cause and effect. "
-        "Features that go together, such as distance and angle, share their credit. "
+        "Factors that go together, such as distance and angle, share the credit. "
         + _LAST_BAR * (PROVIDER in size)
         + NO_PENALTIES,
         model_notes.of_model(explained.scored),
         [
             (
-                Chart("How much each feature matters", bars(size.rename(LABELS), "Mean |SHAP|, log-odds")),
                 Chart(
-                    "Which way it pushes",
+                    "How much each feature matters",
+                    bars(size.rename(LABELS), "Average effect on a shot (SHAP, log-odds)"),
+                ),
+                Chart(
+                    "Whether it raises or lowers xG",
                     _beeswarm(explained.dataset, shown, list(size.index)),
                     f"{count(shown, 'shot')}; further right is a better chance. "
                     "Orange is a high value, blue a low one, and grey a category.",
@@ -175,17 +178,21 @@ def one_shot(explained: ShotExplanation) -> View:
         scope=[f"{where_and_when(shot)}."],
         blocks=[
             (
-                Chart("From a typical shot to this one", waterfall(explained)),
                 Chart(
                     "Freeze frame" if framed else "Where it was taken",
                     picture,
                     "" if framed else "The files do not say where the other players stood.",
                 ),
+                Chart("From a typical shot to this one", waterfall(explained)),
             ),
             Table(
                 "Every feature of this shot",
                 table,
-                [Column("name", "Feature"), Column("value", "Value"), Column("shap", "SHAP (log-odds)", "%+.3f")],
+                [
+                    Column("name", "Feature"),
+                    Column("value", "Value"),
+                    Column("shap", "SHAP (log-odds)", "%+.3f", bar=BAR),
+                ],
             ),
         ],
     )

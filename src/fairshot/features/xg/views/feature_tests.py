@@ -10,7 +10,7 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.features.xg.analysis.xg_features import XgTests
 from fairshot.methods.residual.feature_tests import ADDS, DETERMINED, MOST_ROWS
 from fairshot.presentation.charts import bars, theme
-from fairshot.presentation.view import Chart, Column, Table, View
+from fairshot.presentation.view import BAR, Chart, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
 PRINTED = ["name", "group", "z", "of_level", "df", "p", "adjusted", "verdict", "no_verdict_because"]
@@ -18,9 +18,9 @@ _MOST_DRAWN = 30
 _COLUMNS = [
     Column("name", "Feature or group"),
     Column("direction", "Direction", None, "With the other features held alike. It is no proof of cause."),
-    Column("z", "z", "%+.1f", "The directional test: standard errors from no effect."),
-    Column("df", "Columns", "%d", "How many were tested at once. More than one is the omnibus test."),
-    Column("p", "p", "%.4f", "How often a feature that adds nothing would look this good."),
+    Column("z", "z", "%+.1f", "The directional test: standard errors from no effect.", bar=BAR),
+    Column("df", "Columns", "%d", "How many were tested at once. More than one is the omnibus test.", technical=True),
+    Column("p", "p", "%.4f", "How often a feature that adds nothing would look this good.", technical=True),
     Column("adjusted", "Adjusted p", "%.4f", "p, allowing for the number of tests (Holm)."),
     Column("in_words", "Verdict", None, "No evidence does not show that it adds nothing."),
 ]
@@ -51,10 +51,12 @@ def feature_tests(
     adding = judged[judged["verdict"] == ADDS]
     features, groups = (_quoted(adding["name"][adding["group"] == group]) for group in (False, True))
     headline = (
-        f"{listed(features, 3)} {'says' if len(features) == 1 else 'each say'} something about {target} "
-        f"that the rest do not."
+        (
+            f"{listed(features, 3)} {'helps' if len(features) == 1 else 'each help'} to predict {target}, beyond "
+            "what the other features already tell us."
+        )
         if features
-        else f"No single feature is shown to say anything about {target} that the rest do not."
+        else f"No single feature is shown to help predict {target} beyond what the others already tell us."
     )
     detail = (
         f"{len(features)} of {count((~judged['group']).sum(), 'feature')} tested "
@@ -64,7 +66,7 @@ def feature_tests(
         detail += f" Of the groups, {listed(groups, 6) or 'none'} {'do' if len(groups) > 1 else 'does'}."
     detail += " Features that overlap can each fail alone and still matter together."
     if copies := _quoted(tests["name"][tests["no_verdict_because"] == DETERMINED]):
-        detail += f" Not tested alone, because the rest all but determine them: {listed(copies)}."
+        detail += f" Not tested alone, because they can be worked out from the rest: {listed(copies)}."
     evidence = pd.Series(-special.ndtri(judged["p"].clip(lower=1e-300) / 2) * np.sign(judged["z"].fillna(1)))
     drawn = evidence.loc[evidence.abs().nlargest(_MOST_DRAWN).index]
     names = shown["name"].mask(shown["z"].isna() & ~shown["group"], shown["name"] + " (categories)")
@@ -72,8 +74,8 @@ def feature_tests(
     unsigned = shown["direction"][drawn.index].isna()
     colours = np.select([unsigned, drawn < 0], [theme.GREY, theme.ORANGE], theme.BLUE)
     chart = Chart(
-        "Evidence, given the rest",
-        bars.bars(drawn.set_axis(names[drawn.index]), "Standard errors from nothing", colours=colours),
+        "Evidence that it adds something",
+        bars.bars(drawn.set_axis(names[drawn.index]), "Strength of evidence, in standard errors", colours=colours),
         f"Orange lowers {target}, and blue raises it. Grey shows no direction. Length is evidence, not size.",
     )
     return View(dataset, headline, detail, notes, [chart, table], method, scope)

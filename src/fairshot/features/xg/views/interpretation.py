@@ -20,14 +20,14 @@ from fairshot.presentation.charts import pitch_images
 from fairshot.presentation.charts.bars import bars
 from fairshot.presentation.charts.lines import cloud, lines
 from fairshot.presentation.charts.ranges import ranges
-from fairshot.presentation.view import Block, Chart, Column, Table, View, stamp
-from fairshot.presentation.wording import count, listed, one_in
+from fairshot.presentation.view import BAR, MATCH, RANGE, Bar, Block, Chart, Column, Table, View, stamp
+from fairshot.presentation.wording import count, listed, one_in, upper
 
 _MOST_DOTS = 1_500
-_SHOT = [Column("shot", "Shot", width_px=600), Column("ended", "Result"), Column("xg", "xG", "%.3f")]
+_SHOT = [Column("shot", "Shot", link=MATCH), Column("ended", "Result"), Column("xg", "xG", "%.3f", bar=Bar(most=1))]
 _RANGE = [
-    Column("low", "Low", "%.3f", "The lower end of xG's 90% interval."),
-    Column("high", "High", "%.3f", "The upper end of xG's 90% interval."),
+    Column("low", "Likely low", "%.3f", "The lower end of xG's 90% interval."),
+    Column("high", "Likely high", "%.3f", "The upper end of xG's 90% interval."),
 ]
 
 _BLIND = "This model does not look at the keeper or the defenders, so moving them changes nothing. " + analyst_only(
@@ -43,8 +43,8 @@ def how_sure(explained: Explanation, uncertainty: Uncertainty, shot_id: str) -> 
     )
     return View(
         explained.dataset,
-        f"Fitted on other matches, the model might have said {own['low']:.2f} to {own['high']:.2f}.",
-        "That 90% interval leaves out what the files do not record.",
+        f"This shot's xG could reasonably be anywhere from {own['low']:.2f} to {own['high']:.2f}.",
+        "That is the 90% range of models fitted on other matches. It does not cover what the files do not record.",
         _strangeness(own["remoteness"], uncertainty),
         _alike(alike),
         scope=[f"{explaining.where_and_when(explained.shots.loc[row])}."],
@@ -55,11 +55,16 @@ def what_if(explained: Explanation, uncertainty: Uncertainty, moved: WhatIf) -> 
     shot, view = moved.changed.shot, explaining.one_shot(moved.changed)
     alike, remoteness = interpretation.most_alike(explained, moved.features, shot["match_id"])
     was = (
-        "as it was" if abs(shot["xg"] - moved.real["xg"]) < 1e-9 else f"where the real shot had {moved.real['xg']:.2f}"
+        "as for the real shot"
+        if abs(shot["xg"] - moved.real["xg"]) < 1e-9
+        else f"where the real shot had {moved.real['xg']:.2f}"
     )
     return replace(
         view,
-        headline=f"xG {shot['xg']:.2f} ({moved.low:.2f} to {moved.high:.2f}), {was}.",
+        headline=(
+            f"With the players placed like this, xG is {shot['xg']:.2f} (likely {moved.low:.2f} to "
+            f"{moved.high:.2f}), {was}."
+        ),
         notes=_strangeness(remoteness, uncertainty) + [_BLIND] * moved.blind,
         blocks=[*view.blocks, *_alike(alike)],
         scope=[f"A made-up change to a real shot: {explaining.where_and_when(moved.real)}."],
@@ -125,7 +130,7 @@ def curve(curve: Curve) -> View:
         f"{label}: all else equal, xG goes from {dependence[worst]:.2f} at {describe(name, worst)} to "
         f"{dependence[best]:.2f} at {describe(name, best)}.",
         blocks=blocks,
-        method=f"M{explained.scored.title[1:]}. These describe the model, not cause and effect. {NO_PENALTIES}",
+        method=f"{upper(explained.scored.title)}. These describe the model, not cause and effect. {NO_PENALTIES}",
     )
 
 
@@ -135,8 +140,8 @@ def contrast(contrasted: Contrast) -> View:
     gaps = contrasted.gaps.assign(label=contrasted.gaps.index.map(LABELS))
     clear = gaps[((gaps["low"] > 0) | (gaps["high"] < 0)) & (gaps["value"].abs() >= 0.03)]
     reasons = [
-        f"{word} them: {listed([label.lower() for label in rows['label']], 3)}."
-        for word, rows in (("Lifting", clear[clear["value"] > 0]), ("Lowering", clear[clear["value"] < 0]))
+        f"{word} their xG: {listed([label.lower() for label in rows['label']], 3)}."
+        for word, rows in (("Raising", clear[clear["value"] > 0]), ("Lowering", clear[clear["value"] < 0]))
         if len(rows)
     ]
     usual = {
@@ -145,17 +150,20 @@ def contrast(contrasted: Contrast) -> View:
     }
     columns = [Column("label", "Feature"), Column("theirs", "Theirs"), Column("others", "The others'")]
     columns += [
-        Column(key, label, "%+.3f") for key, label in (("value", "SHAP difference"), ("low", "Low"), ("high", "High"))
+        Column(key, label, "%+.3f", bar=RANGE if key == "value" else None)
+        for key, label in (("value", "SHAP difference"), ("low", "Low"), ("high", "High"))
     ]
     return View(
         contrasted.explained.dataset,
-        f"{contrasted.name}: {count(own.sum(), 'shot')} worth {shots['xg'][own].mean():.3f} xG each, against "
-        f"{shots['xg'][others].mean():.3f} for the others.",
+        (
+            f"{contrasted.name}: {shots['xg'][own].mean():.3f} xG a shot over {count(own.sum(), 'shot')}, against "
+            f"{shots['xg'][others].mean():.3f} for everyone else."
+        ),
         " ".join(reasons) or "No feature clearly sets them apart.",
         blocks=[
             Chart(
                 "Why their chances differ",
-                ranges(gaps[:12], "SHAP difference, log-odds", "Difference", "95% interval", 0),
+                ranges(gaps[:12], "SHAP difference, log-odds", "Difference", "Likely range (95%)", 0),
                 "Right of zero makes their chances better.",
             ),
             Table("Feature by feature", gaps.assign(**usual), columns),
@@ -172,13 +180,15 @@ def zones(explained: Explanation) -> View:
         Column("zone", "Zone"),
         Column("shots", "Shots", "%,d"),
         Column("xg", "xG a shot", "%.3f"),
-        Column("scored", "Scored", "%.3f"),
-        Column("of_xg", "Of all xG", "%.0f%%"),
+        Column("scored", "Goals a shot", "%.3f"),
+        Column("of_xg", "Share of all xG", "%.0f%%", bar=BAR),
     ]
     return View(
         explained.dataset,
-        f"The zone that gives most xG: {top.name.lower()}, with {top['of_xg']:.0%} of it, from "
-        f"{top['share']:.0%} of the shots.",
+        (
+            f"The most productive shooting zone: {top.name.lower()}, with {top['of_xg']:.0%} of all xG from "
+            f"{top['share']:.0%} of the shots."
+        ),
         f"A shot from there goes in {one_in(top['xg'])}.",
         model_notes.of_zones(zones_off(explained.shots)),
         [
@@ -199,14 +209,17 @@ def rules(dataset: Dataset, leaves: pd.DataFrame, fidelity: dict[str, float]) ->
     chart = bars(rows.set_index("Rule " + rows["number"].astype("str"))["xg"], "Mean xG")
     columns = [
         Column("number", "Rule", "%d"),
-        Column("rule", "If", width_px=620),
-        Column("xg", "Then xG is about", "%.2f"),
+        Column("rule", "If"),
+        Column("xg", "Then xG is about", "%.2f", bar=BAR),
         Column("shots", "Shots", "%,d"),
     ]
     return View(
         dataset,
-        f"{count(len(rows), 'rule gives', 'rules give')} {max(fidelity['r2'], 0):.0%} of what the model says.",
-        "That is their fidelity (R²) on matches that they were not grown on. They miss a shot's xG by "
+        (
+            f"{count(len(rows), 'rule of thumb captures', 'rules of thumb capture')} {max(fidelity['r2'], 0):.0%} "
+            "of how xG varies from shot to shot."
+        ),
+        "That is their R² against the full model, on matches that they never saw. They miss a shot's xG by "
         f"{fidelity['error']:.3f} on average.",
         blocks=[Table("A small tree that mimics the model", rows, columns), Chart("Each rule's xG", chart)],
         method=f"A regression tree of depth 3, grown on the model's xG and not on goals. {NO_PENALTIES}",
@@ -231,7 +244,7 @@ def odd_shots(explained: Explanation, uncertainty: Uncertainty) -> View:
             "Worst-predicted shots",
             worst,
             [*_SHOT, *_RANGE],
-            analyst_only("Choose a row for its waterfall."),
+            analyst_only("Choose a row to see why it got that xG."),
             "shot_id",
         ),
     ]
@@ -252,7 +265,7 @@ def odd_shots(explained: Explanation, uncertainty: Uncertainty) -> View:
             f"The {'least likely goal' if shot.goal else 'biggest miss'} had {shot.xg:.3f} xG."
             for shot in firsts.itertuples()
         ),
-        f"Among {count(len(explained.shots), 'shot')} some must surprise. "
+        f"Among {count(len(explained.shots), 'shot')}, a few surprises are normal. "
         + analyst_only("Look for a fault in the tagging, or for something that the model cannot see."),
         blocks=blocks,
         method=f"Held-out xG of {explained.scored.title}. {NO_PENALTIES}",

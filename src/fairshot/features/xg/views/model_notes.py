@@ -25,7 +25,7 @@ def of_model(scored: Scored) -> list[str]:
         why = (
             f"{scored.name} does not model such shots"
             if scored.name
-            else f"a model of their own takes {ENOUGH_SHOTS:,} shots from many matches and there were fewer at the "
+            else f"a model of their own needs {ENOUGH_SHOTS:,} shots from many matches and there were fewer at the "
             "last fit"
         )
         joined = " and the provider's" * bool(scored.brief.loc[scored.brief["source"] != OWN, "combined"].any())
@@ -37,10 +37,7 @@ def of_model(scored: Scored) -> list[str]:
         notes.append(f"xG comes from the model {scored.name}, which was fitted on {scored.origin}")
     if scored.outdated:
         notes.append(
-            analyst_only(
-                "An earlier Fairshot fitted this xG model. A refit adds features, and the provider's xG where that "
-                "helps. The xG model page says what it would gain."
-            )
+            analyst_only("An earlier Fairshot fitted this xG model. The xG model page says what a refit would gain.")
         )
     if not scored.origin:
         notes += if_outgrown(xg.MODEL, scored.pin, len(scored.brief))

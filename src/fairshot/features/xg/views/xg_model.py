@@ -13,8 +13,8 @@ from fairshot.features.xg.analysis.pinning import Moved
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.xg.second_step import steps
 from fairshot.presentation.charts import calibration, pitch_images
-from fairshot.presentation.view import Chart, Column, Table, View, provider_name, stamp
-from fairshot.presentation.wording import count
+from fairshot.presentation.view import BAR, PLAYER, RANGE, TEAM, Chart, Column, Table, View, provider_name, stamp
+from fairshot.presentation.wording import count, upper
 
 _GOALS_TO_JUDGE = 30
 SCORES = [
@@ -31,9 +31,9 @@ _BINS = [
     Column("count", "Shots", "%,d"),
     Column("successes", "Goals", "%,d"),
     Column("predicted", "Mean xG", "%.3f"),
-    Column("observed", "Share scored", "%.3f"),
-    Column("low", "Low", "%.3f", "The lower end of the share's 95% interval."),
-    Column("high", "High", "%.3f", "The upper end of the share's 95% interval."),
+    Column("observed", "Share scored", "%.3f", bar=RANGE),
+    Column("low", "Likely low", "%.3f", "The lower end of the share's 95% interval."),
+    Column("high", "Likely high", "%.3f", "The upper end of the share's 95% interval."),
 ]
 _POCKETS = [
     Column("kind", "Kind of shot"),
@@ -43,8 +43,8 @@ _POCKETS = [
     Column("xg", "xG now", "%.1f", "Held out, so it goes only as far as the other matches bear out."),
 ]
 _ABOUT_POCKETS = (
-    "The fit searched for kinds of shot whose goals were far from their xG, and moved them. A pocket can be the data's "
-    "doing: a cross from the wing is often recorded as a shot only when it goes in."
+    "A pocket is a kind of shot whose goals were far from its xG, which the model has corrected. The data can be "
+    "the cause: a cross from the wing is often recorded as a shot only when it goes in."
 )
 _PROVIDERS_XG = {
     steps.COMBINED: "The xG in use combines our own model with {}'s, which sees things that the files leave out.",
@@ -61,9 +61,7 @@ def model_report(quality: Quality) -> View:
     )
     zones = model_quality.xg_by_zone(scored.shots)
     pockets = model_quality.pockets(dataset)
-    pockets = pockets.assign(
-        kind=pockets["kind"].map(lambda kind: kind if kind.startswith("xG") else kind[0].upper() + kind[1:])
-    )
+    pockets = pockets.assign(kind=pockets["kind"].map(upper))
     return View(
         dataset,
         *answer(quality),
@@ -71,12 +69,12 @@ def model_report(quality: Quality) -> View:
         [
             (
                 Chart(
-                    "Calibration", diagram, "Where the band covers the dotted line, shots go in as often as xG says."
-                ),
-                Chart(
                     "xG across the pitch",
                     pitch_images.xg_map(zones, model_quality.ZONE_M, stamp(dataset)),
                     "Blank squares have too few shots.",
+                ),
+                Chart(
+                    "Calibration", diagram, "Where the band covers the dotted line, shots go in as often as xG says."
                 ),
             ),
             Table(
@@ -90,7 +88,7 @@ def model_report(quality: Quality) -> View:
             *[Table("Pockets", pockets, _POCKETS, _ABOUT_POCKETS)] * bool(len(pockets)),
             Table("Calibration bins", quality.calibration, _BINS),
         ],
-        f"M{scored.title[1:]}, pinned on {datetime.fromtimestamp(scored.pin.fitted_at):%d %b %Y} "
+        f"{upper(scored.title)}, pinned on {datetime.fromtimestamp(scored.pin.fitted_at):%d %b %Y} "
         f"with {count(scored.pin.size, 'non-penalty shot')}. No shot is scored by a fit that saw its match."
         + "".join(f" The fit started from a model of {it}" for it in scored.pooled),
     )
@@ -108,25 +106,28 @@ def answer(quality: Quality) -> tuple[str, str]:
     if auc is None or goals < _GOALS_TO_JUDGE:
         return totals, "That is too few to judge a model by: its scores are mostly luck." + made_of
     if quality.calibration_p >= 0.01:
-        verdict = "its probabilities come true about as often as they say"
+        verdict = "Shots go in about as often as their xG says"
     else:
-        verdict = f"its probabilities are measurably off, by {100 * quality.model.ece:.1f} points on average"
+        verdict = f"xG is measurably off, by {100 * quality.model.ece:.1f} percentage points on average"
     rival, own = "", ((shots["goal"] - shots["own_xg"]) ** 2)[shots["provider_xg"].notna()].mean()
     if quality.provider and quality.provider.brier:
         gap = own / quality.provider.brier - 1
         side = "above" if gap > 0 else "below"
-        rival = f" Our own model's error (Brier) is {abs(gap):.1%} {side} that of {provider_label(quality.dataset)}."
-    return f"The model rates a goal above a miss {auc:.0%} of the time, and {verdict}.", totals + made_of + rival
+        rival = f" Our own model's error is {abs(gap):.1%} {side} that of {provider_label(quality.dataset)}."
+    return (
+        f"{verdict}. Shown one goal and one miss, the model picks the goal {auc:.0%} of the time.",
+        totals + made_of + rival,
+    )
 
 
 def what_moved(dataset: Dataset, moved: Moved) -> View:
     columns = [
-        Column("name", "Player"),
-        Column("team", "Team"),
+        Column("name", "Player", link=PLAYER),
+        Column("team", "Team", link=TEAM),
         Column("shots", "Shots", "%d"),
         Column("before", f"xG, version {moved.before}", "%.2f"),
         Column("after", f"xG, version {moved.after}", "%.2f"),
-        Column("change", "Change", "%+.2f"),
+        Column("change", "Change", "%+.2f", bar=BAR),
     ]
     return View(
         dataset,
@@ -141,8 +142,7 @@ def provider_label(dataset: Dataset) -> str:
 
 def provider_row(dataset: Dataset) -> str:
     """As it heads a row of a table."""
-    label = provider_label(dataset)
-    return label[0].upper() + label[1:]
+    return upper(provider_label(dataset))
 
 
 def _scores(quality: Quality) -> pd.DataFrame:
