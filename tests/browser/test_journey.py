@@ -17,12 +17,17 @@ def follow_the_cards(page):
     page.get_by_role("button", name="Work them out here").click()
     expect(page.get_by_role("link", name="See the shortlist")).to_be_visible()
     settle(page)
-    teams, *others = page.locator(".fairshot.finding").all_inner_texts()
+
+    def finding(link):
+        card = page.get_by_test_id("stColumn").filter(has=page.get_by_role("link", name=link))
+        return card.locator(".fairshot.finding").inner_text()
+
+    teams = finding("See their season")
     links = [
         ("See their season", "Season", teams.partition(" have ")[0], teams.rpartition(": ")[2].rstrip(".")),
-        ("See the leaderboard", "Shooters", others[0], ""),
-        ("See the match", "Match", others[1], ""),
-        ("See the shortlist", "Players", others[-1], ""),
+        ("See the leaderboard", "Shooters", finding("See the leaderboard"), ""),
+        ("Open the match report", "Match", finding("Open the match report"), ""),
+        ("See the shortlist", "Players", finding("See the shortlist"), ""),
     ]
     for link, tab, opening, number in links:
         page.get_by_role("link", name=link).click()

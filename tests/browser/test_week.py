@@ -106,3 +106,19 @@ def test_each_report_prints_on_its_pages_and_fits_a_phone(page, load, monkeypatc
         long = page.evaluate(DROPS_ALL_BUT_THE_FIRST_PART)
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) in (1, 1 if long else 2), (part, paper)
+
+
+def test_a_first_start_asks_for_files_and_my_team_and_the_search_box_leads_to_a_player(page, home, runner):
+    runner.workspace.store_setting("welcomed", "yes")  # without the simulated league, which takes a while to play
+    with running(home) as app:
+        page.goto(app.signed_in)
+        upload(page, [file("epl.csv", as_csv(understat_season(12)))])
+        choose(page, "Which team do you work for?", "Team 3")
+        expect(page.locator(".fairshot.finding").first).to_contain_text(re.compile("^Team 3 "))
+        expect(page.locator("input[type=file]")).to_have_count(0)
+
+        page.get_by_placeholder("Find a player, team or match").fill("player 17")
+        page.keyboard.press("Enter")
+        page.locator(".st-key-found a").first.click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("Dossier")
+        expect(headline(page)).to_contain_text("Player 17")

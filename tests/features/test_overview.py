@@ -9,8 +9,8 @@ from fairshot.errors import NeedsData
 from fairshot.features.data.analysis import contents
 from fairshot.features.finishing.analysis.leaderboard import leaderboard
 from fairshot.features.finishing.views import leaderboard as leaderboard_views
-from fairshot.features.home import analysis as overview
-from fairshot.features.home.views import TOPICS, summary, with_findings
+from fairshot.features.home.analysis import league as overview
+from fairshot.features.home.views.league import TOPICS, summary, with_findings
 from fairshot.features.match.views.match import match_labels
 from fairshot.features.model_lab.analysis import lab
 from fairshot.features.season.analysis.season import season, xg_balance

@@ -12,6 +12,7 @@ from fairshot import tables
 from fairshot.datasets import first_start, names
 from fairshot.features import declaration
 from fairshot.features.declaration import Feature
+from fairshot.presentation.reports import logos
 from fairshot.roles import Person
 from fairshot.shell import preloading
 from fairshot.ui import address, choices, deleting, doors, progress, session, text
@@ -40,7 +41,8 @@ def show(folder: Path, features: Sequence[Feature]) -> None:
     st.session_state[session.SHUT] = {it.file for own in features for it in own.pages if not person.may(it.right)}
     doors.follow()
     st.set_page_config(f"{page.title} · Fairshot", page_icon=str(_ICON), layout="wide")
-    st.logo(str(_ICON.with_name("logo.svg")), size="large", icon_image=str(_ICON))
+    badge = logos.stored(session.workspace(), logos.CLUB)
+    st.logo(badge or str(_ICON.with_name("logo.svg")), size="large", icon_image=badge or str(_ICON))
     st.html(text.STYLE + _MENU_STYLE)
     st.container(key="script").html(_SCRIPT, unsafe_allow_javascript=True)
     progress.start_of_run()
@@ -64,19 +66,17 @@ def _choose_dataset(dated: bool) -> None:
     st.session_state[session.DAY] = None
     first_start.welcome(session.runner())
     if labels := session.dataset_names():
-        with st.container(horizontal=True, wrap=False, gap="xsmall"):
-            with suppress(choices.NotOnOffer):  # the page says so, where it needs one
-                choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
-            if dated:
-                with st.container(width=112):
-                    st.session_state[session.DAY] = choices.day("As of", _AS_OF, True)
+        with suppress(choices.NotOnOffer):  # the page says so, where it needs one
+            choices.one_of("Dataset", labels, pin=True, resets=address.EVERYTHING)
+        if dated:
+            st.session_state[session.DAY] = choices.day("As of", _AS_OF, True)
     if board.alive(session.workspace()):
         _background_work()
 
 
 def _who(person: Person) -> None:
     name = f"{person.name} ({person.role})" if access.is_club(session.workspace()) else "Your key"
-    st.html(f'<p class="fairshot caption"><a href="key" target="_self">{html.escape(name)}</a></p>')
+    st.container(key="who").html(f'<a class="fairshot caption" href="key" target="_self">{html.escape(name)}</a>')
 
 
 def _draw_features(place: str) -> None:

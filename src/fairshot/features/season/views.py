@@ -161,7 +161,7 @@ def _answer(own: pd.Series, ranked: pd.DataFrame, teams: int) -> tuple[str, str]
 
 
 def _balance(league: Season, team_id: str) -> str:
-    """The number that the Overview leads here with."""
+    """The number that Home leads here with."""
     rows = xg_balance(league.sides[(league.sides["team_id"] == team_id) & league.sides["gap"].isna()])
     return "".join(
         (

@@ -57,7 +57,7 @@ def quality(chances: WinChances) -> View:
             f"{scores['low']:.1%} to {scores['high']:.1%}). Of {len(bins)} groups of similar forecasts, "
             f"{len(off)} came true clearly more or less often than forecast; about one in twenty would by luck. "
         )
-        + analyst_only("Each match's own line is on the Matches page."),
+        + analyst_only("Each match's own line is on the Match report page."),
         notes=model_notes.if_outgrown(MODEL, chances.pin, len(chances.played.matches)),
         blocks=[
             Figures(

@@ -21,10 +21,10 @@ from fairshot.workspace.records import links
 _LOOK_EVERY_S, _MOST_PROBLEMS = 3, 5
 
 
-def waiting(dataset: Dataset) -> None:
-    """Draws nothing if nothing waits, or for those who cannot act on it. The page is drawn again when more comes."""
+def waiting(dataset: Dataset) -> bool:
+    """Whether anything waits for someone who can act on it. The page is drawn again when more comes."""
     if not session.may(Right.EDIT):
-        return
+        return False
     where, today = (dataset.workspace, dataset.id), dataset.reloaded()
     feeds, state = records.feeds(*where), records.routine(*where)
     with st.container():
@@ -40,6 +40,7 @@ def waiting(dataset: Dataset) -> None:
         for run in state.runs:
             with st.container(border=True, key=f"waiting {run.id}", gap="xsmall"):
                 (_sent if run.token else _ready)(today, run)
+    return bool(state.runs or state.failures or any(feed.problems for feed in feeds))
 
 
 def problems(feed: Feed) -> None:

@@ -59,14 +59,14 @@ def chosen(dataset: Dataset, given: str | None, template_name: str | None) -> tu
     """A match's id and its template. Unless one is named, it is the latest that was saved for a team in the match."""
     templates = dataset.saved(Template)
     if template_name is not None:
-        known = ", ".join(template.name for template in templates) or "none; save one on the Matches page"
+        known = ", ".join(template.name for template in templates) or "none; save one on the Match report page"
         templates = [template for template in templates if folded(template.name) == folded(template_name)]
         if not templates:
             raise FairshotError(f"{dataset.name} has no template called {template_name}. It has: {known}.")
     if given is None or given == NEWEST:
         team_id = (templates[0].team_id if templates else None) if template_name else fixtures.my_team(dataset)
         if not (team_id := team_id or next((template.team_id for template in templates), None)):
-            raise FairshotError("Whose newest match? Choose your team on the Matches page, or give a match's id.")
+            raise FairshotError("Whose newest match? Choose your team on the Match report page, or give a match's id.")
         match_id = fixtures.newest(dataset, fixtures.now_called(dataset, team_id))
     else:
         match_id = fixtures.match_called(dataset, given)

@@ -55,7 +55,7 @@ def draft(
 ) -> Draft:
     dataset.require(needs.Has.SHOTS)
     if opponent in (None, NEXT) and (my_team or not fixtures.my_team(dataset)):
-        raise FairshotError("Whose next opponent? Name the opponent, or choose your team on the Matches page.")
+        raise FairshotError("Whose next opponent? Name the opponent, or choose your team on the Match report page.")
     team_id = fixtures.likely_opponent(dataset) if opponent in (None, NEXT) else teams.called(dataset, str(opponent))
     our_id, last = my_team and teams.called(dataset, my_team), last or USUAL_MATCHES
     if has_events(dataset, team_id, last):
@@ -196,7 +196,7 @@ def _match_up(rival: Scouted, notes: list[str]) -> Rows:
     if us is None or not us.league_matches:
         notes.append(
             "Setting their weaknesses against our strengths needs our own team's matches. "
-            + analyst_only("Choose your team on the Matches page.")
+            + analyst_only("Choose your team on the Match report page.")
         )
         return [(Points("What they allow", _openings(rival, 5)),)]
     risks = [_route(them, us, key, row) for key, row in rival.risks[:3].iterrows()]

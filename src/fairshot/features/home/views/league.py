@@ -1,9 +1,6 @@
 """What is in this dataset, and what stands out? Each finding is in the words of the page that it leads to."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-
-import pandas as pd
+from collections.abc import Iterable, Sequence
 
 from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import Dataset
@@ -18,9 +15,8 @@ from fairshot.features.finishing.analysis.leaderboard import leaderboard
 from fairshot.features.finishing.views import board_notes
 from fairshot.features.finishing.views import keepers as keeper_views
 from fairshot.features.finishing.views import leaderboard as shooter_views
-from fairshot.features.home import analysis
-from fairshot.features.match.analysis import match_story
-from fairshot.features.match.views import match
+from fairshot.features.home.analysis import league as analysis
+from fairshot.features.home.views.topics import Finding, Topic
 from fairshot.features.recruitment.analysis.shortlist import Wanted, pool
 from fairshot.features.recruitment.views import shortlist
 from fairshot.features.season import views as season
@@ -34,29 +30,6 @@ from fairshot.presentation.wording import count, listed
 from fairshot.tables import UNKNOWN_COMPETITION, UNKNOWN_SEASON
 
 _ENDS = (5, 3)  # rows from the top and the bottom of a list
-
-
-@dataclass(frozen=True)
-class Finding:
-    headline: str
-    detail: str = ""
-    notes: Sequence[str] = ()
-    chart: Chart | None = None
-    address: Mapping[str, str] = field(default_factory=dict)  # the settings under which its page shows it
-
-    def view(self, dataset: Dataset) -> View:
-        return View(dataset, self.headline, self.detail, self.notes, [self.chart] if self.chart else [])
-
-
-@dataclass(frozen=True)
-class Topic:
-    question: str
-    page: str  # the file in pages/ that has the evidence
-    link: str
-    find: Callable[[Dataset], Finding]  # raises NeedsData where the dataset has nothing to say
-    needs: Sequence[Has] = ()
-    address: Mapping[str, str] = field(default_factory=dict)
-    costly: bool = False  # takes a job that nothing else here needs, so it waits to be asked for
 
 
 def summary(held: Contents) -> View:
@@ -115,14 +88,14 @@ def _teams(dataset: Dataset) -> Finding:
     whole = fixtures.covered(dataset, balance.sides, balance.sides["gap"].isna()).loc[first.name]
     last = balance.sides.loc[balance.sides["team_id"] == first.name, "match_id"].iloc[-1]
     return Finding(
-        f"{first['name']} have the best balance of chances{f' in {where}' * bool(where)}: "
+        f"{first['name']} have the best xG difference{f' in {where}' * bool(where)}: "
         f"{first['estimate']:+.2f} xG a match.",
-        f"The interval is {first['low']:+.2f} to {first['high']:+.2f}"
-        + f", which takes in {count(near, 'other team')}" * bool(near)
+        f"Their true level is likely {first['low']:+.2f} to {first['high']:+.2f}"
+        + f", so {count(near, 'other team')} could be just as good" * bool(near)
         + ".",
         [
-            f"Of {count(len(teams), 'team')} with {LEAST_MATCHES} matches or more. Whom they met is not "
-            f"allowed for. {season.incomplete(whole)}".strip()
+            f"Of {count(len(teams), 'team')} with {LEAST_MATCHES} matches or more. This does not allow for "
+            f"the strength of their opponents. {season.incomplete(whole)}".strip()
         ],
         Chart("Teams by their chances", figure),
         {"team": str(first.name), "match": last},
@@ -141,18 +114,6 @@ def _over(dataset: Dataset) -> list[str]:
     """Other cards are of one season, so one that is of them all says so."""
     seasons = dataset.table("matches")["season"].nunique()
     return [f"Of {seasons} seasons together."] * (seasons > 1)
-
-
-def _newest_match(dataset: Dataset) -> Finding:
-    team_id = fixtures.usual_team(dataset)
-    story = match_story(dataset, fixtures.newest(dataset, team_id), team_id)
-    side = story.side
-    day = f", on {side['date']:%d %b %Y}" if pd.notna(side["date"]) else ""
-    notes = [f"The newest match of {side['team']} in the data{day}."]
-    notes += season.without_own_goals(side.to_frame().T, "the score")
-    if Has.OUTCOMES not in dataset.has:  # there is then no card on the model to say where the xG is from
-        notes += model_notes.of_model(story.every.rated)
-    return Finding(*match.answer(side), notes)
 
 
 def _model(dataset: Dataset) -> Finding:
@@ -195,7 +156,6 @@ def _threat(dataset: Dataset) -> Finding:
 TOPICS = (
     Topic("Which teams get the better chances?", "matches", "See their season", _teams, address={"tab": "Season"}),
     Topic("Who finishes better than expected?", "leaderboard", "See the leaderboard", _finishing),
-    Topic("How did the last match go?", "matches", "See the match", _newest_match),
     Topic("Can the xG be trusted?", "xg_model", "See the xG model", _model),
     Topic("Were the files read right?", "data", "See the data", _files),
     Topic("Who gets the best chances?", "shortlist", "See the shortlist", _chances, [Has.OUTCOMES], costly=True),

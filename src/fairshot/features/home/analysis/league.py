@@ -1,4 +1,4 @@
-"""What the Overview needs beside other pages' results: the teams by their chances, and a look at what is stored."""
+"""What Home needs beside other pages' results: the teams by their chances, and a look at what is stored."""
 
 from dataclasses import dataclass, replace
 
