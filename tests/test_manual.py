@@ -9,11 +9,12 @@ import pandas as pd
 import pytest
 
 import fairshot
+from docs import generate
 from fairshot import simulation
 from fairshot.shell import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def test_the_notebook_gives_the_numbers_of_the_command_line(monkeypatch, tmp_path, capsys, league):
@@ -41,6 +42,16 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], file
+
+
+def test_the_generated_reference_is_that_of_todays_code():
+    assert [file.name for file, text in generate.pages().items() if file.read_text(encoding="utf-8") != text] == []
+
+
+def test_the_manuals_index_leads_to_every_page():
+    index = (ROOT / "docs/README.md").read_text(encoding="utf-8")
+    names = [page.relative_to(ROOT / "docs").as_posix() for page in PAGES if page.name != "README.md"]
+    assert len(names) > 30 and [name for name in names if f"]({name})" not in index] == []
 
 
 def test_every_command_is_in_the_manual(capsys):

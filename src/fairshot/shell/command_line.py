@@ -4,7 +4,7 @@ import argparse
 import inspect
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -25,8 +25,8 @@ from fairshot.workspace.people import access
 PARTLY_BAD = 1
 
 
-def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
-    function = feature.command(name)
+def options(function: Callable[..., Any]) -> tuple[list[Parameter], list[Parameter]]:
+    """Those that say how its dataset is read, if it takes files, and its own."""
     own = list(commands.parameters(function))
     if "choices" in inspect.signature(function).parameters:
         own += [
@@ -40,10 +40,15 @@ def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
     )
     if (reading or "choices" in inspect.signature(function).parameters) and "as_of" not in [it.name for it in own]:
         own += commands.parameters(_dated)
+    return reading, own[bool(reading) :]
+
+
+def run(feature: Feature, name: str, argv: Sequence[str]) -> int:
+    reading, own = options(function := feature.command(name))
     parser = argparse.ArgumentParser(
         f"fairshot {name}", description=feature.commands[name], argument_default=argparse.SUPPRESS
     )
-    for parameter in [*reading, *own[bool(reading) :]]:
+    for parameter in [*reading, *own]:
         _add(parser, parameter)
     given = vars(parser.parse_args(argv))
     workspace = Workspace.at()  # refuses a newer one, even for a command that would only borrow its mappings
@@ -73,24 +78,31 @@ def _dated(*, as_of: commands.AsOf = None) -> None:
 
 def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
     option, default = parameter.option, parameter.default
-    required, repeated = (
-        default is inspect.Parameter.empty,
-        parameter.several and not (option.nargs or parameter.positional),
-    )
-    usual = (
-        f"default: {default}" if isinstance(default, str | int) and default and not isinstance(default, bool) else ""
-    )
-    how: dict[str, Any] = {"help": "; ".join(filter(None, [option.help, usual, "may be repeated" * repeated]))}
+    how: dict[str, Any] = {"help": help_of(parameter)}
     if parameter.kind is bool:
         how["action"] = argparse.BooleanOptionalAction if default is None else "store_true"
     else:
         how |= {"type": int if parameter.kind is int else str, "metavar": option.metavar, "nargs": option.nargs}
-        how |= {"choices": list(map(str, parameter.choices)) or None, "action": "append" if repeated else "store"}
+        how["choices"] = list(map(str, parameter.choices)) or None
+        how["action"] = "append" if _is_repeated(parameter) else "store"
     if parameter.positional:
         parser.add_argument(parameter.name, **how)
     else:
-        flags = option.flags or [f"--{parameter.name.replace('_', '-')}"]
-        parser.add_argument(*flags, dest=parameter.name, required=required, **how)
+        parser.add_argument(*flags(parameter), dest=parameter.name, required=default is inspect.Parameter.empty, **how)
+
+
+def flags(parameter: Parameter) -> Sequence[str]:
+    return parameter.option.flags or [f"--{parameter.name.replace('_', '-')}"]
+
+
+def help_of(parameter: Parameter) -> str:
+    default = parameter.default
+    usual = f"default: {default}" if isinstance(default, str | int) and default and default is not True else ""
+    return "; ".join(filter(None, [parameter.option.help, usual, "may be repeated" * _is_repeated(parameter)]))
+
+
+def _is_repeated(parameter: Parameter) -> bool:
+    return parameter.several and not (parameter.option.nargs or parameter.positional)
 
 
 def _print(answer: object) -> None:

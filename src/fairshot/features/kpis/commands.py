@@ -41,10 +41,12 @@ def kpis(
     kpi: Only = (),
     competition: Only = (),
     season: Only = (),
-    min_minutes: Annotated[int, Option(metavar="N", between=(0, 10**6))] = 0,
+    min_minutes: Annotated[int, Option("leaves out rows with fewer", "N", between=(0, 10**6))] = 0,
     possession: Annotated[Literal["passes", "time"], Option("in events, the share of what")] = "passes",
     adjust_for: Annotated[Sequence[_Circumstance] | None, Option("default: all but phase", nargs="*")] = None,
-    split_by: Literal["state", "venue", "opponent_strength", "role", "phase"] | None = None,
+    split_by: Annotated[
+        Literal["state", "venue", "opponent_strength", "role", "phase"] | None, Option("a row for each")
+    ] = None,
     defensive: _Counts = (),
     attacking: _Counts = (),
     minutes_column: _Column = None,

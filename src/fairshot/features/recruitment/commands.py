@@ -1,5 +1,7 @@
 """Every player's projections."""
 
+from typing import Annotated
+
 import pandas as pd
 
 from fairshot import tables
@@ -8,7 +10,7 @@ from fairshot.features.recruitment.analysis import projections
 from fairshot.features.recruitment.analysis.pool import pool
 from fairshot.features.recruitment.analysis.projections import Destination
 from fairshot.methods.projection.model import LEAST_MOVERS, LEAST_STEPS
-from fairshot.presentation.commands import Only, among, command, note
+from fairshot.presentation.commands import Only, Option, among, command, note
 from fairshot.presentation.wording import count, listed
 
 _COLUMNS = [
@@ -30,7 +32,13 @@ _COLUMNS = [
 
 
 @command
-def project(dataset: Dataset, *, metric: Only = (), league: Only = (), backtest: bool = False) -> pd.DataFrame:
+def project(
+    dataset: Dataset,
+    *,
+    metric: Only = (),
+    league: Only = (),
+    backtest: Annotated[bool, Option("how earlier seasons' projections came out")] = False,
+) -> pd.DataFrame:
     """A row for each player, metric and league: next season's rate per 90, with an 80% interval.
 
     Or how those have done.

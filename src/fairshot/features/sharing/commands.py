@@ -16,6 +16,8 @@ from fairshot.workspace import address
 from fairshot.workspace.disk import files
 
 Named = Annotated[Dataset, Option(metavar="DATASET")]
+Title = Annotated[str, Option("in place of the report's own")]
+Note = Annotated[str, Option("for the reader, at the top")]
 Playlist = Annotated[str, Option("on its own, or after the report that the other options choose", "NAME")]
 
 
@@ -24,8 +26,8 @@ def report(
     dataset: Named,
     *,
     output: Annotated[File, Option("ending in .html, .pdf or .pptx", "FILE", ["-o", "--output"])],
-    title: str = "",
-    note: str = "",
+    title: Title = "",
+    note: Note = "",
     playlist: Playlist = "",
     **choices: str | int | None,
 ) -> None:
@@ -40,8 +42,8 @@ def share(
     *,
     days: Annotated[int | None, Option("until it expires; default: the template's, or 30")] = None,
     recipient: Annotated[str, Option("for your own list of links", "WHOM", ["--for"])] = "",
-    title: str = "",
-    note: str = "",
+    title: Title = "",
+    note: Note = "",
     playlist: Playlist = "",
     **choices: str | int | None,
 ) -> str:

@@ -1,6 +1,7 @@
 """Who is this player, and what are they good and bad at?"""
 
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from fairshot.presentation import doors
 from fairshot.presentation.charts import theme
 from fairshot.presentation.charts.bars import bars
 from fairshot.presentation.charts.ranges import ranges
+from fairshot.presentation.commands import Option
 from fairshot.presentation.reports import briefing
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import (
@@ -98,7 +100,9 @@ def dossier(of: Dossier, trend_of: str | None = None) -> Briefing:
     )
 
 
-def draft(dataset: Dataset, *, player: str | None = None) -> Draft:
+def draft(
+    dataset: Dataset, *, player: Annotated[str | None, Option("the dossier of a player, by name or id", "ID")] = None
+) -> Draft:
     """Of a player whose files hold only shots, it is their finishing."""
     player_id = analysis.player_called(dataset, player or "")
     if analysis.is_possible(dataset) and player_id in analysis.players(dataset).index:

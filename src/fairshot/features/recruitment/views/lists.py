@@ -1,5 +1,7 @@
 """Where does each player on this list stand?"""
 
+from typing import Annotated
+
 import pandas as pd
 from msgspec.structs import asdict
 
@@ -9,7 +11,7 @@ from fairshot.features.recruitment.analysis import player_lists
 from fairshot.features.recruitment.analysis.pool import pool
 from fairshot.features.recruitment.views.search import DEAL, METHOD, WHO, described, interval
 from fairshot.methods.projection.metrics import of_key
-from fairshot.presentation.commands import among
+from fairshot.presentation.commands import Option, among
 from fairshot.presentation.reports import briefing, report
 from fairshot.presentation.reports.review_form import Question, ReviewForm
 from fairshot.presentation.reports.sharing import Draft
@@ -136,7 +138,9 @@ def record(dataset: Dataset, kept: PlayerList) -> View:
     )
 
 
-def draft(dataset: Dataset, *, list: str | None = None) -> Draft:
+def draft(
+    dataset: Dataset, *, list: Annotated[str | None, Option("a list of players, by name", "NAME")] = None
+) -> Draft:
     known = {it.name: it for it in player_lists.lists(dataset)}
     kept = known[among("list", [list or ""], known)[0]]
     return Draft(dataset, [briefing.freeze(saved_list(dataset, kept))], kept.name)
