@@ -1,4 +1,3 @@
-import functools
 import re
 
 import pandas as pd
@@ -83,7 +82,8 @@ def test_a_template_gives_the_new_matchs_link_straight_after_its_upload(page, ho
 
 
 def test_each_report_prints_on_its_pages_and_fits_a_phone(page, load, monkeypatch):
-    monkeypatch.setattr(simulation, "league", functools.partial(simulation.league, teams=8, seasons=1))
+    played = simulation.league(1, teams=8, seasons=1, styles=True)
+    monkeypatch.setattr(simulation, "league", lambda *_, **__: played)
     dataset = load({simulated.FILE_NAME: simulated.file_for(1, styles=True)})
     team, pool = fixtures.usual_team(dataset), shortlist.pool(dataset)
     keys, by = list(pool.measures), pool.measures["xg"]

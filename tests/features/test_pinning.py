@@ -33,7 +33,7 @@ def test_no_models_figures_move_until_it_is_refitted(league, load, monkeypatch):
     ids = league["matches"].sort_values("date")["match_id"].tolist()
     parts = {1: ids[9:41], 2: ids[:9]}  # the earlier matches come later, which moves every team's strength
 
-    def part(seed):
+    def part(seed, **_):
         return {name: it[it["match_id"].isin(parts[seed])] if "match_id" in it else it for name, it in league.items()}
 
     monkeypatch.setattr(simulation, "league", part)

@@ -37,3 +37,10 @@ def test_a_seed_gives_one_league():
     first, again, other = (simulation.league(seed, teams=2, seasons=1)["shots"] for seed in (1, 1, 2))
     pd.testing.assert_frame_equal(first, again)
     assert not first.equals(other)
+
+
+def test_a_season_that_stops_early_has_the_same_matches_and_the_rest_as_fixtures():
+    whole, early = (simulation.league(seed=2, teams=4, seasons=1, rounds_left=left) for left in (0, 2))
+    pd.testing.assert_frame_equal(early["matches"], whole["matches"][:8])
+    columns = ["match_id", "date", "home_id", "away_id"]
+    assert early["unplayed"][columns].values.tolist() == whole["matches"][8:][columns].values.tolist()

@@ -16,6 +16,7 @@ from fairshot.workspace.records.changes import Added, Upload
 
 SIMULATED_NAME = "Simulated league"
 _SIMULATED_SEED = 1
+_ROUNDS_LEFT = 4  # so that there is a next opponent, and a season to forecast
 _WELCOMER = stand_in("Fairshot")
 
 
@@ -39,7 +40,7 @@ def _add(runner: Runner) -> str:
     name, dataset_id = datasets.reserve(
         runner.workspace, next(n for n in numbered(SIMULATED_NAME) if not datasets.find(runner.workspace, n))
     )
-    stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED, styles=True))
+    stream = io.BytesIO(simulated.file_for(_SIMULATED_SEED, styles=True, rounds_left=_ROUNDS_LEFT))
     upload = Upload(simulated.FILE_NAME, files.keep(stream, runner.workspace.dataset_folder(dataset_id) / "uploads"))
     changes.record(runner.workspace, dataset_id, Added((upload,)))
     return name

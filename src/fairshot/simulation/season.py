@@ -19,12 +19,13 @@ _FIRST_YEAR = 2023
 
 
 def league(
-    seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35, styles: bool = False
+    seed: int, teams: int = 12, seasons: int = 2, skill_sd: float = 0.35, styles: bool = False, rounds_left: int = 0
 ) -> dict[str, pd.DataFrame]:
     """The canonical tables of a league in which everyone meets home and away each season.
 
     `players.true_skill` is each player's finishing in log-odds, and `shots.provider_xg` the true chance of an
     average finisher. The same seed gives the same league. With `styles`, each club has a way of playing of its own.
+    The last season stops with `rounds_left` to play, which are in `unplayed`.
     """
     rng = random.Random(seed)
     members = clubs(rng, teams, skill_sd)
@@ -34,21 +35,28 @@ def league(
     actions = []
     for year in range(_FIRST_YEAR, _FIRST_YEAR + seasons):
         for week, home, away in _fixtures(members):
-            match = Match(rng, f"simulated:m{len(rows['matches']) + 1}", home, away)
+            fixture = {
+                "match_id": f"simulated:m{len(rows['matches']) + len(rows['unplayed']) + 1}",
+                "provider": tables.SIMULATED,
+                "competition": COMPETITION,
+                "season": f"{year}/{year + 1}",
+                "date": datetime(year, 8, 12) + timedelta(weeks=week),
+                "home_id": home.id,
+                "away_id": away.id,
+            }
+            if year == _FIRST_YEAR + seasons - 1 and week >= 2 * (teams - 1) - rounds_left:
+                rows["unplayed"].append(fixture)
+                continue
+            match = Match(rng, str(fixture["match_id"]), home, away)
             match.play()
             actions.append(pd.DataFrame(match.rows.pop("actions")).astype({"body_part": "str", "recipient_id": "str"}))
             for name, table in match.rows.items():
                 rows[name] += table
             rows["matches"].append(
-                {"match_id": match.id, "provider": tables.SIMULATED, "competition": COMPETITION}
-                | {"season": f"{year}/{year + 1}", "date": datetime(year, 8, 12) + timedelta(weeks=week)}
+                fixture
                 | {
-                    "home_id": home.id,
-                    "away_id": away.id,
                     "home_score": match.home.goals,
                     "away_score": match.away.goals,
-                }
-                | {
                     "length_s": match.now_s,
                     "kick_off_2_s": match.period_start_s,
                     "events": len(actions[-1]),

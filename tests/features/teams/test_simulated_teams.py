@@ -1,6 +1,5 @@
 """A simulated league, whose clubs' ways of playing are known."""
 
-import functools
 import html
 import io
 import json
@@ -47,7 +46,8 @@ PASSES = [
 def dataset(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FAIRSHOT_HOME", str(tmp_path_factory.mktemp("teams") / "home"))
-        patch.setattr(simulation, "league", functools.partial(simulation.league, teams=TEAMS, seasons=1))
+        played = simulation.league(1, TEAMS, seasons=1, styles=True)
+        patch.setattr(simulation, "league", lambda *_, **__: played)
         runner, file = Runner(Workspace.open()), io.BytesIO(simulated.file_for(SEED, styles=True))
         importing.import_delivery(runner, importing.deliver(runner, "Test", [(simulated.FILE_NAME, file)], None))
     fixtures.set_my_team(made := open_dataset(runner, "Test"), SECOND)

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -20,8 +21,9 @@ MARKER = "fairshot_simulated_league"
 FILE_NAME = "simulated-league.json"
 
 
-def file_for(seed: int, styles: bool = False) -> bytes:
-    return json.dumps({MARKER: seed} | ({"styles": 1} if styles else {})).encode()
+def file_for(seed: int, styles: bool = False, rounds_left: int = 0) -> bytes:
+    asked = {"styles": int(styles), "rounds_left": rounds_left}
+    return json.dumps({MARKER: seed} | {name: value for name, value in asked.items() if value}).encode()
 
 
 def read(content: bytes | str, path: str) -> Reading:
@@ -29,13 +31,15 @@ def read(content: bytes | str, path: str) -> Reading:
         seed = (named := msgspec.json.decode(content, type=dict[str, int]))[MARKER]
     except (msgspec.DecodeError, KeyError) as error:
         raise BadFile(f"looks like a simulated league, but names no seed ({error}).") from error
-    league = simulation.league(seed, styles=True) if named.get("styles") else simulation.league(seed)
+    league = simulation.league(seed, styles=bool(named.get("styles")), rounds_left=named.get("rounds_left", 0))
     kinds = set(league["actions"]["type"].unique())
     league["matches"] = league["matches"].assign(
         unrecorded=" ".join(it for it in tables.CONTEXT_TYPES if it not in kinds),
         unrecorded_tags=" ".join(tables.STATED_TAGS),
     )
-    read = {name: from_columns(name, table) for name, table in league.items() if name in SCHEMAS}
+    read = {name: from_columns(name, table) for name, table in league.items() if name in SCHEMAS and name != "unplayed"}
+    if len(coming := league["unplayed"]):
+        read["fixtures"] = from_columns("fixtures", pd.concat([league["matches"][list(coming)], coming]))
     read["shapes"] = from_columns(
         "shapes", league["line_ups"].drop(columns="to_s").rename(columns={"from_s": "stated_s"})
     )
