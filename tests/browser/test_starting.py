@@ -10,6 +10,7 @@ import venv
 from pathlib import Path
 
 import psutil
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -76,3 +77,10 @@ def test_starts_signed_in_on_loopback(page, home, add, python, tmp_path, way):
         sockets = psutil.Process(app.pid).net_connections()
         assert [tuple(s.laddr) for s in sockets if s.status == psutil.CONN_LISTEN] == [("127.0.0.1", port)]
         assert {s.raddr.ip for s in sockets if s.raddr} == {"127.0.0.1"}
+
+    if way != "streamlit run":
+        (tmp_path / "1001.json").write_bytes(Match().shot(outcome="Goal").shot(211).bytes())
+        for step in ("import 1001.json --name Club", "report Club --match 1001 -o a.pdf", "report Club -o a.pptx"):
+            subprocess.run([command[0], *step.split()], cwd=tmp_path, check=True)
+        with pypdfium2.PdfDocument(tmp_path / "a.pdf") as pdf:
+            assert "1–0" in pdf[0].get_textpage().get_text_range()
