@@ -25,7 +25,8 @@ CONTROLS = ", ".join(f"[data-testid={kind}]:visible" for kind in KINDS)
 MENUS = re.compile(r"(More|Context|Age|Metrics|Features and shots|Model)\s*(expand_\w+)?$")
 # These are not choices of what to show: they are typed to be saved.
 TYPED = re.compile(
-    r"Reviewer's name|Name of the model|Does that match|These players|will, in later|Stage|Note|.*list|.* to add"
+    r"Reviewer's name|Name of the model|Does that match|These players|will, in later|Stage|Note|.*list|.* to add|"
+    r"Which team do you|Name$|Role$|Their (name|role)"
 )
 # A minute or more each, so only the slow run walks them.
 LONGEST = ("action_values", "finder", "kpis", "matches", "next_opponent", "player", "search", "season", "set_pieces")

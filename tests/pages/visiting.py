@@ -24,7 +24,7 @@ QUESTIONS = {("face_validity", tab) for tab in ("Blind", "Players", "Shots")}
 SAYS_WHAT_IT_NEEDS = re.compile(r'note empty".*?\b(Add|add|Choose|needs|takes) \w+')
 # A coach reads these. Their statistics are one click down on the page, and at the end of a report.
 FOR_COACHES = {"matches", "next_opponent", "team", "set_pieces", "season", "player", "finder", "playlists"}
-FOR_COACHES |= {"leaderboard", "skills", "action_values", "search", "shortlist", "lists", "kpis"}
+FOR_COACHES |= {"leaderboard", "skills", "action_values", "search", "shortlist", "lists", "kpis", "overview"}
 FOR_ANALYSTS = {"Robustness", "The expectation", "Models", "Win probability", "Does it help?"}  # tabs of those
 JARGON = re.compile(
     r"(?<!\()\br?GS?AX\b|rGSAX|xGOT|Westfall|Benjamini|Bajons|Phatak|\bHolm\b|Poisson|Bayesian|Brier|\bAUC\b|SHAP|R²"

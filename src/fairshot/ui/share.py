@@ -18,7 +18,7 @@ from fairshot.presentation.reports.formats import Format
 from fairshot.presentation.view import Briefing, Figures, Table, View
 from fairshot.presentation.wording import count
 from fairshot.roles import Right
-from fairshot.ui import address, progress, session, table, text
+from fairshot.ui import address, doors, progress, session, table, text
 from fairshot.ui.link import download, reach_note, show_link
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Unfinished
@@ -78,7 +78,7 @@ def share(*views: View) -> None:
         st.button("Add to the report builder", on_click=_start, args=(key, add), icon=":material/add:", type="tertiary")
         if entries := Builder(dataset).outline().entries:
             label = f"Open the report builder: {count(len(entries), 'section')} so far"
-            st.page_link("pages/report_builder.py", label=label, icon=":material/arrow_forward:")
+            doors.page_link("report_builder", label)
 
 
 @contextmanager

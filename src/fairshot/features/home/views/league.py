@@ -26,7 +26,7 @@ from fairshot.features.xg.views import model_notes, xg_model
 from fairshot.needs import Has
 from fairshot.presentation.charts.forest import Scale, forest_plot
 from fairshot.presentation.view import Chart, Digest, View
-from fairshot.presentation.wording import count, listed
+from fairshot.presentation.wording import close_behind, count, listed
 from fairshot.tables import UNKNOWN_COMPETITION, UNKNOWN_SEASON
 
 _ENDS = (5, 3)  # rows from the top and the bottom of a list
@@ -90,9 +90,7 @@ def _teams(dataset: Dataset) -> Finding:
     return Finding(
         f"{first['name']} have the best xG difference{f' in {where}' * bool(where)}: "
         f"{first['estimate']:+.2f} xG a match.",
-        f"Their true level is likely {first['low']:+.2f} to {first['high']:+.2f}"
-        + f", so {count(near, 'other team')} could be just as good" * bool(near)
-        + ".",
+        close_behind(f"{first['low']:+.2f}", f"{first['high']:+.2f}", near, "team"),
         [
             f"Of {count(len(teams), 'team')} with {LEAST_MATCHES} matches or more. This does not allow for "
             f"the strength of their opponents. {season.incomplete(whole)}".strip()
