@@ -31,9 +31,9 @@ else:
             "headline",
         )
         ui.paragraph(
-            "A table needs a row for each attempt: who it was (the actor), how it went (the outcome), and the context. "
-            "The outcome may be a yes or no, such as a completed pass; a number, such as points; or a time, such as "
-            "days until an injury."
+            "A table needs a row for each attempt: who it was (the actor), how it went (the outcome), and what made it "
+            "easy or hard (the context). The outcome may be a yes or no, such as a completed pass; a number, such "
+            "as points; or a time, such as days until an injury."
         )
 if table and not question:
     st.dataframe(table.read().cells.head(20), alt="The first rows of the table")

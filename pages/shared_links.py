@@ -14,7 +14,9 @@ from fairshot.workspace.records import links
 workspace = session.workspace()
 every, name_of = links.listed(workspace), access.names(workspace)
 live = [link for link in every if link.live]
-ui.paragraph(f"{count(len(live), 'link is', 'links are')} open." if live else "No link is open.", "headline")
+ui.paragraph(
+    f"{count(len(live), 'shared link is', 'shared links are')} live." if live else "No shared link is live.", "headline"
+)
 ui.paragraph("Anyone who has a link can open its one page. Make one with Share, on any page that has a result.")
 reach_note(workspace)
 

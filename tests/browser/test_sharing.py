@@ -126,7 +126,7 @@ def test_a_link_shows_the_pages_numbers_survives_a_restart_and_stops_once_revoke
         assert not coach.evaluate(OPENS_WEBSOCKET)
 
         page.get_by_role("button", name="Revoke").click()
-        expect(page.get_by_text("No link is open")).to_be_visible()
+        expect(page.get_by_text("No shared link is live")).to_be_visible()
         gone, unknown = coach.request.get(link), coach.request.get(f"{app.address}/s/unknown")
         assert (gone.status, gone.text()) == (404, unknown.text())
 

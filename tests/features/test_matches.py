@@ -131,7 +131,7 @@ def test_a_score_from_shots_alone_is_said_to_lack_own_goals(load):
         dataset = load({"shots.csv": flat_exports.saved(events[events["type"].isin(types)], "csv")}, name)
         [played] = dataset.table("matches").itertuples()
         table = season_table(season(dataset, played.competition, played.season), "statsbomb:1")
-        assert ("They took" in table.detail) != unknown
+        assert ("than expected" in table.detail) != unknown
         shown = {column.label for column in table.every_block[-1].columns}
         assert shown & {"Points", "Goals from shots"} == {"Goals from shots" if unknown else "Points"}
         headline = match_views.match(match_story(dataset, played.match_id, "statsbomb:1")).headline

@@ -118,7 +118,7 @@ def against_expected(team: pd.Series) -> str:
         "which luck alone could explain" if abs(team["above"]) <= team["luck"] else "too many to put down to luck alone"
     )
     return (
-        f"They took {abs(team['above']):.1f} points {'more' if team['above'] >= 0 else 'fewer'} than expected, "
+        f"That is {abs(team['above']):.1f} points {'more' if team['above'] >= 0 else 'fewer'} than expected, "
         f"{verdict} (luck is usually worth up to {team['luck']:.1f} either way)."
     )
 

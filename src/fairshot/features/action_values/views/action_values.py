@@ -200,11 +200,9 @@ def models(valued: Valued) -> View:
     gains = [f"{it['skill']:.1%} for {_MODELS[name].lower()}" for name, it in quality.items()]
     return View(
         valued.dataset,
-        _unproven(valued) or f"{whose} predicts goals better than a flat average does, on matches that it never saw.",
-        (
-            f"Its error (Brier score) is lower by {listed(gains)}. Gains are small because goals are rare. "
-            f"{method.meaning}"
-        ),
+        _unproven(valued)
+        or f"On matches that it never saw, {whose} predicts goals better than rating every moment the same.",
+        (f"Its error is lower by {listed(gains)}. Gains are small because goals are rare. {method.meaning}"),
         blocks=[
             tuple(charts),
             Table("Held-out scores", scores, columns, brief=("model", "score", "base", "skill")),
@@ -305,8 +303,8 @@ def _unproven(valued: Valued) -> str:
     weak = [_MODELS[name].lower() for name, scores in valued.quality.items() if not scores["low"] > 0]
     return (
         (
-            f"With this much data, the model does not predict {listed(weak)} clearly better than a flat average, "
-            "so these values are rough. "
+            f"With this much data, the model does not predict {listed(weak)} clearly better than rating every "
+            "moment the same, so these values are rough. "
         )
         + analyst_only("Add matches.")
     ) * bool(weak)

@@ -54,8 +54,8 @@ def quality(chances: WinChances) -> View:
         ),
         (
             f"Knowing the teams' strength and any red cards cuts its error by {scores['skill']:.1%} (likely "
-            f"{scores['low']:.1%} to {scores['high']:.1%}). Of {len(bins)} groups of similar forecasts, "
-            f"{len(off)} came true clearly more or less often than forecast; about one in twenty would by luck. "
+            f"{scores['low']:.1%} to {scores['high']:.1%}). A 70% chance should come true 7 times in 10: "
+            f"of {len(bins)} such checks, {len(off)} failed, and luck alone fails about 1 in 20. "
         )
         + analyst_only("Each match's own line is on the Match report page."),
         notes=model_notes.if_outgrown(MODEL, chances.pin, len(chances.played.matches)),

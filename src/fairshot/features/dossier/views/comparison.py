@@ -58,7 +58,8 @@ def comparison(one: Dossier, other: Dossier) -> View:
     return View(
         one.dataset,
         " ".join(findings) or f"{listed(called)} do not clearly differ on any of these measures.",
-        " ".join(
+        "Higher means more, which is not always better. " * bool(findings)
+        + " ".join(
             f"{name}: {lower(it.player['position'])}, {it.player['minutes']:,.0f} minutes in {' '.join(it.season[1:])}."
             for name, it in zip(called, (one, other), strict=True)
         ),

@@ -67,8 +67,9 @@ def forecast(outlook: Forecast) -> View:
             f"anywhere from {first['rank_range']} of {len(board.tested):,}. The chance that they finish "
             f"better than average is {chance(first['chance_above'])}. Hot and cold runs are mostly luck, so a "
             f"forecast is closer to zero than the record. Of {count(len(rows), 'player')} listed, "
-            f"{count(average, 'is', 'are') if average else 'none is'} shown to be about average, and "
-            f"{count(standings.get(UNKNOWN, 0), 'has', 'have')} too few shots to say."
+            f"{count(standings.get(UNKNOWN, 0), 'has', 'have')} too few shots to judge"
+            + f", and {count(average, 'is', 'are')} shown to be about average" * bool(average)
+            + "."
         ),
         notes,
         [

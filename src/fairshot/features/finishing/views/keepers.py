@@ -96,7 +96,8 @@ def keeper_shots(board: Keepers, keeper_id: str) -> View:
     return View(
         board.dataset,
         f"{keeper['name']} {_record(keeper)}.",
-        f"Goals prevented: {keeper['rgsax']:+.1f} (likely {interval}). {ranking.in_words(keeper)}.",
+        f"Corrected for the kind of shots faced, that is {keeper['rgsax']:+.1f} goals prevented (likely {interval}). "
+        f"{ranking.in_words(keeper)}.",
         blocks=[_map(board.faced_by(keeper_id))],
         scope=[*_scope(board, []), *ranking.in_force(board.selection, board.shown)],
     )

@@ -87,15 +87,15 @@ def answer(
         who = "nobody here is" if len(shown) > 1 else "that is not"
         headline = f"{standing}, but {who} clearly {claims.get(alternative, ' or '.join(measure.sides))} than average."
         detail = (
-            f"That {_STRENGTH[first['verdict']]}: the part that is down to skill is likely "
+            f"That {_STRENGTH[first['verdict']]}: the true figure is likely "
             f"{interval(first, measure, alternative)}. {measure.consolation}"
         ).strip()
     if len(tested) >= _LONG_LIST:
         excluding = int((tested["verdict"] != LUCK).sum())
         detail += (
             f" Of {count(len(tested), measure.who)}, "
-            f"{count(excluding, 'looks', 'look') if excluding else 'none looks'} "
-            f"different from average; luck alone would make up to about {ALPHA * len(tested):.0f} look so."
+            f"{count(excluding, 'looks', 'look') if excluding else 'none looks'} different from average at first "
+            f"sight; luck alone would make up to about {ALPHA * len(tested):.0f} look so."
         )
     return headline, detail
 

@@ -40,13 +40,13 @@ def experiment(experiment: Robustness) -> View:
     return View(
         experiment.dataset,
         (
-            "Switch to another xG model, and a typical player's goals minus xG (GAX) shifts by up to "
-            f"{worst['gax']:.2f} goals. The leaderboard's corrected figure (rGAX) shifts by up to "
-            f"{moves['rgax'].max():.2f}."
+            "With a different xG model, a typical player's figure on this leaderboard (rGAX) moves by up to "
+            f"{moves['rgax'].max():.2f} goals. Plain goals minus xG (GAX) moves by up to {worst['gax']:.2f}."
         ),
         (
-            f"xG was trained again on {count(len(moves), 'skewed set')} of shots, and rGAX was the steadier on "
-            f"{steadier}. GAX moves most on “{worst['training']}”, where rGAX moves {worst['rgax']:.2f}."
+            "The less it moves, the less it depends on the model. We built xG again from "
+            f"{count(len(moves), 'lopsided set')} of shots, and rGAX moved less than GAX on {steadier}. GAX moves most "
+            f"on the set “{worst['training']}”, where rGAX moves {worst['rgax']:.2f}."
         ),
         [f"Too few shots or goals to train on: {listed(experiment.too_small)}."] * bool(experiment.too_small),
         [

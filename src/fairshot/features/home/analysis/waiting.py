@@ -28,7 +28,10 @@ class Task:
 def tasks(dataset: Dataset) -> Iterator[Task]:
     person, now = access.person(dataset.workspace), time.time()
     if person.may(Right.EDIT) and not dataset.day and (asked := overlaps.questions(dataset)):
-        words = f"{count(len(asked), 'file overlaps', 'files overlap')} another: a correction, or more shots?"
+        words = (
+            f"{count(len(asked), 'file overlaps', 'files overlap')} another. Does the newer one correct the "
+            "older, or add shots to it?"
+        )
         yield Task(words, "data", "Answer")
     for kept in player_lists.lists(dataset):
         reports, to = player_lists.scouts_reports(dataset, kept), {"list": kept.name}

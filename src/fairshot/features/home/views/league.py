@@ -88,8 +88,8 @@ def _teams(dataset: Dataset) -> Finding:
     whole = fixtures.covered(dataset, balance.sides, balance.sides["gap"].isna()).loc[first.name]
     last = balance.sides.loc[balance.sides["team_id"] == first.name, "match_id"].iloc[-1]
     return Finding(
-        f"{first['name']} have the best xG difference{f' in {where}' * bool(where)}: "
-        f"{first['estimate']:+.2f} xG a match.",
+        f"{first['name']} have the best balance of chances{f' in {where}' * bool(where)}: "
+        f"{first['estimate']:+.2f} xG a match, created minus conceded.",
         close_behind(f"{first['low']:+.2f}", f"{first['high']:+.2f}", near, "team"),
         [
             f"Of {count(len(teams), 'team')} with {LEAST_MATCHES} matches or more. This does not allow for "

@@ -111,8 +111,8 @@ def _changed(dataset: Dataset) -> Finding:
         if len((ahead := outlook(dataset, league.competition, league.season)).coming):
             end = ahead.teams.loc[team_id]
             detail += (
-                f" They are heading for {end['final_points']:.0f} points: {end['low']} to {end['high']} in 8 "
-                "seasons of 10."
+                f" They are heading for {end['final_points']:.0f} points, with an 8 in 10 chance of "
+                f"{end['low']} to {end['high']}."
             )
     return Finding(
         f"{own['team']} are {ordinal(own['place'])}{move}, with {count(own['points'], 'point')} from "

@@ -100,14 +100,15 @@ def answer(done: KpiStudy) -> tuple[str, str]:
     results = done.results
     if results.boosting.empty:
         more = (
-            " " + analyst_only("Set Rows to Matches for more.")
+            " " + analyst_only("Set Rows to Matches, to count each match as a row.")
             if done.counted.settings.level == "team" and not done.counted.settings.columns
             else ""
         )
         return (
-            "There is too little data to tell whether adjusting KPIs for possession makes them better predictors.",
-            f"There are {count(results.rows, 'row')} from {count(results.teams, 'team')}, and the comparison needs "
-            f"{ROWS_TO_TELL} rows from {TEAMS_TO_TELL} teams. The regressions below are rough.{more}",
+            "There is too little data to tell whether allowing for possession makes these KPIs a better guide to "
+            f"{done.outcome}.",
+            f"It takes {ROWS_TO_TELL} rows of figures from {TEAMS_TO_TELL} teams, and the data has {results.rows:,} "
+            f"from {results.teams:,}. What follows is rough.{more}",
         )
     scores = results.boosting.set_index("inputs")
     both, plus = scores.loc["Both"], scores.loc["Raw plus possession"]

@@ -220,8 +220,8 @@ def _what_is_left(left: pd.Series, before: str, after: str) -> list[str]:
     if before not in left or after not in left:
         return []
     overshoot = ", so it over-corrects" if left[before] * left[after] < 0 and abs(left[after]) > 0.2 else ""
-    change = f"from {left[before]:+z.2f} to {left[after]:+z.2f}"
-    return [f"The figure's link with possession, where 0 is none, goes {change}{overshoot}."]
+    change = f"{left[before]:+z.2f} before and {left[after]:+z.2f} after"
+    return [f"How closely the figure just follows possession (0 is not at all, ±1 fully): {change}{overshoot}."]
 
 
 def _blanks(table: pd.DataFrame, normalisation: str) -> list[str]:

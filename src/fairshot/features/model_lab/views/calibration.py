@@ -130,17 +130,18 @@ def finisher_bias(bias: FinisherBias) -> View:
     headline = (
         (
             f"{many['players']:.0%} of the shooters take {many['shots']:.0%} of the shots, so xG's “average "
-            "finisher” is weighted towards them."
+            "finisher” leans towards those who shoot most."
         )
         if many["shots"] > many["players"]
         else "The shots are spread evenly over the shooters."
     )
     detail = (
-        f"Against xG, the odds of a goal for those who shoot least differ by {odds:+.0%} ({low:+.0%} to "
+        f"Those who shoot least have {abs(odds):.0%} {'better' if odds > 0 else 'worse'} odds of scoring than xG says "
+        f"({low:+.0%} to "
         f"{high:+.0%}{'' if clear else ', which could be luck'}). "
-        f"With xG set to their level, those who shoot most would be {bias.top['against_rest']:+.0f} "
-        f"goals above it in all, and not {bias.top['gax']:+.0f}. "
-        "Some of any gap is selection: a player who scores gets to shoot more."
+        f"Those who shoot most are {bias.top['gax']:+.0f} goals against xG in all, and would be "
+        f"{bias.top['against_rest']:+.0f} against the standard of those who shoot least. "
+        "Not all of a gap is skill: a player who scores gets to shoot more."
     )
     bands = bias.bands.assign(
         value=bias.bands["ratio"], players=100 * bias.bands["players"], shots=100 * bias.bands["shots"]

@@ -175,8 +175,9 @@ def _provider_gap(compared: Comparison, provider: str) -> str:
         gaps.loc["auc"],
         gaps.loc["brier", ["value", "low", "high"]] / compared.scores.set_index("model")["brier"]["default"],
     )
+    how = "better than" if auc["low"] > 0 else "worse than" if auc["high"] < 0 else "not clearly better or worse than"
     return (
-        f"{provider}, against the default: {auc['value']:+.4f} in telling goals from misses (AUC; likely "
-        f"{auc['low']:+.4f} to {auc['high']:+.4f}), and {brier['value']:+.1%} in error (Brier; likely "
-        f"{brier['low']:+.1%} to {brier['high']:+.1%})."
+        f"{provider} is {how} the default at telling goals from misses (AUC {auc['value']:+.4f}, likely "
+        f"{auc['low']:+.4f} to {auc['high']:+.4f}). Its error is {abs(brier['value']):.1%} "
+        f"{'higher' if brier['value'] > 0 else 'lower'} (Brier; likely {brier['low']:+.1%} to {brier['high']:+.1%})."
     )

@@ -53,7 +53,11 @@ def validation(trial: Trial, threshold: float) -> View:
     if shots["provider_xg"].notna().all():
         chances[lab.model_names(trial.dataset)["provider"]] = shots["provider_xg"]
     overall, flat = scores.score(goal, shots["xg"]), scores.score(goal, shots["base_rate"])
-    ranking = f"tells a goal from a miss {overall.auc:.0%} of the time, and " if overall.auc is not None else ""
+    ranking = (
+        f"picks the goal out of one goal and one miss {overall.auc:.0%} of the time, and "
+        if overall.auc is not None
+        else ""
+    )
     gain = 1 - overall.brier / flat.brier
     rounds = pd.DataFrame(
         {"name": label, "shots": len(own)} | vars(scores.score(own["goal"], own["xg"]))

@@ -31,7 +31,7 @@ def record(league: League) -> View:
     frozen = analysis.frozen(dataset).query("competition == @league.competition")
     groups = {"Frozen beforehand": frozen, "All seasons": past} | dict(list(past.groupby("season", sort=False))[::-1])
     rows = pd.DataFrame({name: _scored(own) for name, own in groups.items() if len(own)}).T
-    every, detail = rows.loc["All seasons"], "Lower is better. Each match was forecast from earlier matches only."
+    every, detail = rows.loc["All seasons"], "Each match was forecast from earlier matches only."
     if pd.notna(every["reach"]):
         detail = (
             f"Against the odds of {listed(list(past['bookmaker'].value_counts().index), 2)}, on "
@@ -56,8 +56,8 @@ def record(league: League) -> View:
     return View(
         dataset,
         (
-            f"Over {count(len(past), 'past match', 'past matches')}, our forecasts of the result had an average "
-            f"error of {every['rps']:.4f}, where a blind guess has about 0.23."
+            f"Over {count(len(past), 'past match', 'past matches')}, our win, draw or loss forecasts had an error of "
+            f"{every['rps']:.3f}: 0 is perfect, and knowing nothing about the teams gets about 0.23."
         ),
         detail,
         blocks=blocks,

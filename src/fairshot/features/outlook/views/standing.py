@@ -42,8 +42,8 @@ def table(league: League, team_id: str) -> View:
     if pd.notna(own.get("above")) and own["held"]:
         where = "" if own["held"] == own["played"] else f"In the {own['held']:.0f} matches that have xG, "
         detail = (
-            f"{where}{'t' if where else 'T'}heir chances were worth {own['expected_points']:.1f} points. "
-            f"{against_expected(own)}"
+            f"{where}{'t' if where else 'T'}heir chances were worth {own['expected_points']:.1f} points, and they "
+            f"took {own['expected_points'] + own['above']:.0f}. {against_expected(own)}"
         )
     columns = [
         Column("place", "Pos", "%d"),

@@ -176,8 +176,8 @@ def _to_know(record: Profile) -> str:
         seasons = more / (player["shots"] / len(record.seasons))
         pace = f", or {count(max(round(seasons), 1), 'season')} like those here" * bool(seasons < 20)
         words.append(
-            f"To tell a finisher who beats xG by {MARGIN:.0%} from an average one would take about "
-            f"{_roughly(more)} more shots like these{pace}."
+            f"A finisher who truly scores {MARGIN:.0%} more than xG would need about {_roughly(more)} more shots like "
+            f"these to prove it{pace}."
         )
     holds_zero = player["record_low"] <= 0 <= player["record_high"]
     if (
@@ -186,7 +186,8 @@ def _to_know(record: Profile) -> str:
         and 0 < (more := record.shots_at_this_rate - player["shots"]) < _BEYOND_A_CAREER
     ):
         words.append(
-            f"If they kept up exactly this rate, it would stop looking like luck after about {_roughly(more)} more."
+            f"This player's own rate, kept up exactly, would stop looking like luck after about {_roughly(more)} "
+            "more shots."
         )
     return " ".join(words)
 

@@ -178,14 +178,11 @@ def scatter(found: Search, across: str, up: str, chosen: Sequence[str]) -> View:
     ]
     figure = theme.figure(layers, 460, Axis(f"{labels[across]}, per 90"), Axis(f"{labels[up]}, per 90"))
     said = "Projected for us." + f" The best {_MOST_DOTS} fits of {len(rows):,}." * (len(rows) > _MOST_DOTS)
-    headline = (
-        f"{rows.at[top[0], 'name']} is the best all-rounder on these two: {lower(labels[across])}, and "
-        f"{lower(labels[up])}."
-    )
+    headline = f"{rows.at[top[0], 'name']} best combines {lower(labels[across])} with {lower(labels[up])}."
     return View(
         market.dataset,
         headline,
-        "That goes by each player's weaker ranking of the two.",
+        "Each player is ranked on both, and judged by the lower of their two places.",
         blocks=[Chart("Two metrics", figure, said)],
         method=METHOD,
         scope=scope(market),

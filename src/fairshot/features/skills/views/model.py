@@ -26,7 +26,9 @@ def model(dataset: Dataset, key: str) -> View:
         ),
         Figure("Calibration error", f"{100 * quality.scores.ece:.1f} points", "The mean gap over ten bins."),
     ]
-    detail = f"What matters most: {listed([LABELS[name].lower() for name in order[:3]])}." * bool(len(order))
+    detail = f"What most decides how hard one is: {listed([LABELS[name].lower() for name in order[:3]])}." * bool(
+        len(order)
+    )
     if quality.repeats is not None:
         why = f"Among {quality.regulars:,} regulars, between their odd and even matches of a season."
         figures.append(Figure("Repeatability", f"{quality.repeats:z.2f}", why))
@@ -36,8 +38,8 @@ def model(dataset: Dataset, key: str) -> View:
             )
         )
         detail += (
-            f" How well a player's figure repeats between halves of their matches: {quality.repeats:z.2f}, where "
-            "0 is not at all and 1 is perfectly."
+            f" Do the same players do well in one half of their matches and in the other? {quality.repeats:z.2f}, "
+            "where 0 is not at all and 1 is always."
         )
     calibration = bands.expected_and_observed(quality.bins, "Expected (mean of the bin)", "Succeeded", ".0%")
     charts = [Chart("Calibration", calibration, "Where the band covers the dotted line, the expectation is right.")]
@@ -51,9 +53,9 @@ def model(dataset: Dataset, key: str) -> View:
     return View(
         dataset,
         (
-            f"Shown one success and one failure among {skill.tries}, the difficulty model picks the success "
-            f"{quality.scores.auc:.0%} of the time. Its percentages are off by {100 * quality.scores.ece:.1f} "
-            "points on average."
+            f"Shown two {skill.tries}, of which one came off, our rating of how hard they were picks that one "
+            f"{quality.scores.auc:.0%} of the time. Its expected success rates are off by "
+            f"{100 * quality.scores.ece:.1f} in 100 on average."
         ),
         detail,
         ["A duel counts once here, as the player nearer their own goal saw it."] * (key == "aerial"),

@@ -38,8 +38,8 @@ def prior_check(plan: Plan) -> View:
     return View(
         plan.dataset,
         (
-            f"Before it sees any result, the model's starting belief (its prior) expects {low:.0%} to {high:.0%} "
-            f"of these shots to go in. {actual:.1%} did."
+            f"{actual:.1%} of these shots went in. Before seeing them, the model's starting belief (its prior) "
+            f"was that {low:.0%} to {high:.0%} would."
         ),
         verdict,
         team_effects.notes(plan),
@@ -76,13 +76,15 @@ def prior_and_posterior(sampled: TeamEffects, impact: Impact | None) -> View:
         Column("after_sd", "Posterior SD", "%.2f"),
         _IMPACT,
     ]
+    margin = after.var().sum() ** 0.5
     return View(
         sampled.dataset,
-        f"The starting belief shifts the model's estimates by {impact.joint:.2f} in all; their own margin of error is "
-        f"{after.var().sum() ** 0.5:.2f}."
+        f"The starting belief moves the model's estimates by {'less' if impact.joint < margin else 'more'} than their "
+        f"own margin of error: {impact.joint:.2f} against {margin:.2f}."
         if impact
         else "These shots alone cannot settle the effects, so the result leans on the prior.",
-        "The first is the Wasserstein impact against a flat prior; both are in log-odds."
+        "The move is measured from a model that assumes nothing (the Wasserstein impact against a flat prior). "
+        "Both figures are in log-odds."
         if impact
         else "A flat prior does not converge here, which leaves no Wasserstein impact to measure.",
         blocks=[
@@ -114,6 +116,8 @@ def structures(plan: Plan, tried: pd.DataFrame) -> View:
         high=tried["gap"] + 2 * tried["se"],
     )
     none = rows[rows["varying"].map(len) == 0].iloc[0]
+    groupings = dict.fromkeys(effect.split()[0] for varying in tried["varying"] for effect in varying)
+    whose = listed([f"the {it}" for it in groupings]) or "whose shot it is"
     if tried["chosen"].any():
         slopes = [LABELS[name].lower() for name in bayes_choices.chosen_slopes(tried)]
         headline = (
@@ -126,11 +130,11 @@ def structures(plan: Plan, tried: pd.DataFrame) -> View:
         )
     elif none["high"] < 0:
         headline = (
-            "Goals are predicted better when the model knows whose shot it is. The best version goes by "
+            f"Goals are predicted better when the model knows {whose}. The best version goes by "
             f"{rows['label'].iloc[0].lower()}."
         )
     else:
-        headline = "Knowing whose shot it is does not make the model clearly better at predicting goals."
+        headline = f"Knowing {whose} does not make the model clearly better at predicting goals."
     columns = [
         Column("label", "What differs"),
         Column(

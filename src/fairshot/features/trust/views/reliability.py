@@ -209,11 +209,11 @@ def _prediction(measured: Reliability, row: pd.Series) -> str:
     )
     period = "next season's goals" if measured.by_season else "goals in the second half of the season"
     new = (
-        f", and {row['new_share']:.0%} of it is information that goals, shots and xG do not hold"
+        f" Goals, shots and xG explain all but {row['new_share']:.0%} of this figure."
         if pd.notna(row["new_share"])
         else ""
     )
-    return f"It predicts {period} {how} {measured.metrics[row['next_goals_rival']].label}{new}."
+    return f"As a guide to {period}, it does {how} {measured.metrics[row['next_goals_rival']].label}.{new}"
 
 
 def _retrieval(measured: Reliability, row: pd.Series) -> str:

@@ -103,7 +103,9 @@ def overall(explained: Explanation) -> View:
     return View(
         explained.dataset,
         f"What matters most to a shot's xG: {listed(top)}.",
-        "These describe the model, not cause and effect. "
+        "The open angle is how much of the goal is not blocked. "
+        * ("open_angle_deg" in size.index[:3])
+        + "These describe the model, not cause and effect. "
         "Factors that go together, such as distance and angle, share the credit. "
         + _LAST_BAR * (PROVIDER in size)
         + NO_PENALTIES,

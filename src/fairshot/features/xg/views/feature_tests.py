@@ -63,7 +63,7 @@ def feature_tests(
         f"{'passes' if len(features) == 1 else 'pass'}."
     )
     if judged["group"].any():
-        detail += f" Of the groups, {listed(groups, 6) or 'none'} {'do' if len(groups) > 1 else 'does'}."
+        detail += f" Groups of features that pass when tested together: {listed(groups, 6) or 'none'}."
     detail += " Features that overlap can each fail alone and still matter together."
     if copies := _quoted(tests["name"][tests["no_verdict_because"] == DETERMINED]):
         detail += f" Not tested alone, because they can be worked out from the rest: {listed(copies)}."

@@ -127,8 +127,9 @@ def curve(curve: Curve) -> View:
     worst, best = dependence.idxmin(), dependence.idxmax()
     return View(
         explained.dataset,
-        f"{label}: all else equal, xG goes from {dependence[worst]:.2f} at {describe(name, worst)} to "
+        f"{label}, changed on its own: average xG goes from {dependence[worst]:.2f} at {describe(name, worst)} to "
         f"{dependence[best]:.2f} at {describe(name, best)}.",
+        "Everything else about each shot is kept as it was, so this is not how often real shots like that go in.",
         blocks=blocks,
         method=f"{upper(explained.scored.title)}. These describe the model, not cause and effect. {NO_PENALTIES}",
     )
@@ -140,8 +141,9 @@ def contrast(contrasted: Contrast) -> View:
     gaps = contrasted.gaps.assign(label=contrasted.gaps.index.map(LABELS))
     clear = gaps[((gaps["low"] > 0) | (gaps["high"] < 0)) & (gaps["value"].abs() >= 0.03)]
     reasons = [
-        f"{word} their xG: {listed([label.lower() for label in rows['label']], 3)}."
-        for word, rows in (("Raising", clear[clear["value"] > 0]), ("Lowering", clear[clear["value"] < 0]))
+        f"Their chances are {word} than the others' in terms of "
+        f"{listed([label.lower() for label in rows['label']], 3)}."
+        for word, rows in (("better", clear[clear["value"] > 0]), ("worse", clear[clear["value"] < 0]))
         if len(rows)
     ]
     usual = {
@@ -219,10 +221,10 @@ def rules(dataset: Dataset, leaves: pd.DataFrame, fidelity: dict[str, float]) ->
             f"{count(len(rows), 'rule of thumb captures', 'rules of thumb capture')} {max(fidelity['r2'], 0):.0%} "
             "of how xG varies from shot to shot."
         ),
-        "That is their R² against the full model, on matches that they never saw. They miss a shot's xG by "
-        f"{fidelity['error']:.3f} on average.",
+        f"On matches that they never saw, they are {fidelity['error']:.3f} away from a shot's xG on average.",
         blocks=[Table("A small tree that mimics the model", rows, columns), Chart("Each rule's xG", chart)],
-        method=f"A regression tree of depth 3, grown on the model's xG and not on goals. {NO_PENALTIES}",
+        method=f"A regression tree of depth 3, grown on the model's xG and not on goals. The share is its held-out "
+        f"R² against the full model. {NO_PENALTIES}",
     )
 
 
