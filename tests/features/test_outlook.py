@@ -140,3 +140,8 @@ def test_the_world_cup_is_no_league_though_its_later_matches_are_listed(load):
         pytest.skip("the real data is absent: set FAIRSHOT_TEST_DATA")
     with pytest.raises(NeedsData, match="is not a league"):
         fairshot.outlook(load({paths[0].name: paths[0].read_bytes()}), as_of="2018-06-28")
+
+
+def test_guessing_is_scored_on_the_matches_themselves():
+    matches = pd.DataFrame({"home_goals": [1, 0, 2], "away_goals": [0, 3, 2]})
+    assert record.guessing(matches) == pytest.approx((5 / 18 + 5 / 18 + 1 / 9) / 3)

@@ -12,7 +12,7 @@ from fairshot.presentation.view import PERCENT, TEAM, Block, Column, Table, View
 from fairshot.presentation.wording import count, listed
 
 _BANDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75, 1]
-_SCORE = "Lower is better: 0 is perfect, and knowing nothing about the teams gets about 0.23."
+_SCORE = "Lower is better, and 0 is perfect."
 _SCORES = [
     Column("matches", "Matches", "%,d"),
     Column("rps", "Our error", "%.4f", _SCORE),
@@ -57,7 +57,8 @@ def record(league: League) -> View:
         dataset,
         (
             f"Over {count(len(past), 'past match', 'past matches')}, our win, draw or loss forecasts had an error of "
-            f"{every['rps']:.3f}: 0 is perfect, and knowing nothing about the teams gets about 0.23."
+            f"{every['rps']:.3f}: 0 is perfect, and calling every result one in three gets "
+            f"{analysis.guessing(past):.3f}."
         ),
         detail,
         blocks=blocks,
