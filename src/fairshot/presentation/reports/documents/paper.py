@@ -17,7 +17,7 @@ from fairshot.presentation.reports import tabulation
 from fairshot.presentation.reports.content import Document, FrozenTable, Panel, Section, Sentences
 
 GAP_EM = 0.9  # between a table's columns, and twice that before one of words
-_MOST_ACROSS = 7
+_MOST_ACROSS, _BAR_EM = 7, 6
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 
 
@@ -28,6 +28,7 @@ class Grid(Struct, frozen=True):
     numeric: list[bool]
     rows: list[list[str]]
     shares: list[float]
+    bars: list[Any]  # of each column, as in `FrozenTable`, or None
 
 
 def worded(document: Document) -> Document:
@@ -115,17 +116,18 @@ def grids(table: FrozenTable, room_em: float) -> list[Grid]:
 
 
 def _grid(table: FrozenTable, columns: list[int], widths: list[float], room_em: float) -> Grid:
-    """Spare room goes first to the columns whose words would wrap, and then to all alike."""
+    """Spare room goes first to the columns whose words would wrap or that have a bar, and then to all alike."""
     rows = [[row[at] for at in columns] for row in table.rows]
     lacking = [
         max(GAP_EM + 0.55 * max(map(len, cells)) - width, 0)
         for width, *cells in zip(widths, [table.labels[at] for at in columns], *rows, strict=True)
     ]
+    lacking = [max(lack, _BAR_EM * (at in table.bars)) for at, lack in zip(columns, lacking, strict=True)]
     given = min(max(room_em - sum(widths), 0) / (sum(lacking) or 1), 1)
     spare = max(room_em - sum(widths) - given * sum(lacking), 0) / len(widths)
     widths = [width + given * lack + spare for width, lack in zip(widths, lacking, strict=True)]
     labels, numeric = [table.labels[at] for at in columns], [table.kinds[at] != "words" for at in columns]
-    return Grid(labels, numeric, rows, [width / sum(widths) for width in widths])
+    return Grid(labels, numeric, rows, [width / sum(widths) for width in widths], list(map(table.bars.get, columns)))
 
 
 def _excerpt(panel: Panel, whole: dict[str, FrozenTable]) -> Panel:

@@ -31,6 +31,18 @@
   width: 100%, spacing: 4pt, inset: (x: 7pt, y: 4.5pt), fill: rgb(fill), stroke: (left: 2.5pt + edge), text(size, words),
 )
 
+// Under a number: a bar from its origin, or a dot on its range. Places are per cent of the cell.
+#let barred(cell, bars, row) = if bars == none or bars.at(1).at(row) == none { cell } else {
+  let (zero, (start, end, dot)) = (bars.at(0), bars.at(1).at(row))
+  let mark(at, width, fill) = place(bottom + left, dx: at * 1%, dy: 2.6pt, rect(width: width, height: 1.6pt, fill: rgb(fill)))
+  block(width: 100%, {
+    mark(start, (end - start) * 1%, if dot != none { "#c9cdd3" } else if start < zero { "#f0b873" } else { "#9cc5e7" })
+    if zero > 0 { mark(zero, 0.4pt, "#555f6b") }
+    if dot != none { mark(dot, 1.2pt, "#0b6bb3") }
+    cell
+  })
+}
+
 #let tabulated(it, size) = {
   set text(size * 1pt)
   set par(leading: 0.4em)
@@ -40,7 +52,7 @@
     inset: (x, y) => (left: if x > 0 and not it.numeric.at(x) { 1.2em } else { 0.4em }, right: 0.4em, y: 0.38em),
     stroke: (x, y) => (bottom: if y == 0 { 0.7pt + lettering } else { 0.3pt + rule }),
     table.header(..it.labels.map(strong)),
-    ..it.rows.flatten(),
+    ..it.rows.enumerate().map(((y, row)) => row.zip(it.bars).map(((cell, bars)) => barred(cell, bars, y))).flatten(),
   )
 }
 
