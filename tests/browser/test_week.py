@@ -117,7 +117,7 @@ def test_a_first_start_asks_for_files_and_my_team_and_the_search_box_leads_to_a_
         expect(page.locator(".fairshot.finding").first).to_contain_text(re.compile("^Team 3 "))
         expect(page.locator("input[type=file]")).to_have_count(0)
 
-        page.get_by_placeholder("Find a player, team or match").fill("player 17")
+        page.get_by_placeholder("Player, team or match").fill("player 17")
         page.keyboard.press("Enter")
         page.locator(".st-key-found a").first.click()
         expect(page.get_by_role("heading", level=1)).to_have_text("Dossier")

@@ -17,7 +17,7 @@ _MOST = 8
 def draw(dataset: Dataset | None) -> None:
     if dataset is None:
         return
-    label = "Find a player, team or match"
+    label = "Player, team or match"
     typed = st.text_input(
         label,
         placeholder=label,
