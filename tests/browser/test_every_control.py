@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from fairshot import simulation
@@ -82,8 +83,14 @@ def change(page, control):
     if control.locator("input:disabled").count():
         return False
     if kind in ("stSelectbox", "stMultiSelect"):
-        control.get_by_role("combobox").click()
-        page.get_by_role("listbox").wait_for()
+        control.scroll_into_view_if_needed()
+        for attempts_left in (2, 1, 0):  # a list closes while the page scrolls
+            control.get_by_role("combobox").click()
+            try:
+                page.get_by_role("listbox").wait_for(timeout=10_000)
+                break
+            except BrowserTimeout:
+                assert attempts_left, label_of(control)
         others = page.locator("[role=option][aria-selected=false]").filter(has_not_text="Select all")
         if offered := others.count():
             others.first.click()

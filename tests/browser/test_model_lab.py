@@ -16,14 +16,14 @@ def test_a_shot_is_dragged_and_a_model_is_kept_and_used(page, home):
         page.goto(app.signed_in.replace("/?", "/explain?tab=What+if&"))
         expect(headline(page)).to_contain_text("as for the real shot")
         settle(page)
-        before = float(re.search(r"xG ([\d.]+)", headline(page).inner_text())[1])
+        before = float(re.search(r"xG is ([\d.]+)", headline(page).inner_text())[1])
         box = page.get_by_role("button", name="shooter", exact=True).bounding_box()
         page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         page.mouse.down()
         page.mouse.move(box["x"] + 60, box["y"] + 150, steps=4)
         page.mouse.up()
         expect(headline(page)).to_contain_text(f"where the real shot had {before:.2f}")
-        assert float(re.search(r"xG ([\d.]+)", headline(page).inner_text())[1]) < before / 2
+        assert float(re.search(r"xG is ([\d.]+)", headline(page).inner_text())[1]) < before / 2
         page.get_by_role("button", name="As it was").click()
         expect(headline(page)).to_contain_text("as for the real shot")
         expect(page).not_to_have_url(re.compile("pieces"))

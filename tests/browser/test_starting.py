@@ -83,4 +83,4 @@ def test_starts_signed_in_on_loopback(page, home, add, python, tmp_path, way):
         for step in ("import 1001.json --name Club", "report Club --match 1001 -o a.pdf", "report Club -o a.pptx"):
             subprocess.run([command[0], *step.split()], cwd=tmp_path, check=True)
         with pypdfium2.PdfDocument(tmp_path / "a.pdf") as pdf:
-            assert "1–0" in pdf[0].get_textpage().get_text_range()
+            assert "Reds played Blues, with 1 goal" in pdf[0].get_textpage().get_text_range()

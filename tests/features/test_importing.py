@@ -44,7 +44,7 @@ def test_corrections_and_uploads_can_be_undone(load, runner):
 
 
 def test_real_and_simulated_matches_never_mix(load, add, league, monkeypatch):
-    monkeypatch.setattr(simulated.simulation, "league", lambda seed: league)
+    monkeypatch.setattr(simulated.simulation, "league", lambda *_, **__: league)
     assert load({simulated.FILE_NAME: simulated.file_for(1)}).simulated
     report = add({"1001.json": GAME})
     assert report.files_read == 0

@@ -21,7 +21,7 @@ from tests.inputs import team_totals
 
 @pytest.fixture
 def dataset(load, league, monkeypatch):
-    monkeypatch.setattr(simulated.simulation, "league", lambda seed: league)
+    monkeypatch.setattr(simulated.simulation, "league", lambda *_, **__: league)
     return load({simulated.FILE_NAME: simulated.file_for(3)})
 
 

@@ -46,7 +46,7 @@ PASSES = [
 def dataset(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FAIRSHOT_HOME", str(tmp_path_factory.mktemp("teams") / "home"))
-        played = simulation.league(1, TEAMS, seasons=1, styles=True)
+        played = simulation.league(SEED, TEAMS, seasons=1, styles=True)
         patch.setattr(simulation, "league", lambda *_, **__: played)
         runner, file = Runner(Workspace.open()), io.BytesIO(simulated.file_for(SEED, styles=True))
         importing.import_delivery(runner, importing.deliver(runner, "Test", [(simulated.FILE_NAME, file)], None))

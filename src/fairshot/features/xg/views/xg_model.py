@@ -31,7 +31,7 @@ _BINS = [
     Column("count", "Shots", "%,d"),
     Column("successes", "Goals", "%,d"),
     Column("predicted", "Mean xG", "%.3f"),
-    Column("observed", "Share scored", "%.3f", bar=RANGE),
+    Column("observed", "Went in", "%.3f", bar=RANGE),
     Column("low", "Likely low", "%.3f", "The lower end of the share's 95% interval."),
     Column("high", "Likely high", "%.3f", "The upper end of the share's 95% interval."),
 ]
