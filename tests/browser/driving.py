@@ -60,7 +60,7 @@ def running(home, command=None, port=None, options=(), cold=False, **environment
             stdout=output,
             stderr=output,
             cwd=home,
-            env=os.environ | {"FAIRSHOT_HOME": str(home)} | environment,
+            env=os.environ | {"FAIRSHOT_HOME": str(home), "FAIRSHOT_AHEAD": "off"} | environment,
         )
     try:
         deadline = time.monotonic() + PATIENCE_MS / 1000

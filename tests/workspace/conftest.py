@@ -19,7 +19,7 @@ def run(capsys, home):
 
     def run(*argv):
         Workspace(home.resolve()).close()
-        results._cached.cache_clear()
+        results.free_memory()
         pinning._loaded.cache_clear()
         status = cli.main(list(map(str, argv)))
         Workspace(home.resolve()).close()

@@ -1,5 +1,6 @@
 """What a feature tells the shell in its `feature.py`. Nothing heavy is imported until it is used."""
 
+import functools
 import importlib
 import keyword
 import pkgutil
@@ -37,6 +38,8 @@ class Feature:
     playlists: Sequence[str] = ()  # functions from a dataset to what a report can carry, by name
     sidebar: Sequence[str] = ()  # drawn on every page, given the chosen dataset or None
     banner: Sequence[str] = ()  # likewise, under the page's title
+    # Functions of a dataset that ask for what a page first shows, each with its turn. They are run after an import.
+    ahead: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -51,7 +54,12 @@ class Feature:
 
 def installed() -> list[Feature]:
     """Each after those that it uses."""
-    folders = sorted(module.name for module in pkgutil.iter_modules(features.__path__) if module.ispkg)
+    return list(_installed_in(tuple(features.__path__)))
+
+
+@functools.cache
+def _installed_in(places: tuple[str, ...]) -> list[Feature]:
+    folders = sorted(module.name for module in pkgutil.iter_modules(places) if module.ispkg)
     declared = {name: importlib.import_module(f"{features.__name__}.{name}.feature").FEATURE for name in folders}
     return [
         declared[name] for name in TopologicalSorter({name: it.uses for name, it in declared.items()}).static_order()

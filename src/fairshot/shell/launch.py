@@ -16,6 +16,7 @@ from streamlit import config
 from fairshot.datasets import pruning
 from fairshot.errors import FairshotError, StorageFault, is_foreseen
 from fairshot.features.feeds import schedule
+from fairshot.shell import ahead
 from fairshot.workspace import Workspace, address, leftovers
 from fairshot.workspace.jobs import board
 from fairshot.workspace.people import access, keys
@@ -67,7 +68,7 @@ async def welcome(_app: st.App) -> AsyncIterator[None]:
     print(f"  Links for coaches start with {address.base_url(workspace)}\n", flush=True)
     if _wants_browser():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    with schedule.running(workspace):
+    with schedule.running(workspace), ahead.running(workspace):
         yield
 
 

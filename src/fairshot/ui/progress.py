@@ -11,6 +11,7 @@ from fairshot.errors import FairshotError, NeedsData, is_foreseen, plain_words
 from fairshot.ui import doors, session, text
 from fairshot.workspace import Workspace
 from fairshot.workspace.jobs import Unfinished, board
+from fairshot.workspace.jobs.runner import has_room
 
 _POLL_S = 0.4
 _ASKS_FOR_FILES = re.compile(r"\b(Add|or add|Upload) ")
@@ -26,7 +27,7 @@ def guarded(give_up: Callable[[], None] | None = None) -> Iterator[None]:
     try:
         yield
     except Unfinished as unfinished:
-        _show_job(unfinished.job_key, give_up)
+        _wait_in_line(unfinished.job_key) if unfinished.queued else _show_job(unfinished.job_key, give_up)
     except NeedsData as error:
         empty_state(str(error), *(("data", "Add files") if _ASKS_FOR_FILES.search(str(error)) else ()))
     except Exception as error:
@@ -85,6 +86,18 @@ def _show_job(key: str, give_up: Callable[[], None] | None) -> None:
         st.button("Try again", key=_once(f"retry {key}"), on_click=board.forget, args=(workspace, key))
         if give_up:
             st.button("Dismiss", key=_once(f"dismiss {key}"), on_click=dismiss)
+
+
+def _wait_in_line(key: str) -> None:
+    workspace = session.workspace()
+
+    @st.fragment(run_every=_POLL_S)
+    def bar() -> None:
+        if has_room(workspace) or board.find(workspace, key):
+            st.rerun()
+        st.progress(0, "Waiting for other work to finish. This starts by itself.")
+
+    bar()
 
 
 def _watch(workspace: Workspace, key: str) -> None:

@@ -3,10 +3,10 @@
 Any of them may be damaged or pruned at any moment. Then it is computed again, and nothing else comes of it.
 """
 
-import functools
 import hashlib
 import json
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import cachetools
 import msgspec
 import numpy as np
 import pandas as pd
@@ -30,6 +31,8 @@ NOTE_USE_EVERY_S = 600
 _MANIFEST = "result.json"
 _MOST_TRIES = 3
 _LEAST_ROWS_TOGETHER, _MOST_ROW_GROUPS = 32_768, 32  # `rows` reads whole groups, and only those that it needs
+_MOST_BYTES, _LEAST_BYTES = 2**30, 2**18  # of the tables that are kept in memory: all together, and as each counts
+_FEW_CELLS = 4_000_000  # a table that is kept whole, since finding rows in it is then far quicker than reading them
 T = TypeVar("T")
 
 
@@ -69,7 +72,7 @@ class Result:
 
     def rows(self, name: str, column: str, values: Sequence[str]) -> pd.DataFrame:
         """Only the rows that have one of the `values` in `column`."""
-        return self._through(name, lambda file, _: _rows(file, column, pa.array(values, pa.string()))).to_pandas()
+        return self._through(name, lambda file, sha256: _rows(file, sha256, column, tuple(values))).copy(deep=False)
 
     def take(self, name: str, columns: list[str] | None, places: NDArray[np.integer]) -> pa.Table:
         """The values at these row numbers."""
@@ -204,14 +207,40 @@ def _read(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
         return parquet.read(columns)
 
 
-def _rows(file: Path, column: str, values: pa.Array) -> pa.Table:
+def _bytes(table: pd.DataFrame | pa.Table) -> int:
+    return max(int(table.nbytes if isinstance(table, pa.Table) else table.memory_usage().sum()), _LEAST_BYTES)
+
+
+_memory: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(_MOST_BYTES, _bytes)
+_lock = threading.Lock()
+
+
+def free_memory() -> None:
+    """For a process that goes on to other work."""
+    with _lock:
+        _memory.clear()
+    pa.default_memory_pool().release_unused()
+
+
+def _in_memory(read: Callable[..., T]) -> Callable[..., T]:
+    return cachetools.cached(_memory, lambda *given: (read, *given), _lock)(read)
+
+
+@_in_memory
+def _rows(file: Path, sha256: str, column: str, values: tuple[str, ...]) -> pd.DataFrame:
+    wanted = pc.is_in(_columns(file, sha256, (column,))[column], pa.array(values, pa.string()))
     with pq.ParquetFile(file) as parquet:
-        groups = range(parquet.num_row_groups)
-        wanted = (pc.is_in(parquet.read_row_group(group, [column])[column], values) for group in groups)
-        groups_read = [
-            parquet.read_row_group(group).filter(own) for group, own in enumerate(wanted) if pc.any(own).as_py()
-        ]
-        return pa.concat_tables(groups_read) if groups_read else parquet.schema_arrow.empty_table()
+        if parquet.metadata.num_rows * parquet.metadata.num_columns <= _FEW_CELLS:
+            return _columns(file, sha256, None).filter(wanted).to_pandas()
+        size = parquet.metadata.row_group(0).num_rows  # all but the last are as long
+        by_group = (wanted.slice(group * size, size) for group in range(parquet.num_row_groups))
+        found = [parquet.read_row_group(at).filter(own) for at, own in enumerate(by_group) if pc.any(own).as_py()]
+        return (pa.concat_tables(found) if found else parquet.schema_arrow.empty_table()).to_pandas()
+
+
+@_in_memory
+def _columns(file: Path, _sha256: str, columns: tuple[str, ...] | None) -> pa.Table:
+    return _read(file, None if columns is None else list(columns))
 
 
 def _taken(file: Path, columns: list[str] | None, places: NDArray[np.integer]) -> pa.Table:
@@ -221,6 +250,6 @@ def _taken(file: Path, columns: list[str] | None, places: NDArray[np.integer]) -
         return parquet.read_row_groups(groups.tolist(), columns).take(among_them * size + places % size)
 
 
-@functools.lru_cache(maxsize=64)
+@_in_memory
 def _cached(file: Path, _sha256: str, columns: tuple[str, ...] | None) -> pd.DataFrame:
     return _read(file, None if columns is None else list(columns)).to_pandas()

@@ -10,4 +10,5 @@ FEATURE = Feature(
     needs=[Has.SHOTS],
     pages=[Page("player", "Dossier", "Players", 320, right=Right.ENTER)],
     reports=["views.dossier:draft"],
+    ahead={"ahead:first_player": 80},
 )

@@ -15,4 +15,5 @@ FEATURE = Feature(
     },
     reports=["views.leaderboard:draft"],
     metrics=["analysis.metrics:FAMILIES"],
+    ahead={"ahead:shooters": 40},
 )

@@ -11,4 +11,5 @@ FEATURE = Feature(
     ],
     pages=[Page("overview", "Home", "", 10, right=Right.ENTER)],
     sidebar=["controls.search_box:draw"],
+    ahead={"ahead:first_cards": 10, "ahead:costly_cards": 120},
 )

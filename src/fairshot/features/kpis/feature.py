@@ -8,4 +8,5 @@ FEATURE = Feature(
     pages=[Page("kpis", "KPIs", "Teams", 240)],
     commands={"kpis": "CSV: counts under every normalisation, from events or from tables of totals"},
     metrics=["analysis.metrics:FAMILIES"],
+    ahead={"ahead:of_teams": 100},
 )

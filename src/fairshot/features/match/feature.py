@@ -11,4 +11,5 @@ FEATURE = Feature(
     reports=["views.match_reports:draft"],
     sidebar=["controls:buttons"],
     banner=["controls:outcome"],
+    ahead={"ahead:newest_match": 20, "ahead:every_part": 35},
 )

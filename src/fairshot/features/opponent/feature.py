@@ -9,4 +9,5 @@ FEATURE = Feature(
     needs=[Has.SHOTS],
     pages=[Page("next_opponent", "Next opponent", "Teams", 220)],
     reports=["views.briefing:draft"],
+    ahead={"ahead:next_opponent": 30},
 )

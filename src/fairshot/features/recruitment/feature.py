@@ -14,4 +14,5 @@ FEATURE = Feature(
     commands={"project": "CSV: each player's rates next season, in each league"},
     rights={"project": Right.ENTER},
     reports=["views.lists:draft"],
+    ahead={"ahead:players": 60, "ahead:market": 70},
 )

@@ -10,4 +10,5 @@ FEATURE = Feature(
     pages=[Page("skills", "Skills", "Players", 330)],
     commands={"skills": "CSV: who passes, dribbles, heads or tackles better than expected"},
     metrics=["analysis.metrics:FAMILIES"],
+    ahead={"ahead:first_skill": 90},
 )

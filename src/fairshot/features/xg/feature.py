@@ -16,4 +16,5 @@ FEATURE = Feature(
         "references": "JSON: the reference models in use, and a choice of others",
     },
     rights={"reference": Right.ADMIN},
+    ahead={"ahead:explanation": 50},
 )

@@ -38,6 +38,11 @@ def alive(workspace: Workspace) -> list[Job]:
     return [job for row in workspace.read("SELECT * FROM jobs") if (job := _job(workspace, row)).alive]
 
 
+def stopped(workspace: Workspace) -> set[str]:
+    """The keys of those that failed or were cancelled."""
+    return {row["key"] for row in workspace.read("SELECT key FROM jobs WHERE state != ?", RUNNING)}
+
+
 @contextmanager
 def claim(workspace: Workspace, dataset_id: str, key: str, title: str, retry: bool) -> Iterator[str | None]:
     """A token that makes the caller the job's owner until the block ends, or None if it may not start the job.

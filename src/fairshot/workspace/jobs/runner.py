@@ -18,7 +18,13 @@ from fairshot.workspace.disk import locks
 from fairshot.workspace.jobs import board
 from fairshot.workspace.results import Output, Result
 
-_POLL_S = 0.2
+_POLL_S, _WANTED_EVERY_S = 0.2, 1
+MOST_AT_ONCE, _COUNTS_FOR_S = (
+    2,
+    120,
+)  # each process takes some 0.5 GB; one that fits for minutes holds nobody up for so long
+_started: list[tuple[Workspace, float, threading.Thread]] = []  # for pages, by this process
+_starting = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -40,10 +46,10 @@ class Task:
 
 
 class Unfinished(Exception):
-    """Raised in the app, which never waits: the job is running, has failed, or was cancelled."""
+    """Raised in the app, which never waits: the job is running, has failed, was cancelled, or is `queued`."""
 
-    def __init__(self, job_key: str) -> None:
-        self.job_key = job_key
+    def __init__(self, job_key: str, queued: bool = False) -> None:
+        self.job_key, self.queued = job_key, queued
 
 
 class NotStored(Exception):
@@ -66,6 +72,7 @@ class Runner:
     in_background: bool = False
     announce: Callable[[str], None] | None = None  # told each job's title as it starts
     starts_jobs: bool = True
+    ahead: bool = False  # nobody has asked for the work yet, so it settles nothing and overrules no one's Cancel
     _claims: tuple[_Claim, ...] = ()  # of the job being worked on, and of those that are waiting for it
 
     def get(self, task: Task) -> Result:
@@ -79,22 +86,29 @@ class Runner:
                     return task.find(self) or task.store(self)
             if not self.starts_jobs:
                 raise NotStored
-            with ExitStack() as ownership:
-                owner = ownership.enter_context(
-                    board.claim(self.workspace, task.dataset_id, task.job_key, task.title, not self.in_background)
-                )
-                if self.in_background:
-                    if owner:
-                        _spawn(self.workspace, task, owner, ownership)
-                    raise Unfinished(task.job_key)
+            if self.in_background:
+                raise self._start(task)
+            with board.claim(self.workspace, task.dataset_id, task.job_key, task.title, not self.ahead) as owner:
                 if owner:
                     return self.execute(task, owner)
+            if self.ahead and (job := board.find(self.workspace, task.job_key)) and job.state != board.RUNNING:
+                raise Unfinished(task.job_key)
             if self.announce and not waited:
                 self.announce(f"{task.title}: waiting for the Fairshot that began it")
             waited = True
             self.report()
             time.sleep(_POLL_S)
         return result
+
+    def _start(self, task: Task) -> Unfinished:
+        """One that is queued is not claimed, so a job that needs its result works that out and does not wait for it."""
+        with _starting, ExitStack() as ownership:
+            if not has_room(self.workspace) and not board.find(self.workspace, task.job_key):
+                return Unfinished(task.job_key, queued=True)
+            claim = board.claim(self.workspace, task.dataset_id, task.job_key, task.title, False)
+            if owner := ownership.enter_context(claim):
+                _started.append((self.workspace, time.monotonic(), _spawn(self.workspace, task, owner, ownership)))
+        return Unfinished(task.job_key)
 
     def is_running(self, task: Task) -> bool:
         job = board.find(self.workspace, task.job_key)
@@ -112,7 +126,7 @@ class Runner:
             raise  # the job counts as dead, so the page computes the lost input and starts it again
         except BaseException as error:
             with suppress(StorageFault):  # a row that cannot be written is dead as soon as its lock goes
-                if isinstance(error, Exception) and not isinstance(error, Cancelled):
+                if isinstance(error, Exception) and not isinstance(error, Cancelled | Unfinished):
                     board.fail(self.workspace, owner, plain_words(error))
                 board.release(self.workspace, owner)
             raise
@@ -128,6 +142,25 @@ class Runner:
                 raise Cancelled("The work was cancelled.")
 
 
+def has_room(workspace: Workspace) -> bool:
+    """Whether a page may start another job."""
+    with _starting:
+        _started[:] = [it for it in _started if it[2].is_alive() and time.monotonic() - it[1] < _COUNTS_FOR_S]
+        return sum(it[0] == workspace for it in _started) < MOST_AT_ONCE
+
+
+def do_apart(workspace: Workspace, task: Task, is_wanted: Callable[[], bool]) -> None:
+    """Waits while another process does the task, which stops at its next step once it is no longer wanted."""
+    with ExitStack() as ownership:
+        if owner := ownership.enter_context(board.claim(workspace, task.dataset_id, task.job_key, task.title, False)):
+            working = _spawn(workspace, task, owner, ownership)
+            while working.is_alive() and is_wanted():
+                working.join(_WANTED_EVERY_S)
+            if working.is_alive():
+                board.release(workspace, owner)
+                working.join()
+
+
 def stop_group(leader: int) -> None:
     """Ends a worker and the processes that it started."""
     if sys.platform != "win32":
@@ -135,7 +168,7 @@ def stop_group(leader: int) -> None:
             os.killpg(leader, signal.SIGTERM)
 
 
-def _spawn(workspace: Workspace, task: Task, owner: str, ownership: ExitStack) -> None:
+def _spawn(workspace: Workspace, task: Task, owner: str, ownership: ExitStack) -> threading.Thread:
     """A plain interpreter, since multiprocessing would run Streamlit's current page again as the main module."""
     environment = dict(os.environ)
     package_parent = str(Path(__file__).parents[3])  # `streamlit run app.py` needs no installed package
@@ -151,4 +184,6 @@ def _spawn(workspace: Workspace, task: Task, owner: str, ownership: ExitStack) -
             if process.returncode:
                 stop_group(process.pid)
 
-    threading.Thread(target=see_through, daemon=True).start()
+    thread = threading.Thread(target=see_through, daemon=True)
+    thread.start()
+    return thread

@@ -40,7 +40,7 @@ def _row(dataset_id: str, it: Pin) -> tuple[object, ...]:
     return dataset_id, it.kind, it.number, it.fitted_at, it.sha256, it.size, it.fitted_from, " ".join(it.uploads)
 
 
-def pin(
+def keep(
     workspace: Workspace,
     dataset_id: str,
     kind: str,
@@ -49,10 +49,14 @@ def pin(
     size: int,
     fitted_from: str,
     uploads: set[str],
-) -> None:
-    """If two fits race for one version number, the first to finish keeps it."""
+) -> Pin:
+    """Stores the model, which is no version of the dataset's until it is given to `pin`."""
     sha256 = files.keep(io.BytesIO(model), workspace.dataset_folder(dataset_id) / "models")
-    pinned = Pin(number, time.time(), sha256, size, fitted_from, tuple(sorted(uploads)), kind)
+    return Pin(number, time.time(), sha256, size, fitted_from, tuple(sorted(uploads)), kind)
+
+
+def pin(workspace: Workspace, dataset_id: str, pinned: Pin) -> None:
+    """If two fits race for one version number, the first to finish keeps it."""
     workspace.write("INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *_row(dataset_id, pinned))
 
 

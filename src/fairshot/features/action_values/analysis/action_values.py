@@ -176,16 +176,17 @@ def _atomic_pin(dataset: Dataset) -> Pin:
     return MODELS["atomic"].in_use(dataset)
 
 
-@stored(version=1, job="Fitting xT")
-def _refit_xt(dataset: Dataset, version: int) -> None:
+@stored(version=2, job="Fitting xT")
+def _refit_xt(dataset: Dataset, version: int) -> Pin:
     rows = actions_of(dataset, "xt")
     plays, scored = threat.open_play(rows), threat.ends_in_goal(rows)
     surfaces = [*threat.by_fold(plays), threat.fit(plays, threat.grid_for(plays))]
     base_rates = [float(scored[plays["fold"] != fold].mean()) for fold in range(FOLDS)]
     fitted = Threat([surface.values.tolist() for surface in surfaces], base_rates)
-    MODELS["xt"].add(dataset, version, fitted, rows["match_id"].nunique())
+    pin = MODELS["xt"].add(dataset, version, fitted, rows["match_id"].nunique())
     del rows, plays, scored
-    _threat(dataset, MODELS["xt"].pins(dataset)[-1])  # here, or the page would wait for a second process
+    _threat(dataset, pin)  # here, or the page would wait for a second process
+    return pin
 
 
 @stored(version=5, job="Valuing every action by xT")
@@ -199,24 +200,25 @@ def _threat(dataset: Dataset, pin: Pin) -> Valued:
     return Valued(dataset, METHODS["xt"], *_tables(rows, held_out["value"]), *judged, [pin], fitted.surfaces[-1])
 
 
-@stored(version=1, job="Fitting VAEP")
-def _refit_vaep(dataset: Dataset, version: int) -> None:
-    _refit(dataset, version, "vaep")
+@stored(version=2, job="Fitting VAEP")
+def _refit_vaep(dataset: Dataset, version: int) -> Pin:
+    return _refit(dataset, version, "vaep")
 
 
-@stored(version=1, job="Fitting Atomic VAEP")
-def _refit_atomic(dataset: Dataset, version: int) -> None:
-    _refit(dataset, version, "atomic")
+@stored(version=2, job="Fitting Atomic VAEP")
+def _refit_atomic(dataset: Dataset, version: int) -> Pin:
+    return _refit(dataset, version, "atomic")
 
 
-def _refit(dataset: Dataset, version: int, key: str) -> None:
+def _refit(dataset: Dataset, version: int, key: str) -> Pin:
     rows, fitted = stream_of(dataset, key), Vaep([])
     for fold, models in vaep.by_fold(rows, states.features(rows)):
         fitted.models.append(models)
         dataset.progress((fold + 1) / FOLDS)
-    MODELS[key].add(dataset, version, fitted, rows["match_id"].nunique())
+    pin = MODELS[key].add(dataset, version, fitted, rows["match_id"].nunique())
     del rows
-    _by_models(dataset, MODELS[key].pins(dataset)[-1])
+    _by_models(dataset, pin)
+    return pin
 
 
 def stream_of(dataset: Dataset, key: str) -> pd.DataFrame:

@@ -33,8 +33,15 @@ class WinChances:
     played: Timelines
     rates: list[Rates]  # for each fold, fitted on the others
     pin: Pin
-    quality: dict[str, float] | None = None  # on later matches, which takes dates
-    calibration: pd.DataFrame | None = None  # likewise
+
+    @property
+    def quality(self) -> dict[str, float] | None:
+        """On later matches, which takes dates."""
+        return _on_later_matches(self.dataset).quality
+
+    @property
+    def calibration(self) -> pd.DataFrame | None:
+        return _on_later_matches(self.dataset).calibration
 
     def through(self, match_id: str, home: bool) -> pd.DataFrame:
         """One team's `win`, `draw` and `loss` `at` each minute and on both sides of each event, then the result."""
@@ -51,6 +58,12 @@ class WinChances:
         if home:
             return rows
         return rows.assign(win=rows["loss"], loss=rows["win"], lead=-rows["lead"], players=-rows["players"])
+
+
+@dataclass(frozen=True)
+class _Judged:
+    quality: dict[str, float] | None = None
+    calibration: pd.DataFrame | None = None
 
 
 def win_chances(dataset: Dataset) -> WinChances:
@@ -78,22 +91,28 @@ def _played(dataset: Dataset) -> Timelines:
     return played
 
 
-@stored(version=1)
-def _refit(dataset: Dataset, version: int) -> None:
+@stored(version=2)
+def _refit(dataset: Dataset, version: int) -> Pin:
     played = _played(dataset)
     fold = folds.folds((stretches := played.stretches())["match_id"])
     rates = [win_probability.fit(stretches[fold != own]) for own in range(folds.FOLDS)]
     forecasts = played.matches.set_index("match_id")[FORECAST].dropna().T.to_dict("list")
-    MODEL.add(dataset, version, WinModel(rates, forecasts), len(played.matches))
+    return MODEL.add(dataset, version, WinModel(rates, forecasts), len(played.matches))
 
 
 @stored(version=1)
+def _on_later_matches(dataset: Dataset) -> _Judged:
+    played = _played(dataset)
+    later = played.matches["date"].count() >= LEAST_MATCHES and evaluation.on_later_matches(played)
+    return _Judged(*later or ())
+
+
+@stored(version=2)
 def _win_chances(dataset: Dataset, pin: Pin) -> WinChances:
     played, fitted = _played(dataset), MODEL.load(dataset, pin)
-    later = played.matches["date"].count() >= LEAST_MATCHES and evaluation.on_later_matches(played)
     then = pd.DataFrame.from_dict(fitted.forecasts, "index", float, FORECAST).reindex(played.matches["match_id"])
     matches = played.matches.assign(**then.set_axis(played.matches.index).fillna(played.matches[FORECAST]))
-    return WinChances(dataset, replace(played, matches=matches), fitted.rates, pin, *(later or (None, None)))
+    return WinChances(dataset, replace(played, matches=matches), fitted.rates, pin)
 
 
 def _figures(dataset: Dataset, pin: Pin) -> pd.Series:

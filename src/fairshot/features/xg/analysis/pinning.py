@@ -40,18 +40,25 @@ class Pinned(Generic[Model]):
     title: str
     unit: str  # of a pin's size
     option: str  # the command that refits it, less the dataset
-    refit: Stored[Any, None]  # given a version, it fits the dataset as it stands and calls `add`
+    refit: Stored[Any, Pin]  # given a version, it fits the dataset as it stands and returns what `add` does
     what: str  # one of its `figures`, in words
     figures: Callable[[Dataset, Pin], pd.Series]
     inputs: Callable[[Dataset], str] = lambda dataset: dataset.version  # a key of all that a fit starts from
 
     def in_use(self, dataset: Dataset) -> Pin:
-        """The first call fits and pins a model. Later ones give that, however the dataset has changed."""
+        """The first call fits and pins a model. Later ones give that, however the dataset has changed.
+
+        Work that is done ahead fits it and leaves it unpinned, since more of the season may be about to arrive. The
+        first person to want it pins that very model, if the data is still what it was fitted on.
+        """
         while True:
             version = self.next_version(dataset)  # first: a fit that ends between the two looks must not cause another
             if pinned := self.pins(dataset):
                 return pinned[-1]
-            self.refit(dataset, version)
+            fitted = self.refit(dataset, version)
+            if dataset.runner.ahead:
+                return fitted
+            models.pin(dataset.workspace, dataset.id, fitted)
 
     def pins(self, dataset: Dataset) -> list[Pin]:
         """Oldest first. Undoing an upload also sets aside every model that learnt from it.
@@ -59,23 +66,28 @@ class Pinned(Generic[Model]):
         A damaged model is set aside only once a later one has replaced it, so that no number changes unannounced.
         """
         held, where = uploads(dataset), (dataset.workspace, dataset.id)
-        valid = [pin for pin in models.pins(*where, self._kind_on(dataset)) if held.issuperset(pin.uploads)]
+        valid = [pin for pin in models.pins(*where, self.kind_on(dataset)) if held.issuperset(pin.uploads)]
         return [pin for pin in valid if pin is valid[-1] or models.is_intact(*where, pin)]
 
     def next_version(self, dataset: Dataset) -> int:
-        return len(models.pins(dataset.workspace, dataset.id, self._kind_on(dataset))) + 1
+        return len(models.pins(dataset.workspace, dataset.id, self.kind_on(dataset))) + 1
 
-    def add(self, dataset: Dataset, version: int, model: Model, size: int) -> None:
-        """Does nothing if there is such a version already."""
-        if self.pins(dataset):  # the first fit is nobody's choice
-            access.did(dataset.workspace, Right.EDIT, f"refitted the {self.title}", dataset.id)
+    def add(self, dataset: Dataset, version: int, model: Model, size: int) -> Pin:
+        """Pins it, unless there is such a version already or the work is done ahead. Returns the one to go by."""
         content, where = stored_format.encode(model), (dataset.workspace, dataset.id)
-        models.pin(*where, self._kind_on(dataset), version, content, size, self.inputs(dataset), uploads(dataset))
+        kept = models.keep(
+            *where, self.kind_on(dataset), version, content, size, self.inputs(dataset), uploads(dataset)
+        )
+        if not dataset.runner.ahead:
+            if self.pins(dataset):  # the first fit is nobody's choice
+                access.did(dataset.workspace, Right.EDIT, f"refitted the {self.title}", dataset.id)
+            models.pin(*where, kept)
+        return [kept, *self.pins(dataset)][-1]
 
     def load(self, dataset: Dataset, pin: Pin) -> Model:
         return cast(Model, _loaded(self, dataset.workspace, dataset.id, pin))
 
-    def _kind_on(self, dataset: Dataset) -> str:
+    def kind_on(self, dataset: Dataset) -> str:
         """An earlier day has versions of its own."""
         return f"{self.kind} as of {dataset.day}" if dataset.day else self.kind
 

@@ -112,14 +112,15 @@ def placed_in_goal_mouth(shots: pd.DataFrame, end_x: pd.Series, season: pd.Serie
     return wide_carried_on - wide_as_given >= _TELLING_SAVES
 
 
-@stored(version=1, job="Fitting the post-shot model")
-def _refit(dataset: Dataset, version: int) -> None:
+@stored(version=2, job="Fitting the post-shot model")
+def _refit(dataset: Dataset, version: int) -> Pin:
     shots, known, readings = _placed(dataset, {})
     reference = references.in_use(dataset, [post_shot.KIND])[post_shot.KIND]
     fitted = post_shot.fit(shots, known, reference, dataset.progress)
-    MODEL.add(dataset, version, replace(fitted, readings=readings), len(shots))
-    for pin in MODEL.pins(dataset)[-2:]:
+    latest = MODEL.add(dataset, version, replace(fitted, readings=readings), len(shots))
+    for pin in (*MODEL.pins(dataset)[-2:-1], latest):
         _xgot(dataset, pin)
+    return latest
 
 
 @stored(version=4, job="Working out each shot's xGOT")

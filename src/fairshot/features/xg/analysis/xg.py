@@ -118,14 +118,14 @@ def next_version(dataset: Dataset) -> int:
     return MODEL.next_version(dataset)
 
 
-@stored(version=1, job="Fitting the xG model")
-def refit(dataset: Dataset, version: int, recipe: Recipe | None = None) -> None:
+@stored(version=2, job="Fitting the xG model")
+def refit(dataset: Dataset, version: int, recipe: Recipe | None = None) -> Pin:
     """Fits the dataset as it stands, and pins that as `version` unless there already is one.
 
     Without a recipe it takes that of the model in use, and its name.
     """
     if version < next_version(dataset):  # pinned by a job that was killed at its very end, or whose result is pruned
-        return
+        return models.pins(dataset.workspace, dataset.id, MODEL.kind_on(dataset))[version - 1]
     sound = [pin for pin in pins(dataset)[-1:] if models.is_intact(dataset.workspace, dataset.id, pin)]
     earlier = pinned_model(dataset, sound[0]) if recipe is None and sound else None
     kept = earlier if earlier and (earlier.name or earlier.features == tuple(features.NAMES)) else None
@@ -134,9 +134,10 @@ def refit(dataset: Dataset, version: int, recipe: Recipe | None = None) -> None:
     if kept and kept.name and fitted.own:
         fitted = replace(fitted, name=f"{kept.name.removesuffix(', refitted')}, refitted")
     dataset.progress(0.9)
-    MODEL.add(dataset, version, fitted, len(shots))
-    for pin in pins(dataset)[-2:]:  # here, while the libraries are loaded; the earlier one shows what moved
+    latest = MODEL.add(dataset, version, fitted, len(shots))
+    for pin in (*pins(dataset)[-2:-1], latest):  # here, while the libraries are loaded; the earlier shows what moved
         scored_by(dataset, pin)
+    return latest
 
 
 def fit(dataset: Dataset, recipe: Recipe | None = None) -> tuple[XgModel, pd.DataFrame, pd.DataFrame]:
@@ -152,7 +153,8 @@ def pin(dataset: Dataset, fitted: XgModel, shots: int, fitted_from: str, learnt_
     dataset.require_today("A kept model")
     version = next_version(dataset)
     access.did(dataset.workspace, Right.EDIT, f"put the xG model {fitted.name} to use", dataset.id)
-    models.pin(dataset.workspace, dataset.id, models.XG, version, fitted.to_json(), shots, fitted_from, learnt_from)
+    where = dataset.workspace, dataset.id
+    models.pin(*where, models.keep(*where, models.XG, version, fitted.to_json(), shots, fitted_from, learnt_from))
 
 
 def pins(dataset: Dataset) -> list[Pin]:
