@@ -11,6 +11,8 @@ from fairshot.workspace import Workspace, results
 from fairshot.workspace.results import Output, Result
 
 KIND = "read"
+# By a file's hash and the columns asked for. Most of a part's tables are empty, and the very same file in every part.
+_empty: dict[object, pa.Table] = {}
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,12 @@ class StoredPart:
             return pa.concat_tables([part._arrow(name, columns) for part in self.again(sorted(self.sources))])
 
     def _arrow(self, name: str, columns: Sequence[str] | None) -> pa.Table:
+        if (known := (self.result.hashes[name], columns and tuple(columns))) in _empty:
+            return _empty[known]
         if len(self.sources) == len(self.result.facts["sources"]):
-            return self.result.arrow(name, columns)
+            if not len(table := self.result.arrow(name, columns)):
+                _empty[known] = table
+            return table
         table = self.result.arrow(name, columns and list(dict.fromkeys([*columns, "source"])))
         table = table.filter(pc.is_in(table["source"], pa.array(self.sources, pa.string())))
         return table.select(columns) if columns else table

@@ -41,9 +41,9 @@ def goal_distribution(chances: Iterable[float]) -> NDArray[np.float64]:
     return distribution
 
 
-def win_draw_loss(own: Iterable[float], rival: Iterable[float]) -> tuple[float, float, float]:
-    """From each side's chances of scoring in each of its attacks."""
-    scores = np.outer(goal_distribution(own), goal_distribution(rival))
+def win_draw_loss(own: NDArray[np.float64], rival: NDArray[np.float64]) -> tuple[float, float, float]:
+    """From each side's `goal_distribution`."""
+    scores = np.outer(own, rival)
     return float(np.tril(scores, -1).sum()), float(np.trace(scores)), float(np.triu(scores, 1).sum())
 
 
@@ -52,9 +52,10 @@ def result_chances(sides: pd.DataFrame, shots: pd.DataFrame) -> pd.DataFrame:
     by_side: dict[tuple[str, str], list[float]] = {}
     for (match, team, _), chance in attack_chances(shots).items():
         by_side.setdefault((match, team), []).append(chance)
+    goals, none = {side: goal_distribution(chances) for side, chances in by_side.items()}, goal_distribution(())
     per_side = pd.DataFrame(
         [
-            win_draw_loss(by_side.get((match, team), ()), by_side.get((match, opponent), ()))
+            win_draw_loss(goals.get((match, team), none), goals.get((match, opponent), none))
             for match, team, opponent in zip(sides["match_id"], sides["team_id"], sides["opponent_id"], strict=True)
         ],
         sides.index,

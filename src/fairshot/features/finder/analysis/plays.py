@@ -50,6 +50,7 @@ _HAVE_NO_RESULT = (*tables.SHOT_TYPES, "foul", "bad_touch", "pressure", "block",
 _MATCHES_TO_MEET_EVERY_TYPE = 10
 _MANY = 1_500
 _COUNTING_UP = ("possession", "on_ball")
+Within = tuple[str, ...]  # the ids of some matches; none for all
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,16 @@ class _Coded:
 
 
 class Plays:
-    """Columns are read as they are asked for."""
+    """Columns are read as they are asked for.
 
-    def __init__(self, dataset: Dataset) -> None:
+    `within` some of one provider's fully recorded matches, it has their rows alone, and is that much quicker to make.
+    Such rows are for counting, and not for questions by name.
+    """
+
+    def __init__(self, dataset: Dataset, within: Within = ()) -> None:
         if dataset.table("matches").empty:
             raise NeedsData(f"{dataset.name} has no match with actions or shots. Add {SUPPLIED_BY[Has.ALL_EVENTS]}.")
-        held = _coded(dataset)
+        held = _coded(dataset, within)
         self.dataset, self._rows, self.ids, self.matches = dataset, held.rows, held.ids, held.matches
         self._columns: dict[str, Array] = {}
 
@@ -167,14 +172,15 @@ def _called(dataset: Dataset, is_team: bool, given: str) -> Array:
 
 
 @stored(version=4, job="Putting the actions in order")
-def _coded(dataset: Dataset) -> _Coded:
+def _coded(dataset: Dataset, within: Within = ()) -> _Coded:
     matches, shots = dataset.table("matches").reset_index(drop=True), dataset.table("shots")
     scored = pd.concat([shots, dataset.table("excluded_shots")]).query("goal == 1")
     goals = pd.concat([scored, dataset.table("own_goals")])
     goals = goals.assign(clock_s=goals["elapsed_s"].fillna(60 * game_state.clock_min(goals))).dropna(subset="clock_s")
     ids, parts, so_far, teams = coding.Ids(), [], dict.fromkeys(("row", *_COUNTING_UP), 0), set()
     types = []
-    for actions in _actions(dataset, matches, shots):
+    expected = matches.loc[matches["match_id"].isin(within or matches["match_id"]), "actions"].sum()
+    for actions in _actions(dataset, matches, shots, within):
         part = coding.coded(actions, matches, goals, ids)
         part = part.assign(row=np.arange(1, len(part) + 1, dtype=np.int32))
         part = part.assign(**{name: part[name] + np.int32(count) for name, count in so_far.items()})
@@ -182,7 +188,7 @@ def _coded(dataset: Dataset) -> _Coded:
         parts.append(pa.Table.from_pandas(part.assign(row=part["row"] - 1), preserve_index=False))
         types.append(part[["match", "type"]].drop_duplicates())
         teams |= set(actions["team_id"].dropna().unique())
-        dataset.progress(so_far["row"] / (1.2 * matches["actions"].sum() + len(shots) + 1))
+        dataset.progress(so_far["row"] / (1.2 * expected + len(shots) + 1))
     known = pd.DataFrame({"id": pd.Series(list(ids.numbers), dtype="str")})
     team_names = names.teams(dataset)
     known["is_team"] = known["id"].isin({*teams, *matches["home_id"], *matches["away_id"]})
@@ -192,9 +198,13 @@ def _coded(dataset: Dataset) -> _Coded:
     home, away = (matches[side].map(team_names).astype("str") for side in ("home_id", "away_id"))
     by_minute = shots.loc[shots["elapsed_s"].isna(), "match_id"]
     full = matches["match_id"].isin(dataset.fully_recorded()["match_id"])
+    judged = matches[full]
+    if within:
+        judged = judged[judged["provider"] == judged.loc[judged["match_id"] == within[0], "provider"].iloc[0]]
+        types += list(_types_elsewhere(dataset, judged, within, set(pd.concat(types)["type"])))
     described = matches.assign(
         unrecorded=matches["unrecorded"].fillna("")
-        + matches["provider"].map(_never_met(matches[full], types)).astype("str").fillna(""),
+        + matches["provider"].map(_never_met(judged, types)).astype("str").fillna(""),
         match=(home + " v " + away).fillna(home).fillna(away).fillna(tables.without_provider(matches["match_id"])),
         full=full,
         timed=~matches["match_id"].isin(by_minute),
@@ -215,10 +225,22 @@ def _never_met(matches: pd.DataFrame, types: list[pd.DataFrame]) -> dict[str, st
     }
 
 
-def _actions(dataset: Dataset, matches: pd.DataFrame, shots: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _types_elsewhere(dataset: Dataset, matches: pd.DataFrame, within: Within, met: set[int]) -> Iterator[pd.DataFrame]:
+    """Those of the provider's other `matches`, which are read only while one is in doubt."""
+    own, kinds = matches["match_id"].isin(within), pd.Index(coding.WORDS["type"])
+    stated = set.intersection(*(set(words.split()) for words in matches.loc[own, "unrecorded"].fillna("")))
+    in_doubt = {at for at, kind in enumerate(kinds) if kind not in {*tables.SHOT_TYPES, *stated}} - met
+    parts = dataset.action_parts(["match_id", "type"], matches.loc[~own, "match_id"])
+    while in_doubt and (part := next(parts, None)) is not None:
+        found = kinds.get_indexer(part["type"].unique())
+        in_doubt -= set(found)
+        yield pd.DataFrame({"match": matches.index[0], "type": found})
+
+
+def _actions(dataset: Dataset, matches: pd.DataFrame, shots: pd.DataFrame, within: Within) -> Iterator[pd.DataFrame]:
     """With `clock_s`, which goals are set against, and `period_s`."""
     numbers, kick_offs_s, met = pd.Index(matches["match_id"]), _kick_offs_s(matches), set[str]()
-    for part in dataset.action_parts():
+    for part in dataset.action_parts(match_ids=within or None):
         match = numbers.get_indexer(part["match_id"])
         in_order = np.lexsort((part["order"], match))
         part, match = part.iloc[in_order], match[in_order]
@@ -226,7 +248,7 @@ def _actions(dataset: Dataset, matches: pd.DataFrame, shots: pd.DataFrame) -> It
         unplaced = (part["type"] == "goalkick") & part["x"].isna()  # as Wyscout's are. The laws say where, nearly
         part = part.assign(x=part["x"].mask(unplaced, pitch.SIX_YARD_M), y=part["y"].mask(unplaced, pitch.CENTRE_Y))
         yield part.assign(clock_s=part["elapsed_s"], period_s=part["elapsed_s"] - kick_offs_s[match, part["period"]])
-    shots = shots[~shots["match_id"].isin(met)]
+    shots = shots[~shots["match_id"].isin(met) & shots["match_id"].isin(within or numbers)]
     period = shots["period"].fillna(1 + (shots["minute"] >= tables.KICK_OFF_MINUTE[2])).astype(int)
     by_minute = 60 * (shots["minute"] - period.map(tables.KICK_OFF_MINUTE))
     table = shots.reindex(columns=tables.SCHEMAS["actions"].names).assign(

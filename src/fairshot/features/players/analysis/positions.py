@@ -6,7 +6,7 @@ import pandas as pd
 from fairshot import formations, match_clock
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
-from fairshot.features.finder.analysis.plays import Plays
+from fairshot.features.finder.analysis.plays import Plays, Within
 from fairshot.methods.players.positions import positions
 from fairshot.methods.sequences import coding
 from fairshot.methods.style import passing
@@ -18,14 +18,16 @@ _WHO = ["match_id", "player_id"]
 
 
 @stored(version=1, job="Placing the players")
-def played(dataset: Dataset) -> pd.DataFrame:
+def played(dataset: Dataset, within: Within = ()) -> pd.DataFrame:
     """As `methods.players.positions`, for everyone who played or acted in a match with all its events.
 
     Rows also have `minutes`, their `share` of the match, the `match` and `player` numbers of `Plays`, and a `group` of
-    positions. Where a match does not tell that, it is the player's usual one, or else the nearest to where they act.
+    positions. Where a match does not tell that, it is the player's usual one, or else the nearest to where they act;
+    `within` some matches, as those alone tell.
     """
-    plays, line_ups, spells = Plays(dataset), dataset.table("line_ups"), dataset.table("appearances")
+    plays, line_ups, spells = Plays(dataset, within), dataset.table("line_ups"), dataset.table("appearances")
     matches, column = plays.matches[plays.matches["full"]], plays.column
+    matches = matches[matches["match_id"].isin(within)] if within else matches
     rows = np.flatnonzero(coding.is_one_of(column("type"), "type", _PLACED_BY) & (column("player") >= 0))
     places = pd.DataFrame({name: column(name)[rows] for name in ("match", "player", "team", "x", "y")})
     places = places.groupby(["match", "player"], as_index=False).agg(

@@ -46,7 +46,7 @@ class Eleven:
 
 
 def appearances(team: Team) -> pd.DataFrame:
-    rows = counted.played(team.dataset)
+    rows = counted.played(team.dataset, team.within)
     return rows[(rows["team_id"] == team.team_id) & rows["match_id"].isin(team.matches["match_id"])]
 
 

@@ -13,7 +13,7 @@ from fairshot.datasets import fixtures, names
 from fairshot.datasets.dataset import Dataset
 from fairshot.datasets.stored import stored
 from fairshot.errors import NeedsData
-from fairshot.features.finder.analysis.plays import Plays
+from fairshot.features.finder.analysis.plays import Plays, Within
 from fairshot.features.season.analysis.team_matches import team_matches
 from fairshot.features.team_style.analysis import counted
 from fairshot.methods.residual.verdicts import FALSE_DISCOVERY_RATE
@@ -34,6 +34,7 @@ class Team:
     league: League  # every match of that provider and competition, in those seasons
     own: Array  # by row of the league's sides: the matches that it is judged on
     second: bool = False  # in a match that is told from the other side
+    within: Within = ()  # the matches whose actions have been counted for it
 
     @cached_property
     def matches(self) -> pd.DataFrame:
@@ -59,7 +60,7 @@ class Team:
 
     @cached_property
     def play(self) -> Play:
-        return counted.play_of(self.dataset, self.matches["match_id"])
+        return counted.play_of(self.dataset, self.matches["match_id"], self.within)
 
     @cached_property
     def measured(self) -> pd.DataFrame:
@@ -146,7 +147,7 @@ class Team:
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        return _player_names(self.dataset)
+        return _player_names(self.dataset, self.within)
 
     @cached_property
     def shots(self) -> pd.DataFrame:
@@ -188,7 +189,8 @@ def in_match(dataset: Dataset, match_id: str, team_id: str) -> tuple[Team, Team]
     both = counted.sides(dataset).query("match_id == @match_id")
     if (own := both["team_id"] == team_id).sum() != 1:
         return None
-    return _of(dataset, both[own]), replace(_of(dataset, both[~own]), second=True)
+    within = counted.enough_for(dataset, both.iloc[0])
+    return _of(dataset, both[own], within), replace(_of(dataset, both[~own], within), second=True)
 
 
 def seasons(dataset: Dataset, team_id: str) -> dict[str, tuple[str, str]]:
@@ -204,29 +206,33 @@ def called(dataset: Dataset, given: str) -> str:
     return str(plays.ids["id"][plays.codes("team", (given,))[0]])
 
 
-def _of(dataset: Dataset, own: pd.DataFrame) -> Team:
+def _of(dataset: Dataset, own: pd.DataFrame, within: Within = ()) -> Team:
     last = own.iloc[-1]
-    [league] = _league(dataset, last["provider"], last["competition"], sorted(set(own["season"])))
-    return Team(dataset, last["team_id"], league, league.sides.index.isin(own.index))
+    [league] = _league(dataset, last["provider"], last["competition"], sorted(set(own["season"])), within)
+    return Team(dataset, last["team_id"], league, league.sides.index.isin(own.index), within=within)
 
 
 @stored()
-def _player_names(dataset: Dataset) -> dict[str, str]:
+def _player_names(dataset: Dataset, within: Within) -> dict[str, str]:
     ids = pd.concat(
-        [dataset.table("players")["player_id"], dataset.table("appearances")["player_id"], Plays(dataset).ids["id"]],
+        [
+            dataset.table("players")["player_id"],
+            dataset.table("appearances")["player_id"],
+            Plays(dataset, within).ids["id"],
+        ],
         ignore_index=True,
-    )
+    ).drop_duplicates()
     return dict(zip(ids, names.of_players(dataset, ids), strict=True))
 
 
 @stored()
-def _league(dataset: Dataset, provider: str, competition: str, seasons: list[str]) -> tuple[League]:
+def _league(dataset: Dataset, provider: str, competition: str, seasons: list[str], within: Within) -> tuple[League]:
     """In a tuple, so that every caller gets this very one, with what it has worked out."""
     sides = counted.sides(dataset)
     sides = sides[
         (sides["provider"] == provider) & (sides["competition"] == competition) & sides["season"].isin(seasons)
     ]
-    return (league_of(counted.sums(dataset), sides),)
+    return (league_of(counted.sums(dataset, within=within), sides),)
 
 
 def league_of(sums: counted.Sums, sides: pd.DataFrame) -> League:
