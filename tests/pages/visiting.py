@@ -54,6 +54,7 @@ def opener(monkeypatch):
     monkeypatch.setattr(session, "runner", lambda: Runner(Workspace.open()))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit swaps it
     monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)  # there is no menu to link into
+    monkeypatch.setattr(table, "_SENT_AT_FIRST", 10**6)  # as for a reader who has scrolled to the end
     monkeypatch.setattr(share, "share", lambda *views: offered.extend(map(table.all_arranged, views)))
 
     def visit(page, **address):

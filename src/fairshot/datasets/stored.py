@@ -245,10 +245,14 @@ def _anothers(value: Any, dataset: "Dataset") -> dict[str, Any]:
     changed: dict[str, Any] = {}
     for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
         if isinstance(held := getattr(value, field.name), type(dataset)):
-            changed |= {field.name: dataset} if held.workspace.acting != dataset.workspace.acting else {}
+            changed |= {field.name: dataset} if _opened_as(held) != _opened_as(dataset) else {}
         elif inner := _anothers(held, dataset):
             changed[field.name] = dataclasses.replace(held, **inner)
     return changed
+
+
+def _opened_as(dataset: "Dataset") -> tuple[object, ...]:
+    return dataset.workspace.acting, dataset.runner, dataset.name
 
 
 def _frames(value: Any) -> dict[str, pd.DataFrame]:

@@ -60,13 +60,16 @@ class Bar:
     most: float | None = None  # where the scale has an end of its own
     ends: tuple[str, str] | None = None  # the columns of the range
 
-    def measured(self, rows: pd.DataFrame, key: str) -> tuple[float, list[Extent | None]]:
-        """Where the origin lies, and each row's extent. A range without a far end runs to the edge."""
+    def measured(self, rows: pd.DataFrame, key: str, first: int | None = None) -> tuple[float, list[Extent | None]]:
+        """Where the origin lies, and the extent of each row, or of the `first` so many, on the scale of all.
+
+        A range without a far end runs to the edge.
+        """
         numbers = rows.reindex(columns=[key, *(self.ends or ())]).to_numpy(float, na_value=np.nan)
-        reached = [self.origin, *numbers[np.isfinite(numbers)], *[self.most or 0] * bool(self.most)]
-        least, span = min(reached), np.ptp(reached) or 1
+        reached = np.append(numbers[np.isfinite(numbers)], [self.origin, *[self.most or 0] * bool(self.most)])
+        least, span = reached.min(), np.ptp(reached) or 1
         zero = round(float(100 * (self.origin - least) / span), 1)
-        places = (100 * (numbers - least) / span).clip(0, 100).round(1).tolist()
+        places = (100 * (numbers[:first] - least) / span).clip(0, 100).round(1).tolist()
 
         def extent(value: float, *ends: float) -> Extent | None:
             if math.isnan(sum(ends, value)):

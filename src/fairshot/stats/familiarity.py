@@ -57,10 +57,12 @@ def limit(remote: pd.Series) -> float:
     return float(remote.quantile(1 - UNFAMILIAR_SHARE))
 
 
-def nearest(row: pd.DataFrame, rows: pd.DataFrame, space: Space) -> tuple[pd.Series, float]:
-    """The distances to one row's nearest neighbours among `rows`, and its remoteness on the scale of `remoteness`."""
-    apart = np.linalg.norm(space.points(rows) - space.points(row), axis=1)
-    return pd.Series(apart, rows.index).nsmallest(NEIGHBOURS), float(np.sort(_sample(apart))[:NEIGHBOURS].mean())
+def nearest(point: Floats, points: pd.DataFrame, among: pd.Series) -> tuple[pd.Series, float]:
+    """The distances to the nearest neighbours `among` the points, and the remoteness on the scale of `remoteness`."""
+    from scipy.spatial.distance import cdist
+
+    apart = pd.Series(cdist(point, points.to_numpy())[0], points.index)[among]
+    return apart.nsmallest(NEIGHBOURS), float(np.sort(_sample(apart.to_numpy()))[:NEIGHBOURS].mean())
 
 
 def _sample(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Controls whose value lives in the page's address. A choice that is not on offer is said to be so, never replaced."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -184,6 +185,7 @@ class Menu:
                 text.paragraph("; ".join(self._set), "set")
 
 
+@functools.lru_cache(maxsize=2**16)
 def findable(label: str) -> str:
     """A list's own search minds accents, so the words that have any are followed by their plain spelling."""
     words = (word.strip("(),") for word in ([] if label.isascii() else label.split()))

@@ -7,7 +7,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const said = JSON.stringify(data);
   if (root.said === said) return;
   const scrolled = root.querySelector(".rows")?.scrollLeft ?? 0;
+  // Rows that were asked for go on from where the reader is.
+  const before = root.asked && root.querySelector(".rows"), [drawn, down] = before ? [before.querySelector("tbody").rows.length, before.scrollTop] : [0, 0];
   root.said = said;
+  root.asked = false;
   root.replaceChildren();
   const rows = add(root, "div", { className: data.whole ? "rows whole" : "rows", tabIndex: 0 });
   const table = add(rows, "table", { ariaLabel: data.title });
@@ -54,8 +57,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
       }
       for (const column of data.columns) drawCell(line, column, row);
     }
+    if (data.more && body.rows.length === length && !root.asked) {
+      root.asked = true;
+      setTriggerValue("clicked", { more: true });
+    }
   };
-  drawMore();
+  do drawMore(); while (body.rows.length < Math.min(drawn, length));
+  rows.scrollTop = down;
   rows.scrollLeft = scrolled;
   rows.onscroll = () => rows.scrollTop + 2 * rows.clientHeight > rows.scrollHeight && drawMore();
 

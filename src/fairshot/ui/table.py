@@ -49,19 +49,24 @@ def search_box(table: Table) -> None:
         choices.words("Find in the table", name, placeholder="Find", label_visibility="collapsed", width=160)
 
 
+_SENT_AT_FIRST = 120  # rows. Whoever scrolls towards their end is sent five times as many
 _MOST_UNSCROLLED = 25  # of a table that is meant to be seen whole, such as a league's
 
 
 def show(dataset: Dataset, table: Table, on_pick: Callable[[str], None] | None) -> None:
     """Of a table that is `arranged`. A click on a heading sorts it here, and not in the browser."""
-    ids = tuple(table.rows[table.id_column]) if table.id_column else ()
+    ids = table.rows[table.id_column].tolist() if table.id_column else ()
     key = f"table {table.title} {hash(frozenset(ids))}".replace("__", "-")  # which a component's key may not hold
+    sent_key = f"_sent of {key}"
+    sent = st.session_state.get(sent_key, _SENT_AT_FIRST)
     by_key = {column.key: column for column in table.columns}
 
     def clicked() -> None:
         click = st.session_state[key]["clicked"] or {}
         column, row = by_key.get(click.get("key", "")), click.get("row")
-        if column and row is None:
+        if click.get("more"):
+            st.session_state[sent_key] = 5 * sent
+        elif column and row is None:
             _sort_by(table, column)
         elif row is not None and row < len(table.rows):
             if column and column.door:
@@ -71,7 +76,8 @@ def show(dataset: Dataset, table: Table, on_pick: Callable[[str], None] | None) 
 
     data = {
         "title": table.title,
-        "columns": [_drawn(dataset, table, column) for column in table.columns],
+        "columns": [_drawn(dataset, table, column, sent) for column in table.columns],
+        "more": len(table.rows) > sent,
         "pickable": bool(on_pick and ids),
         "whole": len(table.rows) <= min(table.first_rows, _MOST_UNSCROLLED),
     }
@@ -79,22 +85,22 @@ def show(dataset: Dataset, table: Table, on_pick: Callable[[str], None] | None) 
     component(key=key, data=data, on_clicked_change=clicked)
 
 
-def _drawn(dataset: Dataset, table: Table, column: Column) -> dict[str, Any]:
-    by, falling = _order(table)
+def _drawn(dataset: Dataset, table: Table, column: Column, sent: int) -> dict[str, Any]:
+    (by, falling), rows = _order(table), table.rows.iloc[:sent]
     drawn: dict[str, Any] = {
         "key": column.key,
         "label": column.heading or column.label,
         "help": column.help and for_analyst(column.help),
-        "cells": list(map(true_minus, column.written(table.rows[column.key]))),
+        "cells": list(map(true_minus, column.written(rows[column.key]))),
         "numeric": bool(column.format),
         "technical": column.technical and column != by,
         "door": bool(column.door),
         "sorted": ("descending" if falling else "ascending") if column == by else None,
     }
     if column.link:
-        drawn["links"] = doors.hrefs(links.directory(dataset).of_cells(column, table.rows))
+        drawn["links"] = doors.hrefs(links.directory(dataset).of_cells(column, rows))
     if column.bar:
-        drawn["zero"], drawn["bars"] = column.bar.measured(table.rows, column.key)
+        drawn["zero"], drawn["bars"] = column.bar.measured(table.rows, column.key, sent)
         drawn["ranged"] = bool(column.bar.ends)
     return drawn
 

@@ -83,19 +83,25 @@ def peers_among(every: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([every[:0], *drawn])
 
 
-def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame) -> pd.Series:
+def limits(every: pd.DataFrame) -> pd.Series:
+    """By type, the remoteness that one action in a hundred exceeds."""
+    by_type = {kind: peers_among(own) for kind, own in every.groupby("type", observed=True)}
+    remote = {kind: familiarity.remoteness(peers[GEOMETRY], peers["fold"]) for kind, peers in by_type.items()}
+    return pd.Series({kind: familiarity.limit(own) for kind, own in remote.items()}, dtype=float)
+
+
+def unfamiliar(chosen: pd.DataFrame, every: pd.DataFrame, known_limits: pd.Series | None = None) -> pd.Series:
     """Whether each action is further from those of its type in the other folds than 99 in 100 are, in `GEOMETRY`.
 
     So is every action of a type that the other folds have too few of.
     """
-    flagged = pd.Series(True, chosen.index)
+    flagged, limit = pd.Series(True, chosen.index), limits(every) if known_limits is None else known_limits
     for kind, own in chosen.groupby("type", observed=True):
         peers = peers_among(every[every["type"] == kind])
         space = familiarity.Space.of(peers[GEOMETRY])
-        limit = familiarity.limit(familiarity.remoteness(peers[GEOMETRY], peers["fold"]))
         points = space.points(peers[GEOMETRY])
         for at, point, fold in zip(own.index, space.points(own[GEOMETRY]), own["fold"], strict=True):
             apart = np.linalg.norm(points[peers["fold"].to_numpy() != fold] - point, axis=1)
             if len(apart) >= familiarity.LEAST_ROWS:
-                flagged[at] = bool(np.sort(apart)[: familiarity.NEIGHBOURS].mean() > limit)
+                flagged[at] = bool(np.sort(apart)[: familiarity.NEIGHBOURS].mean() > limit[kind])
     return flagged

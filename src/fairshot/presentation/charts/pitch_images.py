@@ -3,9 +3,11 @@
 import functools
 import io
 import textwrap
+import threading
 from collections.abc import Callable, Mapping
 from typing import Any, ParamSpec
 
+import cachetools
 import numpy as np
 import pandas as pd
 
@@ -24,16 +26,29 @@ _ZONES = {  # from the centre line of the pitch, from its own goal line, width a
     "outside": (-24, 79, 48, _EDGE_X - 79),
 }
 
+_PICTURES_KEPT = 32  # of each kind
 Picture = Callable[[], bytes]  # a PNG
 P = ParamSpec("P")
 
 
 def when_needed(draw: Callable[P, bytes]) -> Callable[P, Picture]:
-    """Drawing waits until the picture is shown, so that what is above it on the page can go to the browser first."""
+    """Drawing waits until the picture is shown, so that what is above it on the page can go to the browser first.
+
+    A picture of the very same things is not drawn again when another control of its page is used. They are told
+    apart by their text, so a table among them must be a small one.
+    """
+
+    def key(*arguments: Any, **named: Any) -> str:
+        given = [
+            it.to_csv() if isinstance(it, pd.DataFrame | pd.Series) else it for it in (*arguments, *named.values())
+        ]
+        return repr((given, list(named)))
+
+    kept = cachetools.cached(cachetools.LRUCache(_PICTURES_KEPT), key, threading.Lock())(draw)
 
     @functools.wraps(draw)
     def deferred(*arguments: P.args, **named: P.kwargs) -> Picture:
-        return functools.cache(lambda: draw(*arguments, **named))
+        return functools.partial(kept, *arguments, **named)
 
     return deferred
 
@@ -77,16 +92,11 @@ def freeze_frame(
 @when_needed
 def xg_map(zones: pd.DataFrame, size_m: float, stamp: str = "") -> bytes:
     """Squares of the pitch, coloured by their shots' mean xG."""
-    return _xg_map(tuple(zones[["x", "y", "xg"]].itertuples(index=False, name=None)), size_m, stamp)
-
-
-@functools.lru_cache(maxsize=8)
-def _xg_map(zones: tuple[tuple[float, float, float], ...], size_m: float, stamp: str) -> bytes:
     from matplotlib import cm, colormaps, colors, patches
 
     figure, axes, _ = _half_pitch(66, half_width_m=35, key_in=0.75)
     scale = cm.ScalarMappable(colors.BoundaryNorm(_ZONE_LEVELS, 256), colormaps["YlGnBu"])
-    for (x, y, _), colour in zip(zones, scale.to_rgba(np.array(zones)[:, 2]), strict=True):
+    for x, y, colour in zip(zones["x"], zones["y"], scale.to_rgba(zones["xg"].to_numpy()), strict=True):
         corner = (y - size_m / 2, x - size_m / 2)
         axes.add_patch(patches.Rectangle(corner, size_m, size_m, facecolor=colour, edgecolor=PAPER, zorder=1))
     strip = figure.add_axes((0.1, 0.115, 0.8, 0.03))

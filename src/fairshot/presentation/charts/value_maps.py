@@ -1,6 +1,5 @@
 """Values on the whole pitch, which is attacked from left to right."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from fairshot import pitch
 from fairshot.presentation.charts import theme
-from fairshot.presentation.charts.pitch_images import INK, LINES, PAPER, png, when_needed
+from fairshot.presentation.charts.pitch_images import INK, LINES, PAPER, Picture, png, when_needed
 
 Grid = tuple[tuple[float, ...], ...]  # along the pitch, then across it
 # The box and its wings are zones of their own.
@@ -18,21 +17,15 @@ _ALONG = np.array([0, pitch.BOX_M, 34.5, 52.5, 70.5, pitch.LENGTH_M - pitch.BOX_
 _ACROSS = np.array([0, _BOX_Y, _SIX_Y, pitch.WIDTH_M - _SIX_Y, pitch.WIDTH_M - _BOX_Y, pitch.WIDTH_M])
 
 
-@when_needed
-def threat_surface(values: list[list[float]], stamp: str = "") -> bytes:
-    return _surface(tuple(map(tuple, values)), stamp)
-
-
-@when_needed
-def where_added(actions: pd.DataFrame, decimals: int, stamp: str = "") -> bytes:
+def where_added(actions: pd.DataFrame, decimals: int, stamp: str = "") -> Picture:
     """The sum of `value` over the actions that start in each zone."""
-    placed = actions.dropna(subset=["x", "y"])
+    placed = actions[["x", "y", "value"]].dropna(subset=["x", "y"])
     sums, *_ = np.histogram2d(placed["x"], placed["y"], (_ALONG, _ACROSS), weights=placed["value"])
     return _zones(tuple(map(tuple, sums)), decimals, stamp)
 
 
-@functools.lru_cache(maxsize=4)
-def _surface(values: Grid, stamp: str) -> bytes:
+@when_needed
+def threat_surface(values: list[list[float]], stamp: str = "") -> bytes:
     from matplotlib import colors
 
     grid = np.array(values)
@@ -43,7 +36,7 @@ def _surface(values: Grid, stamp: str) -> bytes:
     return _drawn(100 * grid, shade(grid), along, across, "YlGnBu", "z.1f", 7.5, stamp)
 
 
-@functools.lru_cache(maxsize=16)
+@when_needed
 def _zones(sums: Grid, decimals: int, stamp: str) -> bytes:
     from matplotlib import colors
 

@@ -41,7 +41,7 @@ class Shown:
 
 
 def kinds_of(valued: Valued) -> tuple[str, ...]:
-    present = set(valued.cells.read()["kind"].unique())
+    present = set(valued.cells.read(["kind"])["kind"].unique())
     return tuple(kind for kind in stream.KINDS if kind in present)
 
 
@@ -98,7 +98,7 @@ class ValueTables:
         return rows[rows["position"].isin(shown.positions) if shown.positions else rows["position"] != _KEEPER]
 
     def by_kind(self, player_id: str) -> pd.DataFrame:
-        rows = self._by_match("player")
+        rows = _by_match(self.valued.dataset, self.valued.method.key, self.choice, "player")
         return pd.concat({kind: self._estimates(rows, kind, self.timed, player_id) for kind in self.kinds}).droplevel(1)
 
     def actions(self, player_id: str | None = None, shown: Shown | None = None) -> pd.DataFrame:
@@ -114,7 +114,8 @@ class ValueTables:
     def top(self, actions: pd.DataFrame, most: int) -> pd.DataFrame:
         """The most valuable of them, `described`, and whether each is `unfamiliar`."""
         best = actions.nlargest(most, "value")
-        flagged = best.assign(unfamiliar=stress.unfamiliar(best, _peers(self.valued.dataset, self.valued.actions)))
+        peers, limits = _peers(self.valued.dataset, self.valued.actions)
+        flagged = best.assign(unfamiliar=stress.unfamiliar(best, peers, limits["limit"]))
         return described(self.valued.dataset, flagged)
 
     def _by_match(self, level: str) -> pd.DataFrame:
@@ -173,6 +174,12 @@ def _value_table(dataset: Dataset, method: str, choice: Choice, level: str) -> p
     return ValueTables(action_values.valued(dataset, method), choice)._table(level)
 
 
-@stored(version=2)
-def _peers(_dataset: Dataset, actions: Rows) -> pd.DataFrame:
-    return stress.peers_among(actions.arrow(["type", "fold", *stress.GEOMETRY]).to_pandas())
+@stored(version=3)
+def _peers(_dataset: Dataset, actions: Rows) -> tuple[pd.DataFrame, pd.DataFrame]:
+    peers = stress.peers_among(actions.arrow(["type", "fold", *stress.GEOMETRY]).to_pandas())
+    return peers, stress.limits(peers).rename_axis("type").to_frame("limit")
+
+
+@stored(version=1)
+def _by_match(dataset: Dataset, method: str, choice: Choice, level: str) -> pd.DataFrame:
+    return ValueTables(action_values.valued(dataset, method), choice)._by_match(level)

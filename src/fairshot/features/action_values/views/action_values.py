@@ -6,13 +6,17 @@ from dataclasses import replace
 import pandas as pd
 
 from fairshot import tables
+from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
+from fairshot.features.action_values.analysis import action_values
 from fairshot.features.action_values.analysis.action_values import Valued, models_of
-from fairshot.features.action_values.analysis.value_tables import SHOTS, Shown, ValueTables, kinds_of
+from fairshot.features.action_values.analysis.value_tables import SHOTS, Choice, Shown, ValueTables, kinds_of
 from fairshot.features.action_values.views.win_chances import BIN_COLUMNS, calibration_chart
 from fairshot.features.xg.views import model_notes
 from fairshot.methods.values.totals import LEAST_MATCHES
 from fairshot.presentation.audience import analyst_only
 from fairshot.presentation.charts import value_maps
+from fairshot.presentation.charts.pitch_images import Picture
 from fairshot.presentation.charts.ranges import ranges
 from fairshot.presentation.view import (
     BAR,
@@ -154,11 +158,19 @@ def player(values: ValueTables, player_id: str, shown: Shown) -> View:
     return _view(values, headline, f"{sample} {_interval(values, own)}", blocks if len(actions) else [])
 
 
+@stored()
+def _top(dataset: Dataset, method: str, choice: Choice, shown: Shown) -> tuple[pd.DataFrame, Picture] | None:
+    values = ValueTables(action_values.valued(dataset, method), choice)
+    if (actions := values.actions(shown=shown)).empty:
+        return None
+    return values.top(actions, _TOP_ACTIONS), value_maps.where_added(actions, 1, stamp(dataset))
+
+
 def top_actions(values: ValueTables, shown: Shown) -> View:
-    actions, narrowed = values.actions(shown=shown), [shown.teams, shown.positions]
-    if actions.empty:
+    method, narrowed = values.valued.method, [shown.teams, shown.positions]
+    if not (top := _top(values.valued.dataset, method.key, values.choice, Shown(shown.teams, shown.positions))):
         return _view(values, "No action matches these filters.", "", [], narrowed)
-    best, method = values.top(actions, _TOP_ACTIONS), values.valued.method
+    best, picture = top
     first = in_words(best).iloc[0]
     strange = int(best["unfamiliar"].sum())
     detail = f"Of the top {len(best)}, {count(strange, 'is', 'are')} so unusual that the value is less sure."
@@ -166,7 +178,6 @@ def top_actions(values: ValueTables, shown: Shown) -> View:
     detail += (" Goals top this list. " + analyst_only("Leave out shots to see what led to them.")) * bool(
         (best["goal"] > 0).mean() > 0.5
     )
-    picture = value_maps.where_added(actions, 1, stamp(values.valued.dataset))
     blocks: list[Block] = [
         Chart("Where value is added", picture, _where_added(values)),
         action_table("Top actions", best, ACTION_COLUMNS),

@@ -48,7 +48,12 @@ def uploaded(dataset: Dataset) -> pd.DataFrame | None:
 
 def as_given(dataset: Dataset) -> pd.DataFrame:
     """`player_id`, `born`, `birth_year` and `age`, for the rows of the uploaded table that fit someone."""
-    people = [msgspec.structs.asdict(person) for table in dataset.saved(PlayerTable) for person in table.people]
+    return _as_given(dataset, dataset.saved(PlayerTable), date.today())
+
+
+@stored()
+def _as_given(dataset: Dataset, tables: list[PlayerTable], _today: date) -> pd.DataFrame:
+    people = [msgspec.structs.asdict(person) for table in tables for person in table.people]
     table = pd.DataFrame(people, columns=["born", "birth_year", "age"]).astype({"birth_year": float, "age": float})
     ids = pd.Series(dtype="str") if (rows := uploaded(dataset)) is None else rows["player_id"]
     return table.assign(born=pd.to_datetime(table["born"]), player_id=ids).dropna(subset="player_id")

@@ -8,6 +8,7 @@ from scipy.special import stdtrit
 
 from fairshot.datasets import fixtures
 from fairshot.datasets.dataset import Dataset
+from fairshot.datasets.stored import stored
 from fairshot.features.season.analysis.team_matches import TeamMatches, team_matches
 
 WINDOW = 5
@@ -29,6 +30,7 @@ class Season:
         return own.join(own[["xg", "xg_against"]].rolling(WINDOW).mean().add_prefix("rolling_"))
 
 
+@stored()
 def season(dataset: Dataset, competition: str, name: str) -> Season:
     every = team_matches(dataset)
     sides = every.sides.query("competition == @competition and season == @name")

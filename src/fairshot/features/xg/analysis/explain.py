@@ -38,6 +38,7 @@ class ShotExplanation:
     frame: pd.DataFrame
 
 
+@stored()
 def explanation(dataset: Dataset) -> Explanation:
     scored, values = xg.rated(dataset), _shap(dataset)
     shap = values.drop(columns="base")

@@ -61,13 +61,29 @@ def uncertainty(dataset: Dataset) -> Uncertainty:
     return Uncertainty(shots.assign(unfamiliar=shots["remoteness"] > limit), limit)
 
 
+@dataclass(frozen=True)
+class _Placed:
+    space: Space
+    features: pd.DataFrame
+    points: pd.DataFrame
+    fold: pd.Series
+
+
+@stored()
+def _placed(dataset: Dataset) -> _Placed:
+    rated = xg.rated(dataset)
+    space = Space.of(every := rated.features)
+    points = pd.DataFrame(np.ascontiguousarray(space.points(every)), every.index, copy=False)
+    return _Placed(space, every, points, folds.folds(rated.brief["match_id"]))
+
+
 def most_alike(explained: Explanation, features: pd.DataFrame, match_id: str) -> tuple[pd.DataFrame, float]:
     """The real shots from other folds' matches that are nearest to one row of features, and its remoteness."""
-    shots, every = explained.shots, explained.scored.features
-    others = folds.folds(shots["match_id"]) != folds.fold_of(match_id)
+    shots, placed = explained.shots, _placed(explained.dataset)
+    every, others = placed.features, placed.fold != folds.fold_of(match_id)
     if not others.any():
         return shots[:0], np.nan
-    apart, remoteness = familiarity.nearest(features[every.columns], every[others], Space.of(every))
+    apart, remoteness = familiarity.nearest(placed.space.points(features[every.columns]), placed.points, others)
     return shots.loc[apart.index].join(every[["distance_m", "defenders_in_cone"]]), remoteness
 
 

@@ -201,11 +201,19 @@ def one_shot(explained: ShotExplanation) -> View:
 
 
 def where_and_when(shot: pd.Series) -> str:
+    return each_where_and_when(shot.to_frame().T)[0]
+
+
+def each_where_and_when(shots: pd.DataFrame) -> list[str]:
+    return list(map(_where_and_when, shots.to_dict("records"), match_clock.minute_labels(shots)))
+
+
+def _where_and_when(shot: dict[str, Any], minute: str) -> str:
     parts = [
         shot["player"] if pd.notna(shot["player"]) else "",
         f"for {shot['team']}" + (f" against {shot['opponent']}" if pd.notna(shot["opponent"]) else ""),
         f"{shot['date']:%d %b %Y}" if pd.notna(shot["date"]) else "",
-        f"minute {match_clock.minute_labels(shot.to_frame().T).iloc[0]}" if pd.notna(shot["minute"]) else "",
+        f"minute {minute}" if pd.notna(shot["minute"]) else "",
     ]
     return ", ".join(filter(None, parts))
 

@@ -292,9 +292,7 @@ def _alike(shots: pd.DataFrame) -> list[Block]:
 
 
 def _listed(shots: pd.DataFrame) -> pd.DataFrame:
-    return shots.assign(
-        shot=shots.apply(explaining.where_and_when, axis=1), ended=shots["goal"].map({1: "Goal", 0: "No goal"})
-    )
+    return shots.assign(shot=explaining.each_where_and_when(shots), ended=shots["goal"].map({1: "Goal", 0: "No goal"}))
 
 
 def _usual(name: str, features: pd.DataFrame, rows: pd.Series, others: pd.Series) -> str | None:
