@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import psutil
@@ -35,10 +35,10 @@ def family_cpu_s() -> float:
     return time.process_time() + os.times().children_user + os.times().children_system
 
 
-def of_python(*arguments: object) -> Cost:
+def of_python(*arguments: object, env: Mapping[str, str] | None = None) -> Cost:
     """A new interpreter, from its start to its exit."""
     start, peak = time.perf_counter(), 0
-    command = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    command = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, env=env)
     while command.poll() is None:
         with contextlib.suppress(psutil.Error):
             peak = max(peak, sum(process.memory_info().rss for process in (command, *command.children(recursive=True))))

@@ -42,21 +42,26 @@ def write_events(folder: Path, times: int) -> tuple[Path, Path]:
             # A match's id must stay short enough to be recognised in its file's name.
             fixtures = [match | {"match_id": match["match_id"] % 100_000} for match in json.loads(first.read(listed))]
         add("matches/{copy}.json", _relabelled_list(json.dumps(fixtures).encode()))
-        matches = real_matches()
-        for number, events, lineups in itertools.islice(matches, MATCHES):
+        for number, events, lineups in itertools.islice(real_matches(), MATCHES):
             add(f"events/{{copy}}{number}.json", relabelled_events(events))
             add(f"lineups/{{copy}}{number}.json", _relabelled_list(lineups))
-        number, events, _ = next(matches)
+    return zipped, write_one_more(folder)
+
+
+def write_one_more(folder: Path) -> Path:
+    """The next match of the first copy."""
+    number, events, _ = next(real_matches(MATCHES))
     more = folder / f"10{number}.json"
     more.write_bytes(relabelled_events(events).replace(COPY, b"10"))
-    return zipped, more
+    return more
 
 
-def real_matches() -> Iterator[tuple[int, bytes, bytes]]:
+def real_matches(skipped: int = 0) -> Iterator[tuple[int, bytes, bytes]]:
+    place = itertools.count()
     for path in real_data.STATSBOMB:
         with zipfile.ZipFile(path) as archive:
             for name in archive.namelist():
-                if "/events/" in name:
+                if "/events/" in name and next(place) >= skipped:
                     lineups = archive.read(name.replace("/events/", "/lineups/"))
                     yield int(Path(name).stem) % 100_000, archive.read(name), lineups
 

@@ -58,6 +58,11 @@ ON_THE_DATASET: dict[str, Callable[[Dataset], object]] = {
 }
 
 
+def load_libraries() -> None:
+    for library in _LIBRARIES:
+        importlib.import_module(library)
+
+
 def run(workspace: Path, step: str, file: Path | None = None) -> None:
     runner = Runner(Workspace.open(workspace))
     if file:
@@ -68,7 +73,6 @@ def run(workspace: Path, step: str, file: Path | None = None) -> None:
 
 if __name__ == "__main__":
     folder, name, *files = sys.argv[1:]
-    for library in _LIBRARIES:
-        importlib.import_module(library)
+    load_libraries()
     spent = costs.seconds(lambda: run(Path(folder), name, *map(Path, files)), costs.family_cpu_s)
     (Path(folder) / SECONDS_FILE).write_text(str(spent), encoding="utf-8")

@@ -1,8 +1,11 @@
 """How long a Streamlit page takes in the browser, by the browser's own clock."""
 
+import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from playwright.sync_api import Browser, Page
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 # `asked` is when the browser first wrote to the server, and `drawn` when the page or the state of its run last changed.
 _WATCH = """
@@ -23,9 +26,10 @@ new MutationObserver(changes => {
 _FINISHED = """() => {
     const all = selector => [...document.querySelectorAll(selector)];
     const seen = selector => all(selector).filter(element => element.checkVisibility());
-    return performance.now() - Math.max(watch.asked, watch.used, watch.drawn) > 400
+    if (seen("[data-testid=stProgress]").length && watch.asked) return true;
+    return performance.now() - Math.max(watch.asked, watch.used, watch.drawn) > 300
         && all("[data-testid=stApp][data-test-script-state=notRunning] [data-testid=stElementContainer]").length
-        && !seen("[data-testid=stProgress], [data-stale=true], [data-testid=stSkeleton]").length
+        && !seen("[data-stale=true], [data-testid=stSkeleton]").length
         && seen("[data-testid=stVegaLiteChart]").every(chart => chart.querySelector(".marks"))
         && seen("[data-testid=stDataFrame]").every(table => table.querySelector("canvas"))
         && seen("[data-testid=stBidiComponentRegular]").every(part => part.querySelector("table"))
@@ -46,6 +50,16 @@ def load_s(page: Page, address: str) -> float:
     page.goto(address)
     page.wait_for_function(_FINISHED, polling=100, timeout=_PATIENCE_MS)
     return float(page.evaluate("watch.drawn")) / 1000
+
+
+def waits(page: Page, patience_s: float) -> bool:
+    """Whether the page still shows a job's progress after so long. Both clocks stop where one appears."""
+    bars, deadline = page.get_by_test_id("stProgress"), time.monotonic() + patience_s
+    while bars.count() and time.monotonic() < deadline:
+        with suppress(BrowserTimeout):
+            bars.first.wait_for(state="detached", timeout=1000 * max(deadline - time.monotonic(), 0.1))
+            page.wait_for_function(_FINISHED, polling=100, timeout=_PATIENCE_MS)
+    return bool(bars.count())
 
 
 def answer_s(page: Page, use: Callable[[], object]) -> float | None:
