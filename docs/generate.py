@@ -77,7 +77,7 @@ def _api() -> Iterator[str]:
         thing = fairshot.feature_tests if name == "features" else getattr(fairshot, name)
         is_made = inspect.isfunction(thing) or hasattr(thing, "fit")
         yield from (f"## {name}", "", *([f"`fairshot.{_signature(name, thing)}`", ""] if is_made else []))
-        yield from (inspect.cleandoc(thing.__doc__), "")
+        yield from (inspect.cleandoc(thing.__doc__ or ""), "")
         members = [it for it in ("fit", "predict_proba", "explain", "rate") if is_made and hasattr(thing, it)]
         for member in ["shots", "actions", "matches", "as_of"] if name == "Dataset" else members:
             found = getattr(thing, member)

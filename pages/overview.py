@@ -1,6 +1,7 @@
 import streamlit as st
 
 from fairshot import ui
+from fairshot.errors import NeedsData
 from fairshot.features.data.analysis.contents import contents
 from fairshot.features.data.controls import upload
 from fairshot.features.feeds import controls as feeds
@@ -25,7 +26,10 @@ if not session.may(Right.READ):
     doors.page_link("lists", "Open the lists")
 else:
     with st.container():
-        first_steps.ask_for_team(dataset)
+        unchosen = first_steps.ask_for_team(dataset)
+    # The cards would fit the xG model, which should wait for all of a season that comes in several uploads.
+    if unchosen and asking and not dataset.simulated:
+        raise NeedsData("Your files are in. Bring in the rest, if there are more, and then choose your team.")
     above = feeds.waiting(dataset)
     if Has.TOTALS in dataset.has:
         if Has.SHOTS not in dataset.has:

@@ -14,6 +14,7 @@ from tests.inputs import Match, as_csv, fixtures, understat_season, zipped
 def follow_the_cards(page):
     """Each link opens the tab and the team that give its card's finding."""
     visit(page, "Home")
+    choose(page, "Which team do you work for?", "Team 3")
     page.get_by_role("button", name="Work them out here").click()
     expect(page.get_by_role("link", name="See the shortlist")).to_be_visible()
     settle(page)

@@ -38,7 +38,8 @@ def test_ages_and_rankings_are_read_as_chosen(load):
 
 def test_the_choice_for_a_file_that_is_not_kept_lasts():
     app = AppTest.from_string(
-        f"import streamlit as st\nfrom fairshot.ui.asking import encoding\nst.text(encoding.encoding_for('a.csv', {AGES!r}))",
+        "import streamlit as st\nfrom fairshot.ui.asking import encoding\n"
+        f"st.text(encoding.encoding_for('a.csv', {AGES!r}))",
         default_timeout=120,
     ).run()
     other = "windows-1254"

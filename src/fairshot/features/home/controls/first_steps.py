@@ -20,10 +20,10 @@ def wants_files(dataset: Dataset | None) -> bool:
     return bool(st.session_state.get(_ASKED_FOR_FILES))
 
 
-def ask_for_team(dataset: Dataset) -> None:
-    """Once. Afterwards the button beside any page's choice of team changes it."""
+def ask_for_team(dataset: Dataset) -> bool:
+    """Whether it is still to be chosen. Afterwards the button beside any page's choice of team changes it."""
     if fixtures.sides(dataset)["team_id"].nunique() < 2 or fixtures.my_team(dataset):
-        return
+        return False
     labels, key = fixtures.team_labels(dataset).map(choices.findable).to_dict(), f"my team in {dataset.id}"
 
     def chosen() -> None:
@@ -37,3 +37,4 @@ def ask_for_team(dataset: Dataset) -> None:
         text.caption(
             "Every page then speaks from its side. The choice is your own, and can be changed on Match report."
         )
+    return True
