@@ -106,6 +106,7 @@ def test_links_lists_templates_and_reviews(club, go, page, twice, runner):
     twice("Put back", undone=1)
 
 
+@pytest.mark.slow
 def test_files_tables_models_datasets_and_the_key(club, go, page, twice, runner):
     go("xg_model?tab=Compare")
     page.get_by_role("button", name="Keep a model").click()

@@ -29,9 +29,9 @@ TYPED = re.compile(
     r"Reviewer's name|Name of the model|Does that match|These players|will, in later|Stage|Note|.*list|.* to add|"
     r"Which team do you|Name$|Role$|Their (name|role)"
 )
-# A minute or more each, so only the slow run walks them.
+# Half a minute or more each, so only the slow run walks them.
 LONGEST = ("action_values", "finder", "kpis", "matches", "next_opponent", "player", "search", "season", "set_pieces")
-LONGEST += ("skills", "team", "team_effects", "xg_model")
+LONGEST += ("skills", "team", "team_effects", "xg_model", "shortlist", "any_sport", "explain", "face_validity")
 START = {"any_sport": "outcome=made&actor=kicker", "kpis": "rows=player", "season": "as_of=2023-09-20"}
 
 

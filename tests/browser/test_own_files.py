@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, file, headline, running, settle, upload, visit
@@ -18,6 +19,7 @@ def press(page, name):
     settle(page)
 
 
+@pytest.mark.slow
 def test_an_own_sheet_is_mapped_once_and_open_data_is_downloaded(page, home):
     with serving() as server, running(home, FAIRSHOT_OPEN_DATA_URL=server.url, NO_PROXY="127.0.0.1") as app:
         page.goto(app.signed_in.replace("/?", "/data?"))

@@ -158,6 +158,7 @@ def test_a_coachs_answers_reach_the_analyst(page, coach, home, add):
         ]
 
 
+@pytest.mark.slow
 def test_behind_a_proxy_that_hides_itself_the_key_is_still_needed_and_can_be_changed(page, browser, coach, home, add):
     add(SEASON)
     outside, inside = free_port(), free_port()

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import headline, method, running, settle, visit
 
 
+@pytest.mark.slow
 def test_the_sampler_is_cancelled_started_again_and_put_to_use(page, home):
     with running(home) as app:
         page.goto(app.signed_in.replace("/?", "/team_effects?tab=Scores&"))
