@@ -25,7 +25,7 @@ def follow_the_cards(page):
 
     teams = finding("See their season")
     links = [
-        ("See their season", "Season", teams.partition(" have ")[0], teams.rpartition(": ")[2].rstrip(".")),
+        ("See their season", "Season", teams.partition(" have ")[0], teams.rpartition(": ")[2].partition(",")[0]),
         ("See the leaderboard", "Shooters", finding("See the leaderboard"), ""),
         ("Open the match report", "Match", finding("Open the match report"), ""),
         ("See the shortlist", "Players", finding("See the shortlist"), ""),

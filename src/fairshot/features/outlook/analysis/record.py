@@ -10,7 +10,6 @@ from fairshot.datasets.dataset import Dataset
 from fairshot.errors import NeedsData
 from fairshot.features.outlook.analysis.outlook import RESULTS_FILE, Outlook
 from fairshot.features.season.analysis.ratings import ratings
-from fairshot.methods.ratings import scores
 from fairshot.methods.ratings.scores import RESULTS
 from fairshot.methods.values.win_probability import RESULTS as SEEN_FROM_HOME
 from fairshot.methods.values.win_probability import ranked_probability_score
@@ -89,7 +88,7 @@ def frozen(dataset: Dataset) -> pd.DataFrame:
 
 def guessing(matches: pd.DataFrame) -> float:
     """The mean error of giving every result of these matches a third."""
-    return float(_rps(pd.DataFrame(1 / 3, matches.index, scores.RESULTS), matches).mean())
+    return float(_rps(pd.DataFrame(1 / 3, matches.index, RESULTS), matches).mean())
 
 
 def _rps(chances: pd.DataFrame, matches: pd.DataFrame) -> pd.Series:
