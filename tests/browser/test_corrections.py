@@ -1,5 +1,6 @@
 """A corrected sheet, a wrong encoding and a partly bad upload, as the analyst meets them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, file, headline, running, settle, upload
@@ -9,6 +10,7 @@ from tests.ingest.test_reading_again import CENTRAL
 from tests.inputs import as_csv, understat_season
 
 
+@pytest.mark.slow
 def test_a_correction_is_shown_and_asked_about_and_an_encoding_is_changed(page, home, add):
     add({"week.csv": as_csv(shots(**DATED))}, "Club", METRES)
     add({"cup.csv": as_csv(shots(start=40, team="Reds"))}, "Club", METRES)

@@ -60,6 +60,7 @@ def club(load):
 DELETE = re.compile(r"Delete\s*(expand_more)?$")
 
 
+@pytest.mark.slow
 def test_links_lists_templates_and_reviews(club, go, page, twice, runner):
     for title in ("First", "Second"):
         links.make(runner.workspace, club.id, links.REPORT, title, "", 30, b"<p>A report</p>")

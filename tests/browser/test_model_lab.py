@@ -1,6 +1,7 @@
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, download, headline, running, settle, visit
@@ -11,6 +12,7 @@ def tab(page, name):
     settle(page)
 
 
+@pytest.mark.slow
 def test_a_shot_is_dragged_and_a_model_is_kept_and_used(page, home):
     with running(home) as app:
         page.goto(app.signed_in.replace("/?", "/explain?tab=What+if&"))

@@ -4,6 +4,7 @@ import functools
 import gzip
 
 import pandas as pd
+import pytest
 
 from fairshot import simulation
 from fairshot.features.any_sport.analysis import own_table
@@ -27,6 +28,7 @@ HEBREW, ARABIC = "הפועל באר שבע", "النادي الأهلي"
 PHONE, TABLET = 360, 768
 
 
+@pytest.mark.slow
 def test_every_kind_of_report_equals_its_page_and_fits_a_phone(page, load, runner, monkeypatch):
     monkeypatch.setattr(simulation, "league", functools.partial(simulation.league, teams=6, seasons=2))
     dataset, visit = load({simulated.FILE_NAME: simulated.file_for(1)}), visiting.opener(monkeypatch)

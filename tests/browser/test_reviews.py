@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, download, file, headline, running, settle, visit
@@ -68,6 +69,7 @@ def test_two_reviewers_at_once_and_a_restart_lose_nothing(page, browser, home, a
         assert set(pd.read_csv(download(page, "CSV", 3))["Comment"]) == {"Says Ann", "Says <b>Bo</b>"}
 
 
+@pytest.mark.slow
 def test_shots_and_a_frozen_claim(page, home, add):
     add({"a.csv": as_csv([*understat_season(), SLIP])})
     with running(home) as app:

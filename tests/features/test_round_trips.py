@@ -110,7 +110,7 @@ def what_counts(uploads):
     return sorted((f"sheet:{match}", *row) for match, rows in held.items() for row in rows)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_random_uploads_corrections_undos_exports_and_restores_agree_with_a_simple_model(seed, load, runner, tmp_path):
     rng, uploads, backups = random.Random(seed), {}, []
 
