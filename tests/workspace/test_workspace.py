@@ -56,7 +56,11 @@ def test_deleting_leaves_none_of_a_datasets_files_and_all_of_anothers(load, runn
     assert len(other.table("shots")) == 1
 
 
-def test_a_few_rows_are_read_from_their_own_row_groups_alone(runner, monkeypatch):
+@pytest.mark.parametrize(("few_cells", "groups"), [(0, [0, 1, 9] * 2), (300, [])])
+def test_a_few_rows_are_read_from_their_own_row_groups_unless_the_table_is_small(
+    runner, monkeypatch, few_cells, groups
+):
+    monkeypatch.setattr(results, "_FEW_CELLS", few_cells)
     monkeypatch.setattr(results, "_LEAST_ROWS_TOGETHER", 10)
     table = pd.DataFrame({"id": [f"m{n // 7}" for n in range(100)], "x": range(100)})
     table["kind"] = table["id"].astype("category")
@@ -72,4 +76,4 @@ def test_a_few_rows_are_read_from_their_own_row_groups_alone(runner, monkeypatch
     for column in ("id", "kind"):
         assert stored.rows("t", column, ["m1", "m14"])["x"].tolist() == [*range(7, 14), 98, 99]
         assert list(stored.rows("t", column, ["nobody"])) == list(table)
-    assert whole == [0, 1, 9] * 2
+    assert whole == groups
