@@ -52,3 +52,6 @@ class Person:
 def stand_in(name: str) -> Person:
     """For what is done with nobody signed in, by a feed or through a link. The log knows it by this name."""
     return Person(name, name, ADMIN)
+
+
+FAIRSHOT = stand_in("Fairshot")  # for what the app does by itself

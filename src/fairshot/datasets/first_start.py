@@ -7,7 +7,7 @@ from dataclasses import replace
 from fairshot.datasets.dataset import open_dataset
 from fairshot.errors import StorageFault
 from fairshot.ingest.providers import simulated
-from fairshot.roles import stand_in
+from fairshot.roles import FAIRSHOT
 from fairshot.spelling import numbered
 from fairshot.workspace.disk import files, locks
 from fairshot.workspace.jobs import Runner
@@ -17,13 +17,12 @@ from fairshot.workspace.records.changes import Added, Upload
 SIMULATED_NAME = "Simulated league"
 _SIMULATED_SEED = 1
 _ROUNDS_LEFT = 4  # so that there is a next opponent, and a season to forecast
-_WELCOMER = stand_in("Fairshot")
 
 
 def welcome(runner: Runner) -> None:
     """A first start with no data opens on the simulated league. Once deleted, it stays deleted."""
     workspace = runner.workspace
-    if workspace.setting("welcomed") is None and not datasets.listed(workspace := workspace.acting_as(_WELCOMER)):
+    if workspace.setting("welcomed") is None and not datasets.listed(workspace := workspace.acting_as(FAIRSHOT)):
         simulated_league(replace(runner, workspace=workspace))
     with suppress(StorageFault):  # a full disk must not keep the analyst from what is stored
         workspace.store_setting("welcomed", "yes")

@@ -17,7 +17,7 @@ from dataclasses import replace
 from fairshot.datasets.dataset import Dataset, load_dataset
 from fairshot.errors import FairshotError, is_foreseen
 from fairshot.features import declaration
-from fairshot.roles import stand_in
+from fairshot.roles import FAIRSHOT
 from fairshot.workspace import Workspace, results
 from fairshot.workspace.jobs import Runner, Task, Unfinished, board
 from fairshot.workspace.jobs.runner import do_apart
@@ -54,7 +54,7 @@ def prepare(dataset: Dataset) -> None:
 
 def due(workspace: Workspace) -> list[Task]:
     """For each dataset that has lately changed and is not ready, the latest first."""
-    runner = Runner(workspace.acting_as(stand_in("Fairshot")))
+    runner = Runner(workspace.acting_as(FAIRSHOT))
     sql = "SELECT DISTINCT dataset FROM changes WHERE made_at > ?"
     recent = {row["dataset"] for row in workspace.read(sql, time.time() - RECENT_S)}
     listed = datasets.listed(runner.workspace).items()
@@ -67,7 +67,7 @@ def running(workspace: Workspace) -> Iterator[None]:
     """For as long as the block lasts."""
     stop = threading.Event()
     if os.environ.get(SWITCH) != "off":
-        threading.Thread(target=_keep, args=(workspace.acting_as(stand_in("Fairshot")), stop), daemon=True).start()
+        threading.Thread(target=_keep, args=(workspace.acting_as(FAIRSHOT), stop), daemon=True).start()
     try:
         yield
     finally:

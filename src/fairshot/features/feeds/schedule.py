@@ -1,20 +1,17 @@
 """Feeds and templates that run inside the app, with no browser open. The work is done by another process."""
 
 import logging
-import os
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from fairshot.errors import is_foreseen
 from fairshot.features.feeds import records
 from fairshot.features.feeds.records import Feed
 from fairshot.features.feeds.sources import folder
-from fairshot.workspace import Workspace
+from fairshot.workspace import Workspace, processes
 from fairshot.workspace.disk import locks
 
 _TICK_S, _LONGEST_REST_S, _AFTER_A_CRASH_S = 2, 60, 300
@@ -69,18 +66,12 @@ def _keep(workspace: Workspace, stop: threading.Event) -> None:
 
 def _sync(workspace: Workspace, dataset_id: str, stop: threading.Event) -> bool:
     """Whether it ran to its end, with or without problems."""
-    paths = [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH")]  # the package need not be installed
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "fairshot.features.feeds.worker", str(workspace.folder), dataset_id],
-        stdin=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
-        start_new_session=True,
+    process = processes.start(
+        "fairshot.features.feeds.worker", str(workspace.folder), dataset_id, stdin=subprocess.DEVNULL
     )
     while process.poll() is None:
         if stop.wait(0.1):
-            from fairshot.workspace.jobs.runner import stop_group  # which brings pandas
-
-            stop_group(process.pid)
+            processes.stop_group(process.pid)
             process.terminate()
             return False
     for feed in records.feeds(workspace, dataset_id) if process.returncode else ():

@@ -13,10 +13,10 @@ def people(workspace: Workspace) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "role", "joined"])
 
 
-def log(workspace: Workspace, most: int = -1) -> pd.DataFrame:
+def log(workspace: Workspace) -> pd.DataFrame:
     """The latest first, on this computer's clock."""
     rows = [
         (f"{datetime.fromtimestamp(it.at):%Y-%m-%d %H:%M:%S}", it.who, it.what, it.dataset or "")
-        for it in access.log(workspace, most)
+        for it in access.log(workspace)
     ]
     return pd.DataFrame(rows, columns=["when", "who", "what", "dataset"], dtype="str")

@@ -1,19 +1,15 @@
 """Getting a result: from the store if it is there, otherwise through its job."""
 
-import os
 import pickle
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from fairshot.errors import FairshotError, StorageFault, plain_words
-from fairshot.workspace import Workspace, results
+from fairshot.workspace import Workspace, processes, results
 from fairshot.workspace.disk import locks
 from fairshot.workspace.jobs import board
 from fairshot.workspace.results import Output, Result
@@ -161,28 +157,16 @@ def do_apart(workspace: Workspace, task: Task, is_wanted: Callable[[], bool]) ->
                 working.join()
 
 
-def stop_group(leader: int) -> None:
-    """Ends a worker and the processes that it started."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(leader, signal.SIGTERM)
-
-
 def _spawn(workspace: Workspace, task: Task, owner: str, ownership: ExitStack) -> threading.Thread:
-    """A plain interpreter, since multiprocessing would run Streamlit's current page again as the main module."""
-    environment = dict(os.environ)
-    package_parent = str(Path(__file__).parents[3])  # `streamlit run app.py` needs no installed package
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [package_parent, environment.get("PYTHONPATH")]))
-    command = [sys.executable, "-P", "-m", "fairshot.workspace.jobs.worker"]
     message = pickle.dumps((workspace, task, owner))
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True)
+    process = processes.start("fairshot.workspace.jobs.worker", stdin=subprocess.PIPE)
     while_it_runs = ownership.pop_all()
 
     def see_through() -> None:
         with while_it_runs:
             process.communicate(message)
             if process.returncode:
-                stop_group(process.pid)
+                processes.stop_group(process.pid)
 
     thread = threading.Thread(target=see_through, daemon=True)
     thread.start()

@@ -7,9 +7,9 @@ import threading
 import time
 
 from fairshot.errors import is_foreseen
-from fairshot.workspace import Workspace
+from fairshot.workspace import Workspace, processes
 from fairshot.workspace.jobs import board
-from fairshot.workspace.jobs.runner import Runner, stop_group
+from fairshot.workspace.jobs.runner import Runner
 
 _LOOK_EVERY_S = 0.25
 
@@ -18,7 +18,7 @@ def _end_with_the_app(workspace: Workspace, owner: str) -> None:
     """Otherwise the work would run on unseen, beside that of whoever takes the job over."""
     while board.is_owned(workspace, owner):
         time.sleep(_LOOK_EVERY_S)
-    stop_group(os.getpid())
+    processes.stop_group(os.getpid())
     os._exit(1)
 
 

@@ -91,8 +91,8 @@ def record(transaction: sqlite3.Connection, by: Person, dataset_id: str | None, 
     transaction.execute("INSERT INTO log (at, who, dataset, what) VALUES (?, ?, ?, ?)", row)
 
 
-def log(workspace: Workspace, most: int = -1) -> list[Entry]:
+def log(workspace: Workspace) -> list[Entry]:
     """The latest first. It names lists and datasets that are kept from others, so it is for admins."""
     require(workspace, Right.ADMIN)
-    sql = "SELECT at, who, what, name FROM log LEFT JOIN datasets ON dataset = id ORDER BY number DESC LIMIT ?"
-    return [Entry(*row) for row in workspace.read(sql, most)]
+    sql = "SELECT at, who, what, name FROM log LEFT JOIN datasets ON dataset = id ORDER BY number DESC"
+    return [Entry(*row) for row in workspace.read(sql)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from fairshot.roles import Right, stand_in
+from fairshot.roles import FAIRSHOT, Right
 from fairshot.spelling import folded, numbered
 from fairshot.workspace.catalogue import Workspace
 from fairshot.workspace.people import access
@@ -110,7 +110,7 @@ def delete_for_good(workspace: Workspace, thing: Deleted) -> None:
 
 
 def clear_old(workspace: Workspace) -> None:
-    workspace = workspace.acting_as(stand_in("Fairshot"))
+    workspace = workspace.acting_as(FAIRSHOT)
     for thing in listed(workspace):
         if thing.gone_at < time.time():
             delete_for_good(workspace, thing)

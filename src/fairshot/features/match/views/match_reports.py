@@ -12,7 +12,7 @@ from fairshot.presentation.commands import Option, note
 from fairshot.presentation.reports import briefing, report
 from fairshot.presentation.reports.sharing import Draft
 from fairshot.presentation.view import Briefing
-from fairshot.workspace.records.datasets import folded
+from fairshot.spelling import folded
 from fairshot.workspace.records.links import Link
 from fairshot.workspace.records.saved import Template
 
